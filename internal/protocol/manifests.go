@@ -1,0 +1,245 @@
+package protocol
+
+import "encoding/json"
+
+// Depth is how far a check goes.
+type Depth int
+
+// The depths, each including the one before.
+const (
+	Identify Depth = iota
+	Validate
+	DryRun
+)
+
+// The verdicts.
+const (
+	Accepted  = "accepted"
+	Rejected  = "rejected"
+	Unchecked = "unchecked"
+)
+
+// What a verdict rests on.
+const (
+	CheckedBySchema = "schema"
+	CheckedByRules  = "rules"
+)
+
+// Object is one manifest and what was found out about it.
+type Object struct {
+	File       string `json:"file"`
+	Line       int    `json:"line"`
+	EndLine    int    `json:"endLine"`
+	APIVersion string `json:"apiVersion"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	Namespace  string `json:"namespace,omitempty"`
+	Group      string `json:"group"`
+	Version    string `json:"version"`
+	// Resource and URL are empty when the kind is unknown.
+	Resource   string `json:"resource,omitempty"`
+	Namespaced bool   `json:"namespaced"`
+	URL        string `json:"url,omitempty"`
+	Release    string `json:"release,omitempty"`
+	Verdict    string `json:"verdict,omitempty"`
+	CheckedBy  string `json:"checkedBy,omitempty"`
+	// Basis says what decided the verdict, and Unknowable what only a cluster could tell.
+	Basis      string          `json:"basis,omitempty"`
+	Unknowable string          `json:"unknowable,omitempty"`
+	Problems   []Problem       `json:"problems"`
+	Metadata   json.RawMessage `json:"metadata,omitempty"`
+	Stored     json.RawMessage `json:"stored,omitempty"`
+	Trace      []Step          `json:"trace,omitempty"`
+}
+
+// GVK is the object's kind.
+func (o Object) GVK() GVK { return GVK{Group: o.Group, Version: o.Version, Kind: o.Kind} }
+
+// Findings are those of one document. Its Problems belong to no object.
+type Findings struct {
+	Objects  []Object
+	Problems []Problem
+}
+
+// Check judges files on all cores, and calls Emit for each document in order.
+type Check struct {
+	Expects[Done]
+	Attached
+	Depth Depth
+	// Release, when set, stands in for the one in use.
+	Release              string
+	IgnoreMissingSchemas bool
+	Trace                bool
+	Emit                 func(Findings) `json:"-"`
+}
+
+// Write tells the engine what the editor holds. Files has only those of Names that changed.
+type Write struct {
+	Expects[Done]
+	Attached
+	Names []string `json:"names"`
+}
+
+// Place is a position in one of the editor's files.
+type Place struct {
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Column int    `json:"column"`
+}
+
+// Review asks about everything in the editor. Unchanged documents aren't checked again.
+type Review struct {
+	Expects[Report]
+	// Cursor selects an object, and chooses the stretch of the lists that is sent.
+	Cursor Place
+}
+
+// Report sums up the editor.
+type Report struct {
+	Objects, Rejected, Unchecked int
+	Errors, Warnings, Notes      int
+	// Checked is how many documents had to be checked to make this answer.
+	Checked int
+	// Nearby are the objects around the cursor, without their problems. The first has index First.
+	Nearby          []Object
+	First, Selected int
+	// Problems are those nearest the cursor when there are too many to send.
+	Problems []Problem
+	// Dump names a file that is a discovery dump or OpenAPI rather than a manifest.
+	Dump string
+	// SchemaOnly is set when the rules aren't loaded.
+	SchemaOnly bool
+}
+
+// Inspect asks about the object at the cursor.
+type Inspect struct {
+	Expects[Detail]
+	Cursor Place
+	// Toggled are the paths of the tree that the user opened or closed.
+	Toggled []string
+	// Lookup is a path for the Nested accessors.
+	Lookup string
+}
+
+// Detail is the inside of one object.
+type Detail struct {
+	Object   Object
+	Metadata []MetaField
+	Tree     []TreeRow
+	// Terminating says why an object with a deletion timestamp is still there.
+	Terminating []string
+	Lookup      []Fact
+	// Versions are the other apiVersions in which the catalog serves the kind.
+	Versions []string
+}
+
+// MetaField is one field of ObjectMeta, set or not.
+type MetaField struct {
+	Name, Meaning, SetBy string
+	Values               []string
+	Line                 int
+}
+
+// TreeRow is one visible line of an object's tree.
+type TreeRow struct {
+	Path, Label, Value string
+	Depth, Line        int
+	Branch, Open       bool
+	Managers           []string
+}
+
+// Stored asks what the server would store for the object at the cursor.
+type Stored struct {
+	Expects[Rewrite]
+	Cursor Place
+}
+
+// Clean asks for the object at the cursor without what a server sets.
+type Clean struct {
+	Expects[Rewrite]
+	Cursor Place
+}
+
+// Convert asks for the object at the cursor in another version; without To, the preferred one.
+type Convert struct {
+	Expects[Rewrite]
+	Cursor Place
+	To     string
+}
+
+// RewriteFiles cleans or converts every object of some files.
+type RewriteFiles struct {
+	Expects[Rewrites]
+	Attached
+	Convert bool
+	To      string
+}
+
+// Rewrites are the results of RewriteFiles, and the problems that belong to no object.
+type Rewrites struct {
+	Objects  []Rewrite `json:"objects"`
+	Problems []Problem `json:"problems"`
+}
+
+// Rewrite is an object changed into another, or the reason why it can't be.
+type Rewrite struct {
+	File    string          `json:"file"`
+	Line    int             `json:"line"`
+	Kind    string          `json:"kind"`
+	Name    string          `json:"name"`
+	Refusal string          `json:"error,omitempty"`
+	Notes   []string        `json:"notes,omitempty"`
+	Lost    []string        `json:"lost,omitempty"`
+	Object  json.RawMessage `json:"object,omitempty"`
+	YAML    string          `json:"yaml,omitempty"`
+	Lines   []DiffLine      `json:"difference,omitempty"`
+	// Apply puts the result in the original's place.
+	Apply *Fix `json:"apply,omitempty"`
+}
+
+// The ways in which something differs.
+const (
+	Added   = "added"
+	Removed = "removed"
+	Changed = "changed"
+)
+
+// DiffLine is a line of YAML, marked when it differs from the original.
+type DiffLine struct {
+	Text   string `json:"text"`
+	Change string `json:"change,omitempty"`
+	Was    string `json:"was,omitempty"`
+}
+
+// Owners asks for the graph of ownerReferences across the editor.
+type Owners struct{ Expects[[]OwnerNode] }
+
+// OwnerNode is an object or a missing owner. Each stands under its owner, one level deeper.
+type OwnerNode struct {
+	Kind, Name string
+	Place      Place
+	Depth      int
+	Controller bool
+	// Dangling says why the reference finds no object in the editor.
+	Dangling string
+}
+
+// Complete asks what may be typed at the cursor.
+type Complete struct {
+	Expects[[]Completion]
+	Cursor Place `json:"cursor"`
+}
+
+// Completion is one suggestion.
+type Completion struct {
+	Label  string `json:"label"`
+	Insert string `json:"insert"`
+	Detail string `json:"detail,omitempty"`
+	Info   string `json:"info,omitempty"`
+}
+
+// Hover asks for the field under the pointer. Its Name is empty when there is none.
+type Hover struct {
+	Expects[Field]
+	Cursor Place `json:"cursor"`
+}

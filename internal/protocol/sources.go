@@ -1,0 +1,49 @@
+package protocol
+
+// Load reads files as one source. It has no effect on answers until Use names it.
+type Load struct {
+	Expects[Source]
+	Attached
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Cluster chooses among the clusters of a kubectl cache. Without it the first is read.
+	Cluster string `json:"cluster,omitempty"`
+}
+
+// Use chooses what answers are made from, and forgets the loaded sources that it doesn't name.
+type Use struct {
+	Expects[Done]
+	// Release is empty for the default: that of a loaded dump's server, or else the newest.
+	Release string   `json:"release"`
+	Sources []string `json:"sources"`
+	// Aside are kept for Compare and Preview but add nothing to the catalog.
+	Aside []string `json:"aside,omitempty"`
+}
+
+// Source describes what one dump, folder or archive held.
+type Source struct {
+	ID       string   `json:"id"`
+	Name     string   `json:"name"`
+	Holds    []string `json:"holds"`
+	Notes    []string `json:"notes,omitempty"`
+	Clusters []string `json:"clusters,omitempty"`
+	Cluster  string   `json:"cluster,omitempty"`
+}
+
+// Describe asks what the catalog is made from.
+type Describe struct{ Expects[Overview] }
+
+// Overview describes the catalog.
+type Overview struct {
+	Release  string   `json:"release"`
+	Releases []string `json:"releases"`
+	// Server is the version of the server whose dump is loaded, when the dump tells.
+	Server string `json:"server,omitempty"`
+	// FromDump is set when a dump has replaced the release's list of resources.
+	FromDump bool     `json:"fromDump"`
+	Groups   int      `json:"groups"`
+	Kinds    int      `json:"kinds"`
+	Sources  []Source `json:"sources"`
+	// Missing names what the sources lack, and what stands in for it.
+	Missing []string `json:"missing,omitempty"`
+}
