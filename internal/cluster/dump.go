@@ -1,0 +1,138 @@
+// Package cluster reads what a live cluster serves. It is the only part of the product that uses a network.
+package cluster
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+	"k8s.io/client-go/tools/clientcmd"
+
+	"github.com/kindscope/kindscope/internal/dumpfile"
+)
+
+// Config finds a cluster as kubectl does. Empty arguments mean kubectl's defaults.
+func Config(kubeconfig, contextName string) (*rest.Config, error) {
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = kubeconfig
+	rules.MigrationRules = nil
+	config, err := clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: contextName}).ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
+		return nil, errors.New("no kubeconfig was found: set KUBECONFIG or pass --kubeconfig")
+	}
+	if err != nil {
+		return nil, err
+	}
+	config.QPS, config.Burst = 50, 300
+	config.WarningHandler = rest.NoWarnings{}
+	return config, nil
+}
+
+// Dump reads the version, discovery, OpenAPI and CRDs. Only discovery's list of groups is essential;
+// anything else that fails is named in Missing.
+func Dump(ctx context.Context, config *rest.Config) (*dumpfile.Dump, error) {
+	client, err := discovery.NewDiscoveryClientForConfig(config)
+	if err != nil {
+		return nil, err
+	}
+	d := dumper{client: client, Dump: &dumpfile.Dump{Kind: dumpfile.Kind, FormatVersion: dumpfile.Version}}
+	if err := d.readDiscovery(); err != nil {
+		return nil, err
+	}
+	if version, err := client.ServerVersion(); err != nil {
+		d.miss("The server's version", err)
+	} else {
+		d.ServerVersion = version.GitVersion
+	}
+	d.readOpenAPI(ctx)
+	d.readCRDs(ctx)
+	slices.Sort(d.Missing)
+	return d.Dump, ctx.Err()
+}
+
+type dumper struct {
+	*dumpfile.Dump
+	client *discovery.DiscoveryClient
+}
+
+// miss keeps only the kind of failure: an error's text may hold an address or a user's name.
+func (d dumper) miss(what string, err error) {
+	why := "unavailable"
+	var status apierrors.APIStatus
+	if errors.As(err, &status) && status.Status().Code < http.StatusInternalServerError {
+		why = strings.ToLower(http.StatusText(int(status.Status().Code)))
+	}
+	d.Missing = append(d.Missing, fmt.Sprintf("%s: %s.", what, why))
+}
+
+func (d dumper) readDiscovery() error {
+	groups, lists, err := d.client.ServerGroupsAndResources()
+	failed, partial := discovery.GroupDiscoveryFailedErrorGroups(err)
+	if err != nil && !partial {
+		return fmt.Errorf("reading discovery: %w", err)
+	}
+	if len(lists) == 0 {
+		return errors.New("the server lists no resources: is this user allowed to read discovery?")
+	}
+	for version, err := range failed {
+		d.miss("Discovery of "+version.String(), err)
+	}
+	for _, group := range groups {
+		group.ServerAddressByClientCIDRs = nil
+		d.Groups = append(d.Groups, *group)
+		for _, version := range group.Versions {
+			for _, list := range lists {
+				if list.GroupVersion == version.GroupVersion {
+					d.Resources = append(d.Resources, *list)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func (d dumper) get(ctx context.Context, path string, into any) error {
+	body, err := d.client.RESTClient().Get().RequestURI(path).SetHeader("Accept", "application/json").DoRaw(ctx)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal(body, into)
+}
+
+func (d dumper) readOpenAPI(ctx context.Context) {
+	var index struct{ Paths map[string]json.RawMessage }
+	if err := d.get(ctx, "/openapi/v3", &index); err != nil || len(index.Paths) == 0 {
+		var v2 struct{ Definitions map[string]json.RawMessage }
+		if err := d.get(ctx, "/openapi/v2", &v2); err != nil {
+			d.miss("OpenAPI", err)
+			return
+		}
+		d.OpenAPI, d.Definitions = 2, v2.Definitions
+		return
+	}
+	d.OpenAPI, d.Definitions = 3, map[string]json.RawMessage{}
+	for _, list := range d.Resources {
+		path := "/openapi/v3/apis/" + list.GroupVersion
+		if list.GroupVersion == "v1" {
+			path = "/openapi/v3/api/v1"
+		}
+		var document struct {
+			Components struct{ Schemas map[string]json.RawMessage }
+		}
+		if err := d.get(ctx, path, &document); err != nil {
+			d.miss("OpenAPI of "+list.GroupVersion, err)
+		}
+		// Groups share types, and an aggregated server's copy may be older: the first one stays.
+		added := document.Components.Schemas
+		maps.DeleteFunc(added, func(name string, _ json.RawMessage) bool { return d.Definitions[name] != nil })
+		maps.Copy(d.Definitions, added)
+	}
+}
