@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 	"net/http"
 	"slices"
 	"strings"
@@ -107,32 +106,47 @@ func (d dumper) get(ctx context.Context, path string, into any) error {
 	return json.Unmarshal(body, into)
 }
 
+// readOpenAPI prefers version 3. Version 2 fills in for what a server publishes only there.
 func (d dumper) readOpenAPI(ctx context.Context) {
-	var index struct{ Paths map[string]json.RawMessage }
-	if err := d.get(ctx, "/openapi/v3", &index); err != nil || len(index.Paths) == 0 {
-		var v2 struct{ Definitions map[string]json.RawMessage }
-		if err := d.get(ctx, "/openapi/v2", &v2); err != nil {
-			d.miss("OpenAPI", err)
-			return
-		}
-		d.OpenAPI, d.Definitions = 2, v2.Definitions
-		return
-	}
-	d.OpenAPI, d.Definitions = 3, map[string]json.RawMessage{}
+	d.OpenAPI, d.Definitions = 2, map[string]json.RawMessage{}
+	lacking := map[string]error{}
 	for _, list := range d.Resources {
 		path := "/openapi/v3/apis/" + list.GroupVersion
 		if list.GroupVersion == "v1" {
 			path = "/openapi/v3/api/v1"
 		}
-		var document struct {
+		var v3 struct {
 			Components struct{ Schemas map[string]json.RawMessage }
 		}
-		if err := d.get(ctx, path, &document); err != nil {
-			d.miss("OpenAPI of "+list.GroupVersion, err)
+		if err := d.get(ctx, path, &v3); err != nil {
+			lacking[list.GroupVersion] = err
+			continue
 		}
-		// Groups share types, and an aggregated server's copy may be older: the first one stays.
-		added := document.Components.Schemas
-		maps.DeleteFunc(added, func(name string, _ json.RawMessage) bool { return d.Definitions[name] != nil })
-		maps.Copy(d.Definitions, added)
+		d.OpenAPI = 3
+		d.define(v3.Components.Schemas)
+	}
+	if len(lacking) == 0 {
+		return
+	}
+	var v2 struct{ Definitions map[string]json.RawMessage }
+	err := d.get(ctx, "/openapi/v2", &v2)
+	d.define(v2.Definitions)
+	if err != nil && d.OpenAPI == 2 {
+		d.miss("OpenAPI", err)
+		return
+	}
+	for version, cause := range lacking {
+		if err != nil || !apierrors.IsNotFound(cause) {
+			d.miss("OpenAPI v3 of "+version, cause)
+		}
+	}
+}
+
+// define keeps the first of each name: groups share types, and an aggregated server's copy may be older.
+func (d dumper) define(definitions map[string]json.RawMessage) {
+	for name, definition := range definitions {
+		if d.Definitions[name] == nil {
+			d.Definitions[name] = definition
+		}
 	}
 }

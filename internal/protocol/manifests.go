@@ -59,6 +59,8 @@ func (o Object) GVK() GVK { return GVK{Group: o.Group, Version: o.Version, Kind:
 type Findings struct {
 	Objects  []Object
 	Problems []Problem
+	// Trace is the journey of a document that fails before it is an object.
+	Trace []Step
 }
 
 // Check judges files on all cores, and calls Emit for each document in order.

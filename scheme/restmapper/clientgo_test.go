@@ -1,6 +1,7 @@
 package restmapper_test
 
 import (
+	"cmp"
 	"fmt"
 	"math/rand/v2"
 	"reflect"
@@ -11,6 +12,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/client-go/discovery"
 	clientgo "k8s.io/client-go/restmapper"
 
@@ -44,10 +46,19 @@ func randomCluster(random *rand.Rand) []restmapper.Group {
 		group := restmapper.Group{Name: name, PreferredVersion: one(random, versionPool, "")}
 		for _, version := range some(random, versionPool, 3) {
 			var resources []metav1.APIResource
-			for _, plural := range some(random, namePool, 4) {
+			// As on a server, no name means two resources within one version. client-go would answer at random.
+			taken := sets.New("list", "lists")
+			for _, plural := range some(random, namePool, 6) {
+				kind, singular := one(random, kindPool), one(random, namePool, "", "", "")
+				list := strings.ToLower(kind) + "list"
+				names := []string{plural, cmp.Or(singular, strings.ToLower(kind)), list, list + "s"}
+				if taken.HasAny(names...) || sets.New(names...).Len() < len(names) {
+					continue
+				}
+				taken.Insert(names...)
 				resources = append(resources, metav1.APIResource{
-					Name: plural + one(random, []string{"", "", "", "/status"}), SingularName: one(random, namePool, "", "", ""),
-					Kind: one(random, kindPool), Namespaced: random.IntN(2) == 0,
+					Name: plural + one(random, []string{"", "", "", "/status"}), SingularName: singular,
+					Kind: kind, Namespaced: random.IntN(2) == 0,
 					ShortNames: some(random, namePool, 2), Categories: some(random, namePool, 2),
 				})
 			}

@@ -1,0 +1,237 @@
+// Package catalog joins a release and the user's sources into what one cluster serves.
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/release"
+	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/spelling"
+	"github.com/kindscope/kindscope/scheme/restmapper"
+)
+
+// Catalog is one cluster's groups, resources and schemas. It never changes, and is safe for concurrent use.
+type Catalog struct {
+	Library *release.Library
+	Release *release.Release
+	Sources []*source.Source
+	// Dump is the source whose discovery replaced the release's, or nil.
+	Dump *source.Source
+	// Server is the version of the dumped server, if it is known.
+	Server string
+	Order  source.Order
+	Groups []restmapper.Group
+	// Entries are in discovery's order.
+	Entries []*Entry
+	// Missing says what the sources lack.
+	Missing []string
+	// Mapper is kubectl's, short names included.
+	Mapper     func() restmapper.Mapper
+	Categories func() restmapper.CategoryExpander
+
+	byKind map[protocol.GVK]*Entry
+	crds   map[string]*openapi.CRD
+	// addedBy names the source of each group version that isn't from discovery.
+	addedBy map[string]string
+}
+
+// Entry is a served resource.
+type Entry struct {
+	protocol.Resource
+	// CRD is the definition of a custom resource, when it is loaded.
+	CRD *openapi.CRD
+}
+
+// New lays sources over a release. Without a release name it takes the dumped server's, or the newest.
+func New(library *release.Library, releaseName string, sources []*source.Source) (*Catalog, error) {
+	c := &Catalog{Library: library, Sources: sources, crds: map[string]*openapi.CRD{}, addedBy: map[string]string{}}
+	discovery := c.mergeDiscovery()
+	names, err := library.Names()
+	if err != nil {
+		return nil, err
+	}
+	if minor := release.MinorOf(c.Server); releaseName == "" && slices.Contains(names, minor) {
+		releaseName = minor
+	}
+	if c.Release, err = library.Get(releaseName); err != nil {
+		return nil, err
+	}
+	if c.Dump == nil {
+		discovery = c.Release.Discovery
+	}
+	c.listGroups(discovery)
+	for _, from := range c.Sources {
+		for _, crd := range from.CRDs {
+			c.install(crd, from.Name)
+		}
+	}
+	for _, from := range c.Sources {
+		c.addPublished(from)
+	}
+	c.index()
+	return c, nil
+}
+
+// With returns the catalog with more CRDs installed.
+func (c *Catalog) With(name string, crds []*openapi.CRD) (*Catalog, error) {
+	if len(crds) == 0 {
+		return c, nil
+	}
+	added := &source.Source{Source: protocol.Source{Name: name}, CRDs: crds}
+	return New(c.Library, c.Release.Name, append(slices.Clone(c.Sources), added))
+}
+
+// mergeDiscovery joins the pieces of one cluster. The dump of another replaces all that came before.
+func (c *Catalog) mergeDiscovery() source.Discovery {
+	var merged source.Discovery
+	var kept []*source.Source
+	for _, from := range c.Sources {
+		next := from.Discovery
+		if next.Order != source.NoOrder && merged.Order != source.NoOrder && (next.Order == merged.Order || !next.SameGroups(merged)) {
+			c.Missing = append(c.Missing, fmt.Sprintf("%s isn't used: %s is a dump too, and the later one counts.", c.Dump.Name, from.Name))
+			kept = slices.DeleteFunc(kept, func(earlier *source.Source) bool { return !earlier.Discovery.Empty() })
+			merged, c.Server = source.Discovery{}, ""
+		}
+		if !next.Empty() {
+			merged.Merge(next)
+			c.Dump = from
+		}
+		kept, c.Server = append(kept, from), cmp.Or(from.Server, c.Server)
+	}
+	c.Sources = kept
+	return merged
+}
+
+func (c *Catalog) index() {
+	c.byKind = map[protocol.GVK]*Entry{}
+	for _, group := range c.Groups {
+		for _, version := range group.Versions {
+			c.indexVersion(group, version)
+		}
+	}
+	c.Mapper = sync.OnceValue(func() restmapper.Mapper {
+		return restmapper.NewShortcutExpander(restmapper.New(c.Groups), c.Groups, nil)
+	})
+	c.Categories = sync.OnceValue(func() restmapper.CategoryExpander { return restmapper.NewDiscoveryCategoryExpander(c.Groups) })
+}
+
+func (c *Catalog) indexVersion(group restmapper.Group, version restmapper.Version) {
+	byName := map[string]*Entry{}
+	for _, listed := range version.Resources {
+		if strings.Contains(listed.Name, "/") {
+			continue
+		}
+		entry := &Entry{Resource: protocol.Resource{
+			GVK:      protocol.GVK{Group: group.Name, Version: version.Name, Kind: listed.Kind},
+			Resource: listed.Name, Singular: cmp.Or(listed.SingularName, strings.ToLower(listed.Kind)), Namespaced: listed.Namespaced,
+			ShortNames: listed.ShortNames, Categories: listed.Categories, Verbs: slices.Sorted(slices.Values(listed.Verbs)),
+			Preferred: version.Name == group.PreferredVersion,
+		}}
+		entry.Deprecation = c.Release.Warnings[entry.String()]
+		if crd := c.crds[entry.Qualified()]; crd != nil && crd.Version(version.Name) != nil {
+			entry.CRD, entry.Deprecation = crd, crd.Deprecation(crd.Version(version.Name))
+		}
+		c.Entries, c.byKind[entry.GVK], byName[listed.Name] = append(c.Entries, entry), entry, entry
+	}
+	for _, listed := range version.Resources {
+		if parent, name, isSubresource := strings.Cut(listed.Name, "/"); isSubresource && byName[parent] != nil {
+			byName[parent].Subresources = append(byName[parent].Subresources, protocol.Subresource{Name: name, Kind: listed.Kind, Verbs: listed.Verbs})
+		}
+	}
+}
+
+// Kind returns the entry of a kind, or nil.
+func (c *Catalog) Kind(kind protocol.GVK) *Entry { return c.byKind[kind] }
+
+// Named lists the entries of every group that have a kind's name, each group's preferred version first.
+func (c *Catalog) Named(kind string) []*Entry {
+	var named []*Entry
+	for _, entry := range c.Entries {
+		if entry.Kind != kind {
+			continue
+		}
+		at := len(named)
+		for entry.Preferred && at > 0 && named[at-1].Group == entry.Group {
+			at--
+		}
+		named = slices.Insert(named, at, entry)
+	}
+	return named
+}
+
+// Kinds has one entry for each kind of each group: the version that kubectl would use.
+func (c *Catalog) Kinds() []*Entry {
+	var kinds []*Entry
+	at := map[string]int{}
+	for _, entry := range c.Entries {
+		if i, seen := at[entry.Qualified()]; !seen {
+			at[entry.Qualified()], kinds = len(kinds), append(kinds, entry)
+		} else if entry.Preferred {
+			kinds[i] = entry
+		}
+	}
+	return kinds
+}
+
+// BuiltIn reports whether a group is Kubernetes' own.
+func (c *Catalog) BuiltIn(group string) bool {
+	return !strings.Contains(group, ".") || group == "internal.apiserver.k8s.io" || c.releaseRank(group) >= 0
+}
+
+// Name says which cluster this is, in a few words.
+func (c *Catalog) Name() string {
+	if c.Dump != nil {
+		return c.Dump.Name
+	}
+	return "Kubernetes " + c.Release.Name
+}
+
+// SourceOf names where a group version came from.
+func (c *Catalog) SourceOf(apiVersion string) string { return cmp.Or(c.addedBy[apiVersion], c.Name()) }
+
+// Overview describes the catalog and all that it lacks.
+func (c *Catalog) Overview() protocol.Overview {
+	// The names were read to find the release.
+	names, _ := c.Library.Names()
+	overview := protocol.Overview{
+		Release: c.Release.Name, Releases: names, Server: c.Server, FromDump: c.Dump != nil,
+		Groups: len(c.Groups), Kinds: len(c.Kinds()), Missing: slices.Clone(c.Missing), Sources: []protocol.Source{},
+	}
+	if note := c.OrderNote(); note != "" {
+		overview.Missing = append(overview.Missing, note)
+	}
+	if c.Dump == nil || slices.ContainsFunc(c.Sources, func(s *source.Source) bool { return s.V3 != nil || s.V2 != nil }) {
+		return overview
+	}
+	note := fmt.Sprintf("No OpenAPI was loaded, so the schemas of built-in kinds are those of Kubernetes %s.", c.Release.Name)
+	if bare := slices.DeleteFunc(c.Kinds(), func(e *Entry) bool { return e.CRD != nil || c.BuiltIn(e.Group) }); len(bare) > 0 {
+		note += " Without their CRDs, " + spelling.Count(len(bare), "other kind") + " can't be checked."
+	}
+	overview.Missing = append(overview.Missing, note)
+	return overview
+}
+
+// OrderNote warns when the order of groups may not be kubectl's.
+func (c *Catalog) OrderNote() string {
+	switch c.Order {
+	case source.LegacyOrder:
+		return "The dump has only the legacy group order, which ranks CRD groups by version first. Today's kubectl uses aggregated discovery, which ranks them by name."
+	case source.NoOrder:
+		return "The dump has no group order, so it is inferred: built-in groups as a server ranks them, then the rest by name."
+	}
+	return ""
+}
+
+// VersionsOf lists the served versions of a kind, the preferred one first. Built-in kinds of one name
+// are one kind, even in different groups.
+func (c *Catalog) VersionsOf(kind protocol.GVK) []*Entry {
+	return slices.DeleteFunc(c.Named(kind.Kind), func(e *Entry) bool {
+		return e.Group != kind.Group && (!c.BuiltIn(e.Group) || !c.BuiltIn(kind.Group))
+	})
+}

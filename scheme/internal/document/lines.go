@@ -1,0 +1,78 @@
+package document
+
+import (
+	"bytes"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kindscope/kindscope/internal/protocol"
+)
+
+// Lines are the document's lines, without their ends.
+func (p *Parsed) Lines() []string {
+	if p.lines == nil {
+		text := strings.TrimSuffix(strings.ReplaceAll(string(p.Text), "\r\n", "\n"), "\n")
+		p.lines = strings.Split(strings.ReplaceAll(text, "\r", "\n"), "\n")
+	}
+	return p.lines
+}
+
+// LineCount is the number of lines that the document touches.
+func (d Document) LineCount() int {
+	return bytes.Count(bytes.TrimSuffix(d.Text, []byte("\n")), []byte("\n")) + 1
+}
+
+func (p *Parsed) line(number int) string {
+	if lines := p.Lines(); number >= 1 && number <= len(lines) {
+		return lines[number-1]
+	}
+	return ""
+}
+
+// LineSpan covers a line without its indentation.
+func (p *Parsed) LineSpan(number int) protocol.Span {
+	number = max(min(number, len(p.Lines())), 1)
+	line := p.line(number)
+	return protocol.At(number, indentation(line)+1, utf8.RuneCountInString(strings.TrimSpace(line)))
+}
+
+// StartSpan covers the first line that has content.
+func (p *Parsed) StartSpan() protocol.Span {
+	return p.LineSpan(p.StartLine())
+}
+
+// StartLine is the first line that has content. It needs no parse.
+func (d Document) StartLine() int {
+	number := 0
+	for line := range bytes.Lines(d.Text) {
+		number++
+		text := bytes.TrimSpace(line)
+		if len(text) > 0 && text[0] != '#' && (!bytes.HasPrefix(line, []byte("---")) || separatorContent(line) != nil) {
+			return number
+		}
+	}
+	return 1
+}
+
+func (p *Parsed) spanAt(offset, width int) protocol.Span {
+	before := p.Text[:max(min(offset, len(p.Text)), 0)]
+	line := before[bytes.LastIndexByte(before, '\n')+1:]
+	return protocol.At(bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(line)+1, width)
+}
+
+func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+
+func isBlank(line string) bool {
+	line = strings.TrimSpace(line)
+	return line == "" || line[0] == '#'
+}
+
+// byteOffset finds a column in a line, or the line's end.
+func byteOffset(line string, column int) int {
+	for offset := range line {
+		if column--; column <= 0 {
+			return offset
+		}
+	}
+	return len(line)
+}

@@ -1,0 +1,138 @@
+package document
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	yamlnode "go.yaml.in/yaml/v3"
+	kjson "sigs.k8s.io/json"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kindscope/kindscope/internal/protocol"
+)
+
+// Parsed is a document and its meaning. Its positions count from the document's start.
+type Parsed struct {
+	Document
+	// Raw is the JSON that kubectl makes of the text, and Value its unstructured form.
+	// Value is nil when the document is empty or broken.
+	Raw      []byte
+	Value    any
+	Problems []protocol.Problem
+
+	lines []string
+	tree  *tree
+}
+
+// Parse reads a document of at most maxBytes. A clean one is parsed once; positions cost a second parse.
+func (d Document) Parse(maxBytes int) *Parsed {
+	p := &Parsed{Document: d}
+	switch {
+	case len(d.Text) > maxBytes:
+		p.refuse(protocol.At(1, 1, 1), protocol.ByKindscope,
+			fmt.Sprintf("this document is larger than Kindscope's limit of %d MB", maxBytes>>20))
+	case d.Format == JSON:
+		p.parseJSON()
+	case d.Format == BrokenJSON:
+		p.refuseJSON()
+	default:
+		p.parseYAML()
+	}
+	return p
+}
+
+func (p *Parsed) parseJSON() {
+	if offset := JSONTooDeep(p.Text, MaxDepth); offset >= 0 {
+		p.refuse(p.spanAt(offset, 1), protocol.ByKindscope, ErrTooDeep.Error())
+		return
+	}
+	duplicates, err := kjson.UnmarshalStrict(p.Text, &p.Value, kjson.DisallowDuplicateFields)
+	if err != nil {
+		p.Value = nil
+		p.refuse(protocol.At(1, 1, 1), protocol.ByKubectl, strings.TrimPrefix(err.Error(), "json: "))
+		return
+	}
+	if p.Raw = p.Text; len(duplicates) > 0 || hasOddCharacter(p.Text) {
+		p.findLosses()
+	}
+}
+
+func (p *Parsed) parseYAML() {
+	first, _, _ := bytes.Cut(p.Text, []byte("\n"))
+	if content := separatorContent(first); content != nil {
+		problem := p.refuse(protocol.At(1, 1, utf8.RuneCount(first)), protocol.ByKubectl,
+			"kubectl allows only a comment after `---`; put the rest on its own line")
+		problem.Original = "invalid Yaml document separator: " + string(content)
+	}
+	text := p.Text
+	// kubectl ends every line, which a block scalar on the last one shows.
+	if !bytes.HasSuffix(text, []byte("\n")) {
+		text = append(slices.Clip(text), '\n')
+	}
+	outline := scan(text)
+	if outline.tooDeep != 0 {
+		p.refuse(p.LineSpan(outline.tooDeep), protocol.ByKindscope, ErrTooDeep.Error())
+		return
+	}
+	if outline.aliases && !p.aliasesFit() {
+		return
+	}
+	raw, err := yaml.YAMLToJSONStrict(text)
+	doubtful := err != nil || outline.doubtful || hasOddCharacter(text)
+	if err != nil {
+		raw, err = yaml.YAMLToJSON(text)
+	}
+	if err != nil {
+		p.refuseYAML(err, outline)
+		return
+	}
+	if JSONTooDeep(raw, MaxDepth) >= 0 {
+		p.refuse(protocol.At(1, 1, 1), protocol.ByKindscope, ErrTooDeep.Error())
+		return
+	}
+	if err := kjson.UnmarshalCaseSensitivePreserveInts(raw, &p.Value); err != nil {
+		p.refuseYAML(err, outline)
+		return
+	}
+	if p.Raw = raw; doubtful {
+		p.findLosses()
+	}
+}
+
+func (p *Parsed) aliasesFit() bool {
+	root := p.Root()
+	if root == nil {
+		return true
+	}
+	measurer := expansion{anchors: map[*yamlnode.Node]extent{}}
+	if _, err := measurer.measure(root); err != nil {
+		p.refuse(p.NodeSpan(measurer.culprit), protocol.ByKindscope, err.Error())
+		return false
+	}
+	return true
+}
+
+// Problem starts a problem at a span of this document, with its excerpt.
+func (p *Parsed) Problem(severity protocol.Severity, span protocol.Span, message string) protocol.Problem {
+	const before, width = 60, 160
+	line := p.line(span.Line)
+	skipped := max(span.Column-1-before, 0)
+	if len(line) <= width {
+		skipped = 0
+	}
+	line = line[byteOffset(line, skipped+1):]
+	return protocol.Problem{
+		Severity: severity, Span: span, Message: message,
+		Excerpt: strings.Clone(line[:byteOffset(line, width+1)]), ExcerptColumn: skipped + 1,
+	}
+}
+
+func (p *Parsed) refuse(span protocol.Span, by, message string) *protocol.Problem {
+	problem := p.Problem(protocol.Error, span, message)
+	problem.By = by
+	p.Problems = append(p.Problems, problem)
+	return &p.Problems[len(p.Problems)-1]
+}

@@ -1,0 +1,164 @@
+package document
+
+import "bytes"
+
+// outline is what one cheap pass over YAML can tell without recursion.
+type outline struct {
+	// tooDeep is the line on which nesting passes the limit, or 0.
+	tooDeep int
+	aliases bool
+	// doubtful is set when the text could hold a silent loss, so that a second parse is worth its cost.
+	doubtful bool
+	// openQuote is the offset of a quote that never closes, or -1.
+	openQuote int
+}
+
+type scanner struct {
+	outline
+	// blocks are the columns of the open block collections.
+	blocks []int
+	flow   int
+	quote  byte
+	// inScalar is set while lines indented past the innermost block continue a scalar.
+	inScalar bool
+	// inPlain is set when a flow collection's line ended inside a plain scalar.
+	inPlain    bool
+	rootColumn int
+}
+
+func scan(text []byte) outline {
+	s := scanner{outline: outline{openQuote: -1}, rootColumn: -1}
+	number, offset := 0, 0
+	for line := range bytes.Lines(text) {
+		number++
+		s.scanLine(bytes.TrimRight(line, "\r\n"), offset)
+		if offset += len(line); s.tooDeep != 0 {
+			s.tooDeep = number
+			break
+		}
+	}
+	return s.outline
+}
+
+func (s *scanner) scanLine(line []byte, offset int) {
+	start := 0
+	for start < len(line) && (line[start] == ' ' || line[start] == '\t') {
+		start++
+	}
+	if start == len(line) {
+		return
+	}
+	if bytes.HasPrefix(line, []byte("...")) || bytes.IndexByte(line, '\r') >= 0 {
+		s.doubtful = true
+	}
+	if bytes.HasPrefix(line, []byte("---")) {
+		start = len("---")
+	} else if s.quote == 0 && s.flow == 0 {
+		if line[start] == '#' || s.inScalar && len(s.blocks) > 0 && start > s.blocks[len(s.blocks)-1] {
+			return
+		}
+		s.inScalar = false
+		if s.rootColumn < 0 {
+			s.rootColumn = start
+			s.doubtful = s.doubtful || line[start] == '{'
+		}
+		// The parser ends a document, without a word, at a line left of its first.
+		s.doubtful = s.doubtful || start < s.rootColumn
+		for len(s.blocks) > 0 && s.blocks[len(s.blocks)-1] > start {
+			s.blocks = s.blocks[:len(s.blocks)-1]
+		}
+	}
+	s.scanTokens(line, start, offset)
+}
+
+func (s *scanner) scanTokens(line []byte, start, offset int) {
+	endsToken := func(i int) bool { return i >= len(line) || line[i] == ' ' || line[i] == '\t' }
+	// token is where the current scalar began, or -1 between tokens.
+	token, plain := -1, s.inPlain
+	if plain {
+		token = start
+	}
+	for i := start; i < len(line) && s.tooDeep == 0; i++ {
+		c := line[i]
+		switch {
+		case s.quote != 0:
+			if c == '\\' && s.quote == '"' {
+				i++
+			} else if c == s.quote {
+				s.quote, s.openQuote = 0, -1
+			}
+		case c == ' ' || c == '\t':
+		case c == '#' && (i == 0 || endsToken(i-1)):
+			i = len(line)
+		case c == ':' && (endsToken(i+1) || s.flow > 0 && !plain):
+			if plain {
+				s.doubtful = s.doubtful || mayBeRenamed(bytes.TrimSpace(line[token:i]))
+			}
+			if token < 0 {
+				token = i
+			}
+			s.openBlock(token)
+			token, plain = -1, false
+		case (c == '[' || c == '{') && (s.flow > 0 || !plain):
+			s.flow++
+			s.checkDepth()
+			token, plain = -1, false
+		case s.flow > 0 && (c == ']' || c == '}' || c == ','):
+			if c != ',' {
+				s.flow--
+			}
+			token, plain = -1, false
+		case plain:
+		case (c == '-' || c == '?') && endsToken(i+1):
+			s.doubtful = s.doubtful || c == '?'
+			s.openBlock(i)
+		case c == '"' || c == '\'':
+			s.quote, s.openQuote = c, offset+i
+			if token < 0 {
+				token = i
+			}
+		case (c == '|' || c == '>') && s.flow == 0:
+			s.inScalar = true
+			return
+		case c == '&' || c == '!' || c == '*':
+			s.aliases = s.aliases || c == '*'
+			s.doubtful = true
+			for !endsToken(i+1) && (s.flow == 0 || bytes.IndexByte([]byte(",]}"), line[i+1]) < 0) {
+				i++
+			}
+		default:
+			token, plain = i, true
+		}
+	}
+	s.inScalar, s.inPlain = plain && s.flow == 0, plain && s.flow > 0
+}
+
+func (s *scanner) openBlock(column int) {
+	if s.flow == 0 && (len(s.blocks) == 0 || s.blocks[len(s.blocks)-1] < column) {
+		s.blocks = append(s.blocks, column)
+		s.checkDepth()
+	}
+}
+
+// checkDepth never overestimates. What it lets through is at most twice too deep, which parsers survive.
+func (s *scanner) checkDepth() {
+	if len(s.blocks)+s.flow > MaxDepth {
+		s.tooDeep = 1
+	}
+}
+
+// mayBeRenamed reports whether YAML 1.1 could read a plain key as something other than its text.
+func mayBeRenamed(key []byte) bool {
+	if len(key) == 0 || bytes.IndexByte([]byte("0123456789+-.~<"), key[0]) >= 0 {
+		return true
+	}
+	if len(key) > len("false") {
+		return false
+	}
+	for _, word := range [...]string{"y", "n", "yes", "no", "on", "off", "true", "false", "null"} {
+		if len(word) == len(key) && bytes.EqualFold(key, []byte(word)) {
+			return true
+		}
+	}
+	return false
+}

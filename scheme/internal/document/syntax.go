@@ -1,0 +1,122 @@
+package document
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/kindscope/kindscope/internal/protocol"
+)
+
+var (
+	yamlLine      = regexp.MustCompile(`^line (\d+): `)
+	unknownAnchor = regexp.MustCompile(`unknown anchor '(.*)' referenced`)
+	helmAction    = regexp.MustCompile(`(?m)^[^#"'\n]*?(\{\{)`)
+	notANumber    = regexp.MustCompile(`(?i)[-+]?\.(inf|nan)\b`)
+	nullKey       = regexp.MustCompile(`(?m)^[ -]*(~|null|Null|NULL)?:(\s|$)`)
+	lonelyComma   = regexp.MustCompile(`,\s*[\]}]$`)
+)
+
+func (p *Parsed) refuseJSON() {
+	_, err := jsonLength(p.Text)
+	offset, message := len(bytes.TrimSpace(p.Text))-1, "the JSON ends before its brackets close"
+	var syntax *json.SyntaxError
+	if errors.As(err, &syntax) {
+		offset, message = int(syntax.Offset)-1, "this isn't valid JSON: "+syntax.Error()
+		if comma := lonelyComma.FindIndex(p.Text[:syntax.Offset]); comma != nil {
+			offset, message = comma[0], "JSON allows no comma before a closing bracket; remove it"
+		}
+	}
+	p.refuse(p.spanAt(offset, 1), protocol.ByKubectl, message).Original = fmt.Sprint(err)
+}
+
+// refuseYAML finds the real place of a parser's error, and says it plainly.
+func (p *Parsed) refuseYAML(err error, outline outline) {
+	cause := strings.TrimPrefix(err.Error(), "yaml: ")
+	line := 1
+	if match := yamlLine.FindStringSubmatch(cause); match != nil {
+		line, _ = strconv.Atoi(match[1])
+		cause = cause[len(match[0]):]
+		// The parser, unlike its scanner, counts lines from 0.
+		if strings.HasPrefix(cause, "did not find expected") && !strings.Contains(cause, "comment") && !strings.Contains(cause, "alphabetic") {
+			line++
+		}
+	}
+	template := helmAction.FindSubmatchIndex(p.Text)
+	if p.Format == LooseJSON && template == nil {
+		p.refuseJSON()
+		return
+	}
+	span, message := p.explainYAML(cause, line, outline)
+	if template != nil {
+		span = p.spanAt(template[2], 2)
+		message = "`{{` starts a template, and this isn't YAML until that is rendered: check the output of `helm template`, or quote the value"
+	}
+	p.refuse(span, protocol.ByKubectl, message).Original = "error converting YAML to JSON: " + err.Error()
+}
+
+func (p *Parsed) explainYAML(cause string, line int, outline outline) (protocol.Span, string) {
+	has := func(part string) bool { return strings.Contains(cause, part) }
+	span, text := p.LineSpan(line), p.line(line)
+	found := func(pattern *regexp.Regexp) protocol.Span {
+		if match := pattern.FindIndex(p.Text); match != nil {
+			return p.spanAt(match[0], match[1]-match[0])
+		}
+		return span
+	}
+	switch {
+	case bytes.HasPrefix(bytes.TrimSpace(p.Text), []byte("%")) || strings.HasPrefix(p.line(p.StartLine()), "%"):
+		return p.StartSpan(), "kubectl splits at `---` before it parses, so it refuses a directive such as `%YAML`; remove this line"
+	case has("control characters") || has("UTF-8") || has("Unicode character"):
+		return p.explainCharacter()
+	case has("tab character") || strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
+		return protocol.At(span.Line, indentation(text)+1, 1), "YAML doesn't allow a tab for indentation; use spaces"
+	case outline.openQuote >= 0:
+		return p.spanAt(outline.openQuote, 1), "this quote is never closed"
+	case has("mapping values are not allowed"):
+		return span, "a colon can't start a value here: check this line's indentation and that the key above has its colon, or quote a value that holds `: `"
+	case has("could not find expected ':'"):
+		for line--; line > 1 && isBlank(p.line(line)); {
+			line--
+		}
+		return p.LineSpan(line), "a key needs a colon and a space after it"
+	case has("did not find expected key"), has("did not find expected '-'"):
+		return span, "this doesn't line up with what stands above it, or something follows a closing quote: check the indentation"
+	case has("did not find expected ','"):
+		return span, "a comma or a closing bracket is missing here or just above"
+	case has("cannot start any token"):
+		return span, "a value can't start with `@`, `%` or a backquote; quote it"
+	case has("unknown escape"):
+		return span, "a backslash starts an escape between double quotes; use single quotes or double the backslash"
+	case has("did not find expected alphabetic"):
+		return span, "`*` and `&` start an alias or an anchor; quote the value"
+	case unknownAnchor.MatchString(cause):
+		name := unknownAnchor.FindStringSubmatch(cause)[1]
+		return found(regexp.MustCompile(`\*` + regexp.QuoteMeta(name))), "no anchor `&" + name + "` stands above this alias in the same document"
+	case has("unsupported value"):
+		return found(notANumber), "JSON has no infinity or NaN; quote the value"
+	case has("map key"):
+		return found(nullKey), "a key must be a string, and this one is null, a list or a map"
+	}
+	return span, "this isn't valid YAML: " + cause
+}
+
+func (p *Parsed) explainCharacter() (protocol.Span, string) {
+	for offset, r := range string(p.Text) {
+		switch {
+		case r == 0:
+			return p.spanAt(offset, 1), "a NUL byte: the file is binary, or UTF-16 without a byte order mark; save it as UTF-8"
+		case r == utf8.RuneError && !bytes.HasPrefix(p.Text[offset:], []byte("\uFFFD")):
+			return p.spanAt(offset, 1), "this byte isn't UTF-8; save the file as UTF-8"
+		case unicode.IsControl(r) && !strings.ContainsRune("\t\r\n\u0085", r), r == 0xFFFE, r == 0xFFFF:
+			return p.spanAt(offset, 1), fmt.Sprintf("YAML doesn't allow the invisible control character %U, which often comes from text decoded in the wrong encoding", r)
+		}
+	}
+	return p.StartSpan(), "YAML doesn't allow one of this document's characters"
+}

@@ -1,0 +1,140 @@
+// Package engine holds the state between questions, and hands each question to the package that answers it.
+package engine
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"time"
+
+	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/document"
+	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/release"
+	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/workspace"
+)
+
+// Options are described in package scheme.
+type Options struct {
+	Samples          fs.FS
+	Release          string
+	Rules            server.Rules
+	Descriptions     openapi.Descriptions
+	MaxDocumentBytes int
+	Now              func() time.Time
+	NameSuffix       string
+	Progress         func(file string, line int)
+}
+
+// Engine answers one question at a time.
+type Engine struct {
+	library  *release.Library
+	settings verdict.Settings
+	handlers map[string]handler
+
+	loaded map[string]*source.Source
+	use    protocol.Use
+	// judges has one for the catalog in use, and one for each side that was compared with.
+	judges map[protocol.Side]*verdict.Judge
+	editor workspace.Editor
+}
+
+type handler struct {
+	decode func(protocol.Encoded) (any, error)
+	answer func(any) (any, error)
+}
+
+// New returns an engine that has read nothing yet.
+func New(options Options) *Engine {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	e := &Engine{
+		library: release.NewLibrary(options.Samples, options.Descriptions),
+		settings: verdict.Settings{
+			Rules: options.Rules, Depth: protocol.Validate, Now: options.Now, NameSuffix: cmp.Or(options.NameSuffix, "xxxxx"),
+			MaxDocumentBytes: cmp.Or(options.MaxDocumentBytes, document.DefaultMaxBytes),
+		},
+		handlers: map[string]handler{}, loaded: map[string]*source.Source{}, judges: map[protocol.Side]*verdict.Judge{},
+		use: protocol.Use{Release: options.Release}, editor: workspace.Editor{Progress: options.Progress},
+	}
+	e.handleSources()
+	e.handleNames()
+	e.handleManifests()
+	return e
+}
+
+// handle registers the answer to one type of question.
+func handle[Q protocol.Question[A], A any](e *Engine, answer func(Q) (A, error)) {
+	var zero Q
+	e.handlers[protocol.Name(zero)] = handler{
+		answer: func(question any) (any, error) { return answer(question.(Q)) },
+		decode: func(encoded protocol.Encoded) (any, error) {
+			var question Q
+			err := json.Unmarshal(encoded.Body, &question)
+			if carrier, ok := any(&question).(interface{ Attach([]protocol.File) }); ok {
+				carrier.Attach(encoded.Files)
+			}
+			return question, err
+		},
+	}
+}
+
+// handleWithCatalog registers a question about the catalog in use.
+func handleWithCatalog[Q protocol.Question[A], A any](e *Engine, answer func(*catalog.Catalog, Q) (A, error)) {
+	handle(e, func(question Q) (none A, err error) {
+		judge, err := e.judge(protocol.Side{})
+		if err != nil {
+			return none, err
+		}
+		return answer(judge.Catalog, question)
+	})
+}
+
+// handleWithEditor registers a question about the editor's text, whose CRDs are then installed.
+func handleWithEditor[Q protocol.Question[A], A any](e *Engine, answer func(*workspace.Sitting, Q) (A, error)) {
+	handle(e, func(question Q) (none A, err error) {
+		sitting, err := e.sitting(protocol.Side{})
+		if err != nil {
+			return none, err
+		}
+		return answer(sitting, question)
+	})
+}
+
+func (e *Engine) sitting(side protocol.Side) (*workspace.Sitting, error) {
+	judge, err := e.judge(side)
+	if err != nil {
+		return nil, err
+	}
+	return e.editor.Before(judge)
+}
+
+// Ask answers a protocol question, or a protocol.Encoded one.
+func (e *Engine) Ask(question any) (any, error) {
+	if question == nil {
+		return nil, errors.New("there is no question")
+	}
+	name := protocol.Name(question)
+	encoded, isEncoded := question.(protocol.Encoded)
+	if isEncoded {
+		name = encoded.Name
+	}
+	found, known := e.handlers[name]
+	if !known {
+		return nil, fmt.Errorf("the engine knows no question %q", name)
+	}
+	if isEncoded {
+		var err error
+		if question, err = found.decode(encoded); err != nil {
+			return nil, fmt.Errorf("the question %s can't be read: %w", name, err)
+		}
+	}
+	return found.answer(question)
+}

@@ -1,0 +1,109 @@
+package inspect
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/document"
+	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
+)
+
+// Trace follows an object from bytes to the server's reply, and ends at the step that fails.
+// Object is nil for a document that holds none.
+func Trace(judge *verdict.Judge, origin document.Origin, parsed *document.Parsed, object *manifest.Object) []protocol.Step {
+	steps := readerSteps(origin, parsed, object)
+	if object != nil {
+		steps = append(steps, objectSteps(judge, object)...)
+	}
+	for i := range steps {
+		if steps[i].Data = fieldpath.Shorten(steps[i].Data, 20_000); steps[i].Failure != "" {
+			return steps[:i+1]
+		}
+	}
+	return steps
+}
+
+func failures(problems []protocol.Problem, keep func(protocol.Problem) bool) string {
+	var texts []string
+	for _, problem := range problems {
+		if problem.Severity == protocol.Error && (keep == nil || keep(problem)) {
+			texts = append(texts, problem.Text())
+		}
+	}
+	return strings.Join(texts, "\n")
+}
+
+func readerSteps(origin document.Origin, parsed *document.Parsed, object *manifest.Object) []protocol.Step {
+	const shownBytes = 32
+	format, splitter, converter := "YAML", "yaml.YAMLReader.Read", "sigs.k8s.io/yaml.YAMLToJSON"
+	if parsed.Format == document.JSON || parsed.Format == document.BrokenJSON {
+		format, splitter, converter = "JSON", "json.Decoder.Decode", "runtime.RawExtension.UnmarshalJSON"
+	}
+	if parsed.Format == document.LooseJSON {
+		format = "JSON at first, then YAML when that fails"
+	}
+	objects, problems := manifest.Read(parsed)
+	decoded := protocol.Step{
+		Title: "Object or list?", Func: "unstructured.UnstructuredJSONScheme.Decode", Failure: failures(problems, nil),
+		Text:  "Anything with `items` is a list, which kubectl flattens. Anything else is one object, and must have a `kind`.",
+		Facts: []protocol.Fact{{Name: "Go type", Value: "*unstructured.Unstructured"}},
+	}
+	if object != nil && len(object.Base) > 0 {
+		decoded.Facts = []protocol.Fact{
+			{Name: "Go type", Value: "*unstructured.UnstructuredList"}, {Name: "items", Value: strconv.Itoa(len(objects))}, {Name: "this one", Value: object.Base.String()},
+		}
+	} else if len(objects) == 0 {
+		decoded.Facts, decoded.Failure = nil, cmp.Or(decoded.Failure, "This document holds no object, so kubectl skips it.")
+	}
+	return []protocol.Step{{
+		Title: "Bytes", Func: "resource.FileVisitor.Visit", Text: "kubectl decodes the file to UTF-8, heeding a byte order mark. These are this document's first bytes.",
+		Facts: []protocol.Fact{{Name: "file size", Value: fmt.Sprintf("%d bytes", origin.Size)}, {Name: "encoding", Value: origin.Encoding}},
+		Data:  fmt.Sprintf("% x", parsed.Text[:min(len(parsed.Text), shownBytes)]),
+	}, {
+		Title: "YAML or JSON?", Func: "yaml.NewYAMLOrJSONDecoder", Text: "A file is JSON if its first character, after white space, is `{`. Its name plays no part.",
+		Facts: []protocol.Fact{{Name: "detected", Value: format}},
+	}, {
+		Title: "Document split", Func: splitter, Text: "YAML is cut at each line that starts with `---`, and JSON after each value.",
+		Facts: []protocol.Fact{{Name: "lines", Value: fmt.Sprintf("%d to %d", parsed.Line, parsed.Line+parsed.LineCount()-1)}}, Data: string(parsed.Text),
+	}, {
+		Title: "RawExtension", Func: converter, Text: "The document becomes JSON in a runtime.RawExtension. Comments, anchors and line numbers end here.",
+		Data: string(parsed.Raw), Failure: failures(parsed.Problems, nil),
+	}, decoded}
+}
+
+// Identity is the two steps from TypeMeta to a resource.
+func Identity(judged protocol.Object) []protocol.Step {
+	mapping := protocol.Step{Title: "RESTMapping", Func: "meta.RESTMapper.RESTMapping", Text: "Discovery says which resource serves this kind, and whether it has namespaces."}
+	if judged.Resource == "" {
+		mapping.Failure = cmp.Or(failures(judged.Problems, nil), "The kind is unknown.")
+	} else {
+		scope := protocol.Resource{Namespaced: judged.Namespaced}.Scope()
+		mapping.Facts = []protocol.Fact{{Name: "resource", Value: judged.Resource}, {Name: "scope", Value: scope}, {Name: "URL", Value: judged.URL}}
+	}
+	return []protocol.Step{{
+		Title: "GVK", Func: "unstructured.Unstructured.GroupVersionKind", Text: "`apiVersion` is split at its slash. Without one, the group is the nameless core group.",
+		Facts: []protocol.Fact{{Name: "group", Value: protocol.GroupLabel(judged.Group)}, {Name: "version", Value: judged.Version}, {Name: "kind", Value: judged.Kind}},
+	}, mapping}
+}
+
+func objectSteps(judge *verdict.Judge, object *manifest.Object) []protocol.Step {
+	var inServer []protocol.Step
+	judged := judge.At(protocol.DryRun).Object(object, func(step protocol.Step) { inServer = append(inServer, step) })
+	steps := append(Identity(judged), protocol.Step{
+		Title: "Request", Func: "resource.Helper.Create", Text: "kubectl posts the object, as JSON, to its collection.", Data: string(object.Body()),
+		Facts:   []protocol.Fact{{Name: "POST", Value: strings.TrimSuffix(judged.URL, "/"+judged.Name) + "?dryRun=All&fieldManager=kubectl-create&fieldValidation=Strict"}},
+		Failure: failures(judged.Problems, func(p protocol.Problem) bool { return p.By == protocol.ByKubectl }),
+	})
+	refusal := failures(judged.Problems, nil)
+	// The engine has refused without the rules: by the schema, or for what they never see.
+	if len(inServer) == 0 || refusal != "" && !slices.ContainsFunc(inServer, func(s protocol.Step) bool { return s.Failure != "" }) {
+		return append(steps, protocol.Step{Title: "Typed decode", Text: judged.Basis, Failure: refusal})
+	}
+	return append(steps, inServer...)
+}

@@ -1,0 +1,211 @@
+package naming
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/spelling"
+	"github.com/kindscope/kindscope/scheme/restmapper"
+)
+
+// Resolve explains anything that `kubectl get` takes, with or without those two words and flags.
+func Resolve(c *catalog.Catalog, query string) protocol.Resolution {
+	answer := protocol.Resolution{Query: query, Matches: []protocol.Resource{}, Steps: []protocol.Reason{}}
+	l := newLookup(c)
+	l.explain = true
+	types, names, named, err := splitArguments(query)
+	var matches []protocol.Resource
+	if err == nil {
+		matches, err = l.resolveTypes(types, named)
+	}
+	answer.Names, answer.Steps = names, append(answer.Steps, l.steps...)
+	if err != nil {
+		answer.Error, answer.Notes = err.Error(), slices.Clone(c.Missing)
+		for _, name := range types {
+			answer.Suggestions = append(answer.Suggestions, suggest(c, name)...)
+		}
+		return answer
+	}
+	answer.Matches = matches
+	for _, name := range types {
+		l.addLosers(&answer, name)
+	}
+	for _, match := range matches {
+		answer.Notes = append(answer.Notes, notesOn(c, match)...)
+	}
+	if note := l.orderNote(answer, strings.Join(types, ",")); note != "" {
+		answer.Notes = append(answer.Notes, note)
+	}
+	return answer
+}
+
+var flagsWithValue = []string{"-n", "--namespace", "-o", "--output", "-l", "--selector", "-L", "--context", "--field-selector", "--sort-by", "--kubeconfig"}
+
+// splitArguments separates types from the names of objects. Named is set for the form type/name.
+func splitArguments(query string) (types, names []string, named bool, err error) {
+	var words []string
+	all := strings.Fields(query)
+	for i := 0; i < len(all); i++ {
+		if slices.Contains(flagsWithValue, all[i]) {
+			i++
+		} else if !strings.HasPrefix(all[i], "-") {
+			words = append(words, all[i])
+		}
+	}
+	if at := slices.Index(words, "get"); at >= 0 && at <= 1 && len(words) > at+1 {
+		words = words[at+1:]
+	}
+	words = strings.Fields(strings.ReplaceAll(strings.Join(words, " "), ", ", ","))
+	if len(words) == 0 {
+		return nil, nil, false, errors.New("you must specify the type of resource to get")
+	}
+	if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, "/") }) {
+		return strings.Split(words[0], ","), words[1:], false, nil
+	}
+	for _, word := range words {
+		kind, name, _ := strings.Cut(word, "/")
+		if kind == "" || name == "" || strings.Contains(name, "/") || strings.Contains(kind, ",") {
+			return nil, nil, true, errors.New("arguments in resource/name form must each have a single resource and name")
+		}
+		types, names = append(types, kind), append(names, name)
+	}
+	return types, names, true, nil
+}
+
+func (l *lookup) resolveTypes(types []string, named bool) ([]protocol.Resource, error) {
+	if !named {
+		return l.list(strings.Join(types, ","))
+	}
+	l.step("Split off the object's name", "In `type/name`, only what stands before the slash is looked up, and never as a category.")
+	var matches []protocol.Resource
+	for _, name := range types {
+		match, err := l.one(name)
+		if err != nil {
+			return nil, err
+		}
+		matches = appendNew(matches, match)
+	}
+	return matches, nil
+}
+
+// claim says what a name is to a resource, or "" when it is nothing.
+func claim(resource protocol.Resource, name string) string {
+	switch lower := strings.ToLower(name); {
+	case name == resource.Kind && name != lower:
+		return "kind"
+	case lower == resource.Resource:
+		return "plural"
+	case lower == resource.Singular:
+		return "singular"
+	case slices.Contains(resource.ShortNames, name):
+		return "short name"
+	}
+	return ""
+}
+
+// addLosers lists the other resources that answer to a name, then the winner's other versions.
+func (l *lookup) addLosers(answer *protocol.Resolution, name string) {
+	first, qualifier, _ := strings.Cut(name, ".")
+	var versions []protocol.Loser
+	for _, entry := range l.catalog.Entries {
+		how := claim(entry.Resource, first)
+		if how == "" || !strings.HasPrefix(entry.Group, qualifier) || slices.ContainsFunc(answer.Matches, func(m protocol.Resource) bool { return m.GVK == entry.GVK }) {
+			continue
+		}
+		loser := protocol.Loser{Resource: entry.Resource, Claim: how, Reach: l.reach(entry.Resource)}
+		if slices.ContainsFunc(answer.Matches, func(m protocol.Resource) bool { return m.Qualified() == entry.Qualified() }) {
+			versions = append(versions, loser)
+		} else {
+			answer.Losers = append(answer.Losers, loser)
+		}
+	}
+	if len(answer.Losers) > 0 && len(answer.Matches) == 1 {
+		if warns(claim(answer.Matches[0], first), answer.Losers) {
+			answer.Notes = append(answer.Notes, "kubectl warns that this short name could also match a lower priority resource.")
+		} else {
+			answer.Notes = append(answer.Notes, "kubectl says nothing about this collision: it lists the winner as if there were no other.")
+		}
+	}
+	answer.Losers = append(answer.Losers, versions...)
+}
+
+// warns reports whether kubectl mentions a collision, which it does only between short names.
+func warns(winning string, losers []protocol.Loser) bool {
+	return winning == "short name" && slices.ContainsFunc(losers, func(l protocol.Loser) bool { return l.Claim == "short name" })
+}
+
+func notesOn(c *catalog.Catalog, match protocol.Resource) (notes []string) {
+	switch {
+	case c.Kind(match.GVK) == nil:
+		notes = append(notes, fmt.Sprintf("The mapper makes up `%s` for a list kind. No server has that URL, so the request fails.", match.Resource))
+	case len(match.Verbs) > 0 && !slices.Contains(match.Verbs, "list"):
+		notes = append(notes, fmt.Sprintf("`%s` can't be listed, so the server refuses the request. It allows %s.", match.Qualified(), spelling.Join(match.Verbs, "and")))
+	}
+	if match.Deprecation != "" {
+		notes = append(notes, "The server warns: "+match.Deprecation)
+	}
+	return notes
+}
+
+// orderNote speaks up when an answer rests on an order of groups that may not be kubectl's.
+func (l *lookup) orderNote(answer protocol.Resolution, types string) string {
+	c := l.catalog
+	involved := map[string]bool{}
+	for _, match := range answer.Matches {
+		involved[match.Group] = !c.BuiltIn(match.Group)
+	}
+	for _, loser := range answer.Losers {
+		involved[loser.Group] = !c.BuiltIn(loser.Group)
+	}
+	custom := 0
+	for _, isCustom := range involved {
+		if isCustom {
+			custom++
+		}
+	}
+	if c.Order == source.KubectlOrder || custom < 2 {
+		return ""
+	}
+	note := "This answer depends on the order of groups. " + c.OrderNote()
+	if groups := c.ByName(); c.Order == source.LegacyOrder && len(answer.Matches) == 1 {
+		byName := lookup{catalog: c, mapper: restmapper.NewShortcutExpander(restmapper.New(groups), groups, nil)}
+		if other, err := byName.one(types); err == nil && other.GVK != answer.Matches[0].GVK {
+			note += fmt.Sprintf(" By name, `%s` would win.", other.Qualified())
+		}
+	}
+	return note
+}
+
+// suggest offers names that resolve: the same one in its real groups, then near spellings, then longer ones.
+func suggest(c *catalog.Catalog, name string) []string {
+	const most = 6
+	if _, err := Lookup(c, name); err == nil || name == "" {
+		return nil
+	}
+	first, _, qualified := strings.Cut(name, ".")
+	var exact, pool, longer []string
+	for _, entry := range c.Kinds() {
+		if qualified && claim(entry.Resource, first) != "" {
+			exact = append(exact, entry.Qualified())
+		}
+		pool = append(pool, slices.Concat(namesOf(entry.Resource), entry.Categories)...)
+		if len(first) > 2 && strings.Contains(entry.Resource.Resource, strings.ToLower(first)) {
+			longer = append(longer, entry.Resource.Resource)
+		}
+	}
+	var suggestions []string
+	for _, candidate := range slices.Concat(exact, spelling.Near(first, pool), longer) {
+		if !strings.Contains(candidate, ".") {
+			candidate = strings.ToLower(candidate)
+		}
+		if !slices.Contains(suggestions, candidate) && len(suggestions) < most {
+			suggestions = append(suggestions, candidate)
+		}
+	}
+	return suggestions
+}

@@ -1,0 +1,63 @@
+package source
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+)
+
+// tableStart matches the header of `kubectl api-resources`, or a first row without it, after any prompt line.
+var tableStart = regexp.MustCompile(`^(.*api-resources.*\n\s*)?(NAME\s+SHORTNAMES\s|[a-z0-9.-]+ +(\S+ +)?\S*v\d\S* +(true|false) +[A-Z])`)
+
+func isTable(text []byte) bool { return tableStart.Match(text[:min(len(text), 1024)]) }
+
+// readTable reads rows by their words, not their columns, so that pasted text survives lost spacing.
+func (s *Source) readTable(name, text string, firstLine int) error {
+	var all metav1.APIResourceList
+	for i, line := range strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n") {
+		words := strings.Fields(line)
+		scope := slices.IndexFunc(words, func(word string) bool { return word == "true" || word == "false" })
+		switch {
+		case slices.Contains(words, "APIGROUP"):
+			return fmt.Errorf("%s:%d: this kubectl is too old to print versions; use 1.20 or later", name, firstLine+i)
+		case complaint.MatchString(line):
+			s.Notes = append(s.Notes, fmt.Sprintf("%s: kubectl said: %.200s", name, line))
+			continue
+		case len(words) == 0 || words[0] == "NAME" || i == 0 && scope < 0:
+			continue
+		case scope < 2 || scope > 3 || scope+1 >= len(words):
+			return fmt.Errorf("%s:%d: a row needs a name, an apiVersion, true or false, and a kind", name, firstLine+i)
+		}
+		version, err := schema.ParseGroupVersion(words[scope-1])
+		if err != nil {
+			return fmt.Errorf("%s:%d: %w", name, firstLine+i, err)
+		}
+		resource := metav1.APIResource{Name: words[0], Group: version.Group, Version: version.Version, Namespaced: words[scope] == "true", Kind: words[scope+1]}
+		if scope == 3 {
+			resource.ShortNames = strings.Split(words[1], ",")
+		}
+		resource.Verbs, resource.Categories = wideColumns(strings.Join(words[scope+2:], " "))
+		all.APIResources = append(all.APIResources, resource)
+	}
+	if err := s.Discovery.readResourceList(all); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	return nil
+}
+
+// wideColumns reads verbs, which an older kubectl prints as [a b] and a newer as a,b, then categories.
+func wideColumns(text string) (verbs, categories []string) {
+	separator := " "
+	if strings.HasPrefix(text, "[") {
+		separator = "]"
+	}
+	first, second, _ := strings.Cut(text, separator)
+	split := func(list string) []string {
+		return strings.FieldsFunc(list, func(r rune) bool { return strings.ContainsRune("[], ", r) })
+	}
+	return split(first), split(second)
+}

@@ -1,0 +1,101 @@
+package workspace
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
+)
+
+// An answer stays small however much the editor holds.
+const (
+	nearbyObjects = 40
+	mostProblems  = 200
+)
+
+// Review sums up every document, and lists what is near the cursor.
+func (s *Sitting) Review(cursor protocol.Place) protocol.Report {
+	report := protocol.Report{Selected: -1, SchemaOnly: s.Judge.Rules == nil}
+	selected, _, index := s.selected(cursor)
+	objectsAbove, problemsAbove := 0, 0
+	s.Each(func(doc Placed, result *verdict.Result) {
+		if doc.File == selected.File && doc.Line == selected.Line && doc.Column == selected.Column {
+			objectsAbove, problemsAbove = report.Objects+max(index, 0), report.Errors+report.Warnings+report.Notes
+			if index >= 0 {
+				report.Selected = objectsAbove
+			}
+		}
+		tally(&report, result)
+	})
+	report.Checked = s.checked
+	report.First = window(objectsAbove, nearbyObjects, report.Objects)
+	firstProblem := window(problemsAbove, mostProblems, report.Errors+report.Warnings+report.Notes)
+
+	objects, problems := 0, 0
+	s.Each(func(doc Placed, result *verdict.Result) {
+		count := len(result.Problems)
+		for i := range result.Objects {
+			if count += len(result.Objects[i].Problems); objects >= report.First && len(report.Nearby) < nearbyObjects {
+				object := result.Objects[i]
+				object.File, object.Line, object.EndLine = doc.File, object.Line+doc.Line-1, object.EndLine+doc.Line-1
+				object.Problems, object.Basis, object.Unknowable = nil, "", ""
+				report.Nearby = append(report.Nearby, object)
+			}
+			objects++
+		}
+		if count > 0 && problems+count > firstProblem && len(report.Problems) < mostProblems {
+			all := AllProblems(result.InFile(doc.File, doc.Document))[max(firstProblem-problems, 0):]
+			report.Problems = append(report.Problems, all[:min(len(all), mostProblems-len(report.Problems))]...)
+		}
+		problems += count
+	})
+	for _, f := range s.editor.files {
+		if f.isDump && (report.Dump == "" || f.name == cursor.File) {
+			report.Dump = f.name
+		}
+	}
+	return report
+}
+
+// window is the start of a stretch around an index. It moves in steps, so that lists don't shift with each line.
+func window(index, size, total int) int {
+	step := size / 4
+	return max(min((index/step-1)*step, total-size), 0)
+}
+
+func tally(report *protocol.Report, result *verdict.Result) {
+	count := func(problems []protocol.Problem) {
+		for i := range problems {
+			switch problems[i].Severity {
+			case protocol.Error:
+				report.Errors++
+			case protocol.Warning:
+				report.Warnings++
+			default:
+				report.Notes++
+			}
+		}
+	}
+	count(result.Problems)
+	report.Objects += len(result.Objects)
+	for i := range result.Objects {
+		switch result.Objects[i].Verdict {
+		case protocol.Rejected:
+			report.Rejected++
+		case protocol.Unchecked:
+			report.Unchecked++
+		}
+		count(result.Objects[i].Problems)
+	}
+}
+
+// AllProblems lists the problems of a document and of its objects, by line.
+func AllProblems(findings protocol.Findings) []protocol.Problem {
+	all := slices.Clone(findings.Problems)
+	for _, object := range findings.Objects {
+		all = append(all, object.Problems...)
+	}
+	slices.SortStableFunc(all, func(a, b protocol.Problem) int { return cmp.Compare(a.Line, b.Line) })
+	return all
+}

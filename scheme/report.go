@@ -1,0 +1,50 @@
+package scheme
+
+import "github.com/kindscope/kindscope/internal/protocol"
+
+// Report is what was found in a file.
+type Report struct {
+	Objects []Object
+	// Problems belong to no object, such as a syntax error.
+	Problems []Problem
+}
+
+// Object is one manifest.
+type Object struct {
+	Line                   int
+	APIVersion, Kind, Name string
+	// Resource is empty when the kind is unknown.
+	Resource   string
+	Namespaced bool
+	// Verdict is "accepted", "rejected" or "unchecked", and CheckedBy "schema" or "rules". Inspect sets neither.
+	Verdict, CheckedBy string
+	Problems           []Problem
+}
+
+// Problem is one finding. Lines and columns count from 1.
+type Problem struct {
+	Line, Column int
+	// Severity is "error", "warning" or "note".
+	Severity string
+	// Field is spelled as the server spells it.
+	Field string
+	// Message is for people, and may be reworded.
+	Message string
+}
+
+func (r *Report) add(findings protocol.Findings) {
+	r.Problems = append(r.Problems, publicProblems(findings.Problems)...)
+	for _, o := range findings.Objects {
+		r.Objects = append(r.Objects, Object{
+			Line: o.Line, APIVersion: o.APIVersion, Kind: o.Kind, Name: o.Name, Resource: o.Resource, Namespaced: o.Namespaced,
+			Verdict: o.Verdict, CheckedBy: o.CheckedBy, Problems: publicProblems(o.Problems),
+		})
+	}
+}
+
+func publicProblems(problems []protocol.Problem) (public []Problem) {
+	for _, p := range problems {
+		public = append(public, Problem{Line: p.Line, Column: p.Column, Severity: string(p.Severity), Field: p.Field, Message: p.Text()})
+	}
+	return public
+}
