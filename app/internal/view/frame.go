@@ -1,0 +1,162 @@
+// Package view draws the page. A view formats the engine's answers and decides nothing.
+package view
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+
+	"github.com/maxence-charriere/go-app/v9/pkg/app"
+
+	"github.com/kindscope/kindscope/app/internal/host"
+	"github.com/kindscope/kindscope/app/internal/query"
+	"github.com/kindscope/kindscope/app/internal/route"
+	"github.com/kindscope/kindscope/internal/protocol"
+)
+
+// page is what one drawing is made from.
+type page struct {
+	host.State
+	route    route.Route
+	answers  *query.Cache
+	overview query.Answer[protocol.Overview]
+}
+
+type screen struct {
+	name, title string
+	// drop is where the files go that are dropped on it.
+	drop string
+	draw func(*page) node
+}
+
+var screens = []screen{
+	{"inspect", "Inspect", host.ToEditor, (*page).inspect},
+	{"browse", "Browse", host.ToSources, (*page).browse},
+	{"resolve", "Resolve", host.ToSources, (*page).resolve},
+	{"priority", "Priority", previewParam, (*page).priority},
+	{"compare", "Compare", "new", (*page).compare},
+	{"scheme", "Scheme", host.ToSources, (*page).scheme},
+	{"learn", "Learn", host.ToSources, (*page).learn},
+	{"sources", "Sources", host.ToSources, (*page).sources},
+}
+
+// Draw makes the whole page, and asks the questions that it needs answered.
+func Draw(state host.State, answers *query.Cache) app.UI {
+	answers.Begin(state.Generation, state.Editor.Version)
+	p := &page{State: state, route: route.Parse(state.Hash), answers: answers}
+	p.overview = query.Ask(answers, "", protocol.Describe{})
+
+	current := screen{name: "missing", drop: host.ToSources, draw: (*page).missing}
+	if i := slices.IndexFunc(screens, func(s screen) bool { return s.name == p.route.View }); i >= 0 {
+		current = screens[i]
+	}
+	// A tag for each view makes go-app build it anew, rather than reuse the last one's elements.
+	content := el("view-"+current.name+".view", current.draw(p))
+	search := p.searchDialog()
+	return el("div.app", class("at-"+current.name),
+		p.header(),
+		el("main", attr("id", "main"), attr("tabindex", "-1"), attr("data-drop", current.drop),
+			attr("aria-busy", strconv.FormatBool(answers.Waiting())), content),
+		p.footer(), p.notices(), search, p.shareDialog())
+}
+
+func (p *page) missing() node {
+	return el("div.column", heading("No such page", "Kindscope has no view called `"+p.route.View+"`."),
+		el("p", el("a", href(route.To(route.Home, "")), "Inspect a manifest")))
+}
+
+func (p *page) header() node {
+	return el("header.top",
+		button("skip", host.Focus.With("main"), "Skip to the content"),
+		el("a.brand", href(route.To(route.Home, "")),
+			el("img", attr("src", "icon.svg"), attr("alt", blank), attr("width", "22"), attr("height", "22")), "Kindscope"),
+		el("nav.views", label("Views"), each(screens, func(s screen) node {
+			return el("a", href(route.To(s.name, "")), attrIf(s.name == p.route.View, "aria-current", "page"), s.title)
+		})),
+		el("div.tools",
+			button("find", host.OpenDialog.With("search"), attr("aria-keyshortcuts", "/ Control+K"), "Search", el("kbd", decorative, "/")),
+			p.releasePicker(),
+			button("", host.MakeLink.With(p.sharedRelease(), false), "Share")))
+}
+
+// releases are the built-in ones, oldest first.
+func (p *page) releases() []string {
+	return slices.SortedFunc(slices.Values(p.overview.Value.Releases), func(a, b string) int {
+		return cmp.Or(len(a)-len(b), cmp.Compare(a, b))
+	})
+}
+
+func (p *page) releasePicker() node {
+	overview := p.overview.Value
+	options := plainOptions(p.releases()...)
+	slices.Reverse(options)
+	chosen := cmp.Or(p.Release, overview.Release)
+	if overview.FromDump {
+		options = slices.Insert(options, 0, option{"", "As the dump"})
+		chosen = p.Release
+	}
+	return menu(options, class("release"), label("Kubernetes release"), bound(chosen, host.ChooseRelease.With()))
+}
+
+func (p *page) footer() node {
+	overview := p.overview.Value
+	catalog := pick(overview.FromDump, "A loaded cluster", "Kubernetes "+overview.Release) +
+		": " + count(overview.Groups, "group") + ", " + count(overview.Kinds, "kind")
+	return el("footer.status",
+		when(overview.Release != "", el("a", href(route.To("sources", "")), catalog)),
+		p.rulesStatus(),
+		p.offlineStatus(),
+		when(p.StorageProblem != "", el("span.state.failed", attr("role", "alert"), p.StorageProblem+", so your work won't survive a reload.")),
+		el("a.last", attr("href", "notices.txt"), "Third-party notices"))
+}
+
+func (p *page) rulesStatus() node {
+	state := class(p.Rules.State)
+	switch p.Rules.State {
+	case host.Ready:
+		return el("span.state.rules", state, "The server's rules are loaded")
+	case host.Failed:
+		return el("span.state.rules", state, "Checking schemas only: the server's rules didn't load ("+p.Rules.Problem+"). ",
+			button("link", host.LoadRules.With(), "Try again"))
+	case host.Starting:
+		return el("span.state.rules", state, "Starting the server's rules…")
+	}
+	return el("span.state.rules", state, "Loading the server's rules ",
+		el("progress", attr("max", "100"), attr("value", strconv.Itoa(p.Rules.Percent)), label("The server's rules")))
+}
+
+func (p *page) offlineStatus() node {
+	text := "Saving for offline use…"
+	switch p.Offline.State {
+	case host.Waiting:
+		return nil
+	case host.Ready:
+		text = "Works offline"
+	case host.Failed:
+		text = "Not available offline: " + p.Offline.Problem
+	}
+	return el("span.state.offline", class(p.Offline.State), text)
+}
+
+func (p *page) notices() node {
+	return el("section.notices", label("Notices"), attr("aria-live", "polite"),
+		when(p.Loading != "", el("div.notice.pending", el("p", "Reading ", el("code", p.Loading), "…"), el("progress", label("Reading a source")))),
+		each(p.Notices, func(n host.Notice) node {
+			return el("div.notice", classIf(n.Failure, "error"), attrIf(n.Failure, "role", "alert"),
+				el("p", prose(n.Text)),
+				when(n.Undoable, button("", host.Undo.With(n.ID), "Undo")),
+				button("quiet", host.Dismiss.With(n.ID), label("Dismiss"), "×"))
+		}))
+}
+
+// needsRules stands in for what only the engine with rules can answer. It is nil once that runs.
+func (p *page) needsRules() node {
+	switch p.Rules.State {
+	case host.Ready:
+		return nil
+	case host.Failed:
+		return callout("warning", el("p", "This needs Kubernetes' own code, which didn't load: "+p.Rules.Problem+"."),
+			button("", host.LoadRules.With(), "Try again"))
+	}
+	return callout("note", el("p", "This needs Kubernetes' own code, which is on its way: "+strconv.Itoa(p.Rules.Percent)+"%."))
+}

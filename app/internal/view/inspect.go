@@ -1,0 +1,197 @@
+package view
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/kindscope/kindscope/app/internal/host"
+	"github.com/kindscope/kindscope/app/internal/query"
+	"github.com/kindscope/kindscope/app/internal/route"
+	"github.com/kindscope/kindscope/internal/protocol"
+)
+
+// mostFileTabs is how many files get a tab each, before a menu takes over.
+const mostFileTabs = 5
+
+func (p *page) inspect() node {
+	var problems, findings node
+	if p.Editor.Empty {
+		findings = p.welcome()
+	} else {
+		report := query.AskEditor(p.answers, "", protocol.Review{Cursor: p.Editor.Cursor})
+		problems = p.problemPane(report)
+		findings = answered(report.Status, func() node { return p.findings(report.Value) })
+	}
+	return el("div.split",
+		el("h1.unseen", "Inspect"),
+		el("section.pane.source", label("Editor"), p.fileBar(), el("kindscope-editor"), problems),
+		el("section.pane.findings", label("Findings"), scrollable, findings))
+}
+
+func (p *page) fileBar() node {
+	files, active := p.Editor.Files, p.Editor.Cursor.File
+	var chooser node
+	if len(files) > mostFileTabs {
+		chooser = el("div.files", menu(plainOptions(files...), label("File"), bound(active, host.ShowFile.With())))
+	} else {
+		chooser = el("div.files", each(files, func(name string) node {
+			return button("file", host.ShowFile.With(name), attrIf(name == active, "aria-current", "true"), name)
+		}))
+	}
+	return el("div.bar", chooser,
+		when(!p.Editor.Empty || len(files) > 1, button("quiet", host.CloseFile.With(), label("Close "+active), "Close")),
+		when(len(files) > 2, button("quiet", host.CloseAllFiles.With(), "Close all")),
+		when(!p.Editor.Empty, button("quiet", host.OpenFile.With("manifest.yaml", "", ""), label("New file"), "New")),
+		filePicker("Open files", host.ToEditor, false),
+		filePicker("Folder", host.ToEditor, true))
+}
+
+func (p *page) welcome() node {
+	return el("div.welcome",
+		el("h2", "What does Kubernetes make of this manifest?"),
+		el("p.lead", "Paste one, and see which API each object goes to, whether a server would accept it, and what it would store. "+
+			"Kubernetes' own code decides, in your browser. Nothing leaves it."),
+		p.examples(),
+		el("p.muted", "New to groups, versions and kinds? ", el("a", href(route.To("learn", "")), "Start with the lessons"), "."))
+}
+
+func (p *page) examples() node {
+	examples := query.Ask(p.answers, "", host.Examples{})
+	return answered(examples.Status, func() node {
+		return el("div.cards", each(examples.Value, func(e protocol.Example) node {
+			return button("card", host.OpenFile.With(e.File, e.Text, e.Address), el("strong", e.Title), el("span", prose(e.Summary)))
+		}))
+	})
+}
+
+var inspectTabs = []option{
+	{"", "Object"}, {"stored", "Stored"}, {"trace", "Trace"}, {"releases", "Releases"},
+	{"convert", "Convert"}, {"clean", "Clean"}, {"owners", "Owners"}, {"examples", "Examples"},
+}
+
+func (p *page) findings(report protocol.Report) node {
+	return el("div",
+		when(report.Dump != "", callout("note",
+			el("p", el("code", report.Dump), " describes a cluster's APIs. It is a dump, not a manifest."),
+			button("primary", host.MoveToSources.With(report.Dump), "Load it as a source"))),
+		when(len(report.Nearby) > 1, objectList(report)),
+		p.tabs("About the object", "tab", inspectTabs),
+		el("div.tab", p.inspectTab(report)))
+}
+
+func (p *page) inspectTab(report protocol.Report) node {
+	tab := p.route.Get("tab")
+	switch {
+	case tab == "examples":
+		return p.examples()
+	case tab == "trace":
+		return p.trace()
+	case report.Objects == 0:
+		return el("div", el("p.muted", "There is no object here yet. One needs at least an ", el("code", "apiVersion"), " and a ",
+			el("code", "kind"), ". These open beside your text:"), p.examples())
+	case tab == "stored":
+		return p.stored()
+	case tab == "releases":
+		return el("div", el("p.lead", "The whole editor, checked against each release. Choose one to see what differs."), p.strip())
+	case tab == "convert":
+		return p.convert()
+	case tab == "clean":
+		return p.clean()
+	case tab == "owners":
+		return p.owners()
+	}
+	return p.object()
+}
+
+func objectList(report protocol.Report) node {
+	rows := make([]node, len(report.Nearby))
+	for i, o := range report.Nearby {
+		selected := report.First+i == report.Selected
+		rows[i] = el("li", attrIf(selected, "data-reveal", "object "+strconv.Itoa(report.Selected)),
+			button("", host.GoTo.With(protocol.Place{File: o.File, Line: o.Line, Column: 1}, false), attrIf(selected, "aria-current", "true"),
+				el("span.mark", class(o.Verdict), attr("role", "img"), label(cmp.Or(o.Verdict, protocol.Unchecked))),
+				kindName(o.Kind), el("span.name.grow", o.Name), el("span.muted.small", o.File+":"+strconv.Itoa(o.Line))))
+	}
+	return el("div",
+		el("ul.objects", label("Objects"), rows),
+		when(len(rows) < report.Objects, el("p.muted.small", "Objects "+number(report.First+1)+" to "+number(report.First+len(rows))+
+			" of "+number(report.Objects)+". The list follows the cursor.")))
+}
+
+func (p *page) problemPane(answer query.Answer[protocol.Report]) node {
+	report := answer.Value
+	total := report.Errors + report.Warnings + report.Notes
+	return el("section.problems", label("Problems"), attr("data-checked", strconv.Itoa(report.Checked)),
+		el("p.summary", attr("role", "status"), when(answer.Known && answer.Failure == "", summary(report))),
+		el("div.list",
+			each(p.Editor.Withheld, func(w host.Withheld) node {
+				return callout("error", el("p", "On the document at ", el("code", w.File+":"+strconv.Itoa(w.Line)), ", "+w.Reason+
+					". The engine was replaced, and that document is left out until you edit it."))
+			}),
+			el("ul", each(firstOf(report.Problems, p.limit("problems")), func(problem protocol.Problem) node {
+				return p.problem(problem, answer.Fresh)
+			})),
+			p.showMore("problems", len(report.Problems)),
+			when(len(report.Problems) < total, el("p.muted.small.more", "These are the "+number(len(report.Problems))+" nearest the cursor."))))
+}
+
+func summary(report protocol.Report) node {
+	tallies := []string{count(report.Objects, "object")}
+	for _, tally := range []struct {
+		n    int
+		text string
+	}{
+		{report.Rejected, number(report.Rejected) + " rejected"},
+		{report.Unchecked, number(report.Unchecked) + " unchecked"},
+		{report.Errors, count(report.Errors, "error")},
+		{report.Warnings, count(report.Warnings, "warning")},
+		{report.Notes, count(report.Notes, "note")},
+	} {
+		if tally.n > 0 {
+			tallies = append(tallies, tally.text)
+		}
+	}
+	if len(tallies) == 1 {
+		tallies = append(tallies, "no problems")
+	}
+	tone := pick(report.Errors > 0, protocol.Rejected, pick(report.Objects > report.Unchecked, protocol.Accepted, protocol.Unchecked))
+	return el("span.row", el("span.mark", class(tone), decorative), el("strong.grow", strings.Join(tallies, ", ")),
+		when(report.SchemaOnly, el("span.muted", "checked against schemas only")))
+}
+
+var finders = map[string]string{
+	protocol.ByKubectl:   "kubectl",
+	protocol.ByServer:    "the server",
+	protocol.BySchema:    "the schema",
+	protocol.ByKindscope: "Kindscope",
+}
+
+// problem draws one finding. Its fix holds positions, so it is live only while the answer is fresh.
+func (p *page) problem(problem protocol.Problem, fresh bool) node {
+	place := strconv.Itoa(problem.Line) + ":" + strconv.Itoa(problem.Column)
+	if len(p.Editor.Files) > 1 {
+		place = problem.File + ":" + place
+	}
+	var fix node
+	if problem.Fix != nil {
+		fix = button("fix", p.applying(problem.File, problem.Fix, fresh), prose(problem.Fix.Title))
+	}
+	finder := "From " + cmp.Or(finders[problem.By], "Kindscope") + pick(problem.Release == "", "", " of "+problem.Release)
+	origin := el("span.muted.small", finder)
+	if problem.Original != "" {
+		origin = el("details.small", el("summary", finder+", in its own words"), el("pre", problem.Original))
+	}
+	return el("li.problem", class(string(problem.Severity)),
+		button("jump", host.GoTo.With(protocol.Place{File: problem.File, Line: problem.Line, Column: problem.Column}, false),
+			el("span.severity", string(problem.Severity)), el("span.place", place), el("span.path", problem.Path)),
+		el("p", prose(problem.Message)),
+		el("div.after", fix, origin))
+}
+
+func (p *page) applying(file string, fix *protocol.Fix, fresh bool) host.Call {
+	if !fresh {
+		return ""
+	}
+	return host.Fix.With(file, fix, p.Editor.Version)
+}

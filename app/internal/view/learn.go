@@ -1,0 +1,96 @@
+package view
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/maxence-charriere/go-app/v9/pkg/app"
+
+	"github.com/kindscope/kindscope/app/internal/host"
+	"github.com/kindscope/kindscope/app/internal/query"
+	"github.com/kindscope/kindscope/app/internal/route"
+	"github.com/kindscope/kindscope/internal/protocol"
+)
+
+func (p *page) learn() node {
+	answer := query.Ask(p.answers, "", host.Lessons{})
+	lessons := answer.Value
+	return answered(answer.Status, func() node {
+		if i := slices.IndexFunc(lessons, func(l protocol.Lesson) bool { return l.Name == p.route.Subject }); i >= 0 {
+			return p.lesson(lessons, i)
+		}
+		return el("div.column",
+			heading("Learn", "The API machinery in short lessons. Each has an example that runs as you edit it, and a question that the engine checks."),
+			when(p.route.Subject != "", callout("warning", el("p", "There is no lesson called ", el("code", p.route.Subject), "."))),
+			el("ol.cards.lessons", each(lessons, func(l protocol.Lesson) node {
+				return el("li", el("a.card", href(route.To("learn", l.Name)), el("strong", l.Title), el("span", prose(l.Summary))))
+			})))
+	})
+}
+
+func (p *page) lesson(lessons []protocol.Lesson, i int) node {
+	large := p.Values["large type"] != ""
+	neighbour := func(j int, text string) node {
+		if j < 0 || j >= len(lessons) {
+			return el("span")
+		}
+		return el("a.card", href(route.To("learn", lessons[j].Name)), el("span", text), el("strong", lessons[j].Title))
+	}
+	writer := lessonWriter{page: p, name: lessons[i].Name}
+	return el("article.column.lesson", classIf(large, "large-type"),
+		el("div.row", el("nav.crumbs.grow", label("Breadcrumbs"), el("a", href(route.To("learn", "")), "Learn"), " / "+number(i+1)+" of "+number(len(lessons))),
+			button("quiet", host.SetValue.With("large type", pick(large, "", "on")), attr("aria-pressed", strconv.FormatBool(large)), "Large type")),
+		heading(lessons[i].Title, lessons[i].Summary),
+		each(lessons[i].Body, writer.markup),
+		el("nav.halves.neighbours", label("Other lessons"), neighbour(i-1, "Previous"), neighbour(i+1, "Next")))
+}
+
+// lessonWriter numbers a lesson's examples and questions, so that each keeps what was typed into it.
+type lessonWriter struct {
+	*page
+	name                string
+	examples, questions int
+}
+
+func (w *lessonWriter) markup(m protocol.Markup) node {
+	switch m.Tag {
+	case "":
+		return app.Text(m.Text)
+	case "try":
+		w.examples++
+		name := "Example " + strconv.Itoa(w.examples)
+		return w.workbench(w.name+" "+name, name, m.Tool, m.Text)
+	case "question":
+		w.questions++
+		return w.quiz(w.name+" question "+strconv.Itoa(w.questions), *m.Quiz)
+	}
+	return el(m.Tag, attr("href", m.Link), attrIf(m.Tag == "pre", "tabindex", "0"), m.Text, each(m.Children, w.markup))
+}
+
+func (p *page) quiz(key string, quiz protocol.Quiz) node {
+	given := strings.TrimSpace(p.Values[key+" given"])
+	var result node
+	if given != "" {
+		if result = p.toolMissing(quiz.Tool); result == nil {
+			result = p.mark(key, quiz, given)
+		}
+	}
+	return el("form.quiz", onSubmit(host.SetValue.With(key+" given")),
+		el("p.caption", "Your turn"),
+		el("p", prose(quiz.Ask)),
+		el("div.row", textBox("", class("grow name"), label("Your answer"), p.scratch(key, "")), el("button.primary", attr("type", "submit"), "Check")),
+		el("div", attr("role", "status"), result))
+}
+
+func (p *page) mark(key string, quiz protocol.Quiz, given string) node {
+	answer := query.Ask(p.answers, key+" "+given, protocol.Grade{Quiz: quiz, Answer: given})
+	return answered(answer.Status, func() node {
+		if answer.Value.Right {
+			return callout("right", el("p", el("strong", "Right. "), prose(answer.Value.Why)))
+		}
+		return callout("wrong", el("div",
+			el("p", el("strong", "Not yet. "), prose(answer.Value.Why), " ", prose(quiz.Hint)),
+			el("details", el("summary", "Show an answer"), el("code", quiz.Solution))))
+	})
+}

@@ -1,0 +1,138 @@
+package view
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/kindscope/kindscope/app/internal/host"
+	"github.com/kindscope/kindscope/app/internal/query"
+	"github.com/kindscope/kindscope/internal/protocol"
+)
+
+const objectTree = "object tree"
+
+func (p *page) detail() query.Answer[protocol.Detail] {
+	return query.AskEditor(p.answers, "", protocol.Inspect{Cursor: p.Editor.Cursor, Toggled: p.Sets[objectTree], Lookup: p.route.Get("path")})
+}
+
+func (p *page) object() node {
+	answer := p.detail()
+	detail, object := answer.Value, answer.Value.Object
+	return answered(answer.Status, func() node {
+		return el("div",
+			verdict(object),
+			when(len(detail.Terminating) > 0, callout("warning", el("div", el("strong", "Why it is stuck terminating"),
+				el("ul", each(detail.Terminating, func(reason string) node { return el("li", prose(reason)) }))))),
+			el("h3", "TypeMeta", el("span.note", "what it is, and where it goes")),
+			typeMeta(object),
+			el("h3", "ObjectMeta", el("span.note", "which one it is")),
+			objectMeta(object.File, detail.Metadata),
+			el("h3", "Fields", el("span.note", "choose one to select its line")),
+			el("ul.tree", each(firstOf(detail.Tree, p.limit(objectTree)), func(row protocol.TreeRow) node { return treeRow(object.File, row) })),
+			p.showMore(objectTree, len(detail.Tree)),
+			el("h3", "Nested accessors", el("span.note", "what Go code gets for a path")),
+			textBox("spec.replicas", class("wide name"), label("Path"), p.param("path", "")),
+			facts(detail.Lookup))
+	})
+}
+
+func verdict(o protocol.Object) node {
+	outcome := cmp.Or(o.Verdict, protocol.Unchecked)
+	return el("div.verdict",
+		el("div.row", el("h2.grow", kindName(o.Kind), " ", el("span.name", o.Name)),
+			badge(outcome, outcome+pick(o.CheckedBy == protocol.CheckedBySchema, " by the schema", ""))),
+		el("p.muted.small", prose(o.Basis), " ", prose(o.Unknowable)))
+}
+
+func typeMeta(o protocol.Object) node {
+	mapped := o.Resource != ""
+	kind, mapping := kindName(o.Kind), el("dl.parts", term("resource", el("span.muted", "none: no API has this kind")))
+	if mapped {
+		kind = kindLink(o.GVK())
+		mapping = el("dl.parts", term("resource", resourceName(o.Resource)), term("scope", protocol.Resource{Namespaced: o.Namespaced}.Scope()))
+	}
+	return el("div.mapping",
+		el("dl.parts", term("apiVersion", el("span.name", o.APIVersion)), term("group", groupName(o.Group)), term("version", versionName(o.Version)), term("kind", kind)),
+		el("span.arrow", decorative, "→"),
+		mapping,
+		when(mapped, el("dl.parts.whole", term("URL", colouredURL(o.URL, o.GVK(), o.Resource)))))
+}
+
+// colouredURL marks the group, the version and the resource in the path of a request.
+func colouredURL(url string, gvk protocol.GVK, resource string) node {
+	roles := []option{{gvk.Group, "group"}, {gvk.Version, "version"}, {resource, "resource"}}
+	if gvk.Group == "" {
+		roles = roles[1:]
+	}
+	var parts []any
+	for i, segment := range strings.Split(url, "/") {
+		if i > 0 {
+			parts = append(parts, "/", el("wbr"))
+		}
+		if len(roles) > 0 && segment == roles[0].value {
+			parts, roles = append(parts, el("span", class(roles[0].text), segment)), roles[1:]
+		} else {
+			parts = append(parts, segment)
+		}
+	}
+	return el("span.name", parts...)
+}
+
+func selectLine(file string, line int) host.Call {
+	return host.GoTo.With(protocol.Place{File: file, Line: line, Column: 1}, true)
+}
+
+func objectMeta(file string, fields []protocol.MetaField) node {
+	return el("div.metadata", table("ObjectMeta", []string{"Field", "Value", "Set by", "Meaning"}, each(fields, func(f protocol.MetaField) node {
+		name := el("span.name", f.Name)
+		if f.Line > 0 {
+			name = button("link name", selectLine(file, f.Line), f.Name)
+		}
+		return el("tr", classIf(len(f.Values) == 0, "unset"),
+			el("th", attr("scope", "row"), name),
+			el("td", when(len(f.Values) == 0, el("span", "not set")), each(f.Values, func(value string) node { return el("div.name", value) })),
+			el("td", f.SetBy),
+			el("td.muted", prose(f.Meaning)))
+	})))
+}
+
+// indent is a class, because the Content-Security-Policy allows no style attribute.
+func indent(depth int) attribute { return class("depth-" + strconv.Itoa(min(depth, 12))) }
+
+func twisty(name string, open bool, call host.Call) node {
+	return button("twisty", call, expanded(open), label(name))
+}
+
+func treeRow(file string, row protocol.TreeRow) node {
+	handle := el("span.twisty")
+	if row.Branch {
+		handle = twisty(row.Path, row.Open, host.Toggle.With(objectTree, row.Path))
+	}
+	return el("li", indent(row.Depth), handle,
+		button("entry", selectLine(file, row.Line), el("span.key", row.Label), " ", el("span", classIf(row.Branch, "muted"), row.Value)),
+		each(row.Managers, func(manager string) node { return el("span.badge", attr("title", "Owned by "+manager), manager) }))
+}
+
+func (p *page) owners() node {
+	graph := query.AskEditor(p.answers, "", protocol.Owners{})
+	return el("div",
+		el("p.lead", prose("Each object stands under its owner, as `metadata.ownerReferences` has it. Deleting an owner deletes what is under it.")),
+		answered(graph.Status, func() node {
+			if len(graph.Value) == 0 {
+				return el("p.muted", prose("No object here has an owner. Paste the output of `kubectl get deploy,rs,pods -o yaml`."))
+			}
+			return el("div", el("ul.tree.owners", each(firstOf(graph.Value, p.limit("owners")), ownerRow)), p.showMore("owners", len(graph.Value)))
+		}))
+}
+
+func ownerRow(owner protocol.OwnerNode) node {
+	name := el("span", kindName(owner.Kind), " ", el("span.name", owner.Name))
+	if owner.Place.Line > 0 {
+		name = button("entry", host.GoTo.With(owner.Place, false), name)
+	}
+	return el("li", indent(owner.Depth), when(owner.Depth > 0, el("span.elbow", decorative)), name,
+		when(owner.Controller, badge("", "controlled")),
+		when(owner.Dangling != "", badge("warning", "dangling")),
+		when(owner.Dangling != "", el("span.note", prose(owner.Dangling))))
+}

@@ -1,0 +1,19 @@
+// Bundles the scripts and the style sheet into build/, and prints the npm packages that went in.
+// internal/tools/assets runs it, with the path of Go's wasm_exec.js as the argument.
+
+import { readFile } from "node:fs/promises";
+import { build, transform } from "esbuild";
+
+const goRuntime = await transform(await readFile(process.argv[2], "utf8"), { minify: true });
+const shared = { bundle: true, minify: true, target: "es2022", outdir: "build", metafile: true, legalComments: "none" };
+
+const results = await Promise.all([
+  build({ ...shared, entryPoints: { main: "src/main.ts", worker: "src/engine/worker.ts" }, banner: { js: goRuntime.code } }),
+  build({ ...shared, entryPoints: { sw: "src/service-worker.ts", style: "style/style.css" } }),
+]);
+
+const bundled = results
+  .flatMap(({ metafile }) => Object.values(metafile.outputs))
+  .flatMap(({ inputs }) => Object.keys(inputs))
+  .flatMap((path) => /^.*node_modules\/(@[^/]+\/)?[^/]+/.exec(path)?.[0] ?? []);
+console.log([...new Set(bundled)].sort().join("\n"));

@@ -1,0 +1,7 @@
+import js from "@eslint/js";
+import typescript from "typescript-eslint";
+
+export default typescript.config({ ignores: ["build"] }, js.configs.recommended, typescript.configs.strict, {
+  // The type checker knows each file's globals better.
+  rules: { "no-undef": "off" },
+});

@@ -1,0 +1,106 @@
+// One worker, what it has been told so far, and the watchdog that gives up on it.
+
+import type { Text } from "@codemirror/state";
+import type { Attachment } from "../protocol";
+import { addressOf, bytesOf, download, site } from "../site";
+import { reasonOf } from "../state/notices";
+import type { FromWorker, ToWorker } from "./messages";
+
+/** Seconds without a sign of life. Starting and reading a dump give none until they end. */
+const patience = { usual: 20, long: 180 };
+const longQuestions = ["Load", "Use"];
+
+/** The worker is gone. `at` is the document that it was checking. */
+export class Stopped extends Error {
+  constructor(
+    message: string,
+    readonly at?: { file: string; line: number },
+  ) {
+    super(message);
+  }
+}
+
+export class Connection {
+  /** The cluster that was chosen, by the key of each loaded source. */
+  readonly loaded = new Map<string, string>();
+  used = "";
+  written = new Map<string, Text>();
+  stopped?: Stopped;
+  /** Settles when the engine can take questions. */
+  readonly started: Promise<unknown>;
+
+  private readonly worker = new Worker(addressOf("worker.js"));
+  private waiting?: { resolve(answer: string): void; reject(error: Error): void };
+  private checking?: { file: string; line: number };
+  private silentSeconds = 0;
+  private downloads = 0;
+
+  constructor(readonly module: WebAssembly.Module) {
+    this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
+    this.worker.onerror = (event) => {
+      event.preventDefault();
+      this.stop(`crashed (${event.message || "its script didn't load"})`);
+    };
+    this.started = this.exchange({ type: "start", module }, patience.long);
+  }
+
+  /** Asks one question. The caller waits for the answer before it asks another. */
+  ask(name: string, body: string, files: Attachment[] = []): Promise<string> {
+    const seconds = longQuestions.includes(name) ? patience.long : patience.usual;
+    return this.exchange({ type: "ask", name, body, files }, seconds);
+  }
+
+  stop(reason: string): void {
+    this.worker.terminate();
+    this.stopped ??= new Stopped(`the engine ${reason}`, this.checking);
+    this.waiting?.reject(this.stopped);
+  }
+
+  private async exchange(message: ToWorker, seconds: number): Promise<string> {
+    if (this.stopped) throw this.stopped;
+    this.checking = undefined;
+    this.silentSeconds = 0;
+    // Counting ticks, not time, keeps a sleeping laptop from looking like a hang.
+    const watchdog = setInterval(() => {
+      if (this.downloads === 0 && ++this.silentSeconds > seconds) this.stop(`gave no answer for ${seconds} seconds`);
+    }, 1000);
+    try {
+      return await new Promise((resolve, reject) => {
+        this.waiting = { resolve, reject };
+        this.worker.postMessage(message);
+      });
+    } finally {
+      clearInterval(watchdog);
+    }
+  }
+
+  private receive(message: FromWorker): void {
+    this.silentSeconds = 0;
+    switch (message.type) {
+      case "answer":
+        if (message.error) this.waiting?.reject(new Error(message.error));
+        else this.waiting?.resolve(message.answer);
+        break;
+      case "progress":
+        this.checking = message;
+        break;
+      case "read":
+        void this.supply(message.id, `samples/${message.path}`);
+        break;
+      case "crash":
+        this.stop(`crashed (${message.reason})`);
+    }
+  }
+
+  private async supply(id: number, path: string): Promise<void> {
+    const reply: ToWorker = { type: "file", id, data: null, error: "" };
+    this.downloads++;
+    try {
+      if (path in site.sizes) reply.data = await bytesOf(await download(path));
+    } catch (error) {
+      reply.error = reasonOf(error);
+    }
+    this.downloads--;
+    this.worker.postMessage(reply);
+  }
+}

@@ -1,0 +1,46 @@
+// The inputs that stopped an engine, so that none of them is tried again as it is.
+
+import type { Text } from "@codemirror/state";
+import { documentAt, withoutDocuments } from "../state/documents";
+import { fileNamed, type EditorFile } from "../state/workspace";
+
+interface Withheld {
+  file: string;
+  line: number;
+  reason: string;
+  document: string;
+}
+
+export let withheld: Withheld[] = [];
+
+/** The reasons, by question. */
+export const refusedQuestions = new Map<string, string>();
+
+/** Keeps a document from the engine until it is edited. It returns false if that was done already. */
+export function withhold(file: string, sent: Text, line: number, reason: string): boolean {
+  const document = documentAt(sent.toString(), line);
+  if (isWithheld(document)) return false;
+  withheld.push({ file, line, reason, document: bare(document) });
+  return true;
+}
+
+/** A document is the same one when others come to stand before or after it. */
+function bare(document: string): string {
+  return document.replace(/^---/, "").trim();
+}
+
+function isWithheld(document: string): boolean {
+  return withheld.some((entry) => entry.document === bare(document));
+}
+
+export function releaseEdited(): void {
+  withheld = withheld.filter(({ file, document }) => fileNamed(file)?.doc.toString().includes(document));
+}
+
+/** What the engine gets of a file. */
+export function contentOf(file: EditorFile): Uint8Array<ArrayBuffer> {
+  const affected = withheld.some((entry) => entry.file === file.name);
+  if (file.original && !affected) return file.original;
+  const text = file.doc.toString();
+  return new TextEncoder().encode(affected ? withoutDocuments(text, isWithheld) : text);
+}

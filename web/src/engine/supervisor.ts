@@ -1,0 +1,103 @@
+// Puts questions to the worker one at a time, replaces a worker that stops, and swaps in the rules.
+
+import { compile, site } from "../site";
+import { catalog, catalogChanged, type Source } from "../state/catalog";
+import { changed } from "../state/changes";
+import { reasonOf } from "../state/notices";
+import { workspace } from "../state/workspace";
+import { Connection, Stopped } from "./connection";
+import { refusedQuestions, withhold } from "./quarantine";
+import { sendCatalog, sendSource, sendText } from "./replay";
+
+export const rules = {
+  state: "waiting" as "waiting" | "downloading" | "starting" | "ready" | "failed",
+  percent: 0,
+  problem: "",
+};
+
+let engine: Connection;
+let queue: Promise<unknown> = Promise.resolve();
+
+/** Starts the light engine. Questions wait for it. */
+export function startEngine(module: Promise<WebAssembly.Module>): Promise<unknown> {
+  return (queue = module.then((compiled) => (engine = new Connection(compiled)).started));
+}
+
+function inTurn<T>(job: () => Promise<T>): Promise<T> {
+  const result = queue.then(job);
+  queue = result.catch(() => undefined);
+  return result;
+}
+
+async function running(): Promise<Connection> {
+  if (engine.stopped) engine = new Connection(engine.module);
+  await engine.started;
+  return engine;
+}
+
+export function loadSource(source: Source): Promise<void> {
+  return inTurn(async () => sendSource(await running(), source));
+}
+
+/** Answers a question, given and returned as JSON. */
+export function ask(name: string, body: string, aboutEditor: boolean): Promise<string> {
+  return inTurn(async () => {
+    // Each further round follows the removal of one more input, so this ends.
+    for (;;) {
+      const { generation } = catalog;
+      const question = aboutEditor ? `${generation} ${name} ${workspace.version}` : `${generation} ${name} ${body}`;
+      const refusal = refusedQuestions.get(question);
+      if (refusal) throw new Error(refusal);
+      const current = await running();
+      try {
+        await sendCatalog(current);
+        if (aboutEditor) await sendText(current);
+        return await current.ask(name, body);
+      } catch (error) {
+        if (!(error instanceof Stopped)) throw error;
+        if (aboutEditor && blameDocument(current, error)) continue;
+        if (catalog.generation !== generation) continue;
+        const input = aboutEditor ? `the text of \`${workspace.active.name}\`` : `\`${name} ${body.slice(0, 200)}\``;
+        refusedQuestions.set(question, `On ${input}, ${error.message}. It was replaced, and will try again when the input changes.`);
+      }
+    }
+  });
+}
+
+function blameDocument(stopped: Connection, { at, message }: Stopped): boolean {
+  const sent = at && stopped.written.get(at.file);
+  if (!sent || !withhold(at.file, sent, at.line, message)) return false;
+  changed();
+  return true;
+}
+
+/** Fetches the engine with rules, lets it catch up while the light one answers, and swaps them. */
+export async function loadRules(): Promise<void> {
+  const path = "rules.wasm.gz";
+  const report = (progress: Partial<typeof rules>) => {
+    Object.assign(rules, progress);
+    changed();
+  };
+  let next: Connection | undefined;
+  let received = 0;
+  report({ state: "downloading", percent: 0, problem: "" });
+  try {
+    const module = await compile(path, (count) => {
+      const percent = Math.min(100, Math.floor((100 * (received += count)) / (site.sizes[path] ?? Infinity)));
+      if (percent !== rules.percent) report({ percent });
+    });
+    report({ state: "starting" });
+    const successor = (next = new Connection(module));
+    await successor.started;
+    await sendCatalog(successor);
+    await inTurn(async () => {
+      engine.stop("was replaced");
+      engine = successor;
+    });
+    report({ state: "ready" });
+    catalogChanged();
+  } catch (error) {
+    next?.stop("was given up");
+    report({ state: "failed", problem: reasonOf(error) });
+  }
+}

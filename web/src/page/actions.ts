@@ -1,0 +1,105 @@
+// What the views' controls can do. app/internal/host names the same actions for Go.
+
+import { fixFile, goTo } from "../editor/editor";
+import { loadRules } from "../engine/supervisor";
+import type { Fix, Place } from "../protocol";
+import { catalog, catalogChanged } from "../state/catalog";
+import { changed } from "../state/changes";
+import { forgetEverything } from "../state/forget";
+import { dismiss, tell, undo } from "../state/notices";
+import { changeSetting } from "../state/settings";
+import { addExample, putSource, removeSources, saveSource, setAside, sourceWithKey } from "../state/sources";
+import { activate, closeFiles, fileNamed, openFiles, saveAll, workspace, type EditorFile } from "../state/workspace";
+import { addressWith, currentAddress, navigate, replaceParam } from "./address";
+import { loadText, take, type Destination, type Picked } from "./intake";
+import { setValue, toggle } from "./scratch";
+import { makeLink } from "./sharing";
+
+function showEditor(): void {
+  if (!document.querySelector("kindscope-editor")) navigate("#/inspect");
+}
+
+function close(files: EditorFile[]): void {
+  const reopen = closeFiles(files);
+  if (files.every(({ doc }) => doc.length === 0)) return;
+  tell(files.length === 1 ? `Closed \`${files[0]?.name}\`.` : `Closed ${files.length} files.`, reopen);
+}
+
+function openDialog(id: string): void {
+  const dialog = document.getElementById(id);
+  if (!(dialog instanceof HTMLDialogElement) || dialog.open) return;
+  dialog.showModal();
+  dialog.querySelector("input")?.select();
+}
+
+/** A control's value, when it has one, comes after the arguments that the view gave. */
+export const actions = {
+  /** An empty value is left out of the address, unless leaving it out means something else. */
+  typeParam: (name: string, keepEmpty: boolean, value: string) => replaceParam(name, value || (keepEmpty ? "" : null)),
+  chooseParam: (name: string, value: string | boolean) => navigate(addressWith(name, value ? String(value) : null)),
+  setValue,
+  toggle,
+  openDialog,
+  closeDialog: () => document.querySelector<HTMLDialogElement>("dialog[open]")?.close(),
+  focus: (id: string) => document.getElementById(id)?.focus(),
+  dismiss,
+  undo,
+  async copy(text: string) {
+    if (!isSecureContext) throw new Error("Browsers allow copying only over HTTPS. Select the text and copy it by hand.");
+    await navigator.clipboard.writeText(text);
+    tell("Copied.");
+  },
+
+  openFile(name: string, text: string, address: string) {
+    openFiles([{ name, text }]);
+    if (address && address !== (location.hash || "#/inspect")) navigate(address);
+  },
+  showFile: (name: string) => activate(fileNamed(name) ?? workspace.active),
+  closeFile: () => close([workspace.active]),
+  closeAllFiles: () => close(workspace.files),
+  goTo(place: Place, selectLine: boolean) {
+    showEditor();
+    goTo(place, selectLine);
+  },
+  fix(file: string, fix: Fix, version: number) {
+    if (version === workspace.version) fixFile(file, fix);
+  },
+
+  takeFiles: (destination: Destination, files: Picked[]) => take(files, destination),
+  loadText,
+  loadPasted: (destination: Destination, text: string) => loadText("Pasted text", text, destination),
+  async moveToSources(name: string) {
+    const file = fileNamed(name);
+    if (file && (await loadText(name, file.doc.toString(), "sources"))) close([file]);
+  },
+  async loadExample(address: string) {
+    await addExample();
+    if (address) navigate(address);
+  },
+  removeSource(key: string) {
+    const source = sourceWithKey(key);
+    tell(`Removed \`${source.name}\`.`, removeSources([source]));
+  },
+  useSource(key: string, inUse: boolean) {
+    setAside(sourceWithKey(key), !inUse);
+    if (currentAddress().params.has("preview")) replaceParam("preview", null);
+  },
+  chooseCluster: (key: string, cluster: string) => putSource({ ...sourceWithKey(key), cluster }),
+  chooseRelease(release: string) {
+    changeSetting("release", release);
+    catalogChanged();
+  },
+  loadRules,
+
+  keepSecrets(keep: boolean) {
+    changeSetting("keepSecrets", keep);
+    saveAll();
+    catalog.sources.forEach(saveSource);
+    changed();
+  },
+  forgetEverything,
+  share(release: string, withSecrets: boolean) {
+    openDialog("share");
+    return makeLink(release, withSecrets);
+  },
+};

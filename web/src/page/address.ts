@@ -1,0 +1,33 @@
+// The address in the fragment, such as #/resolve?q=deploy. The views read it; this changes it.
+
+import { changed } from "../state/changes";
+
+export function currentAddress(): { path: string; params: URLSearchParams } {
+  const [path = "", ...query] = location.hash.slice(1).split("?");
+  return { path, params: new URLSearchParams(query.join("?")) };
+}
+
+export function addressWith(name: string, value: string | null): string {
+  const { path, params } = currentAddress();
+  if (value === null) params.delete(name);
+  else params.set(name, value);
+  const query = params.toString().replaceAll("%2F", "/").replaceAll("%2C", ",");
+  return `#${path || "/inspect"}${query && "?"}${query}`;
+}
+
+/** Changes a parameter without adding to the history, as typing should. Null removes it. */
+export function replaceParam(name: string, value: string | null): void {
+  location.replace(addressWith(name, value));
+  changed();
+}
+
+export function navigate(address: string): void {
+  location.hash = address;
+  changed();
+}
+
+/** go-app parses the address once, as it starts, and panics on a % that escapes nothing. */
+export function escapeStrayPercents(): void {
+  const escaped = location.hash.replace(/%(?![0-9a-f]{2})/gi, "%25");
+  if (escaped !== location.hash) history.replaceState(null, "", escaped);
+}

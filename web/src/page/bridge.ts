@@ -1,0 +1,78 @@
+// All that the views, which are Go, see of the page. app/internal/host is the other end.
+
+import { markProblems, showActiveFile } from "../editor/editor";
+import { withheld } from "../engine/quarantine";
+import { ask, loadRules, rules } from "../engine/supervisor";
+import type { Problem } from "../protocol";
+import { download } from "../site";
+import { catalog } from "../state/catalog";
+import { onChange } from "../state/changes";
+import { notices, reasonOf } from "../state/notices";
+import { settings } from "../state/settings";
+import { storageProblem } from "../state/storage";
+import { workspace } from "../state/workspace";
+import { finishDrawing } from "./controls";
+import { offline, saveForOffline } from "./offline";
+import { sets, values } from "./scratch";
+import { share } from "./sharing";
+
+/** The questions that a file of the site answers. */
+const files: Record<string, string> = { Lessons: "lessons.json", Examples: "examples.json" };
+
+/** Long enough for the first answer to be painted before the large downloads compete with it. */
+const settleMs = 300;
+let settled = false;
+
+function snapshot(): string {
+  showActiveFile();
+  return JSON.stringify({
+    ...settings,
+    hash: location.hash,
+    generation: catalog.generation,
+    loading: catalog.loading,
+    sources: catalog.sources.map(({ key, name, aside, builtIn, problem, description }) => ({ key, name, aside, builtIn, problem, description })),
+    editor: {
+      version: workspace.version,
+      files: workspace.files.map(({ name }) => name),
+      empty: workspace.files.every(({ doc }) => doc.length === 0),
+      cursor: { file: workspace.active.name, ...workspace.cursor },
+      withheld: withheld.map(({ file, line, reason }) => ({ file, line, reason })),
+    },
+    notices: notices.map(({ undo, ...notice }) => ({ ...notice, undoable: undo !== undefined })),
+    rules,
+    offline,
+    storageProblem,
+    share,
+    values,
+    sets,
+  });
+}
+
+async function answer(name: string, body: string, aboutEditor: boolean): Promise<string> {
+  const file = files[name];
+  if (file) return (await download(file)).text();
+  const { version } = workspace;
+  const json = await ask(name, body, aboutEditor);
+  if (name === "Review" && version === workspace.version) {
+    markProblems((JSON.parse(json) as { Problems: Problem[] | null }).Problems ?? []);
+  }
+  return json;
+}
+
+export const bridge = {
+  snapshot,
+  onChange,
+  ask(name: string, body: string, aboutEditor: boolean, reply: (answer: string, error: string) => void): void {
+    answer(name, body, aboutEditor).then(
+      (json) => reply(json, ""),
+      (error: unknown) => reply("", reasonOf(error)),
+    );
+  },
+  /** Called after each drawing. `waiting` is set while it lacks an answer. */
+  drawn(waiting: boolean): void {
+    finishDrawing();
+    if (waiting || settled) return;
+    settled = true;
+    setTimeout(() => void loadRules().then(saveForOffline), settleMs);
+  },
+};

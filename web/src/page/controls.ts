@@ -1,0 +1,122 @@
+// Ties the elements that the views draw to the actions, by delegation, and finishes each drawing.
+
+import { complain, reasonOf } from "../state/notices";
+import { actions } from "./actions";
+import { currentAddress } from "./address";
+import { dropped, picked, take } from "./intake";
+
+type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
+
+const isCheckbox = (control: Element): control is HTMLInputElement => control.matches("[type=checkbox]");
+const report = (error: unknown) => complain(reasonOf(error));
+
+/** An attribute holds a JSON array: the name of an action, and its arguments. */
+async function run(call: string | undefined, ...value: unknown[]): Promise<void> {
+  if (!call) return;
+  const [name, ...given] = JSON.parse(call) as [keyof typeof actions, ...unknown[]];
+  await (actions[name] as (...args: unknown[]) => unknown)(...given, ...value);
+}
+
+function onClick({ target }: MouseEvent): void {
+  if (!(target instanceof Element)) return;
+  // A click on the dialog element itself is one on its backdrop.
+  if (target.matches("dialog") || target.closest("dialog a")) actions.closeDialog();
+  run(target.closest<HTMLElement>("[data-click]")?.dataset.click).catch(report);
+}
+
+function onInput({ target }: Event): void {
+  const control = target as Control;
+  run(control.dataset.input, isCheckbox(control) ? control.checked : control.value).catch(report);
+}
+
+function onPick({ target }: Event): void {
+  if (!(target instanceof HTMLInputElement) || !target.files?.length) return;
+  run(target.dataset.pick, picked(target.files)).catch(report);
+  target.value = "";
+}
+
+function onSubmit(event: SubmitEvent): void {
+  event.preventDefault();
+  const form = event.target as HTMLFormElement;
+  run(form.dataset.submit, form.querySelector<Control>("input, textarea")?.value).catch(report);
+}
+
+function onKey(event: KeyboardEvent): void {
+  const target = event.target as HTMLElement;
+  const typing = target.isContentEditable || target.matches("input, textarea, select");
+  const modified = event.ctrlKey || event.metaKey;
+  if ((event.key === "k" && modified) || (event.key === "/" && !typing && !modified)) {
+    event.preventDefault();
+    actions.openDialog("search");
+  } else if (target.closest("#search")) {
+    moveInSearch(event, target);
+  }
+}
+
+function moveInSearch(event: KeyboardEvent, target: HTMLElement): void {
+  const stops = [...document.querySelectorAll<HTMLElement>("#search input, #search a")];
+  const position = stops.indexOf(target);
+  if (event.key === "ArrowDown") stops[position + 1]?.focus();
+  else if (event.key === "ArrowUp") stops[position - 1]?.focus();
+  else if (event.key === "Enter" && position === 0) stops[1]?.click();
+  else if (event.key === "Escape") actions.closeDialog();
+  else return;
+  event.preventDefault();
+}
+
+function onDrag(event: DragEvent): void {
+  if (!event.dataTransfer?.types.includes("Files")) return;
+  event.preventDefault();
+  document.body.classList.toggle("dragging", event.type === "dragover");
+  if (event.type !== "drop") return;
+  const zone = (event.target as Element).closest<HTMLElement>("[data-drop]") ?? document.querySelector("main");
+  dropped(event.dataTransfer)
+    .then((files) => take(files, zone?.dataset.drop ?? "sources"))
+    .catch(report);
+}
+
+export function listen(): void {
+  document.addEventListener("click", onClick);
+  document.addEventListener("input", onInput);
+  document.addEventListener("change", onPick);
+  document.addEventListener("submit", onSubmit);
+  document.addEventListener("keydown", onKey);
+  for (const type of ["dragover", "dragleave", "drop"] as const) document.addEventListener(type, onDrag);
+}
+
+let drawnPath: string | undefined;
+let revealed: string | undefined;
+
+/** Does what go-app can't: it trims the values of inputs, and knows nothing of focus or scrolling. */
+export function finishDrawing(): void {
+  for (const control of document.querySelectorAll<Control>("[data-value]")) {
+    const value = JSON.parse(control.dataset.value ?? "") as string | boolean;
+    if (isCheckbox(control)) control.checked = value === true;
+    else if (control.value !== value) control.value = String(value);
+  }
+
+  const title = `${document.querySelector("h1")?.textContent ?? ""} · Kindscope`;
+  if (document.title !== title) document.title = title;
+
+  const { path } = currentAddress();
+  if (path !== drawnPath) {
+    const start = matchMedia("(pointer: fine)").matches ? document.querySelector<HTMLElement>("[data-start]") : null;
+    if (drawnPath !== undefined) {
+      scrollTo(0, 0);
+      document.querySelector("main")?.focus({ preventScroll: true });
+    }
+    start?.focus({ preventScroll: true });
+    drawnPath = path;
+  }
+
+  const marked = document.querySelector<HTMLElement>("[data-reveal]");
+  if (marked && marked.dataset.reveal !== revealed) reveal(marked);
+  revealed = marked?.dataset.reveal;
+}
+
+/** Within a list that scrolls by itself, only the list moves: the user may be typing elsewhere. */
+function reveal(element: HTMLElement): void {
+  const list = element.closest<HTMLElement>(".objects");
+  if (list) list.scrollTop = element.offsetTop - (list.clientHeight - element.offsetHeight) / 2;
+  else element.scrollIntoView({ block: "nearest" });
+}

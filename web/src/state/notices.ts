@@ -1,0 +1,46 @@
+import { changed } from "./changes";
+
+interface Notice {
+  id: number;
+  text: string;
+  failure: boolean;
+  undo?: () => void;
+}
+
+const lingerMs = 6000;
+const mostShown = 4;
+
+export let notices: Notice[] = [];
+let lastId = 0;
+
+function add(notice: Omit<Notice, "id">): number {
+  const others = notices.filter((other) => other.text !== notice.text);
+  notices = [...others, { ...notice, id: ++lastId }].slice(-mostShown);
+  changed();
+  return lastId;
+}
+
+/** Says what happened. The notice goes by itself, unless it offers to undo. */
+export function tell(text: string, undo?: () => void): void {
+  const id = add({ text, failure: false, undo });
+  if (!undo) setTimeout(() => dismiss(id), lingerMs);
+}
+
+/** Says what went wrong, until the user dismisses it. */
+export function complain(text: string): void {
+  add({ text, failure: true });
+}
+
+export function dismiss(id: number): void {
+  notices = notices.filter((notice) => notice.id !== id);
+  changed();
+}
+
+export function undo(id: number): void {
+  notices.find((notice) => notice.id === id)?.undo?.();
+  dismiss(id);
+}
+
+export function reasonOf(error: unknown): string {
+  return error instanceof Error ? error.message || error.name : String(error);
+}
