@@ -8,7 +8,11 @@ const goRuntime = await transform(await readFile(process.argv[2], "utf8"), { min
 const shared = { bundle: true, minify: true, target: "es2022", outdir: "build", metafile: true, legalComments: "none" };
 
 const results = await Promise.all([
-  build({ ...shared, entryPoints: { main: "src/main.ts", worker: "src/engine/worker.ts" }, banner: { js: goRuntime.code } }),
+  build({
+    ...shared,
+    entryPoints: { main: "src/main.ts", worker: "src/engine/worker.ts" },
+    banner: { js: goRuntime.code },
+  }),
   build({ ...shared, entryPoints: { sw: "src/service-worker.ts", style: "style/style.css" } }),
 ]);
 

@@ -13,7 +13,9 @@ async function fetchWhole(url: string, cache: RequestCache): Promise<Response> {
   const response = await fetch(url, { cache });
   if (!response.ok) throw new Error(`${url}: HTTP ${response.status}`);
   // A copy, because a response that was redirected can't answer a navigation.
-  return new Response(await response.blob(), { headers: { "Content-Type": response.headers.get("Content-Type") ?? "" } });
+  return new Response(await response.blob(), {
+    headers: { "Content-Type": response.headers.get("Content-Type") ?? "" },
+  });
 }
 
 /** Stores what is missing, and index.html last: a cache that has it is complete. */
@@ -21,7 +23,7 @@ async function save(): Promise<void> {
   const cache = await caches.open(cacheName);
   const missing = version.files.map((file) => scope + file);
   const saveNext = async () => {
-    for (let url; (url = missing.pop()); ) {
+    for (let url; (url = missing.pop());) {
       if (!(await cache.match(url))) await cache.put(url, await fetchWhole(url, "default"));
     }
   };
@@ -36,7 +38,8 @@ async function save(): Promise<void> {
 async function sweep(): Promise<void> {
   const { held = [] } = await navigator.locks.query();
   for (const name of await caches.keys()) {
-    if (name.startsWith(prefix) && name !== cacheName && !held.some((lock) => lock.name === name)) await caches.delete(name);
+    if (name.startsWith(prefix) && name !== cacheName && !held.some((lock) => lock.name === name))
+      await caches.delete(name);
   }
 }
 
@@ -57,7 +60,14 @@ self.addEventListener("activate", (event) => event.waitUntil(self.clients.claim(
 
 self.addEventListener("message", (event) => {
   const reply = (saved: string) => event.ports[0]?.postMessage(saved);
-  event.waitUntil(save().then(sweep).then(() => reply(cacheName), () => reply("")));
+  event.waitUntil(
+    save()
+      .then(sweep)
+      .then(
+        () => reply(cacheName),
+        () => reply(""),
+      ),
+  );
 });
 
 self.addEventListener("fetch", (event) => {

@@ -43,12 +43,22 @@ async function describe(view: EditorView, offset: number): Promise<Tooltip | nul
     field.enum && `One of: ${field.enum.join(", ")}`,
     field.default && `Default: ${field.default}`,
   ].flatMap((text) => (text ? [element("p", "description", text)] : []));
-  const dom = element("div", "field-help", element("strong", "", field.name), " ", element("span", "muted", type), ...paragraphs);
+  const dom = element(
+    "div",
+    "field-help",
+    element("strong", "", field.name),
+    " ",
+    element("span", "muted", type),
+    ...paragraphs,
+  );
   const word = view.state.wordAt(offset);
   return { pos: word?.from ?? offset, end: word?.to, create: () => ({ dom }) };
 }
 
-export const assistance = [autocompletion({ override: [complete], icons: false }), hoverTooltip(describe, { hideOnChange: true })];
+export const assistance = [
+  autocompletion({ override: [complete], icons: false }),
+  hoverTooltip(describe, { hideOnChange: true }),
+];
 
 export function applyFix(view: EditorView, fix: Fix): void {
   const changes = fix.edits.map((edit) => ({ ...rangeOf(view.state.doc, edit), insert: edit.text }));
@@ -65,7 +75,8 @@ export function diagnosticOf(doc: Text, problem: Problem): Diagnostic {
     ...rangeOf(doc, problem),
     severity: severity === "note" ? "info" : severity,
     message,
-    renderMessage: () => element("span", "", ...message.split("`").map((part, i) => (i % 2 ? element("code", "", part) : part))),
+    renderMessage: () =>
+      element("span", "", ...message.split("`").map((part, i) => (i % 2 ? element("code", "", part) : part))),
     actions: fix ? [{ name: fix.title.replaceAll("`", ""), apply }] : [],
   };
 }

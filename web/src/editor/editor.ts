@@ -97,7 +97,12 @@ export function markProblems(problems: Problem[]): void {
   // Setting the same marks again would close a tooltip under the user's pointer.
   if (marked?.doc === doc && marked.problems === now.problems) return;
   marked = now;
-  view.dispatch(setDiagnostics(view.state, own.map((problem) => diagnosticOf(doc, problem))));
+  view.dispatch(
+    setDiagnostics(
+      view.state,
+      own.map((problem) => diagnosticOf(doc, problem)),
+    ),
+  );
 }
 
 customElements.define(

@@ -58,7 +58,10 @@ export function ask(name: string, body: string, aboutEditor: boolean): Promise<s
         if (aboutEditor && blameDocument(current, error)) continue;
         if (catalog.generation !== generation) continue;
         const input = aboutEditor ? `the text of \`${workspace.active.name}\`` : `\`${name} ${body.slice(0, 200)}\``;
-        refusedQuestions.set(question, `On ${input}, ${error.message}. It was replaced, and will try again when the input changes.`);
+        refusedQuestions.set(
+          question,
+          `On ${input}, ${error.message}. It was replaced, and will try again when the input changes.`,
+        );
       }
     }
   });

@@ -45,7 +45,8 @@ export const actions = {
   dismiss,
   undo,
   async copy(text: string) {
-    if (!isSecureContext) throw new Error("Browsers allow copying only over HTTPS. Select the text and copy it by hand.");
+    if (!isSecureContext)
+      throw new Error("Browsers allow copying only over HTTPS. Select the text and copy it by hand.");
     await navigator.clipboard.writeText(text);
     tell("Copied.");
   },

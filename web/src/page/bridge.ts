@@ -30,7 +30,14 @@ function snapshot(): string {
     hash: location.hash,
     generation: catalog.generation,
     loading: catalog.loading,
-    sources: catalog.sources.map(({ key, name, aside, builtIn, problem, description }) => ({ key, name, aside, builtIn, problem, description })),
+    sources: catalog.sources.map(({ key, name, aside, builtIn, problem, description }) => ({
+      key,
+      name,
+      aside,
+      builtIn,
+      problem,
+      description,
+    })),
     editor: {
       version: workspace.version,
       files: workspace.files.map(({ name }) => name),

@@ -58,7 +58,9 @@ export async function take(files: Picked[], destination: Destination): Promise<v
   if (wanted.length === 0) return complain(`\`${name}\` holds no ${toEditor ? ".yaml, .yml or .json " : ""}files.`);
   const most = toEditor ? mostEditorBytes : mostSourceBytes;
   if (wanted.reduce((sum, { file }) => sum + file.size, 0) > most) {
-    return complain(`\`${name}\` is larger than the ${most >> 20} MB that ${toEditor ? "the editor" : "a source"} may hold.`);
+    return complain(
+      `\`${name}\` is larger than the ${most >> 20} MB that ${toEditor ? "the editor" : "a source"} may hold.`,
+    );
   }
   const attachments = await Promise.all(wanted.map(read));
   if (toEditor) await openInEditor(attachments);

@@ -21,7 +21,8 @@ export async function saveForOffline(): Promise<void> {
     await settled(registration.installing ?? registration.waiting);
     if (!registration.active) throw new Error("not every file could be fetched and stored");
     const saved = await savedVersion(registration.active);
-    if (saved !== cacheName) throw new Error(saved ? "the site has changed; reload the page" : "not every file could be stored");
+    if (saved !== cacheName)
+      throw new Error(saved ? "the site has changed; reload the page" : "not every file could be stored");
     offline.state = "ready";
   } catch (error) {
     Object.assign(offline, { state: "failed", problem: reasonOf(error) });

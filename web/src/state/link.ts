@@ -42,6 +42,7 @@ export async function unpack(payload: string): Promise<Shared> {
 
 function isShared(value: unknown): value is Shared {
   const { release, files } = (value ?? {}) as Partial<Record<keyof Shared, unknown>>;
-  const isFile = (file: Record<string, unknown> | null) => typeof file?.name === "string" && typeof file.text === "string";
+  const isFile = (file: Record<string, unknown> | null) =>
+    typeof file?.name === "string" && typeof file.text === "string";
   return typeof release === "string" && Array.isArray(files) && files.every(isFile);
 }

@@ -60,7 +60,12 @@ export async function putSource(source: Source): Promise<boolean> {
   return true;
 }
 
-export async function addSource(name: string, files: Attachment[], aside: boolean, key = newKey()): Promise<Source | null> {
+export async function addSource(
+  name: string,
+  files: Attachment[],
+  aside: boolean,
+  key = newKey(),
+): Promise<Source | null> {
   const source = { key, name, files, cluster: "", aside, created: Date.now() };
   return (await putSource(source)) ? source : null;
 }
@@ -85,7 +90,11 @@ export function setAside(source: Source, aside: boolean): void {
 /** Removes sources, and returns a function that brings them back. */
 export function removeSources(removed: Source[]): () => void {
   catalog.sources = catalog.sources.filter((source) => !removed.includes(source));
-  void write("sources", null, removed.map(({ key }) => key));
+  void write(
+    "sources",
+    null,
+    removed.map(({ key }) => key),
+  );
   catalogChanged();
   return () => {
     for (const source of removed) void putSource({ ...source, problem: undefined });

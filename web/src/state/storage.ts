@@ -76,7 +76,11 @@ export async function readAll<S extends Store>(store: S): Promise<Records[S][]> 
 }
 
 /** Puts a record and deletes others, all or nothing. It reads nothing, so it completes while the page unloads. */
-export async function write<S extends Store>(store: S, record: Records[S] | null, obsolete: string[] = []): Promise<boolean> {
+export async function write<S extends Store>(
+  store: S,
+  record: Records[S] | null,
+  obsolete: string[] = [],
+): Promise<boolean> {
   if (!database) return false;
   try {
     const transaction = database.transaction<Store, "readwrite">(store, "readwrite");

@@ -1,0 +1,10 @@
+// Package logutil stands in for etcd's.
+package logutil
+
+import (
+	"go.uber.org/zap"
+	"go.uber.org/zap/zapcore"
+)
+
+// CreateDefaultZapLogger returns a logger that writes nothing.
+func CreateDefaultZapLogger(zapcore.Level) (*zap.Logger, error) { return zap.NewNop(), nil }
