@@ -1,0 +1,88 @@
+import assert from "node:assert/strict";
+import axe from "axe-core";
+import { scenario } from "./rig/scenario";
+import type { Visitor } from "./rig/visitor";
+
+const addresses = [
+  ...["", "stored", "trace", "releases", "convert", "clean", "owners"].map((tab) => `inspect?tab=${tab}`),
+  "browse?q=a",
+  "browse?as=table&q=app",
+  "browse/autoscaling/v2/HorizontalPodAutoscaler?field=spec.metrics",
+  "browse/apps/v1/Deployment?tab=request",
+  "resolve",
+  "resolve?q=cert",
+  "resolve?q=all",
+  "resolve?q=deploymnet",
+  "priority",
+  "priority?tab=order&rank=3",
+  "compare?old=1.24&new=1.25",
+  "scheme?q=pod&kind=core/v1/Pod",
+  "scheme?tab=encode",
+  "learn",
+  "learn/objects-and-accessors",
+  "sources",
+];
+
+/** Calls check in every view and dialog, each with something to show. */
+async function tour(user: Visitor, check: (where: string) => Promise<void>): Promise<void> {
+  await user.open();
+  await check("the empty editor");
+  await user.press(/^Everyday mistakes/);
+  await user.rulesLoaded();
+  await check("the mistakes");
+  await user.follow("Examples");
+  await user.press(/^Live objects/);
+  await user.loadExampleCluster();
+  for (const address of addresses) {
+    await user.open(`#/${address}`);
+    await check(address);
+  }
+  await user.press("Share");
+  await check("the share dialog");
+  await user.page.keyboard.press("Escape");
+  await user.press("Search");
+  await user.fill("Search the catalog", "time zone");
+  await check("the search dialog");
+}
+
+for (const colorScheme of ["light", "dark"] as const) {
+  scenario(`axe finds nothing serious in any view, ${colorScheme}`, { rules: true, colorScheme }, async ({ user }) => {
+    const found: string[] = [];
+    await user.page.addInitScript(axe.source);
+    await tour(user, async (where) => {
+      const { violations } = await user.page.evaluate<axe.AxeResults>(
+        "axe.run({ preload: false, resultTypes: ['violations'] })",
+      );
+      for (const { id, impact, nodes } of violations) {
+        if (impact === "serious" || impact === "critical")
+          found.push(`${where}: ${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
+      }
+    });
+    assert.deepEqual(found, []);
+  });
+}
+
+scenario("no view is wider than a phone", { rules: true, viewport: { width: 360, height: 740 } }, async ({ user }) => {
+  const wide: string[] = [];
+  await tour(user, async (where) => {
+    if (await user.page.evaluate("document.documentElement.scrollWidth > innerWidth")) wide.push(where);
+  });
+  assert.deepEqual(wide, []);
+});
+
+scenario("the keyboard alone opens an example, leaves the editor and applies a fix", {}, async ({ user }) => {
+  const tabTo = async (selector: string) => {
+    for (let presses = 0; !(await user.page.locator(`${selector}:focus`).count()); presses++) {
+      assert.ok(presses < 60, `Tab never reaches ${selector}`);
+      await user.page.keyboard.press("Tab");
+    }
+  };
+  await user.open();
+  await tabTo(".cards > :nth-child(2)");
+  await user.page.keyboard.press("Enter");
+  await user.sees(".problem", "replicas");
+  await tabTo(".cm-content");
+  await tabTo(".problem:has-text('replicas') button.fix");
+  await user.page.keyboard.press("Enter");
+  await user.sees(".cm-line", "replicas: 3");
+});

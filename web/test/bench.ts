@@ -1,0 +1,155 @@
+// Measures the page's four figures, and prints them beside their targets.
+
+import { existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { executablePath, launch, noBrowser } from "./rig/chromium";
+import { Host } from "./rig/host";
+import { binary, builtSite, run, scratchFolder } from "./rig/project";
+import { Visitor } from "./rig/visitor";
+
+const rounds = 5;
+const keystrokes = 21;
+
+if (!executablePath) {
+  console.error(`*** SKIPPING THE PAGE'S BENCHMARKS: ${noBrowser} ***`);
+  process.exit(process.env.KINDSCOPE_REQUIRE_BROWSER ? 1 : 0);
+}
+
+const median = (values: number[]) => [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
+const ms = (value: number) => `${value.toFixed(0)} ms`;
+
+function report(work: string, figure: string, target: string, met: boolean): void {
+  console.log(`${work}\n  ${figure}\n  target: ${target}: ${met ? "met" : "MISSED"}`);
+}
+
+/** Times from the next event of a type until a drawing that has every answer and shows the text. */
+async function timed(
+  user: Visitor,
+  event: string,
+  selector: string,
+  text: string,
+  act: () => Promise<void>,
+): Promise<number> {
+  await user.page.evaluate(`void (window.elapsed = new Promise((resolve) => {
+    let start;
+    addEventListener("${event}", () => (start = performance.now()), { capture: true, once: true });
+    const observer = new MutationObserver(() => {
+      if (document.querySelector("main[aria-busy=false] ${selector}")?.textContent.includes(${JSON.stringify(text)})) {
+        resolve(performance.now() - start);
+        observer.disconnect();
+      }
+    });
+    observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
+  }))`);
+  await act();
+  return user.page.evaluate<number>("elapsed");
+}
+
+/** Types at the end of the first object's name, one key at a time. */
+async function typingTime(user: Visitor): Promise<number> {
+  await user.page.locator(".metadata").getByRole("button", { name: "name", exact: true }).click();
+  await user.page.keyboard.press("End");
+  await user.settled();
+  const times = [];
+  for (let typed = 1; typed <= keystrokes; typed++) {
+    times.push(await timed(user, "keydown", ".verdict", "q".repeat(typed), () => user.page.keyboard.press("q")));
+    await user.settled();
+  }
+  return median(times);
+}
+
+const deployments = (count: number) => run("go", ["run", "./internal/tools/bench", "-deployments", String(count)]);
+const [one, thousand] = [deployments(1), deployments(1000)];
+const file = join(scratchFolder(), "deployments.yaml");
+writeFileSync(file, thousand);
+
+const command = median(
+  Array.from({ length: rounds }, () => {
+    const start = performance.now();
+    run(binary, ["validate", file], { env: { GOMAXPROCS: "1" } });
+    return performance.now() - start;
+  }),
+);
+
+const host = await new Host(builtSite).start();
+const browser = await launch();
+
+async function visit<T>(play: (user: Visitor) => Promise<T>): Promise<T> {
+  const profile = await browser.newContext({ serviceWorkers: "block" });
+  profile.setDefaultTimeout(180_000);
+  const user = new Visitor(await profile.newPage(), host.url);
+  await user.open();
+  return play(user).finally(() => profile.close());
+}
+
+const openThousand = (user: Visitor) =>
+  timed(user, "change", ".summary", "1,000 objects", () => user.pick("deployments.yaml", thousand));
+
+host.refused = /rules\.wasm/;
+const downloaded = await visit(async (user) => {
+  await user.write(one);
+  await user.sees(".verdict", "accepted");
+  return host.log.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6;
+});
+host.refused = undefined;
+report("Downloaded before the first answer", `${downloaded.toFixed(2)} MB`, "at most 6.5 MB", downloaded <= 6.5);
+
+const loads = [];
+for (let round = 0; round < rounds; round++) {
+  loads.push(await visit((user) => user.rulesLoaded().then(() => openThousand(user))));
+}
+const slower = median(loads) / command;
+report(
+  "1,000 Deployments in the page",
+  `${ms(median(loads))}; the command on one core ${ms(command)}; ${slower.toFixed(1)} times`,
+  "within 8 times",
+  slower <= 8,
+);
+
+const { lone, among, checked } = await visit(async (user) => {
+  await user.rulesLoaded();
+  await user.pick("one.yaml", one);
+  const lone = await typingTime(user);
+  await user.press("Close one.yaml");
+  await openThousand(user);
+  return {
+    lone,
+    among: await typingTime(user),
+    checked: await user.page.locator(".problems").getAttribute("data-checked"),
+  };
+});
+report(
+  "Editing one of those 1,000",
+  `${ms(among)}; a lone one ${ms(lone)}; ${(among / lone).toFixed(1)} times; documents checked again: ${checked}`,
+  "one document, within 3 times",
+  among <= 3 * lone && checked === "1",
+);
+
+const dump = process.env.FULL_DUMP;
+const hasDump = dump !== undefined && existsSync(dump);
+const mebibytes = await visit(async (user) => {
+  await user.rulesLoaded();
+  if (hasDump) {
+    await user.follow("Sources");
+    await user.page.locator("input[type=file]").first().setInputFiles(dump);
+    await user.page.locator(".sources > li").nth(1).waitFor();
+    await user.follow("Inspect");
+  }
+  await openThousand(user);
+  await typingTime(user);
+  return ((await user.page.workers().at(-1)?.evaluate<number>("kindscope.memory.buffer.byteLength")) ?? NaN) / 2 ** 20;
+});
+if (hasDump)
+  report(
+    "The worker's memory, with the rules, the full dump and those 1,000",
+    `${mebibytes.toFixed(0)} MiB`,
+    "at most 300 MiB",
+    mebibytes <= 300,
+  );
+else
+  console.log(
+    `The worker's memory, with the rules and those 1,000\n  ${mebibytes.toFixed(0)} MiB, WITHOUT a dump: set FULL_DUMP to the absolute path of one`,
+  );
+
+await browser.close();
+host.stop();

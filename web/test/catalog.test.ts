@@ -1,0 +1,190 @@
+import assert from "node:assert/strict";
+import { crd, oldCronJob } from "./rig/manifests";
+import { scenario } from "./rig/scenario";
+
+scenario("back, forward and reload keep each view", {}, async ({ user }) => {
+  await user.open();
+  await user.follow("Resolve");
+  await user.fill("Name after kubectl get", "deploy");
+  await user.follow("Deployment");
+  await user.sees("h1", "Deployment");
+  await user.page.goBack();
+  await user.sees(".winner", "deployments.apps");
+  assert.equal(await user.page.locator(".prompt input").inputValue(), "deploy");
+  await user.page.goBack();
+  await user.editor.waitFor();
+  await user.page.goForward();
+  await user.page.goForward();
+  await user.reload();
+  await user.sees(".facts", /Plural\s*deployments/);
+  assert.equal(user.page.url(), `${user.siteUrl}#/browse/apps/v1/Deployment`);
+  assert.equal(await user.page.title(), "Deployment · Kindscope");
+});
+
+scenario("a bad address gets an explanation", {}, async ({ user }) => {
+  await user.open("#100%");
+  await user.sees("h1", "No such page");
+  await user.open("#/browse/apps");
+  await user.sees("h1", "No such kind");
+  await user.open("#/browse/batch/v1beta1/CronJob");
+  await user.sees(".callout", "1.25");
+  await user.open("#/inspect?share=1.AAAA");
+  await user.sees(".notice", "damaged");
+  await user.open("#/inspect?share=2.AAAA");
+  await user.sees(".notice", "format 2");
+});
+
+scenario("Browse filters a tree and sorts a table", {}, async ({ user }) => {
+  const kinds = () => user.page.locator("main a.kind").allInnerTexts();
+  await user.open("#/browse");
+  await user.fill("Filter", "hpa");
+  assert.deepEqual(await kinds(), ["HorizontalPodAutoscaler", "HorizontalPodAutoscaler"]);
+  await user.sees(".version-label", /v2\s*preferred/);
+  await user.press(/^autoscaling/);
+  assert.deepEqual(await kinds(), []);
+  await user.fill("Filter", "role");
+  await user.choose("Scope", "cluster");
+  await user.choose("Verb", "watch");
+  await user.follow("Table");
+  await user.follow(/^Kind(?!scope)/);
+  await user.follow(/^Kind(?!scope)/);
+  assert.deepEqual(await kinds(), ["ClusterRoleBinding", "ClusterRole"]);
+  await user.choose("Scope", "");
+  assert.equal((await kinds()).length, 4);
+});
+
+scenario("Browse draws one page of 3,000 kinds at a time", {}, async ({ user }) => {
+  await user.open("#/sources");
+  await user.pick(
+    "many.json",
+    JSON.stringify({ apiVersion: "v1", kind: "List", items: Array.from({ length: 3000 }, (_, i) => crd(`Toy${i}x`)) }),
+  );
+  await user.sees(".sources", "many.json");
+  await user.open("#/browse?q=toy");
+  await user.press("Next page");
+  await user.sees(".pager", /3,000 of .*page 2/);
+  assert.equal(await user.page.locator(".kinds li").count(), 100);
+  await user.fill("Filter", "toy2999x");
+  await user.sees(".kinds", "Toy2999x");
+});
+
+scenario("a kind's page has its fields, their users, its history and a starter", {}, async ({ user }) => {
+  await user.open("#/browse/apps/v1/Deployment?field=spec.template.spec");
+  await user.page.locator(".users summary").click();
+  await user.sees(".users", "CronJob.spec.jobTemplate.spec.template.spec");
+  await user.sees(".entry", /^containers.*required/);
+  await user.sees(".entry", /^dnsPolicy.*one of.*ClusterFirst/s);
+  await user.sees(".entry", /^schedulingGates.*since 1\.26/);
+  await user.press("Fields of spec.template.spec.tolerations");
+  await user.sees(".entry", /^tolerationSeconds/);
+  await user.press("Fields of spec.template");
+  assert.equal(await user.page.getByRole("link", { name: "containers" }).count(), 0);
+  await user.sees(".aside", /Subresources.*scale/);
+  await user.press("Open a starter manifest");
+  await user.sees(".verdict", /Deployment.*accepted/);
+  await user.open("#/browse/batch/v1/CronJob");
+  await user.sees(".history li", /v1beta1.*1\.25/);
+});
+
+scenario("the request builder goes both ways", {}, async ({ user }) => {
+  await user.open("#/browse/apps/v1/Deployment?tab=request");
+  await user.choose("Verb", "list");
+  await user.fill("Namespace", "");
+  await user.fill("Label selector", "app in (a, b)");
+  await user.sees(".request", "GET /apis/apps/v1/deployments?labelSelector=app+in+%28a%2C");
+  await user.sees(".code", /kubectl get .*'app in/);
+  await user.fill("URL of a request", "DELETE /api/v1/namespaces/shop/pods/web?dryRun=All");
+  await user.follow("Open this call in the builder");
+  await user.sees("h1", "Pod");
+  await user.sees(".request", "DELETE /api/v1/namespaces/shop/pods/web");
+  assert.ok(await user.page.getByLabel("Dry run").isChecked());
+});
+
+scenario("search works from anywhere, by keyboard", {}, async ({ user }) => {
+  await user.open("#/priority");
+  await user.page.keyboard.press("/");
+  await user.page.keyboard.type("tolerations");
+  await user.sees(".hits", "Deployment.spec.template.spec.tolerations");
+  await user.settled();
+  await user.page.keyboard.press("ArrowDown");
+  await user.page.keyboard.press("Enter");
+  await user.sees(".entry.selected", /^tolerations/);
+  await user.page.keyboard.press("Control+k");
+  await user.page.keyboard.type("hpa");
+  await user.sees(".hits li:first-child", "HorizontalPodAutoscaler");
+  await user.page.keyboard.press("Enter");
+  await user.sees("h1", "HorizontalPodAutoscaler");
+});
+
+scenario("Resolve names the winner, the reason and the way to each loser", {}, async ({ user }) => {
+  await user.open("#/resolve");
+  await user.press("Load the crowded example cluster");
+  await user.sees(".winner", "certificates.certs.example.com");
+  await user.sees(".steps", /short name/i);
+  await user.page.locator(".losers .chip").first().click();
+  await user.sees(".winner", "certificates.net.example.org");
+  await user.fill("Name after kubectl get", "all");
+  await user.sees(".outcome", /pods.*services.*routes/);
+  await user.fill("Name after kubectl get", "deploymnets");
+  await user.follow("deployments");
+  await user.page.locator(".chosen .rank").first().click();
+  await user.sees("tr.selected", "apps/v1");
+});
+
+scenario("Priority lists contests, and previews a CRD without installing it", {}, async ({ user }) => {
+  await user.loadExampleCluster();
+  await user.follow("Priority");
+  await user.sees("tbody tr", /^clusters.*fleet\.example\.org.*postgres\.example\.com.*says nothing/);
+  await user.press("Try an example");
+  await user.sees(".preview tr", /^certificates.*takes over.*certs\.example\.com/);
+  await user.sees(".preview tr", /^cm.*loses.*configmaps/);
+  assert.equal(await user.page.locator(".tab").getByText("acme.example.com").count(), 0);
+  await user.press("Add it to the catalog");
+  await user.sees(".tab", "acme.example.com");
+});
+
+scenario("Compare puts breaking changes first, for releases, CRDs and the editor", {}, async ({ user }) => {
+  await user.open();
+  await user.write(oldCronJob);
+  await user.open("#/compare?old=1.24&new=1.25");
+  await user.sees(".change:first-child", "breaking");
+  await user.sees(".mine .problem", /1:\d+.*batch\/v1/);
+  await user.fill("Filter the changes", "PodSecurityPolicy");
+  await user.sees(".change", /removed.*PodSecurityPolicy/);
+
+  await user.open("#/compare");
+  for (const [side, properties] of [
+    ["From", { tail: { type: "string" } }],
+    ["To", {}],
+  ] as const) {
+    const file = {
+      name: `${side}.json`,
+      mimeType: "text/plain",
+      buffer: Buffer.from(JSON.stringify(crd("Kite", properties))),
+    };
+    await user.page.getByRole("group", { name: side }).locator("input[type=file]").setInputFiles(file);
+    await user.sees(".filters h2", file.name);
+  }
+  await user.sees(".change", /breaking.*Kite.*spec\.tail/);
+
+  await user.open("#/browse/autoscaling/v1/HorizontalPodAutoscaler");
+  await user.follow("compare");
+  await user.sees(".change", "targetCPUUtilizationPercentage");
+});
+
+scenario("the Scheme view runs the real Scheme", { rules: true }, async ({ user }) => {
+  await user.open("#/scheme");
+  await user.rulesLoaded();
+  await user.follow("Pod, and its field selectors");
+  await user.sees(".registered", /k8s\.io\/api\/core\/v1\.Pod.*spec\.nodeName/);
+  await user.fill("Filter", "WatchEvent");
+  await user.sees("tbody tr", /WatchEvent.*AddToGroupVersion/);
+  await user.follow("Four roles");
+  await user.sees(".output", "averageUtilization");
+  await user.follow("Encode");
+  await user.sees(".output", /protobuf/i);
+  await user.follow("Decode");
+  await user.sees(".output", /ConfigMap.*demo/s);
+  await user.fill("Input", "not protobuf");
+  await user.page.locator(".output .callout.error").waitFor();
+});

@@ -1,0 +1,140 @@
+import assert from "node:assert/strict";
+import { configMap, kiteCRD, secret } from "./rig/manifests";
+import { scenario } from "./rig/scenario";
+import type { Visitor } from "./rig/visitor";
+
+/** All that the page's database holds, as text. */
+function stored(user: Visitor): Promise<string> {
+  return user.page.evaluate(`(async () => {
+    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+    const database = await result(indexedDB.open((await indexedDB.databases())[0].name));
+    const records = await Promise.all([...database.objectStoreNames].map((name) => result(database.transaction(name).objectStore(name).getAll())));
+    database.close();
+    return JSON.stringify(records.flat(), (_, value) => (value instanceof Uint8Array ? new TextDecoder().decode(value) : value));
+  })()`);
+}
+
+scenario("text, sources and the release survive a reload, until they are forgotten", {}, async ({ user }) => {
+  await user.loadExampleCluster();
+  await user.choose("Kubernetes release", "1.33");
+  await user.follow("Inspect");
+  await user.write("apiVersion: zoo.example.org/v1\nkind: Octopus\nmetadata: {name: inky}\n");
+  await user.reload();
+  await user.sees(".mapping", "octopodes");
+  assert.equal(await user.page.getByLabel("Kubernetes release").inputValue(), "1.33");
+
+  await user.follow("Sources");
+  await user.press("Forget everything");
+  await user.sees(".notice", "Forgot");
+  assert.equal(await stored(user), "[]");
+  await user.press("Undo");
+  await user.sees(".sources", "Crowded");
+  assert.match(await stored(user), /inky/);
+});
+
+scenario("two tabs keep each other's text", {}, async ({ user, anotherTab }) => {
+  await user.open();
+  await user.write(configMap("first"));
+  const other = await anotherTab();
+  await other.open();
+  await other.sees(".verdict", "first");
+  await other.write(configMap("second"));
+  await user.settled();
+  await user.reload();
+  await other.reload();
+  assert.equal(await user.editorText(), configMap("first"));
+  assert.equal(await other.editorText(), configMap("second"));
+  await user.sees(".summary", "2 objects");
+});
+
+scenario("a Secret's values are stored only on request", {}, async ({ user }) => {
+  await user.open();
+  await user.write(secret);
+  await user.follow("Sources");
+  await user.pick("install.yaml", `${secret}---\n${kiteCRD}`);
+  await user.sees(".sources", "install.yaml");
+  assert.match(await stored(user), /login.*Kite/);
+  assert.doesNotMatch(await stored(user), /hunter2/);
+
+  const keep = user.page.getByLabel("Also store the values of Secrets");
+  await keep.click();
+  assert.match(await stored(user), /hunter2/);
+  await keep.click();
+  assert.doesNotMatch(await stored(user), /hunter2/);
+  await user.reload();
+  await user.sees(".notice", "weren't stored");
+});
+
+const storageFaults = {
+  blocked: `for (const name of ["indexedDB", "localStorage", "sessionStorage", "caches"])
+    Object.defineProperty(window, name, { configurable: true, get() { throw new DOMException("denied", "SecurityError"); } });`,
+  full: `IDBObjectStore.prototype.put = () => { throw new DOMException("", "QuotaExceededError"); };`,
+};
+
+for (const [fault, script] of Object.entries(storageFaults)) {
+  scenario(`with storage ${fault}, the page works on and says so`, {}, async ({ user }) => {
+    await user.page.addInitScript(script);
+    await user.open();
+    await user.write(configMap("unsaved"));
+    await user.sees(".verdict", "unsaved");
+    await user.sees(".status", `storage is ${fault}`);
+  });
+}
+
+/** Adds a script to each worker, and counts the workers that are started. */
+async function sabotage(user: Visitor, script: string): Promise<{ workers: number }> {
+  const count = { workers: 0 };
+  await user.page.route("**/worker.js", async (route) => {
+    count.workers++;
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `${await response.text()};${script}` });
+  });
+  return count;
+}
+
+const workerFaults = { crashed: "throw new RangeError('stack')", "gave no answer": "for (;;);" };
+
+for (const [fault, statement] of Object.entries(workerFaults)) {
+  scenario(`a worker that ${fault} is replaced, and the document is named and left out`, {}, async ({ user }) => {
+    const count = await sabotage(
+      user,
+      `{
+      const { progress } = kindscope;
+      kindscope.progress = (file, line) => { progress(file, line); if (line > 4 && line < 9 && !globalThis.cured) { ${statement} } };
+    }`,
+    );
+    await user.loadExampleCluster();
+    await user.follow("Inspect");
+    await user.write(
+      `${configMap("before")}---\n${configMap("poison")}---\napiVersion: zoo.example.org/v1\nkind: Octopus\nmetadata:\n  name: inky`,
+    );
+    await user.sees(".problems .callout", new RegExp(`manifest\\.yaml:[56].*${fault}`));
+    await user.sees(".mapping", "octopodes");
+    await user.page.keyboard.type("x");
+    await user.sees(".verdict", "inkyx");
+    assert.equal(count.workers, 2);
+    assert.match(await user.editorText(), /poison/);
+
+    await user.page.workers().at(-1)?.evaluate("globalThis.cured = true");
+    await user.write(`${configMap("before")}---\n${configMap("mended")}`);
+    await user.sees(".verdict", "mended");
+    assert.equal(await user.page.locator(".problems .callout").count(), 0);
+  });
+}
+
+scenario("a source or a name that crashes the worker is refused, and the rest is replayed", {}, async ({ user }) => {
+  const count = await sabotage(
+    user,
+    `addEventListener("message", ({ data }) => {
+    if (data.body?.includes("poison")) throw new Error("bang");
+  }); { const handle = onmessage; onmessage = (event) => event.data.body?.includes("poison") || handle(event); }`,
+  );
+  await user.loadExampleCluster();
+  await user.pick("poison.json", kiteCRD);
+  await user.sees(".notice.error", /poison\.json.*crashed/);
+  await user.open("#/resolve?q=poison");
+  await user.sees(".callout.error", /poison.*crashed/);
+  await user.fill("Name after kubectl get", "octopus");
+  await user.sees(".winner", "octopodes");
+  assert.equal(count.workers, 3);
+});

@@ -1,0 +1,94 @@
+// What a user does with the page, in the tests' words.
+
+import type { Locator, Page } from "playwright-core";
+
+export class Visitor {
+  constructor(
+    readonly page: Page,
+    public siteUrl: string,
+  ) {}
+
+  get editor(): Locator {
+    return this.page.getByRole("textbox", { name: "Manifest", exact: true });
+  }
+
+  async open(address = ""): Promise<void> {
+    await this.page.goto(this.siteUrl + address);
+    await this.settled();
+  }
+
+  async reload(): Promise<void> {
+    await this.page.reload();
+    await this.settled();
+  }
+
+  /** Waits until the views have drawn what was done so far, with every answer. */
+  async settled(): Promise<void> {
+    await this.page.locator("main[aria-busy]").waitFor();
+    await this.page.evaluate(
+      "new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(done, 20))))",
+    );
+    await this.page.locator("main[aria-busy=false]").waitFor();
+  }
+
+  async rulesLoaded(): Promise<void> {
+    await this.page.locator(".state.rules.ready").waitFor({ timeout: 180_000 });
+    await this.settled();
+  }
+
+  async write(text: string): Promise<void> {
+    await this.editor.focus();
+    await this.page.keyboard.press("ControlOrMeta+a");
+    await this.page.keyboard.insertText(text);
+    await this.settled();
+  }
+
+  async editorText(): Promise<string> {
+    return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
+  }
+
+  async press(name: string | RegExp): Promise<void> {
+    await this.page.getByRole("button", { name, exact: true }).first().click();
+    await this.settled();
+  }
+
+  async follow(name: string | RegExp): Promise<void> {
+    await this.page.getByRole("link", { name, exact: true }).first().click();
+    await this.settled();
+  }
+
+  async fill(label: string, text: string): Promise<void> {
+    await this.page.getByRole("textbox", { name: label, exact: true }).fill(text);
+    await this.settled();
+  }
+
+  async choose(label: string, value: string): Promise<void> {
+    await this.page.getByRole("combobox", { name: label, exact: true }).selectOption(value);
+    await this.settled();
+  }
+
+  /** Gives a file to the view's first file input. */
+  async pick(name: string, content: string | Buffer): Promise<void> {
+    const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
+    await this.page.locator("input[type=file]").first().setInputFiles(file);
+  }
+
+  async loadExampleCluster(): Promise<void> {
+    await this.open("#/sources");
+    await this.press("Load the crowded example cluster");
+    await this.sees(".sources", "Crowded example cluster");
+  }
+
+  /** Fails, saying what is there instead, unless an element comes to show the text. */
+  async sees(selector: string, text: string | RegExp): Promise<void> {
+    const elements = this.page.locator(selector);
+    await elements
+      .filter({ hasText: text, visible: true })
+      .first()
+      .waitFor()
+      .catch(async () => {
+        const found = (await elements.allInnerTexts()).join("\n") || (await this.page.locator("body").innerText());
+        throw new Error(`${selector} doesn't show ${String(text)}, but:\n${found.slice(0, 2000)}`);
+      });
+  }
+}
