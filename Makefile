@@ -2,6 +2,7 @@ export CGO_ENABLED := 0
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 BIN_DIR = $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
+WASM_PACKAGES = ./app/... ./wasm/ui ./wasm/engine ./wasm/internal/...
 
 .PHONY: run dist assets install test test-go test-browser lint bench conformance
 
@@ -35,9 +36,12 @@ test-browser: dist
 lint: web/node_modules
 	golangci-lint run
 	go vet ./...
+	GOOS=js GOARCH=wasm go vet $(WASM_PACKAGES)
+	GOOS=js GOARCH=wasm golangci-lint run $(WASM_PACKAGES)
+	GOOS=js GOARCH=wasm GOWORK="$(CURDIR)/wasm/rules/rules.work" go vet -tags grpcnotrace ./wasm/rules
 	cd web && npm run lint && npm run typecheck
 
-# KUBECONFORM, when set, names the peer's binary.
+# KUBECONFORM, when set, names the peer's binary, and FULL_DUMP a large dump for the page's memory.
 bench: dist
 	go run ./internal/tools/bench
 	cd web && npm run --silent bench

@@ -7,6 +7,9 @@ import { build, transform } from "esbuild";
 const goRuntime = await transform(await readFile(process.argv[2], "utf8"), { minify: true });
 const shared = { bundle: true, minify: true, target: "es2022", outdir: "build", metafile: true, legalComments: "none" };
 
+// The Brotli decoder mentions import.meta.url for a default that the page doesn't use.
+shared.define = { "import.meta.url": '""' };
+
 const results = await Promise.all([
   build({
     ...shared,

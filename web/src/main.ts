@@ -6,15 +6,16 @@ import { bridge } from "./page/bridge";
 import { listen } from "./page/controls";
 import { holdVersion } from "./page/offline";
 import { openLink } from "./page/sharing";
-import { compile, site } from "./site";
+import { site } from "./site";
 import { changed } from "./state/changes";
 import { reasonOf } from "./state/notices";
 import { restoreSettings } from "./state/settings";
 import { restoreSources } from "./state/sources";
 import { openStorage } from "./state/storage";
 import { restoreWorkspace } from "./state/workspace";
+import { compile } from "./wasm";
 
-const modules = { views: "ui.wasm.gz", engine: "engine.wasm.gz" };
+const modules = { views: "ui.wasm.br", engine: "engine.wasm.br" };
 
 /** Puts one of index.html's templates in the place of the page. */
 function showScreen(id: string, reason = ""): void {

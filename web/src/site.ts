@@ -40,22 +40,3 @@ export async function download(path: string, onBytes?: (count: number) => void):
 export async function bytesOf(blob: Blob): Promise<Uint8Array<ArrayBuffer>> {
   return new Uint8Array(await blob.arrayBuffer());
 }
-
-/** Downloads and compiles a gzipped WebAssembly module, which the host may have unpacked already. */
-export async function compile(path: string, onBytes?: (count: number) => void): Promise<WebAssembly.Module> {
-  const blob = await download(path, onBytes);
-  const [first, second] = await bytesOf(blob.slice(0, 2));
-  const gzipped = first === 0x1f && second === 0x8b;
-  const stream = gzipped ? blob.stream().pipeThrough(new DecompressionStream("gzip")) : blob.stream();
-  const module = await WebAssembly.compileStreaming(
-    new Response(stream, { headers: { "Content-Type": "application/wasm" } }),
-  );
-  // This spares the service worker a second download. Without a cache there is nothing to spare.
-  void keep(path, blob).catch(() => undefined);
-  return module;
-}
-
-async function keep(path: string, blob: Blob): Promise<void> {
-  const cache = await caches.open(cacheName);
-  if (!(await cache.match(addressOf(path)))) await cache.put(addressOf(path), new Response(blob));
-}

@@ -63,7 +63,7 @@ scenario("Browse draws one page of 3,000 kinds at a time", {}, async ({ user }) 
   await user.open("#/browse?q=toy");
   await user.press("Next page");
   await user.sees(".pager", /3,000 of .*page 2/);
-  assert.equal(await user.page.locator(".kinds li").count(), 100);
+  assert.equal(await user.page.locator(".kinds li").count(), 150);
   await user.fill("Filter", "toy2999x");
   await user.sees(".kinds", "Toy2999x");
 });

@@ -107,16 +107,16 @@ scenario("the first answer takes at most 6.5 MB", {}, async ({ user, host }) => 
 scenario("the shell paints without wasm, and says when that can't be had", {}, async ({ user, host }) => {
   let release = () => {};
   const held = new Promise<void>((resolve) => (release = resolve));
-  await user.page.route("**/*.wasm.gz", (route) => held.then(() => route.continue()));
+  await user.page.route("**/*.wasm.*", (route) => held.then(() => route.continue()));
   await user.page.goto(host.url);
   await user.sees("h1", "How Kubernetes names its APIs");
   host.refused = /engine\.wasm/;
   release();
-  await user.sees(".reason", /engine\.wasm\.gz.*503/);
+  await user.sees(".reason", /engine\.wasm.*503/);
 });
 
-scenario("a host may unpack the gzipped files itself", {}, async ({ user, host }) => {
-  host.encoded = /\.gz$/;
+scenario("a host may unpack the compressed files itself", {}, async ({ user, host }) => {
+  host.encoded = /\.(gz|br)$/;
   await user.open("#/browse/core/v1/Pod");
   await user.sees(".entry", /^spec.*desired behavior/s);
 });

@@ -13,7 +13,7 @@ scenario("an object shows its TypeMeta, ObjectMeta and fields", {}, async ({ use
   await user.sees(".mapping", /group\s*apps\s*version\s*v1.*resource\s*deployments\s*scope\s*Namespaced/);
   await user.sees(".mapping", "/apis/apps/v1/namespaces/shop/deployments");
   for (const field of ["generateName", "uid", "managedFields", "selfLink", "clusterName"]) {
-    await user.sees(".metadata tr.unset", field);
+    await user.sees(".metadata .unset", field);
   }
 
   await user.press(/^replicas/);

@@ -102,7 +102,7 @@ func (p *page) tabs(name, param string, options []option) node {
 func chip(to route.Route, text string) node { return el("a.chip", href(to), text) }
 
 // pageSize is how many rows of a long list are drawn at first.
-const pageSize = 100
+const pageSize = 150
 
 // limit is how many rows the user has asked to see of a list.
 func (p *page) limit(list string) int {

@@ -92,7 +92,7 @@ func (p *page) releasePicker() node {
 	slices.Reverse(options)
 	chosen := cmp.Or(p.Release, overview.Release)
 	if overview.FromDump {
-		options = slices.Insert(options, 0, option{"", "As the dump"})
+		options = slices.Insert(options, 0, option{"", "Auto"})
 		chosen = p.Release
 	}
 	return menu(options, class("release"), label("Kubernetes release"), bound(chosen, host.ChooseRelease.With()))

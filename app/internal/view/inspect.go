@@ -44,7 +44,7 @@ func (p *page) fileBar() node {
 		when(len(files) > 2, button("quiet", host.CloseAllFiles.With(), "Close all")),
 		when(!p.Editor.Empty, button("quiet", host.OpenFile.With("manifest.yaml", "", ""), label("New file"), "New")),
 		filePicker("Open files", host.ToEditor, false),
-		filePicker("Folder", host.ToEditor, true))
+		filePicker("Open folder", host.ToEditor, true))
 }
 
 func (p *page) welcome() node {

@@ -83,18 +83,25 @@ func selectLine(file string, line int) host.Call {
 	return host.GoTo.With(protocol.Place{File: file, Line: line, Column: 1}, true)
 }
 
+// objectMeta lists the fields that are set, and then the others.
 func objectMeta(file string, fields []protocol.MetaField) node {
-	return el("div.metadata", table("ObjectMeta", []string{"Field", "Value", "Set by", "Meaning"}, each(fields, func(f protocol.MetaField) node {
+	var set, unset []node
+	for _, f := range fields {
 		name := el("span.name", f.Name)
 		if f.Line > 0 {
 			name = button("link name", selectLine(file, f.Line), f.Name)
 		}
-		return el("tr", classIf(len(f.Values) == 0, "unset"),
-			el("th", attr("scope", "row"), name),
-			el("td", when(len(f.Values) == 0, el("span", "not set")), each(f.Values, func(value string) node { return el("div.name", value) })),
-			el("td", f.SetBy),
-			el("td.muted", prose(f.Meaning)))
-	})))
+		row := el("div", classIf(len(f.Values) == 0, "unset"),
+			el("dt", name, el("span.by", "by "+f.SetBy)),
+			el("dd", each(firstOf(f.Values, pageSize), func(value string) node { return el("div.name", value) }),
+				el("div.meaning", when(len(f.Values) == 0, el("em", "Not set. ")), prose(f.Meaning))))
+		if len(f.Values) > 0 {
+			set = append(set, row)
+		} else {
+			unset = append(unset, row)
+		}
+	}
+	return el("dl.metadata", set, unset)
 }
 
 // indent is a class, because the Content-Security-Policy allows no style attribute.

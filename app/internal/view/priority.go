@@ -52,7 +52,7 @@ func (p *page) contests(contests []protocol.Contest) node {
 			el("th", attr("scope", "row"), chip(resolveRoute(c.Name), c.Name)),
 			el("td", each(c.Winners, func(w protocol.Resource) node { return el("div", qualifiedLink(w)) }), el("span.muted.small", "as its "+c.Claim)),
 			el("td", each(c.Losers, func(l protocol.Loser) node {
-				return el("div.loser", qualifiedLink(l.Resource), el("div.muted.small", "as its "+l.Claim+"; use ", reach(l, "")))
+				return el("div.loser", qualifiedLink(l.Resource), el("div.muted.small", "as its "+l.Claim+"; use ", reach(l)))
 			})),
 			el("td", badge(pick(c.Warns, "", "warning"), pick(c.Warns, "warns", "says nothing"))))
 	})

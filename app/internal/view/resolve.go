@@ -93,18 +93,18 @@ func (p *page) reason(step protocol.Reason) node {
 
 func candidate(c protocol.Candidate) node {
 	return el("li", classIf(c.Chosen, "chosen"),
-		el("span.grow", el("a.plain", href(kindRoute(c.GVK)), groupVersion(c.GVK), " ", resourceName(c.Resource), " ", kindName(c.Kind))),
+		el("span.grow", el("a.plain", href(kindRoute(c.GVK)), groupVersion(c.GVK), resourceName(c.Resource), kindName(c.Kind))),
 		when(c.Chosen, badge(protocol.Accepted, "chosen")),
 		when(c.Rank > 0, el("a.rank", href(route.To("priority", "").With("tab", "order").With("rank", strconv.Itoa(c.Rank))), "priority "+number(c.Rank))))
 }
 
 func loser(l protocol.Loser) node {
-	return el("li", qualifiedLink(l.Resource), el("p.muted.small", "It is this one's "+l.Claim+" too."), el("p", reach(l, "kubectl get ")))
+	return el("li", qualifiedLink(l.Resource), el("p.muted.small", "Has it as its "+l.Claim+"."+pick(l.Reach == "", "", " To reach it, type")), el("p", reach(l)))
 }
 
-func reach(l protocol.Loser, command string) node {
+func reach(l protocol.Loser) node {
 	if l.Reach == "" {
 		return badge("warning", "no name reaches it")
 	}
-	return chip(resolveRoute(l.Reach), command+l.Reach)
+	return chip(resolveRoute(l.Reach), l.Reach)
 }

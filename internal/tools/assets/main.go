@@ -3,12 +3,9 @@
 package main
 
 import (
-	"bytes"
-	"compress/gzip"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -17,7 +14,11 @@ import (
 	"github.com/kindscope/kindscope/scheme/descriptions"
 )
 
-const buildDir = "web/build"
+const (
+	buildDir = "web/build"
+	// workDir keeps what makes the next build quicker.
+	workDir = "dist/wasm"
+)
 
 func main() {
 	if err := build(); err != nil {
@@ -27,6 +28,9 @@ func main() {
 }
 
 func build() error {
+	if err := os.MkdirAll(workDir, 0o755); err != nil {
+		return err
+	}
 	goRoot, err := output(exec.Command("go", "env", "GOROOT"))
 	if err != nil {
 		return err
@@ -42,7 +46,7 @@ func build() error {
 			return err
 		}
 	}
-	return errors.Join(copyStatic(), writeIcons(), writeDescriptions(), writeNotices(goRoot, strings.Fields(npmPackages)))
+	return errors.Join(copyStatic(), copyBrotliDecoder(), writeIcons(), writeDescriptions(), writeNotices(goRoot, strings.Fields(npmPackages)))
 }
 
 func output(command *exec.Cmd) (string, error) {
@@ -60,28 +64,6 @@ func write(name string, data []byte) error {
 		return err
 	}
 	return os.WriteFile(target, data, 0o644)
-}
-
-// writeGzipped leaves a file alone that has the content already, which spares many seconds.
-func writeGzipped(name string, data []byte) error {
-	if bytes.Equal(unpacked(name), data) {
-		return nil
-	}
-	var packed bytes.Buffer
-	writer, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression)
-	_, err := writer.Write(data)
-	return errors.Join(err, writer.Close(), write(name, packed.Bytes()))
-}
-
-// unpacked is the content of an earlier build's gzipped file, or as much of it as can be read.
-func unpacked(name string) []byte {
-	packed, _ := os.ReadFile(filepath.Join(buildDir, name))
-	reader, err := gzip.NewReader(bytes.NewReader(packed))
-	if err != nil {
-		return nil
-	}
-	data, _ := io.ReadAll(reader)
-	return data
 }
 
 func copyStatic() error {
@@ -102,5 +84,5 @@ func writeDescriptions() error {
 	if err != nil {
 		return err
 	}
-	return writeGzipped("samples/descriptions.json.gz", encoded)
+	return writeCompressed("samples/descriptions.json.gz", encoded)
 }

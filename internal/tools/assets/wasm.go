@@ -12,16 +12,20 @@ import (
 // program is one of the main packages under wasm/.
 type program struct {
 	name string
+	// extension chooses the compression.
+	extension string
 	// workspace is the go.work file that it needs, if any.
 	workspace string
 	flags     []string
 }
 
+// The first answer waits for two of them, and Brotli makes those a quarter smaller than gzip does.
+// The rules stay gzipped, which a browser unpacks as a stream.
 var programs = []program{
-	{name: "ui"},
-	{name: "engine"},
-	// Without the tag, gRPC's tracing links in html/template, and with it every exported method.
-	{name: "rules", workspace: "wasm/rules/rules.work", flags: []string{"-tags", "grpcnotrace"}},
+	{name: "ui", extension: ".br"},
+	{name: "engine", extension: ".br"},
+	// The tag leaves out gRPC's tracing, which would add 28 MB.
+	{name: "rules", extension: ".gz", workspace: "wasm/rules/rules.work", flags: []string{"-tags", "grpcnotrace"}},
 }
 
 func (p program) run(verb string, flags ...string) (string, error) {
@@ -40,7 +44,7 @@ func (p program) run(verb string, flags ...string) (string, error) {
 func (p program) build() error {
 	fmt.Fprintf(os.Stderr, "Building %s.wasm\n", p.name)
 	// The binary is kept, so that Go links it again only when something has changed.
-	binary := filepath.Join("dist", "wasm", p.name+".wasm")
+	binary := filepath.Join(workDir, p.name+".wasm")
 	if _, err := p.run("build", "-buildvcs=false", "-ldflags=-s -w", "-o", binary); err != nil {
 		return err
 	}
@@ -48,7 +52,7 @@ func (p program) build() error {
 	if err != nil {
 		return err
 	}
-	return writeGzipped(p.name+".wasm.gz", data)
+	return writeCompressed(p.name+".wasm"+p.extension, data)
 }
 
 // modules gives the folder of each module that the program takes packages from, by name and version.

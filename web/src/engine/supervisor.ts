@@ -1,10 +1,11 @@
 // Puts questions to the worker one at a time, replaces a worker that stops, and swaps in the rules.
 
-import { compile, site } from "../site";
+import { site } from "../site";
 import { catalog, catalogChanged, type Source } from "../state/catalog";
 import { changed } from "../state/changes";
 import { reasonOf } from "../state/notices";
 import { workspace } from "../state/workspace";
+import { compile } from "../wasm";
 import { Connection, Stopped } from "./connection";
 import { refusedQuestions, withhold } from "./quarantine";
 import { sendCatalog, sendSource, sendText } from "./replay";

@@ -16,6 +16,7 @@ export async function saveForOffline(): Promise<void> {
   try {
     if (!("serviceWorker" in navigator)) throw new Error("the browser allows it only over HTTPS or on localhost");
     const registration = await navigator.serviceWorker.register(`${scope}sw.js`, { updateViaCache: "none" });
+    if (!registration) throw new Error("the browser blocks service workers");
     // Offline the update fails, and the worker that is there already will do.
     if (registration.active) await registration.update().catch(() => undefined);
     await settled(registration.installing ?? registration.waiting);

@@ -19,7 +19,7 @@ export class Host {
   readonly log: { path: string; bytes: number }[] = [];
   /** Paths that get a 503. */
   refused?: RegExp;
-  /** Paths that are sent with Content-Encoding: gzip, so that the browser unpacks them. */
+  /** Paths that are sent with a Content-Encoding, so that the browser unpacks them. */
   encoded?: RegExp;
 
   private readonly server = createServer(({ url = "" }, response) => {
@@ -27,7 +27,7 @@ export class Host {
     const file = path === subPath ? "index.html" : path.slice(subPath.length);
     const reply = (status: number, body = Buffer.alloc(0)) => {
       this.log.push({ path, bytes: body.length });
-      if (this.encoded?.test(path)) response.setHeader("Content-Encoding", "gzip");
+      if (this.encoded?.test(path)) response.setHeader("Content-Encoding", path.endsWith(".br") ? "br" : "gzip");
       response.writeHead(status, { "Content-Type": types[extname(file)] ?? "application/octet-stream" }).end(body);
     };
     if (this.refused?.test(path)) return reply(503);
