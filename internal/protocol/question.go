@@ -108,3 +108,8 @@ func GroupLabel(group string) string {
 	}
 	return group
 }
+
+// NotFoundError is the answer to a question about a name, kind or field that doesn't exist.
+type NotFoundError string
+
+func (e NotFoundError) Error() string { return string(e) }

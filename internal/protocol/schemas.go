@@ -19,7 +19,9 @@ type Field struct {
 	// Recursive is set when the type already stands above this field.
 	Recursive bool `json:"recursive,omitempty"`
 	// Since is the release that added the field, unless the kind's version always had it.
-	Since     string  `json:"since,omitempty"`
+	Since string `json:"since,omitempty"`
+	// Releases are the built-in ones that have the field, such as "1.20–1.37".
+	Releases  string  `json:"releases,omitempty"`
 	HasFields bool    `json:"hasFields,omitempty"`
 	Fields    []Field `json:"fields,omitempty"`
 }

@@ -26,7 +26,9 @@ type Catalog struct {
 	// Server is the version of the dumped server, if it is known.
 	Server string
 	Order  source.Order
-	Groups []restmapper.Group
+	// Summary is set when resources come from `kubectl api-resources`, which has one version of each kind.
+	Summary bool
+	Groups  []restmapper.Group
 	// Entries are in discovery's order.
 	Entries []*Entry
 	// Missing says what the sources lack.

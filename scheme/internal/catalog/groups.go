@@ -18,7 +18,7 @@ import (
 )
 
 func (c *Catalog) listGroups(discovery source.Discovery) {
-	c.Order = discovery.Order
+	c.Order, c.Summary = discovery.Order, discovery.Summary()
 	core := metav1.GroupVersionForDiscovery{GroupVersion: "v1", Version: "v1"}
 	unplaced := maps.Clone(discovery.Lists)
 	var unanswered []string
@@ -37,7 +37,7 @@ func (c *Catalog) listGroups(discovery source.Discovery) {
 	if len(unanswered) > 0 {
 		c.Missing = append(c.Missing, "The dump lists no resources for "+spelling.Names(unanswered, "and")+": stale, unavailable or left out.")
 	}
-	if discovery.Summary() {
+	if c.Summary {
 		c.Missing = append(c.Missing, "`kubectl api-resources` leaves out subresources and all but one version of each kind; without `-o wide`, verbs and categories too.")
 	}
 	// kubectl's cache keeps the files of groups that are gone, and never reads them.

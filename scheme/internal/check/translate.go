@@ -168,3 +168,12 @@ func Default(schema *openapi.Schema, typed bool) any {
 	}
 	return nil
 }
+
+// Branches spells a schema's allOf, anyOf, oneOf and not as JSON, or returns "" when it has none.
+func Branches(schema *openapi.Schema) string {
+	out := map[string]any{}
+	if (Translator{Shared: func(shared *openapi.Schema) any { return shared.Definition }}).addBranches(out, schema); len(out) == 0 || schema.IntOrString {
+		return ""
+	}
+	return fieldpath.JSON(out)
+}

@@ -11,7 +11,9 @@ import (
 
 	"github.com/kindscope/kindscope/internal/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/demo"
 	"github.com/kindscope/kindscope/scheme/internal/document"
+	"github.com/kindscope/kindscope/scheme/internal/explain"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/release"
 	"github.com/kindscope/kindscope/scheme/internal/server"
@@ -41,8 +43,11 @@ type Engine struct {
 	loaded map[string]*source.Source
 	use    protocol.Use
 	// judges has one for the catalog in use, and one for each side that was compared with.
-	judges map[protocol.Side]*verdict.Judge
-	editor workspace.Editor
+	judges  map[protocol.Side]*verdict.Judge
+	editor  workspace.Editor
+	bench   demo.Bench
+	indexed *catalog.Catalog
+	index   *explain.Index
 }
 
 type handler struct {
@@ -67,6 +72,10 @@ func New(options Options) *Engine {
 	e.handleSources()
 	e.handleNames()
 	e.handleManifests()
+	e.handleSchemas()
+	e.handleRewrites()
+	e.handleReleases()
+	e.handleTeaching()
 	return e
 }
 

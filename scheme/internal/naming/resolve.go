@@ -209,3 +209,11 @@ func suggest(c *catalog.Catalog, name string) []string {
 	}
 	return suggestions
 }
+
+// Miss words a resolution's error with its suggestions.
+func Miss(resolution protocol.Resolution) string {
+	if len(resolution.Suggestions) == 0 {
+		return resolution.Error
+	}
+	return resolution.Error + "; did you mean " + spelling.Names(resolution.Suggestions, "or") + "?"
+}

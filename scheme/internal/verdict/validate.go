@@ -94,7 +94,7 @@ func (h *hearing) validate() {
 		h.checkAsKubectl(schema().Root)
 	}
 	create, whyNot := h.creator(h.entry)
-	if whyNot == nil && holdsHugeQuantity(h.object.Value) && slices.ContainsFunc(schema().findings, func(f check.Finding) bool { return f.Class == check.PastLimit }) {
+	if whyNot == nil && HoldsHugeQuantity(h.object.Value) && slices.ContainsFunc(schema().findings, func(f check.Finding) bool { return f.Class == check.PastLimit }) {
 		whyNot = errors.New("the rules weren't run on a value past the limit")
 	}
 	if whyNot == nil {
@@ -115,15 +115,16 @@ func (h *hearing) kubectlChecks() bool {
 	return h.object.InList || release.Number(h.Catalog.Release.Name) < firstWithStrictDecoding
 }
 
-func holdsHugeQuantity(value any) bool {
+// HoldsHugeQuantity reports whether any string in a value would be past the limit, were it a quantity.
+func HoldsHugeQuantity(value any) bool {
 	switch value := value.(type) {
 	case string:
 		return check.HugeQuantity(value)
 	case []any:
-		return slices.ContainsFunc(value, holdsHugeQuantity)
+		return slices.ContainsFunc(value, HoldsHugeQuantity)
 	case map[string]any:
 		for _, child := range value {
-			if holdsHugeQuantity(child) {
+			if HoldsHugeQuantity(child) {
 				return true
 			}
 		}

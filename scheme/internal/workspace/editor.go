@@ -237,10 +237,14 @@ type Selection struct {
 // ErrNoObject is the answer to a question about the cursor's object when there is none.
 var ErrNoObject = errors.New("there is no object at the cursor")
 
-// DocumentAt returns the document that a position is in, unparsed.
-func (s *Sitting) DocumentAt(cursor protocol.Place) (Placed, bool) {
-	doc, f := s.editor.entryAt(cursor)
-	return doc.Placed, f != nil
+// DocumentAt returns the document that the cursor is in, which may be empty, and the cursor's place in it.
+func (s *Sitting) DocumentAt(cursor protocol.Place) (doc document.Document, line, column int) {
+	found, _ := s.editor.entryAt(cursor)
+	line, column = cursor.Line-found.Line+1, cursor.Column
+	if line == 1 {
+		column -= found.Column - 1
+	}
+	return found.Document, line, column
 }
 
 func (e *Editor) entryAt(cursor protocol.Place) (entry, *file) {
