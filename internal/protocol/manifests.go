@@ -49,7 +49,9 @@ type Object struct {
 	Problems   []Problem       `json:"problems"`
 	Metadata   json.RawMessage `json:"metadata,omitempty"`
 	Stored     json.RawMessage `json:"stored,omitempty"`
-	Trace      []Step          `json:"trace,omitempty"`
+	// Difference marks what Stored adds, changes and drops.
+	Difference []DiffLine `json:"difference,omitempty"`
+	Trace      []Step     `json:"trace,omitempty"`
 }
 
 // GVK is the object's kind.

@@ -46,4 +46,6 @@ type Overview struct {
 	Sources  []Source `json:"sources"`
 	// Missing names what the sources lack, and what stands in for it.
 	Missing []string `json:"missing,omitempty"`
+	// Gaps are those of Missing that leave resources out, and so bear on every answer.
+	Gaps []string `json:"-"`
 }

@@ -31,7 +31,7 @@ func decode(body []byte, fallback *schema.GroupVersionKind) (runtime.Object, err
 }
 
 func notRegistered(kind protocol.GVK) error {
-	return fmt.Errorf("the Scheme has no Go type for %s; custom resources and dropped versions have none", kind)
+	return protocol.NotFoundError(fmt.Sprintf("the Scheme has no Go type for %s; custom resources and dropped versions have none", kind))
 }
 
 func decodeInternal(body []byte, fallback *schema.GroupVersionKind) (runtime.Object, error) {

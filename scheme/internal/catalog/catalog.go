@@ -203,7 +203,7 @@ func (c *Catalog) Overview() protocol.Overview {
 	names, _ := c.Library.Names()
 	overview := protocol.Overview{
 		Release: c.Release.Name, Releases: names, Server: c.Server, FromDump: c.Dump != nil,
-		Groups: len(c.Groups), Kinds: len(c.Kinds()), Missing: slices.Clone(c.Missing), Sources: []protocol.Source{},
+		Groups: len(c.Groups), Kinds: len(c.Kinds()), Missing: slices.Clone(c.Missing), Gaps: c.Missing, Sources: []protocol.Source{},
 	}
 	if note := c.OrderNote(); note != "" {
 		overview.Missing = append(overview.Missing, note)

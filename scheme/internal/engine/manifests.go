@@ -4,6 +4,7 @@ import (
 	"github.com/kindscope/kindscope/internal/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/inspect"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/rewrite"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
@@ -58,16 +59,27 @@ func (e *Engine) check(q protocol.Check) (protocol.Done, error) {
 	return protocol.Done{}, workspace.Each(verdict.NewJudge(c, settings), q.Files,
 		func(judge *verdict.Judge, doc workspace.Placed, result func() verdict.Result) protocol.Findings {
 			findings := result().InFile(doc.File, doc.Document)
-			if q.Trace {
-				parsed := doc.Parse(settings.MaxDocumentBytes)
-				objects, _ := manifest.Read(parsed)
-				for i, object := range objects {
-					findings.Objects[i].Trace = inspect.Trace(judge, doc.Origin, parsed, object)
-				}
-				if len(objects) == 0 && protocol.HasError(findings.Problems) {
-					findings.Trace = inspect.Trace(judge, doc.Origin, parsed, nil)
-				}
+			if q.Trace || q.Depth == protocol.DryRun {
+				elaborate(&findings, judge, doc, q.Trace)
 			}
 			return findings
 		}, q.Emit)
+}
+
+// elaborate adds what needs a document's objects again: how each was stored, and its trace.
+func elaborate(findings *protocol.Findings, judge *verdict.Judge, doc workspace.Placed, trace bool) {
+	parsed := doc.Parse(judge.MaxDocumentBytes)
+	objects, _ := manifest.Read(parsed)
+	for i, object := range objects {
+		judged := &findings.Objects[i]
+		if judged.Stored != nil {
+			judged.Difference = rewrite.Difference(object.Value, manifest.Decode(judged.Stored))
+		}
+		if trace {
+			judged.Trace = inspect.Trace(judge, doc.Origin, parsed, object)
+		}
+	}
+	if trace && len(objects) == 0 && protocol.HasError(findings.Problems) {
+		findings.Trace = inspect.Trace(judge, doc.Origin, parsed, nil)
+	}
 }

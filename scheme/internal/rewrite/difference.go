@@ -23,8 +23,8 @@ type absent struct{}
 
 type differ struct{ lines []protocol.DiffLine }
 
-// difference writes both objects as one YAML text, in kubectl's order, with what differs marked.
-func difference(before, after map[string]any) []protocol.DiffLine {
+// Difference writes both objects as one YAML text, in kubectl's order, with what differs marked.
+func Difference(before, after map[string]any) []protocol.DiffLine {
 	var d differ
 	d.fields("", "", before, after)
 	return d.lines
@@ -43,7 +43,12 @@ func (d *differ) fields(lead, indent string, before, after any) {
 	current, _ := after.(map[string]any)
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(old)), maps.Keys(current))
 	slices.Sort(keys)
-	for _, key := range slices.Compact(keys) {
+	keys = slices.Compact(keys)
+	// The dash goes with a key that stays, so that the lines that stay are YAML by themselves.
+	if at := slices.IndexFunc(keys, func(key string) bool { return lookUp(after, key) != absent{} }); at > 0 && lead != indent {
+		keys = slices.Concat(keys[at:at+1], keys[:at], keys[at+1:])
+	}
+	for _, key := range keys {
 		d.value(lead+document.Scalar(key)+":", indent, lookUp(before, key), lookUp(after, key))
 		lead = indent
 	}

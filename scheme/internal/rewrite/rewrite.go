@@ -29,7 +29,7 @@ func refuse(object *manifest.Object, reason string) protocol.Rewrite {
 // finish describes the change from an object to a new value.
 func finish(object *manifest.Object, value map[string]any, title string) protocol.Rewrite {
 	result, doc := start(object), object.Document
-	result.Object, result.Lines = manifest.Encode(value), difference(object.Value, value)
+	result.Object, result.Lines = manifest.Encode(value), Difference(object.Value, value)
 	_, written, _ := doc.Find(object.Base)
 	if doc.Format != document.YAML {
 		written = nil
