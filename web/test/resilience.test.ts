@@ -100,7 +100,13 @@ for (const [fault, statement] of Object.entries(workerFaults)) {
       user,
       `{
       const { progress } = kindscope;
-      kindscope.progress = (file, line) => { progress(file, line); if (line > 4 && line < 9 && !globalThis.cured) { ${statement} } };
+      const handle = onmessage;
+      let poisoned;
+      onmessage = (event) => {
+        if (event.data.name === "Write") poisoned = new TextDecoder().decode(event.data.files[0].data).includes("poison");
+        handle(event);
+      };
+      kindscope.progress = (file, line) => { progress(file, line); if (poisoned && line > 4 && line < 9) { ${statement} } };
     }`,
     );
     await user.loadExampleCluster();
@@ -115,7 +121,6 @@ for (const [fault, statement] of Object.entries(workerFaults)) {
     assert.equal(count.workers, 2);
     assert.match(await user.editorText(), /poison/);
 
-    await user.page.workers().at(-1)?.evaluate("globalThis.cured = true");
     await user.write(`${configMap("before")}---\n${configMap("mended")}`);
     await user.sees(".verdict", "mended");
     assert.equal(await user.page.locator(".problems .callout").count(), 0);

@@ -81,7 +81,7 @@ func (t fieldTree) field(f protocol.Field) node {
 				when(f.Since != "", badge("", "since "+f.Since)),
 				button("quiet copy", host.Copy.With(f.Path), label("Copy path "+f.Path), "Copy path")),
 			el("div.about",
-				when(selected, el("p.name.small", f.Path)),
+				when(selected, el("p", el("span.name", f.Path), when(f.Releases != "", el("span.note", "in Kubernetes "+f.Releases)))),
 				when(f.Description != "", el("p.description", f.Description)),
 				constraints(f), celRules(f.Rules), users)),
 		children)

@@ -37,12 +37,21 @@ const extensions = [
   EditorView.contentAttributes.of({ "aria-label": "Manifest", tabindex: "0" }),
   // The page opens a dropped file beside the text; CodeMirror would insert it.
   Prec.highest(EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) })),
+  EditorView.domEventHandlers({ beforeinput: insertText }),
   EditorView.updateListener.of(record),
 ];
 
 const view = new EditorView();
 const states = new WeakMap<EditorFile, EditorState>();
 let shown: EditorFile | undefined;
+
+/** Left to itself, Chromium replaces a selection with inline styles, which the policy refuses, and is slow with many lines. */
+function insertText({ inputType, data, isComposing }: InputEvent): boolean {
+  if (inputType !== "insertText" || data === null || isComposing) return false;
+  if (view.state.selection.main.empty && !data.includes("\n")) return false;
+  view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
+  return true;
+}
 
 function record(update: ViewUpdate): void {
   if (update.docChanged && shown) edit(shown, update.state.doc);
