@@ -5,12 +5,13 @@ import { scenario } from "./rig/scenario";
 scenario("back, forward and reload keep each view", {}, async ({ user }) => {
   await user.open();
   await user.follow("Resolve");
-  await user.fill("Name after kubectl get", "deploy");
+  await user.page.keyboard.type("deploy/web", { delay: 10 });
+  await user.sees(".outcome", "deployments/web");
   await user.follow("Deployment");
   await user.sees("h1", "Deployment");
   await user.page.goBack();
   await user.sees(".winner", "deployments.apps");
-  assert.equal(await user.page.locator(".prompt input").inputValue(), "deploy");
+  assert.equal(await user.page.locator(".prompt input").inputValue(), "deploy/web");
   await user.page.goBack();
   await user.editor.waitFor();
   await user.page.goForward();
@@ -101,7 +102,7 @@ scenario("the request builder goes both ways", {}, async ({ user }) => {
 });
 
 scenario("search works from anywhere, by keyboard", {}, async ({ user }) => {
-  await user.open("#/priority");
+  await user.open("#/browse");
   await user.page.keyboard.press("/");
   await user.page.keyboard.type("tolerations");
   await user.sees(".hits", "Deployment.spec.template.spec.tolerations");
@@ -134,13 +135,16 @@ scenario("Resolve names the winner, the reason and the way to each loser", {}, a
 scenario("Priority lists contests, and previews a CRD without installing it", {}, async ({ user }) => {
   await user.loadExampleCluster();
   await user.follow("Priority");
-  await user.sees("tbody tr", /^clusters.*fleet\.example\.org.*postgres\.example\.com.*says nothing/);
+  await user.sees("tbody tr", /clusters.*fleet\.example\.org.*postgres\.example\.com.*says nothing/);
   await user.press("Try an example");
   await user.sees(".preview tr", /^certificates.*takes over.*certs\.example\.com/);
   await user.sees(".preview tr", /^cm.*loses.*configmaps/);
-  assert.equal(await user.page.locator(".tab").getByText("acme.example.com").count(), 0);
+  assert.equal(
+    await user.page.getByRole("group", { name: "Contested names" }).getByText("acme.example.com").count(),
+    0,
+  );
   await user.press("Add it to the catalog");
-  await user.sees(".tab", "acme.example.com");
+  await user.sees("[aria-label='Contested names']", "acme.example.com");
 });
 
 scenario("Compare puts breaking changes first, for releases, CRDs and the editor", {}, async ({ user }) => {

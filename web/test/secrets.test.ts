@@ -46,7 +46,7 @@ test("an object that only refers to a Secret is untouched", () => {
   for (const text of [
     "kind: Sync\nspec:\n  target: {kind: Secret, name: a}\n  data:\n    a: b\n",
     'kind: Sync\nspec:\n  target:\n    kind: Secret\n  data:\n    a: "b\n',
-    JSON.stringify({ openapi: "3.0.0", a: { kind: "Secret", data: { type: "object" } } }),
+    JSON.stringify({ openapi: "3.0.0", gvk: { kind: "Secret" }, data: { type: "object" } }),
   ]) {
     assert.equal(withoutSecrets(text), text);
   }

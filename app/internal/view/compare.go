@@ -67,14 +67,14 @@ func (p *page) myManifests(from, to protocol.Side) node {
 	return el("section.mine", label("My manifests"), el("h2", "My manifests"),
 		answered(answer.Status, func() node {
 			if len(problems) == 0 {
-				return el("p", "Nothing breaks in the editor's "+count(answer.Value.Objects, "object")+".")
+				return el("p", "This move adds no error to the editor's "+count(answer.Value.Objects, "object")+".")
 			}
 			return el("div", el("ul.broken", each(firstOf(problems, p.limit("breaks")), func(problem protocol.Problem) node {
 				problem.Fix = nil // It would change text that isn't in view.
 				return p.problem(problem, false)
 			})), p.showMore("breaks", len(problems)))
 		}),
-		el("p.small", el("a", href(route.To("inspect", "").With("tab", "releases")), "See them on every release")))
+		p.strip())
 }
 
 func (p *page) comparison(c protocol.Comparison) node {

@@ -46,7 +46,7 @@ func (p *page) fields(gvk protocol.GVK) node {
 	root := answer.Value.Field
 	return answered(answer.Status, func() node {
 		return el("div",
-			when(root.Description != "", el("p.description", root.Description)),
+			when(root.Description != "", el("p.description", prose(root.Description))),
 			celRules(root.Rules),
 			tree.list(root.Fields),
 			el("p.muted.small", "Schema: ", prose(answer.Value.Origin)))
@@ -82,7 +82,7 @@ func (t fieldTree) field(f protocol.Field) node {
 				button("quiet copy", host.Copy.With(f.Path), label("Copy path "+f.Path), "Copy path")),
 			el("div.about",
 				when(selected, el("p", el("span.name", f.Path), when(f.Releases != "", el("span.note", "in Kubernetes "+f.Releases)))),
-				when(f.Description != "", el("p.description", f.Description)),
+				when(f.Description != "", el("p.description", prose(f.Description))),
 				constraints(f), celRules(f.Rules), users)),
 		children)
 }

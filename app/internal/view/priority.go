@@ -32,45 +32,67 @@ func (p *page) priority() node {
 	return el("div.column",
 		heading("Priority", "When two APIs answer to one name, a fixed order settles it. Here is that order, and every name that it settles."),
 		preview,
-		p.tabs("Priority", "tab", []option{{"", "Contested names"}, {"order", "The orders"}}),
-		el("div.tab", answered(answer.Status, func() node {
-			if p.route.Get("tab") == "order" {
-				return el("div", notes("note", priorities.Notes),
-					el("div.halves", p.order("Resource priority", priorities.Resources, true), p.order("Kind priority", priorities.Kinds, false)))
-			}
-			return el("div", notes("note", priorities.Notes), p.contests(priorities.Contests),
-				p.exampleOffer("Kubernetes alone has few collisions.", p.route))
-		})))
+		answered(answer.Status, func() node {
+			return el("div", notes("note", priorities.Notes),
+				el("div.row", el("h2.grow", "Contested names"), button("link", host.Focus.With("orders"), "Skip to the priority orders")),
+				p.contests(priorities.Contests),
+				p.exampleOffer("Kubernetes alone has few collisions.", p.route),
+				el("div.halves",
+					p.order("Resource priority", priorities.Resources, true), p.order("Kind priority", priorities.Kinds, false)))
+		}))
 }
 
 func (p *page) contests(contests []protocol.Contest) node {
 	if len(contests) == 0 {
 		return el("p", "No two resources share a name.")
 	}
-	rows := each(firstOf(contests, p.limit("contests")), func(c protocol.Contest) node {
-		return el("tr",
-			el("th", attr("scope", "row"), chip(resolveRoute(c.Name), c.Name)),
-			el("td", each(c.Winners, func(w protocol.Resource) node { return el("div", qualifiedLink(w)) }), el("span.muted.small", "as its "+c.Claim)),
-			el("td", each(c.Losers, func(l protocol.Loser) node {
-				return el("div.loser", qualifiedLink(l.Resource), el("div.muted.small", "as its "+l.Claim+"; use ", reach(l)))
-			})),
-			el("td", badge(pick(c.Warns, "", "warning"), pick(c.Warns, "warns", "says nothing"))))
-	})
-	return el("div", table("Contested names", []string{"Name", "Winner", "Losers", "kubectl"}, rows), p.showMore("contests", len(contests)))
+	// A plural, its singular and its kind usually share one fate, and so one row.
+	var rows [][]protocol.Contest
+	rowOf := map[string]int{}
+	for _, c := range contests {
+		rivals := strconv.FormatBool(c.Warns)
+		for _, winner := range c.Winners {
+			rivals += " " + winner.Qualified()
+		}
+		for _, l := range c.Losers {
+			rivals += " over " + l.Qualified() + pick(l.Claim == c.Claim, "", l.Claim)
+		}
+		if _, known := rowOf[rivals]; !known {
+			rowOf[rivals], rows = len(rows), append(rows, nil)
+		}
+		rows[rowOf[rivals]] = append(rows[rowOf[rivals]], c)
+	}
+	return el("div.contests",
+		table("Contested names", []string{"Name", "Winner", "Losers", "kubectl"}, each(firstOf(rows, p.limit("contests")), contestRow)),
+		p.showMore("contests", len(rows)))
+}
+
+func contestRow(names []protocol.Contest) node {
+	first := names[0]
+	return el("tr",
+		el("th", attr("scope", "row"), each(names, func(c protocol.Contest) node {
+			return el("div", chip(resolveRoute(c.Name), c.Name), el("span.note", c.Claim))
+		})),
+		el("td.wins", each(first.Winners, func(w protocol.Resource) node { return el("div", qualifiedLink(w)) })),
+		el("td.loses", each(first.Losers, func(l protocol.Loser) node {
+			return el("div.loser", qualifiedLink(l.Resource), when(l.Claim != first.Claim, el("span.note", "its "+l.Claim)),
+				el("div.muted.small", pick(l.Reach == "", "", "use "), reach(l)))
+		})),
+		el("td.kubectl", badge(pick(first.Warns, "", "warning"), pick(first.Warns, "warns", "says nothing"))))
 }
 
 // order draws a priority order. The address may point at one rank, which the first order scrolls to.
-func (p *page) order(title string, entries []protocol.PriorityEntry, reveal bool) node {
+func (p *page) order(title string, entries []protocol.PriorityEntry, first bool) node {
 	marked, _ := strconv.Atoi(p.route.Get("rank"))
 	shown := firstOf(entries, max(p.limit(title), marked))
 	rows := make([]node, len(shown))
 	for i, entry := range shown {
-		rows[i] = el("tr", classIf(i+1 == marked, "selected"), attrIf(reveal && i+1 == marked, "data-reveal", "rank "+strconv.Itoa(marked)),
+		rows[i] = el("tr", classIf(i+1 == marked, "selected"), attrIf(first && i+1 == marked, "data-reveal", "rank "+strconv.Itoa(marked)),
 			el("td.muted", number(i+1)),
 			el("td", groupVersion(protocol.GVK{Group: entry.Group, Version: entry.Version})),
 			el("td.small", prose(entry.Reason), when(entry.Source != "", el("div.muted", prose(entry.Source)))))
 	}
-	return el("div", el("h2", title), table(title, []string{"Rank", "Group and version", "Where it came from"}, rows), p.showMore(title, len(entries)))
+	return el("div", el("h2", attrIf(first, "id", "orders"), attr("tabindex", "-1"), title), table(title, []string{"Rank", "Group and version", "Where it came from"}, rows), p.showMore(title, len(entries)))
 }
 
 var fateTones = map[string]string{protocol.TakesOver: "rejected", protocol.Loses: "warning", protocol.Free: "accepted"}

@@ -95,7 +95,7 @@ func candidate(c protocol.Candidate) node {
 	return el("li", classIf(c.Chosen, "chosen"),
 		el("span.grow", el("a.plain", href(kindRoute(c.GVK)), groupVersion(c.GVK), resourceName(c.Resource), kindName(c.Kind))),
 		when(c.Chosen, badge(protocol.Accepted, "chosen")),
-		when(c.Rank > 0, el("a.rank", href(route.To("priority", "").With("tab", "order").With("rank", strconv.Itoa(c.Rank))), "priority "+number(c.Rank))))
+		when(c.Rank > 0, el("a.rank", href(route.To("priority", "").With("rank", strconv.Itoa(c.Rank))), "priority "+number(c.Rank))))
 }
 
 func loser(l protocol.Loser) node {

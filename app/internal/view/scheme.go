@@ -53,7 +53,7 @@ func (p *page) registry() node {
 				p.paramMenu("group", group, groups, label("Group"))),
 			answered(answer.Status, func() node {
 				return el("div", el("p.muted.small", attr("role", "status"), count(registry.Matched, "registration")),
-					table("Registrations", []string{"Kind", "Go type", "Role"}, each(registry.Kinds, p.registration)),
+					table("Registrations", []string{"Kind and Go type", "Role"}, each(registry.Kinds, p.registration)),
 					p.showMore("registry", registry.Matched))
 			})),
 		el("div.aside.sticky", p.registered(), versionPriority(registry.Groups, group)))
@@ -65,7 +65,7 @@ func (p *page) registeredLink(gvk protocol.GVK) node {
 
 func (p *page) registration(r protocol.Registration) node {
 	return el("tr", classIf(r.Link() == p.route.Get("kind"), "selected"),
-		el("td", p.registeredLink(r.GVK)), el("td.name.small", r.GoType),
+		el("td.registration", p.registeredLink(r.GVK), el("div.name.small.muted", r.GoType)),
 		el("td.small", r.Role, when(r.HasDefaults, badge("", "defaults"))))
 }
 

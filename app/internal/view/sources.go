@@ -25,7 +25,7 @@ func (p *page) sources() node {
 		heading("Sources", "Every answer is made from these. Load your own cluster's APIs, or just some CRDs: they stay in this browser."),
 		el("div.dropzone",
 			el("p", el("strong", "Drop a dump, a folder or an archive here")),
-			el("p.muted", prose("Discovery replies, `~/.kube/cache`, the output of `kubectl api-resources`, OpenAPI v2 or v3, or CRDs. Gzipped is fine.")),
+			el("p.muted", prose("Discovery replies, `~/.kube/cache`, the output of `kubectl api-resources`, OpenAPI or CRDs, gzipped or not.")),
 			el("div.row", filePicker("Choose files", host.ToSources, false), filePicker("Choose a folder", host.ToSources, true),
 				when(!hasExample, button("", host.LoadExample.With(""), "Load the crowded example cluster"))),
 			pasteBox("a dump or CRDs", host.ToSources)),

@@ -43,7 +43,9 @@ function onSubmit(event: SubmitEvent): void {
 
 function onKey(event: KeyboardEvent): void {
   const target = event.target as HTMLElement;
-  const typing = target.isContentEditable || target.matches("input, textarea, select");
+  // A view puts the keyboard in its first box unasked, so while that is empty the user isn't typing.
+  const typing =
+    target.isContentEditable || target.matches(":is(input, textarea, select):not([data-start]:placeholder-shown)");
   const modified = event.ctrlKey || event.metaKey;
   if ((event.key === "k" && modified) || (event.key === "/" && !typing && !modified)) {
     event.preventDefault();

@@ -5,6 +5,7 @@ import { parser } from "@lezer/yaml";
 import { documentsOf, type Range } from "./documents";
 
 const mentionsSecret = /kind["']?\s*:\s*(?:[&!]\S+\s+)*["']?Secret(?:List)?\b/i;
+const secretKind = /^Secret(List)?$/i;
 const isAnotherKind = /^kind:\s*["']?(?!Secret\b|\w*List\b)\w/im;
 const lastApplied = "kubectl.kubernetes.io/last-applied-configuration";
 const valuesToNextKey =
@@ -22,12 +23,17 @@ export function withoutSecrets(text: string): string {
 function mayHoldSecret(document: string): boolean {
   if (!mentionsSecret.test(document)) return false;
   try {
-    // Discovery and OpenAPI mention the kind too, and are too large to parse as YAML for nothing.
-    const value = JSON.parse(document) as object;
-    return !("openapi" in value || "swagger" in value || "resources" in value);
+    // Dumps mention the kind too, and are too large to parse as YAML for nothing.
+    return hasSecret(JSON.parse(document));
   } catch {
     return true;
   }
+}
+
+function hasSecret(value: unknown): boolean {
+  if (typeof value !== "object" || value === null) return false;
+  const isObject = ["data", "stringData", "metadata", "items"].some((key) => key in value);
+  return (isObject && "kind" in value && secretKind.test(String(value.kind))) || Object.values(value).some(hasSecret);
 }
 
 function redact(document: string): string {
@@ -43,7 +49,7 @@ function redact(document: string): string {
     enter({ name, type, node }) {
       if (type.isError) broken = true;
       if (name === "Anchor") anchors.set(text(node).slice(1), node.parent);
-      if (name.endsWith("Mapping") && /^Secret(List)?$/i.test(word(pairs(node).get("kind")))) secrets.push(node);
+      if (name.endsWith("Mapping") && secretKind.test(word(pairs(node).get("kind")))) secrets.push(node);
     },
   });
   // Half-typed text has no structure to trust, so more of it goes.

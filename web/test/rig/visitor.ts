@@ -87,7 +87,8 @@ export class Visitor {
       .first()
       .waitFor()
       .catch(async () => {
-        const found = (await elements.allInnerTexts()).join("\n") || (await this.page.locator("main").last().innerText());
+        const found =
+          (await elements.allInnerTexts()).join("\n") || (await this.page.locator("main").last().innerText());
         throw new Error(`${selector} doesn't show ${String(text)}, but:\n${found.replace(/\s+/g, " ").slice(0, 2000)}`);
       });
   }
