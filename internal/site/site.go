@@ -42,8 +42,10 @@ type Options struct {
 
 // Source is a dump, a folder or an archive.
 type Source struct {
-	Name  string
-	Files []protocol.File
+	Name string
+	// Cluster chooses among those of a kubectl cache.
+	Cluster string
+	Files   []protocol.File
 }
 
 // Site has the content of each file, by its path.
@@ -58,8 +60,9 @@ type config struct {
 }
 
 type sourceConfig struct {
-	Name  string       `json:"name"`
-	Files []fileConfig `json:"files"`
+	Name    string       `json:"name"`
+	Cluster string       `json:"cluster"`
+	Files   []fileConfig `json:"files"`
 }
 
 type fileConfig struct {
@@ -96,7 +99,7 @@ func (s Site) add(folder string, files fs.FS) error {
 func (s Site) addSources(sources []Source) ([]sourceConfig, error) {
 	configs := make([]sourceConfig, len(sources))
 	for i, source := range sources {
-		configs[i].Name = source.Name
+		configs[i] = sourceConfig{Name: source.Name, Cluster: source.Cluster}
 		for j, file := range source.Files {
 			data, err := file.Read()
 			if err != nil {

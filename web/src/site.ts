@@ -5,7 +5,7 @@ interface Site {
   /** The folder that holds everything but index.html. Its name is a hash of its content. */
   folder: string;
   release: string;
-  sources: { name: string; files: { name: string; path: string }[] }[];
+  sources: { name: string; cluster: string; files: { name: string; path: string }[] }[];
   sizes: Record<string, number>;
 }
 

@@ -14,8 +14,8 @@ const exampleKey = "example";
 
 export async function restoreSources(): Promise<void> {
   const stored = (await readAll("sources")).sort((a, b) => a.created - b.created);
-  const builtIn = site.sources.map(async ({ name, files }, i): Promise<Source> => {
-    const source = { key: `site-${i}`, name, cluster: "", aside: false, created: 0, builtIn: true };
+  const builtIn = site.sources.map(async ({ name, cluster, files }, i): Promise<Source> => {
+    const source = { key: `site-${i}`, name, cluster, aside: false, created: 0, builtIn: true };
     try {
       return { ...source, files: await Promise.all(files.map(({ name, path }) => attach(name, path))) };
     } catch (error) {
