@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
 
 	"github.com/kindscope/kindscope/internal/protocol"
 	"github.com/kindscope/kindscope/samples"
@@ -40,6 +41,8 @@ type session struct {
 
 // Run runs the command and returns its exit status.
 func Run(ctx context.Context, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	// Kubernetes' code logs what only its own developers can act on.
+	klog.SetLogger(klog.Logger{})
 	s := &session{
 		stdin: &standardInput{reader: stdin}, out: newTerminal(stdout), errs: newTerminal(stderr),
 		explorer: scheme.New(scheme.Options{Samples: samples.FS, Rules: rules.New(), Descriptions: descriptions.New()}),

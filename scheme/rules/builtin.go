@@ -6,6 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer/json"
+	"k8s.io/apimachinery/pkg/runtime/serializer/versioning"
 	"k8s.io/apiserver/pkg/registry/rest"
 	pvcutil "k8s.io/kubernetes/pkg/api/persistentvolumeclaim"
 	"k8s.io/kubernetes/pkg/apis/core"
@@ -63,6 +64,10 @@ func (c *creation) prepareAndValidate(object runtime.Object, strategy rest.RESTC
 		}
 		defer forget()
 	}
+	if limits, ok := object.(*core.LimitRange); ok && limits.Name == "" {
+		// Its strategy would name it at random.
+		limits.Name = placeholderUID
+	}
 	strategy.PrepareForCreate(c.ctx, object)
 	if changedBeyondStatus(sent, object) {
 		version := schema.GroupVersionKind(c.Resource.GVK).GroupVersion()
@@ -95,9 +100,13 @@ func (c *creation) store(object runtime.Object, version schema.GroupVersion) {
 	if claim, ok := object.(*core.PersistentVolumeClaim); ok {
 		pvcutil.NormalizeDataSources(&claim.Spec)
 	}
-	written, err := encodeAs(object, version)
+	codec := versioning.NewDefaultingCodecForScheme(scheme, protobufCodec, protobufCodec, version, runtime.InternalGroupVersioner)
+	written, err := runtime.Encode(codec, object)
 	if err == nil {
-		c.Stored, err = rules{}.Convert(written, c.Resource.GVK)
+		object, err = runtime.Decode(codec, written)
+	}
+	if err == nil {
+		c.Stored, err = encodeAs(object, version)
 	}
 	if err != nil {
 		c.fail(err)

@@ -1,6 +1,7 @@
-// Command record adds the release of a fresh, default API server to samples/releases.
+// Command record adds a release to samples/releases. It starts the kube-apiserver and etcd that
+// are in a folder, and records what that default server serves.
 //
-//	go run ./internal/tools/record KUBECONFIG
+//	go run ./internal/tools/record FOLDER
 package main
 
 import (
@@ -20,6 +21,7 @@ import (
 	"k8s.io/client-go/discovery"
 	"k8s.io/client-go/rest"
 
+	"github.com/kindscope/kindscope/internal/apiserver"
 	"github.com/kindscope/kindscope/internal/cluster"
 	"github.com/kindscope/kindscope/internal/dumpfile"
 	"github.com/kindscope/kindscope/internal/protocol"
@@ -30,15 +32,20 @@ const releases = "samples/releases"
 func main() {
 	log.SetFlags(0)
 	if len(os.Args) != 2 || os.Args[1] == "" {
-		log.Fatal("usage: go run ./internal/tools/record KUBECONFIG")
+		log.Fatal("usage: go run ./internal/tools/record FOLDER")
 	}
 	if err := record(context.Background(), os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func record(ctx context.Context, kubeconfig string) error {
-	config, err := cluster.Config(kubeconfig, "")
+func record(ctx context.Context, programs string) error {
+	running, err := apiserver.Start(ctx, programs)
+	if err != nil {
+		return err
+	}
+	defer running.Stop()
+	config, err := cluster.Config(running.Kubeconfig, apiserver.Admin)
 	if err != nil {
 		return err
 	}

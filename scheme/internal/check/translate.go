@@ -38,11 +38,7 @@ func (t Translator) translate(schema *openapi.Schema, typed, nullable bool) map[
 	nullable = nullable || typed || schema.Nullable
 	t.addType(out, schema, typed, nullable)
 	if len(schema.Enum) > 0 {
-		allowed := append(slices.Clone(schema.Enum), nil)
-		if typed {
-			allowed = append(allowed, "")
-		}
-		out["enum"] = allowed
+		out["enum"] = enum(schema, typed)
 	}
 	for _, bound := range schema.Bounds() {
 		if bound.Value != nil && bound.Exclusive {
@@ -66,6 +62,21 @@ func (t Translator) translate(schema *openapi.Schema, typed, nullable bool) map[
 		t.addAnnotations(out, schema, typed)
 	}
 	return out
+}
+
+// enum adds null, which the type decides on, and a Go type's zero value. JSON Schema forbids repeats.
+func enum(schema *openapi.Schema, typed bool) (allowed []any) {
+	values := append(slices.Clone(schema.Enum), nil)
+	if typed {
+		values = append(values, "")
+	}
+	seen := map[string]bool{}
+	for _, value := range values {
+		if spelled := fieldpath.JSON(value); !seen[spelled] {
+			seen[spelled], allowed = true, append(allowed, value)
+		}
+	}
+	return allowed
 }
 
 func (t Translator) addType(out map[string]any, schema *openapi.Schema, typed, nullable bool) {

@@ -37,7 +37,8 @@ func (s *Source) readTable(name, text string, firstLine int) error {
 			return fmt.Errorf("%s:%d: %w", name, firstLine+i, err)
 		}
 		resource := metav1.APIResource{Name: words[0], Group: version.Group, Version: version.Version, Namespaced: words[scope] == "true", Kind: words[scope+1]}
-		if scope == 3 {
+		// The table has no singulars, and a real one outranks another resource's short name.
+		if resource.SingularName = strings.ToLower(resource.Kind); scope == 3 {
 			resource.ShortNames = strings.Split(words[1], ",")
 		}
 		resource.Verbs, resource.Categories = wideColumns(strings.Join(words[scope+2:], " "))

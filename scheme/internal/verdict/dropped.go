@@ -53,7 +53,12 @@ func (h *hearing) warnOfDropped(outcome server.Outcome) {
 		return
 	}
 	for _, path := range fieldpath.Missing(manifest.Decode(outcome.Sent), manifest.Decode(outcome.Kept)) {
-		if value, _ := path.Get(h.object.Value); value != nil && !path.Within(status) {
+		value, _ := path.Get(h.object.Value)
+		// A map goes with its only field, and it is the field that is to blame.
+		if fields, _ := value.(map[string]any); len(fields) == 1 {
+			path = path.Child(slices.Collect(maps.Keys(fields))[0])
+		}
+		if value != nil && !path.Within(status) {
 			h.warnOfKey(path, "the server drops this field without a word, as it does when the field's feature gate is off or the field doesn't apply")
 		}
 	}

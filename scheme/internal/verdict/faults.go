@@ -96,7 +96,9 @@ func (h *hearing) word(fault server.Fault, path fieldpath.Path) protocol.Problem
 	lead := ""
 	switch fault.Type {
 	case field.ErrorTypeRequired:
-		lead = "is required"
+		if !strings.Contains(detail, "required") && !strings.Contains(detail, "must be specified") {
+			lead = "is required"
+		}
 	case field.ErrorTypeNotSupported:
 		if allowed := quotedStrings(fault.Detail); len(allowed) > 0 && strings.HasPrefix(fault.Detail, "supported values") {
 			problem.Message, problem.Fix = check.NotAllowed(h.object, path, cmp.Or(fault.Value, written), allowed)
@@ -104,7 +106,9 @@ func (h *hearing) word(fault server.Fault, path fieldpath.Path) protocol.Problem
 		}
 		lead = subject + "isn't supported"
 	case field.ErrorTypeDuplicate:
-		lead = subject + "is a duplicate"
+		if lead = subject + "is a duplicate"; subject == "" && written != nil {
+			lead = fieldpath.Show(written) + " is a duplicate"
+		}
 	case field.ErrorTypeNotFound:
 		lead = subject + "wasn't found"
 		if strings.HasPrefix(path.Fields(), "spec") && slices.Contains(path, any("volumeMounts")) {

@@ -120,6 +120,8 @@ func (h *hearing) reportDecodingError(text string) {
 		field, _, _ := strings.Cut(rest, " ")
 		_, field, _ = strings.Cut(field, ".")
 		path = locate(h.object.Value, field, nil)
+	} else if field, _, found := strings.Cut(text, ": Invalid value"); found {
+		path = locate(h.object.Value, field, nil)
 	}
 	fieldpath.Walk(h.object.Value, func(at fieldpath.Path, value any) bool {
 		if quoted, isString := value.(string); isString && quoted != "" && len(path) == 0 && strings.Contains(text, fmt.Sprintf("%q", quoted)) {
