@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 
+	_ "github.com/kindscope/kindscope/internal/ballast"
 	"github.com/kindscope/kindscope/internal/cli"
 )
 

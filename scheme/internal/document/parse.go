@@ -17,7 +17,7 @@ import (
 // Parsed is a document and its meaning. Its positions count from the document's start.
 type Parsed struct {
 	Document
-	// Raw is the JSON that kubectl makes of the text, and Value its unstructured form.
+	// Raw is the text as JSON, and Value its unstructured form.
 	// Value is nil when the document is empty or broken.
 	Raw      []byte
 	Value    any
@@ -61,6 +61,10 @@ func (p *Parsed) parseJSON() {
 }
 
 func (p *Parsed) parseYAML() {
+	if value, raw, ok := readPlain(p.Text); ok {
+		p.Value, p.Raw = value, raw
+		return
+	}
 	first, _, _ := bytes.Cut(p.Text, []byte("\n"))
 	if content := separatorContent(first); content != nil {
 		problem := p.refuse(protocol.At(1, 1, utf8.RuneCount(first)), protocol.ByKubectl,

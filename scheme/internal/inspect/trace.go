@@ -48,6 +48,11 @@ func readerSteps(origin document.Origin, parsed *document.Parsed, object *manife
 	if parsed.Format == document.LooseJSON {
 		format = "JSON at first, then YAML when that fails"
 	}
+	raw := parsed.Raw
+	if _, isMap := parsed.Value.(map[string]any); isMap && parsed.Format != document.JSON {
+		// kubectl's converter sorts the keys.
+		raw = manifest.Encode(manifest.Decode(raw))
+	}
 	objects, problems := manifest.Read(parsed)
 	decoded := protocol.Step{
 		Title: "Object or list?", Func: "unstructured.UnstructuredJSONScheme.Decode", Failure: failures(problems, nil),
@@ -73,7 +78,7 @@ func readerSteps(origin document.Origin, parsed *document.Parsed, object *manife
 		Facts: []protocol.Fact{{Name: "lines", Value: fmt.Sprintf("%d to %d", parsed.Line, parsed.Line+parsed.LineCount()-1)}}, Data: string(parsed.Text),
 	}, {
 		Title: "RawExtension", Func: converter, Text: "The document becomes JSON in a runtime.RawExtension. Comments, anchors and line numbers end here.",
-		Data: string(parsed.Raw), Failure: failures(parsed.Problems, nil),
+		Data: string(raw), Failure: failures(parsed.Problems, nil),
 	}, decoded}
 }
 
@@ -96,7 +101,7 @@ func objectSteps(judge *verdict.Judge, object *manifest.Object) []protocol.Step 
 	var inServer []protocol.Step
 	judged := judge.At(protocol.DryRun).Object(object, func(step protocol.Step) { inServer = append(inServer, step) })
 	steps := append(Identity(judged), protocol.Step{
-		Title: "Request", Func: "resource.Helper.Create", Text: "kubectl posts the object, as JSON, to its collection.", Data: string(object.Body()),
+		Title: "Request", Func: "resource.Helper.Create", Text: "kubectl posts the object, as JSON, to its collection.", Data: string(manifest.Encode(object.Value)),
 		Facts:   []protocol.Fact{{Name: "POST", Value: strings.TrimSuffix(judged.URL, "/"+judged.Name) + "?dryRun=All&fieldManager=kubectl-create&fieldValidation=Strict"}},
 		Failure: failures(judged.Problems, func(p protocol.Problem) bool { return p.By == protocol.ByKubectl }),
 	})
