@@ -13,6 +13,7 @@ interface Problem {
   line: number;
   column: number;
   severity: string;
+  path?: string;
   message: string;
 }
 
@@ -29,6 +30,11 @@ function digest(objects: Judged[], problems: Problem[]): string[] {
     ...objects.map(({ line, verdict, checkedBy }) => `${line}: ${verdict} by ${checkedBy}`),
     ...problems.map(({ line, column, severity, message }) => `${line}:${column}: ${severity}: ${message}`),
   ].sort();
+}
+
+/** The command puts the path before the message, where the page shows it apart. */
+function withPath(problem: Problem): Problem {
+  return problem.path ? { ...problem, message: `${problem.path}: ${problem.message}` } : problem;
 }
 
 /** The command's answer for each file, by its name. */
@@ -59,12 +65,17 @@ async function fromWorker(user: Visitor, name: string, manifest: Buffer, crds?: 
     return ask("Review", { Cursor: { file: name, line: 1, column: 1 } });
   })()`);
   const report = JSON.parse(answer ?? "") as { Nearby: Judged[] | null; Problems: Problem[] | null };
-  return digest(report.Nearby ?? [], report.Problems ?? []);
+  return digest(report.Nearby ?? [], (report.Problems ?? []).map(withPath));
 }
 
 scenario("the recorded cases and mutants get the command's answers", { rules: true }, async ({ user }) => {
   await user.open("#/sources");
   await user.rulesLoaded();
+
+  const differences: object[] = [];
+  const compare = (name: string, page: string[], command: string[]) => {
+    if (page.join() !== command.join()) differences.push({ name, page, command });
+  };
 
   const cases = readdirSync(join(recordings, "cases"));
   assert.ok(cases.length > 100);
@@ -73,10 +84,7 @@ scenario("the recorded cases and mutants get the command's answers", { rules: tr
     const input = readdirSync(folder).find((file) => file.startsWith("input.")) ?? assert.fail(`${name} has no input`);
     const crds = existsSync(join(folder, "crd.yaml")) ? readFileSync(join(folder, "crd.yaml")) : undefined;
     const expected = fromCommand(folder, crds ? [input, "--from", "crd.yaml"] : [input])(input);
-    assert.deepEqual(
-      { [name]: await fromWorker(user, input, readFileSync(join(folder, input)), crds) },
-      { [name]: expected },
-    );
+    compare(name, await fromWorker(user, input, readFileSync(join(folder, input)), crds), expected);
   }
 
   const folder = scratchFolder();
@@ -95,6 +103,7 @@ scenario("the recorded cases and mutants get the command's answers", { rules: tr
   );
   assert.ok(mutants.length > 1000);
   for (const { file, change, text } of mutants) {
-    assert.deepEqual({ [change]: await fromWorker(user, file, text) }, { [change]: expected(file) });
+    compare(change, await fromWorker(user, file, text), expected(file));
   }
+  assert.deepEqual(differences, []);
 });

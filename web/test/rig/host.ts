@@ -9,6 +9,7 @@ const subPath = "/team/tools/";
 const types: Record<string, string> = {
   ".html": "text/html",
   ".js": "text/javascript",
+  ".txt": "text/plain",
   ".css": "text/css",
   ".svg": "image/svg+xml",
 };
