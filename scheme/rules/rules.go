@@ -6,6 +6,8 @@ package rules
 
 import (
 	"sync"
+	// A CronJob's timeZone is checked against this, as in the server, wherever the system has no zones.
+	_ "time/tzdata"
 
 	apiextensions "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/install"
 	"k8s.io/component-base/version"

@@ -230,10 +230,16 @@ func (c *Catalog) OrderNote() string {
 	return ""
 }
 
-// VersionsOf lists the served versions of a kind, the preferred one first. Built-in kinds of one name
-// are one kind, even in different groups.
+// VersionsOf lists the served versions of a kind: those of its own group first, and in each group
+// the preferred one. Built-in kinds of one name are one kind, even in different groups.
 func (c *Catalog) VersionsOf(kind protocol.GVK) []*Entry {
-	return slices.DeleteFunc(c.Named(kind.Kind), func(e *Entry) bool {
-		return e.Group != kind.Group && (!c.BuiltIn(e.Group) || !c.BuiltIn(kind.Group))
-	})
+	var own, others []*Entry
+	for _, entry := range c.Named(kind.Kind) {
+		if entry.Group == kind.Group {
+			own = append(own, entry)
+		} else if c.BuiltIn(entry.Group) && c.BuiltIn(kind.Group) {
+			others = append(others, entry)
+		}
+	}
+	return append(own, others...)
 }

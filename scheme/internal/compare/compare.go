@@ -17,6 +17,8 @@ type comparer struct {
 	old, new *catalog.Catalog
 	// unread are the kinds for which a side has no schema.
 	unread []string
+	// metadataDone is set once ObjectMeta, which every kind has, is compared.
+	metadataDone bool
 }
 
 // Catalogs compares two clusters.

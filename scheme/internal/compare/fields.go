@@ -14,6 +14,9 @@ import (
 
 const maxFields = 100_000
 
+// objectMeta is what changes to every kind's metadata are listed under, once.
+var objectMeta = protocol.GVK{Group: "meta.k8s.io", Version: "v1", Kind: "ObjectMeta"}
+
 type fieldComparer struct {
 	*comparer
 	kind protocol.GVK
@@ -49,6 +52,14 @@ func join(path, name string) string { return strings.TrimPrefix(path+"."+name, "
 func (f *fieldComparer) compare(path string, before, after *openapi.Schema) {
 	pair := [2]string{before.Definition, after.Definition}
 	if f.room--; f.room < 0 || before == after || f.above[pair] {
+		return
+	}
+	if before.Definition == openapi.ObjectMeta && after.Definition == openapi.ObjectMeta && f.kind != objectMeta {
+		if !f.metadataDone {
+			shared := fieldComparer{comparer: f.comparer, kind: objectMeta, room: maxFields, above: map[[2]string]bool{}, descriptive: true, partial: true, sameVersion: true}
+			f.metadataDone = true
+			shared.compare("metadata", before, after)
+		}
 		return
 	}
 	if pair[0] != "" && pair[1] != "" {

@@ -129,7 +129,7 @@ func (e *Engine) strip(q protocol.Strip) (cell protocol.StripCell, err error) {
 		}
 		problems := workspace.AllProblems(result.InFile(doc.File, doc.Document))
 		first := problems[slices.IndexFunc(problems, func(p protocol.Problem) bool { return p.Severity == protocol.Error })]
-		refusal = fmt.Sprintf("line %d: %s", first.Line, first.Text())
+		refusal = fmt.Sprintf("%s:%d: %s", first.File, first.Line, first.Text())
 	})
 	if cell.First = refusal; refusal == "" {
 		cell.First = deprecation

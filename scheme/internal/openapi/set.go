@@ -15,7 +15,8 @@ import (
 	"github.com/kindscope/kindscope/internal/protocol"
 )
 
-const objectMeta = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
+// ObjectMeta names the definition of every resource's metadata.
+const ObjectMeta = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
 
 // Descriptions returns field descriptions by definition and field. The type's own has the field "".
 type Descriptions func() map[string]map[string]string
@@ -154,7 +155,7 @@ func addTypeAndObjectMeta(schema *Schema) {
 			schema.Properties[name] = &Schema{Keywords: Keywords{Type: "string"}}
 		}
 	}
-	schema.Properties["metadata"] = &Schema{Keywords: Keywords{Ref: objectMeta}}
+	schema.Properties["metadata"] = &Schema{Keywords: Keywords{Ref: ObjectMeta}}
 }
 
 // Resolved follows a reference, keeping what the referring field says of itself. References are

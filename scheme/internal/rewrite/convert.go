@@ -55,8 +55,7 @@ func Convert(judge *verdict.Judge, object *manifest.Object, apiVersion string) p
 
 func targetOf(c *catalog.Catalog, from protocol.GVK, apiVersion string) (target protocol.GVK, refusal string) {
 	versions := c.VersionsOf(from)
-	// Of the two Events, an object stays with its own group.
-	at := max(slices.IndexFunc(versions, func(e *catalog.Entry) bool { return e.Group == from.Group && e.Deprecation == "" }), 0)
+	at := max(slices.IndexFunc(versions, func(e *catalog.Entry) bool { return e.Deprecation == "" }), 0)
 	if apiVersion != "" {
 		at = slices.IndexFunc(versions, func(e *catalog.Entry) bool { return e.APIVersion() == apiVersion })
 	}
