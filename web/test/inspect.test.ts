@@ -98,6 +98,15 @@ scenario("the strip and the picker tell the releases apart", {}, async ({ user, 
   await user.sees(".problem.warning", "deprecated");
 });
 
+scenario("a CRD in the editor gives its kind a page", {}, async ({ user }) => {
+  await user.open();
+  await user.press(/^A custom resource/);
+  await user.follow("Sale");
+  await user.reload();
+  await user.press("Fields of spec");
+  await user.sees(".entry", /^state.*Paused/);
+});
+
 scenario("live objects show their managers, owners and a clean copy", {}, async ({ user }) => {
   await user.open();
   await user.press(/^Live objects/);

@@ -42,7 +42,7 @@ func (p *page) fields(gvk protocol.GVK) node {
 	tree := fieldTree{page: p, selected: p.route.Get("field")}
 	tree.set = "fields " + gvk.Link()
 	tree.open = tree.openPaths()
-	answer := query.Ask(p.answers, gvk.Link(), protocol.Explain{GVK: gvk, Open: tree.open})
+	answer := query.AskEditor(p.answers, gvk.Link(), protocol.Explain{GVK: gvk, Open: tree.open})
 	root := answer.Value.Field
 	return answered(answer.Status, func() node {
 		return el("div",

@@ -16,7 +16,8 @@ func (p *page) kind() node {
 		return el("section.column", heading("No such kind", "A kind's address has a group, a version and a kind, as in `#/browse/apps/v1/Deployment`."),
 			el("p", el("a", href(route.To("browse", "")), "Browse all kinds")))
 	}
-	answer := query.Ask(p.answers, gvk.Link(), protocol.Kind{GVK: gvk})
+	// A kind may come from a CRD in the editor, so the questions about one depend on the text.
+	answer := query.AskEditor(p.answers, gvk.Link(), protocol.Kind{GVK: gvk})
 	kind := answer.Value
 	var starter node
 	if kind.Resource != nil {
@@ -47,7 +48,7 @@ func (p *page) kind() node {
 }
 
 func (p *page) starter(gvk protocol.GVK) node {
-	text := query.Ask(p.answers, gvk.Link(), protocol.Starter{GVK: gvk}).Value
+	text := query.AskEditor(p.answers, gvk.Link(), protocol.Starter{GVK: gvk}).Value
 	return when(text != "", button("primary", host.OpenFile.With(strings.ToLower(gvk.Kind)+".yaml", text, route.To("inspect", "").String()),
 		"Open a starter manifest"))
 }

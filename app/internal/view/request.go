@@ -59,7 +59,7 @@ func (p *page) requestBuilder(r protocol.Resource) node {
 		control(collection && call.Verb != "watch", "Limit", "limit", "", "500", &call.Limit),
 		when(writes, checkbox("Dry run", call.DryRun, host.ChooseParam.With("dryRun"))))
 
-	answer := query.Ask(p.answers, r.Link(), protocol.Build{Call: call})
+	answer := query.AskEditor(p.answers, r.Link(), protocol.Build{Call: call})
 	request := answer.Value
 	url := request.Path + pick(request.Query == "", "", "?"+request.Query)
 	return el("div", form,

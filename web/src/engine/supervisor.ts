@@ -8,7 +8,7 @@ import { workspace } from "../state/workspace";
 import { compile } from "../wasm";
 import { Connection, Stopped } from "./connection";
 import { refusedQuestions, withhold } from "./quarantine";
-import { sendCatalog, sendSource, sendText } from "./replay";
+import { rehearse, sendCatalog, sendSource, sendText } from "./replay";
 
 export const rules = {
   state: "waiting" as "waiting" | "downloading" | "starting" | "ready" | "failed",
@@ -94,6 +94,7 @@ export async function loadRules(): Promise<void> {
     const successor = (next = new Connection(module));
     await successor.started;
     await sendCatalog(successor);
+    await rehearse(successor);
     await inTurn(async () => {
       engine.stop("was replaced");
       engine = successor;
