@@ -12,7 +12,6 @@ import (
 
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
-	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/text"
 
 	"github.com/kindscope/kindscope/internal/protocol"
@@ -52,7 +51,7 @@ func ReadAll(folder fs.FS) ([]protocol.Lesson, error) {
 // parse returns errors that begin with a line number.
 func parse(source []byte) (protocol.Lesson, error) {
 	source = bytes.ReplaceAll(bytes.TrimPrefix(source, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
-	document := goldmark.New(goldmark.WithExtensions(extension.Table)).Parser().Parse(text.NewReader(source))
+	document := goldmark.DefaultParser().Parse(text.NewReader(source))
 	title, ok := document.FirstChild().(*ast.Heading)
 	if !ok || title.Level != 1 || title.NextSibling() == nil || title.NextSibling().Kind() != ast.KindParagraph {
 		return protocol.Lesson{}, errors.New("1: a lesson begins with a `# Title`, and a paragraph that sums it up")

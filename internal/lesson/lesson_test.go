@@ -27,7 +27,7 @@ func outline(nodes []protocol.Markup) string {
 }
 
 func TestMarkdownBecomesElements(t *testing.T) {
-	source := head + "## Part\n\n**a** \\* &lt; `\\*` [b](#/browse)\n\n1. c\n\n| d |\n|---|\n| e |\n\n```try resolve\npo\n```\n"
+	source := head + "## Part\n\n**a** \\* &lt; `\\*` [b](#/browse)\n\n1. c\n\n```try resolve\npo\n```\n"
 	lessons, err := read(strings.ReplaceAll(source, "\n", "\r\n"))
 	if err != nil {
 		t.Fatal(err)
@@ -36,7 +36,7 @@ func TestMarkdownBecomesElements(t *testing.T) {
 	if got.Name != "mine" || got.Title != "A title" || got.Summary != "About `kinds`, in short." {
 		t.Errorf("head = %q, %q, %q", got.Name, got.Title, got.Summary)
 	}
-	const want = `h2(Part)p(strong(a) * < code(\*) a(#/browseb))ol(li(span(c)))table(tr(th(d))tr(td(e)))try(resolvepo)`
+	const want = `h2(Part)p(strong(a) * < code(\*) a(#/browseb))ol(li(span(c)))try(resolvepo)`
 	if outline(got.Body) != want {
 		t.Errorf("body = %s\nwant   %s", outline(got.Body), want)
 	}

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
-	tables "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
 	"sigs.k8s.io/yaml"
 
@@ -20,15 +19,12 @@ import (
 var tools = []string{"identify", "metadata", "discovery", "mapper", "resolve", "deferred", "unstructured", "accessor", "roles", "crd", "encode", "decode"}
 
 var plainTags = map[ast.NodeKind]string{
-	ast.KindParagraph:      "p",
-	ast.KindTextBlock:      "span",
-	ast.KindBlockquote:     "blockquote",
-	ast.KindListItem:       "li",
-	ast.KindThematicBreak:  "hr",
-	ast.KindCodeSpan:       "code",
-	tables.KindTable:       "table",
-	tables.KindTableHeader: "tr",
-	tables.KindTableRow:    "tr",
+	ast.KindParagraph:     "p",
+	ast.KindTextBlock:     "span",
+	ast.KindBlockquote:    "blockquote",
+	ast.KindListItem:      "li",
+	ast.KindThematicBreak: "hr",
+	ast.KindCodeSpan:      "code",
 }
 
 type converter struct{ source []byte }
@@ -63,8 +59,6 @@ func (c converter) element(node ast.Node) (protocol.Markup, error) {
 		tag = either(node.Level == 1, "em", "strong")
 	case *ast.List:
 		tag = either(node.IsOrdered(), "ol", "ul")
-	case *tables.TableCell:
-		tag = either(node.Parent().Kind() == tables.KindTableHeader, "th", "td")
 	case *ast.Link:
 		return link(string(node.Destination), "")
 	case *ast.AutoLink:

@@ -3,8 +3,6 @@
 package main
 
 import (
-	_ "time/tzdata" // A CronJob's time zone is checked against it, and a browser has no zone files.
-
 	"github.com/kindscope/kindscope/scheme"
 	"github.com/kindscope/kindscope/scheme/rules"
 	"github.com/kindscope/kindscope/wasm/internal/worker"

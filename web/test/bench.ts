@@ -63,13 +63,11 @@ const [one, thousand] = [deployments(1), deployments(1000)];
 const file = join(scratchFolder(), "deployments.yaml");
 writeFileSync(file, thousand);
 
-const command = median(
-  Array.from({ length: rounds }, () => {
-    const start = performance.now();
-    run(binary, ["validate", file], { env: { GOMAXPROCS: "1" } });
-    return performance.now() - start;
-  }),
-);
+function commandTime(): number {
+  const start = performance.now();
+  run(binary, ["validate", file], { env: { GOMAXPROCS: "1" } });
+  return performance.now() - start;
+}
 
 const host = await new Host(builtSite).start();
 const browser = await launch();
@@ -94,10 +92,14 @@ const downloaded = await visit(async (user) => {
 host.refused = undefined;
 report("Downloaded before the first answer", `${downloaded.toFixed(2)} MB`, "at most 6.5 MB", downloaded <= 6.5);
 
+// The two take turns, so that they meet the same load on the machine. Each visit has a fresh profile.
 const loads = [];
+const commands = [];
 for (let round = 0; round < rounds; round++) {
+  commands.push(commandTime());
   loads.push(await visit((user) => user.rulesLoaded().then(() => openThousand(user))));
 }
+const command = median(commands);
 const slower = median(loads) / command;
 report(
   "1,000 Deployments in the page",

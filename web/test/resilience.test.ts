@@ -127,6 +127,26 @@ for (const [fault, statement] of Object.entries(workerFaults)) {
   });
 }
 
+scenario("among many documents, the one that crashed the worker is found", {}, async ({ user }) => {
+  await sabotage(
+    user,
+    `{
+    const { progress } = kindscope;
+    const handle = onmessage;
+    let lines;
+    onmessage = (event) => {
+      if (event.data.name === "Write") lines = new TextDecoder().decode(event.data.files[0].data).split("\\n");
+      handle(event);
+    };
+    kindscope.progress = (file, line) => { progress(file, line); if (lines[line + 2] === "  name: map-76") throw new Error("bang"); };
+  }`,
+  );
+  await user.open();
+  await user.write(Array.from({ length: 90 }, (_, i) => configMap(`map-${i}`)).join("---\n"));
+  await user.sees(".summary", "89 objects");
+  await user.sees(".problems .callout", "manifest.yaml:381");
+});
+
 scenario("a source or a name that crashes the worker is refused, and the rest is replayed", {}, async ({ user }) => {
   const count = await sabotage(
     user,

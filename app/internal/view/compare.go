@@ -105,6 +105,8 @@ func (p *page) comparison(c protocol.Comparison) node {
 func changeRow(c protocol.Change) node {
 	var where node
 	switch {
+	case c.Group == "meta.k8s.io": // ObjectMeta is part of every kind, and has no page.
+		where = kindName(c.Kind)
 	case c.Kind != "" && c.Version != "":
 		where = el("a.plain", href(kindRoute(c.GVK).With("field", c.Path)), groupVersion(c.GVK), " ", kindName(c.Kind))
 	case c.Version != "":

@@ -20,6 +20,9 @@ func (p *page) inspect() node {
 		findings = p.welcome()
 	} else {
 		report := query.AskEditor(p.answers, "", protocol.Review{Cursor: p.Editor.Cursor})
+		if !report.Known && p.route.Get("tab") == "" {
+			p.detail() // Asked now, it is answered while the report is being drawn.
+		}
 		problems = p.problemPane(report)
 		findings = answered(report.Status, func() node { return p.findings(report.Value) })
 	}

@@ -4,7 +4,7 @@ import type { Text } from "@codemirror/state";
 import type { Attachment } from "../protocol";
 import { addressOf, bytesOf, download, site } from "../site";
 import { reasonOf } from "../state/notices";
-import type { FromWorker, ToWorker } from "./messages";
+import type { FromWorker, Progress, ToWorker } from "./messages";
 
 /** Seconds without a sign of life. Starting and reading a dump give none until they end. */
 const patience = { usual: 20, long: 180 };
@@ -14,7 +14,7 @@ const longQuestions = ["Load", "Use"];
 export class Stopped extends Error {
   constructor(
     message: string,
-    readonly at?: { file: string; line: number },
+    readonly at?: Progress,
   ) {
     super(message);
   }
@@ -31,17 +31,21 @@ export class Connection {
 
   private readonly worker = new Worker(addressOf("worker.js"));
   private waiting?: { resolve(answer: string): void; reject(error: Error): void };
-  private checking?: { file: string; line: number };
+  private checking?: Progress;
   private silentSeconds = 0;
   private downloads = 0;
 
-  constructor(readonly module: WebAssembly.Module) {
+  /** An exact worker reports every document that it checks, which is slower. */
+  constructor(
+    readonly module: WebAssembly.Module,
+    exact = false,
+  ) {
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
     this.worker.onerror = (event) => {
       event.preventDefault();
       this.stop(`crashed (${event.message || "its script didn't load"})`);
     };
-    this.started = this.exchange({ type: "start", module }, patience.long);
+    this.started = this.exchange({ type: "start", module, exact }, patience.long);
   }
 
   /** Asks one question. The caller waits for the answer before it asks another. */

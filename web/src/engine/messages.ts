@@ -1,12 +1,19 @@
 import type { Attachment } from "../protocol";
 
+/** The document that is being checked. Unless it is exact, the worker may have gone on to later ones. */
+export interface Progress {
+  file: string;
+  line: number;
+  exact: boolean;
+}
+
 export type ToWorker =
-  | { type: "start"; module: WebAssembly.Module }
+  | { type: "start"; module: WebAssembly.Module; exact: boolean }
   | { type: "ask"; name: string; body: string; files: Attachment[] }
   | { type: "file"; id: number; data: Uint8Array | null; error: string };
 
 export type FromWorker =
   | { type: "answer"; answer: string; error: string }
-  | { type: "progress"; file: string; line: number }
+  | ({ type: "progress" } & Progress)
   | { type: "read"; id: number; path: string }
   | { type: "crash"; reason: string };

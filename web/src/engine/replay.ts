@@ -67,23 +67,3 @@ export async function sendText(engine: Connection): Promise<void> {
   await engine.ask("Write", JSON.stringify({ names: [...written.keys()] }), attachments);
   engine.written = written;
 }
-
-const rehearsal = `apiVersion: apps/v1
-kind: Deployment
-metadata:
-  name: a
-spec:
-  selector: {matchLabels: {a: b}}
-  template:
-    metadata: {labels: {a: b}}
-    spec:
-      containers:
-      - {name: a, image: a, ports: [{containerPort: 80}], resources: {limits: {cpu: 1}}}
-`;
-
-/** The first check builds tables and compiles code. A new engine does that before anyone waits for it. */
-export async function rehearse(engine: Connection): Promise<void> {
-  const name = "rehearsal.yaml";
-  await engine.ask("Write", JSON.stringify({ names: [name] }), [{ name, data: new TextEncoder().encode(rehearsal) }]);
-  await engine.ask("Review", "{}");
-}

@@ -8,7 +8,8 @@ import { workspace } from "../state/workspace";
 import { compile } from "../wasm";
 import { Connection, Stopped } from "./connection";
 import { refusedQuestions, withhold } from "./quarantine";
-import { rehearse, sendCatalog, sendSource, sendText } from "./replay";
+import { rehearse } from "./rehearsal";
+import { sendCatalog, sendSource, sendText } from "./replay";
 
 export const rules = {
   state: "waiting" as "waiting" | "downloading" | "starting" | "ready" | "failed",
@@ -31,7 +32,8 @@ function inTurn<T>(job: () => Promise<T>): Promise<T> {
 }
 
 async function running(): Promise<Connection> {
-  if (engine.stopped) engine = new Connection(engine.module);
+  // A successor is exact, so that it can name the document if it stops too.
+  if (engine.stopped) engine = new Connection(engine.module, true);
   await engine.started;
   return engine;
 }
@@ -43,7 +45,7 @@ export function loadSource(source: Source): Promise<void> {
 /** Answers a question, given and returned as JSON. */
 export function ask(name: string, body: string, aboutEditor: boolean): Promise<string> {
   return inTurn(async () => {
-    // Each further round follows the removal of one more input, so this ends.
+    // Each further round has an exact worker or one input fewer, so this ends.
     for (;;) {
       const { generation } = catalog;
       const question = aboutEditor ? `${generation} ${name} ${workspace.version}` : `${generation} ${name} ${body}`;
@@ -56,6 +58,7 @@ export function ask(name: string, body: string, aboutEditor: boolean): Promise<s
         return await current.ask(name, body);
       } catch (error) {
         if (!(error instanceof Stopped)) throw error;
+        if (error.at?.exact === false) continue;
         if (aboutEditor && blameDocument(current, error)) continue;
         if (catalog.generation !== generation) continue;
         const input = aboutEditor ? `the text of \`${workspace.active.name}\`` : `\`${name} ${body.slice(0, 200)}\``;
