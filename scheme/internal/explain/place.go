@@ -74,6 +74,11 @@ func (p *place) recursive() bool {
 	return false
 }
 
+// inMetadata reports whether a field, which may be nil, lies inside an ObjectMeta.
+func (p *place) inMetadata() bool {
+	return p != nil && p.parent != nil && (p.parent.schema.Definition == openapi.ObjectMeta || p.parent.inMetadata())
+}
+
 // maxPlaces bounds a walk, since shared types can multiply a schema's paths without recursion.
 const maxPlaces = 50_000
 

@@ -133,10 +133,21 @@ func (index *Index) Search(query string, limit int) protocol.Hits {
 	}
 	var matches []match
 	described := map[*string]bool{}
+	// Every kind has the fields of ObjectMeta, so all but the first of each go last.
+	shown := map[*string]bool{}
 	for i := range index.entries {
-		if rank, matched := index.entries[i].rank(words, described); rank != noMatch {
-			matches = append(matches, match{&index.entries[i], rank, matched})
+		entry := &index.entries[i]
+		rank, matched := entry.rank(words, described)
+		if rank == noMatch {
+			continue
 		}
+		if entry.at.inMetadata() {
+			if shown[entry.text] {
+				rank += noMatch
+			}
+			shown[entry.text] = true
+		}
+		matches = append(matches, match{entry, rank, matched})
 	}
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.rank-b.rank, a.depth-b.depth) })
 	if hits.Total = len(matches); limit > 0 {
@@ -146,7 +157,7 @@ func (index *Index) Search(query string, limit int) protocol.Hits {
 		hit := m.hit()
 		hit.Matched = m.matched
 		if m.at != nil {
-			hit.Excerpt = excerpt(m.at.schema.Text(), words[0], m.rank == inDescription)
+			hit.Excerpt = excerpt(m.at.schema.Text(), words[0], m.matched == "description")
 		}
 		hits.Hits = append(hits.Hits, hit)
 	}

@@ -33,9 +33,15 @@ func Lookup(c *catalog.Catalog, types string) ([]protocol.Resource, error) {
 	return newLookup(c).list(types)
 }
 
-// LookupKind resolves one name without trying categories, as `kubectl explain` and `type/name` do.
+// LookupKind resolves one name without trying categories. Unlike `kubectl get`, it keeps the version
+// that follows a short name.
 func LookupKind(c *catalog.Catalog, name string) (protocol.Resource, error) {
-	return newLookup(c).one(name)
+	l := newLookup(c)
+	resource, err := l.one(name)
+	if full, _ := schema.ParseResourceArg(name); err == nil && full != nil && full.Group == resource.Group && full.Version != resource.Version {
+		return l.one(resource.Resource + "." + full.Version + "." + full.Group)
+	}
+	return resource, err
 }
 
 func (l *lookup) step(title, text string, candidates ...protocol.Candidate) {

@@ -156,19 +156,16 @@ func notesOn(c *catalog.Catalog, match protocol.Resource) (notes []string) {
 func (l *lookup) orderNote(answer protocol.Resolution, types string) string {
 	c := l.catalog
 	involved := map[string]bool{}
-	for _, match := range answer.Matches {
-		involved[match.Group] = !c.BuiltIn(match.Group)
-	}
-	for _, loser := range answer.Losers {
-		involved[loser.Group] = !c.BuiltIn(loser.Group)
-	}
-	custom := 0
-	for _, isCustom := range involved {
-		if isCustom {
-			custom++
+	for _, step := range answer.Steps {
+		for _, candidate := range step.Candidates {
+			if !c.BuiltIn(candidate.Group) {
+				involved[candidate.Group] = true
+			}
 		}
 	}
-	if c.Order == source.KubectlOrder || custom < 2 {
+	// Built-in groups outrank the others in either order.
+	settled := len(answer.Matches) == 1 && c.BuiltIn(answer.Matches[0].Group)
+	if c.Order == source.KubectlOrder || len(involved) < 2 || settled {
 		return ""
 	}
 	note := "This answer depends on the order of groups. " + c.OrderNote()

@@ -43,6 +43,9 @@ func (h *hearing) applyRules(create server.Creator, body []byte, schema func() s
 	if len(undecodable) > 0 {
 		mended.value["kind"] = h.entry.Kind
 		request.Body, request.Trace = manifest.Encode(mended.value), nil
+		if namespace, _ := metadataPath.Child("namespace").Get(mended.value); h.entry.Namespaced && !fieldpath.IsEmpty(namespace) {
+			request.Namespace = fmt.Sprint(namespace)
+		}
 		outcome = create(request)
 	}
 	first := len(h.out.Problems)

@@ -1,0 +1,183 @@
+package scheme_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+	"testing"
+
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	clientgo "k8s.io/client-go/restmapper"
+
+	"github.com/kindscope/kindscope/internal/dumpfile"
+	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/samples"
+	"github.com/kindscope/kindscope/scheme"
+)
+
+const oldCronJob = `apiVersion: batch/v1beta1
+kind: CronJob
+metadata: {name: a}
+spec:
+  schedule: "0 3 * * *" # nightly
+  jobTemplate: {spec: {template: {spec: {restartPolicy: Never, containers: [{name: a, image: b}]}}}}
+`
+
+func TestEveryReleaseResolvesAsClientGoDoesOnItsRecording(t *testing.T) {
+	releases := ask(light(t), protocol.Describe{}).Releases
+	for i, release := range releases {
+		var recorded dumpfile.Dump
+		data, _ := fs.ReadFile(samples.FS, "releases/"+release+"/discovery.json")
+		if err := json.Unmarshal(data, &recorded); err != nil || release != fmt.Sprint("1.", 20+i) || !strings.HasPrefix(recorded.ServerVersion, "v"+release+".") {
+			t.Fatalf("release %d is %s, recorded from %q: %v", i, release, recorded.ServerVersion, err)
+		}
+		var groups []*clientgo.APIGroupResources
+		for _, group := range recorded.Groups {
+			groups = append(groups, &clientgo.APIGroupResources{Group: group, VersionedResources: map[string][]metav1.APIResource{}})
+			for _, list := range recorded.Resources {
+				if version, _ := schema.ParseGroupVersion(list.GroupVersion); version.Group == group.Name {
+					groups[len(groups)-1].VersionedResources[version.Version] = list.APIResources
+				}
+			}
+		}
+		theirs, e := clientgo.NewDiscoveryRESTMapper(groups), light(t).using(release)
+		for _, resource := range ask(e, protocol.Browse{}).Resources {
+			want, _ := theirs.KindFor(schema.GroupVersionResource{Resource: resource.Resource})
+			if got := ask(e, protocol.Resolve{Query: resource.Resource}).Matches[0].GVK; got != protocol.GVK(want) {
+				t.Errorf("%s: %s is %s, and to client-go %s", release, resource.Resource, got, want)
+			}
+			if object := e.validate("apiVersion: " + resource.APIVersion() + "\nkind: " + resource.Kind).Objects[0]; object.CheckedBy == "" {
+				t.Errorf("%s: %s has no schema: %s", release, resource.GVK, object.Basis)
+			}
+		}
+	}
+}
+
+type recordingFS struct {
+	fs.FS
+	opened *[]string
+}
+
+func (r recordingFS) Open(name string) (fs.File, error) {
+	*r.opened = append(*r.opened, name)
+	return r.FS.Open(name)
+}
+
+func TestAReleaseIsReadOnlyWhenItIsNeeded(t *testing.T) {
+	var opened []string
+	explorer{scheme.New(scheme.Options{Samples: recordingFS{samples.FS, &opened}, Release: "1.29"}), t}.validate(pod)
+	expectEach(t, opened, "releases/index.json", "releases/1.29/discovery.json", "releases/1.29/schemas.json.gz")
+}
+
+func TestAnotherReleaseDecidesWhatExists(t *testing.T) {
+	on := func(release, manifest string, severity protocol.Severity) []string {
+		return describe(problems(full(t).using(release).validate(manifest), severity))
+	}
+	expectEach(t, on("1.24", oldCronJob, protocol.Error))
+	expectEach(t, on("1.24", oldCronJob, protocol.Warning), "1:13 …deprecated in v1.21+, unavailable in v1.25+")
+	expectEach(t, on("1.25", oldCronJob, protocol.Error), "1:13 …removed in 1.25 (served in 1.20–1.24); use `batch/v1`")
+	expectEach(t, on("1.25", pod+"  schedulingGates: [{name: a}]\n", protocol.Error), "9:3 …it exists in 1.26–1.37")
+	expectEach(t, on("1.24", configMap+"  clusterName: a\n", protocol.Error))
+	expectEach(t, on("1.29", pod+"  hostname: A\n", protocol.Error), "9:13 …(a rule of 1.37)")
+	expectEach(t, on("1.29", "apiVersion: resource.k8s.io/v1\nkind: DeviceClass\n", protocol.Error), "1:13 …newer than 1.29 (served in 1.34–1.37)")
+}
+
+func TestHistoryStripAndBreaks(t *testing.T) {
+	e := full(t)
+	expectIn(t, ask(e, protocol.History{GVK: protocol.GVK{Group: "batch", Version: "v1", Kind: "CronJob"}}),
+		"introduced and preferred in 1.21", "preferred by 1.20, deprecated in 1.21, removed in 1.25")
+	e.editing(pod + "  colour: 1\n---\n" + oldCronJob)
+	expectEach(t, describe(ask(e, protocol.Breaks{Old: protocol.Side{Release: "1.24"}, New: protocol.Side{Release: "1.25"}}).Problems), "11:13 …removed")
+	expectIn(t, ask(e, protocol.Strip{Release: "1.24"}), "Rejected:1 Unchecked:0 Deprecated:1 First:a.yaml:9")
+}
+
+func changes(comparison protocol.Comparison, breaking bool) (lines []string) {
+	for _, change := range comparison.Changes {
+		if change.Breaking == breaking {
+			lines = append(lines, strings.TrimSpace(change.Kind+" "+change.Path)+" "+change.Message)
+		}
+	}
+	return lines
+}
+
+func TestCompareReleases(t *testing.T) {
+	between := func(from, to protocol.Side) protocol.Comparison {
+		return ask(light(t), protocol.Compare{Old: from, New: to})
+	}
+	removal := between(protocol.Side{Release: "1.24"}, protocol.Side{Release: "1.25"})
+	expectIn(t, changes(removal, true), "CronJob is no longer served; use `batch/v1`", "ObjectMeta metadata.clusterName is removed", "use `events.k8s.io/v1`")
+	if !removal.Changes[removal.Breaking-1].Breaking || removal.Changes[removal.Breaking].Breaking {
+		t.Error("breaking changes don't come first")
+	}
+	// 1.24 began to publish enums.
+	published := between(protocol.Side{Release: "1.23"}, protocol.Side{Release: "1.24"})
+	expectEach(t, changes(published, true))
+	expectIn(t, changes(published, false), "now publishes an enum")
+	expectIn(t, changes(between(protocol.Side{Release: "1.22"}, protocol.Side{Release: "1.23"}), false), "`autoscaling` now prefers `v2` to `v1`")
+	expectIn(t, changes(between(protocol.Side{Kind: "hpa.v1.autoscaling"}, protocol.Side{Kind: "autoscaling/v2/HorizontalPodAutoscaler"}), true), "spec.targetCPUUtilizationPercentage is removed")
+	expectIn(t, between(protocol.Side{Kind: "extensions/v1beta1/Ingress"}, protocol.Side{Kind: "ing"}).Old, "1.21")
+}
+
+func TestCompareCRDs(t *testing.T) {
+	for _, c := range []struct {
+		before, after, want string
+		breaking            bool
+	}{
+		{"a: {type: string}}", "b: {type: string}}", "spec.a is removed", true},
+		{"a: {type: string}}", "a: {type: string}}, required: [a]", "spec.a is now required", true},
+		{"a: {type: string}}", "a: {type: string, default: x}}, required: [a]", "default changes", false},
+		{"a: {type: string}}", "a: {type: string}, b: {type: object, required: [c], properties: {c: {type: string}}}}", "spec.b is added", false},
+		{"a: {type: number}}", "a: {type: integer}}", "type changes", true},
+		{"a: {type: integer}}", "a: {x-kubernetes-int-or-string: true}}", "type changes", false},
+		{"a: {type: string}}", "a: {type: string, enum: [x]}}", "now has an enum", true},
+		{"a: {type: string, enum: [x, z]}}", "a: {type: string, enum: [x]}}", "no longer allows `z`", true},
+		{"a: {type: string, enum: [x]}}", "a: {type: string, enum: [x, z]}}", "also allows `z`", false},
+		{"a: {type: integer, maximum: 5}}", "a: {type: integer, maximum: 4}}", "maximum changes", true},
+		{"a: {type: integer, minimum: 5}}", "a: {type: integer, minimum: 4}}", "minimum changes", false},
+		{"a: {type: array, items: {type: string}}}", "a: {type: array, items: {type: string, pattern: x}}}", "now has the pattern", true},
+		{"a: {type: string}}", "a: {type: string}}, x-kubernetes-validations: [{rule: has(self.a)}]", "now has the rule", true},
+		{"a: {type: object, x-kubernetes-preserve-unknown-fields: true}}", "a: {type: object}}", "no longer keeps fields", true},
+	} {
+		e := light(t)
+		for id, properties := range map[string]string{"old": c.before, "new": c.after} {
+			ask(e, protocol.Load{ID: id, Name: id, Attached: text(id, crd("{type: object, properties: {"+properties+"}"))})
+		}
+		comparison := ask(e, protocol.Compare{Old: protocol.Side{Source: "old"}, New: protocol.Side{Source: "new"}})
+		if expectIn(t, changes(comparison, c.breaking), c.want); !c.breaking {
+			expectEach(t, changes(comparison, true))
+		}
+	}
+}
+
+func TestCompareNamesThatResolveElsewhere(t *testing.T) {
+	e := light(t).using("", crowded(t, "dumps/legacy"), crowded(t, "dumps/aggregated"))
+	comparison := ask(e, protocol.Compare{Old: protocol.Side{Source: "source 0"}, New: protocol.Side{Source: "source 1"}})
+	expectIn(t, changes(comparison, false), "`kubectl get clusters` now means `clusters.fleet.example.org`, not `clusters.postgres.example.com`")
+}
+
+func TestConvert(t *testing.T) {
+	const hpa = "apiVersion: autoscaling/%s\nkind: HorizontalPodAutoscaler\nmetadata: {name: a}\nspec:\n  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}\n  maxReplicas: 4\n"
+	e := full(t)
+	convert := func(manifest, to string) protocol.Rewrite {
+		return ask(e, protocol.Convert{Cursor: e.editing(manifest), To: to})
+	}
+
+	if got, want := applied(oldCronJob, convert(oldCronJob, "").Apply), strings.Replace(oldCronJob, "v1beta1", "v1", 1); got != want {
+		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+	ingress := convert("apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: a}\nspec:\n  colour: 1\n  rules: [{http: {paths: [{path: /, backend: {serviceName: a, servicePort: 80}}]}}]\n", "")
+	expectIn(t, string(ingress.Object), `"backend":{"service":{"name":"a","port":{"number":80}}},"path":"/","pathType":"ImplementationSpecific"`)
+	expectEach(t, ingress.Lost, "spec.colour")
+
+	upgraded := convert(fmt.Sprintf(hpa, "v1")+"  targetCPUUtilizationPercentage: 60\n", "")
+	if expectIn(t, upgraded.YAML, "averageUtilization: 60"); strings.Contains(upgraded.YAML, "minReplicas") || slices.ContainsFunc(upgraded.Lines, func(l protocol.DiffLine) bool { return strings.HasPrefix(l.Text, "status") }) {
+		t.Errorf("what both versions default alike is written out:\n%s", upgraded.YAML)
+	}
+	expectIn(t, convert(fmt.Sprintf(hpa, "v2")+"  behavior: {scaleDown: {selectPolicy: Disabled}}\n", "autoscaling/v1").Notes, "annotations")
+	expectIn(t, convert(fmt.Sprintf(hpa, "v2beta2"), "").Notes, "only `apiVersion` is changed")
+	expectIn(t, convert(fmt.Sprintf(hpa, "v2beta1")+"  metrics: [{type: Resource, resource: {name: cpu, targetAverageUtilization: 5}}]\n", "").Refusal, "no conversion", "isn't valid")
+	expectIn(t, convert("apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\n", "").Refusal, "Pod Security Admission")
+}

@@ -1,0 +1,154 @@
+package scheme_test
+
+import (
+	"bytes"
+	"compress/gzip"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/recordings"
+)
+
+func gzipped(content []byte, times int) string {
+	var packed bytes.Buffer
+	zipper, _ := gzip.NewWriterLevel(&packed, gzip.BestSpeed)
+	for range times {
+		_, _ = zipper.Write(content)
+	}
+	_ = zipper.Close()
+	return packed.String()
+}
+
+func dump(t testing.TB, name string) string {
+	return string(recordings.Read(t, recordings.Path("crowded", "dumps", name)))
+}
+
+func winner(e explorer, name string) string {
+	e.t.Helper()
+	if matches := ask(e, protocol.Resolve{Query: name}).Matches; len(matches) > 0 {
+		return matches[0].Qualified()
+	}
+	return "nothing"
+}
+
+func TestAnUnreadableSourceIsNamedAndChangesNothing(t *testing.T) {
+	e := light(t).using("", crowded(t, "dumps/aggregated"))
+	stream := dump(t, "stream.json")
+	for content, want := range map[string]string{
+		"":                              "bad: the file is empty",
+		"hello":                         "bad: this is neither",
+		pod:                             "manifests belong in the editor",
+		stream[:len(stream)-100]:        "the JSON ends before its brackets close",
+		gzipped([]byte(stream), 1)[:99]: "bad: the archive is damaged",
+		"kind: CustomResourceDefinition\nspec: {}":                 "bad:1: a CRD needs spec.group",
+		`{"kind":"APIResourceList","resources":7}`:                 "bad:1: a field has the wrong type",
+		`{"kind":"KindscopeDump","formatVersion":2}`:               "get a newer one",
+		"NAME SHORTNAMES APIVERSION NAMESPACED KIND\npods po":      "bad:2: a row needs",
+		gzipped(make([]byte, 1<<20), 257):                          "limit of 256 MB",
+		stream + `{"kind":"APIGroupList","groups":[{"name":"a"}]}`: "more than one cluster",
+	} {
+		expectIn(t, e.Load("bad", []byte(content)), want)
+	}
+	expectIn(t, winner(e, "cert"), "certificates.certs.example.com")
+}
+
+func TestAPartialDumpLoadsAndNamesWhatIsMissing(t *testing.T) {
+	stale := strings.Replace(dump(t, "aggregated/apis.json"), `"freshness":"Current"`, `"freshness":"Stale"`, 1)
+	partial := dump(t, "aggregated/api.json") + "Error from server (Forbidden): no\n" + stale +
+		`{"kind":"Status","message":"service unavailable"}{"apiVersion":"v1","kind":"List","items":[]}`
+	e := light(t).using("", text("dump", gzipped([]byte(partial), 1)))
+	expectIn(t, ask(e, protocol.Describe{}), "`apiregistration.k8s.io/v1`", "Forbidden", "service unavailable", "empty List", "No OpenAPI")
+	expectIn(t, winner(e, "apiservices")+" "+winner(e, "deploy"), "nothing deployments.apps")
+}
+
+func TestTheAggregatedOrderWinsWhereBothAreGiven(t *testing.T) {
+	legacy, aggregated := crowded(t, "dumps/legacy"), crowded(t, "dumps/aggregated")
+	together := protocol.Attached{Files: slices.Concat(legacy.Files, aggregated.Files)}
+	for _, sources := range [][]protocol.Attached{{together}, {legacy, aggregated}, {aggregated, legacy}} {
+		expectIn(t, winner(light(t).using("", sources...), "clusters"), "clusters.fleet.example.org")
+	}
+	e := light(t).using("", legacy)
+	expectIn(t, ask(e, protocol.Resolve{Query: "clusters"}).Notes, "By name, `clusters.fleet.example.org` would win")
+	if notes := ask(e, protocol.Resolve{Query: "secrets"}).Notes; len(notes) > 0 {
+		t.Errorf("an answer that doesn't depend on the order says %q", notes)
+	}
+	expectIn(t, ask(light(t).using("", crowded(t, "dumps/api-resources.txt")), protocol.Resolve{Query: "clusters"}).Notes, "inferred")
+}
+
+func TestClustersOfOneCacheAreNeverMixed(t *testing.T) {
+	cache := crowded(t, "dumps/kubectl-cache")
+	cache.Files = append(cache.Files,
+		protocol.FileOf("cache/discovery/small_443/servergroups.json", []byte(`{"kind":"APIGroupList","groups":[{"name":""}]}`)),
+		protocol.FileOf("cache/discovery/small_443/v1/serverresources.json", []byte(`{"kind":"APIResourceList","groupVersion":"v1","resources":[{"name":"pods","kind":"Pod"}]}`)))
+	e := light(t)
+	loaded := ask(e, protocol.Load{ID: "cache", Name: "cache", Cluster: "small_443", Attached: cache})
+	ask(e, protocol.Use{Sources: []string{"cache"}})
+	expectIn(t, fmt.Sprint(loaded.Clusters, ask(e, protocol.Describe{}).Kinds), "[cluster.example.com_6443 small_443] 1")
+}
+
+func TestADumpOfFormatOneStillOpens(t *testing.T) {
+	e := full(t).using("", filesAt(t, "testdata/dump-format-1.json"))
+	expectIn(t, ask(e, protocol.Describe{}), "Release:1.29", "Server:v1.29.4", "metrics.k8s.io/v1beta1: unavailable", "Kinds:2")
+	expectEach(t, describe(problems(e.validate(cat+"spec: {lives: 10}\n---\n"+configMap+"immutable: true\n"), protocol.Error)), "5:15 spec.lives", "11:1 immutable: unknown field")
+}
+
+func TestPreviewTellsWhatACRDWouldTakeOrLose(t *testing.T) {
+	e := light(t).using("", crowded(t, "dumps/aggregated"))
+	ask(e, protocol.Load{ID: "new", Attached: text("crd.yaml", strings.NewReplacer("example.com", "aaa.io", "plural: cats", "plural: clusters, shortNames: [po], categories: [widgets]").Replace(crd("{}")))})
+	var got []string
+	for _, name := range ask(e, protocol.Preview{Source: "new"}).Names {
+		got = append(got, name.Name+" "+name.Fate+" "+name.Rival)
+	}
+	expectEach(t, got, "clusters takes over clusters.fleet.example.org", "cat free", "Cat free", "po loses pods", "widgets takes over widgets.example.com")
+	expectIn(t, winner(e, "clusters"), "clusters.fleet.example.org")
+}
+
+func TestResolveTakesWhatKubectlGetTakes(t *testing.T) {
+	e := light(t)
+	for query, want := range map[string]string{
+		"kubectl get -n shop po,svc web": "[/api/v1/namespaces/default/pods /api/v1/namespaces/default/services] [web] []",
+		"deploy/web no/a":                "[/apis/apps/v1/namespaces/default/deployments /api/v1/nodes] [web a] []",
+		"all/web":                        "[] [web] []",
+		"deplyoments":                    "[] [] [deployments deployment]",
+		"pods.apps":                      "[] [] [pods",
+	} {
+		answer := ask(e, protocol.Resolve{Query: query})
+		expectIn(t, fmt.Sprint(urls(answer), answer.Names, answer.Suggestions), want)
+	}
+}
+
+func TestBrowseFiltersSortsAndPages(t *testing.T) {
+	kinds := func(question protocol.Browse) (names []string) {
+		for _, resource := range ask(light(t), question).Resources {
+			names = append(names, resource.Kind)
+		}
+		return names
+	}
+	expectEach(t, kinds(protocol.Browse{Filter: "netpol"}), "NetworkPolicy")
+	expectEach(t, kinds(protocol.Browse{Filter: "core/", Scope: "cluster", Verb: "deletecollection", SortBy: "-kind"}), "PersistentVolume", "Node")
+	expectEach(t, kinds(protocol.Browse{Closed: []string{"core", "apiregistration.k8s.io"}, Offset: 3, Limit: 2}), "DaemonSet", "Deployment")
+}
+
+func FuzzAnySourceLoadsOrSaysWhy(f *testing.F) {
+	for _, seed := range []string{
+		dump(f, "aggregated/api.json"), dump(f, "api-resources-wide.txt")[:900], dump(f, "legacy/apis__apps__v1.json"), crd("{type: object}"),
+		gzipped([]byte(crd("{}")), 1), dump(f, "kubectl-cache.tar.gz"), string(recordings.Read(f, "testdata/dump-format-1.json")),
+	} {
+		f.Add([]byte(seed))
+	}
+	engine := light(f).Explorer
+	f.Fuzz(func(t *testing.T, data []byte) {
+		e := explorer{engine, t}
+		if _, err := protocol.Ask(e, protocol.Load{ID: "fuzz", Name: "fuzzed", Attached: text("fuzzed", string(data))}); err != nil {
+			expectIn(t, err, "fuzzed")
+			return
+		}
+		ask(e, protocol.Use{Sources: []string{"fuzz"}})
+		ask(e, protocol.Priority{})
+		ask(e, protocol.Resolve{Query: "cats"})
+		e.validate(cat + "spec: {a: [1]}")
+	})
+}
