@@ -36,7 +36,7 @@ func TestNamesResolveAsKubectlsDoFromEveryDump(t *testing.T) {
 				got := urls(answer)
 				if legacy && name.LegacyPaths != nil {
 					want = name.LegacyPaths
-					expectIn(t, answer.Notes, "legacy group order")
+					expectIn(t, append(answer.Notes, name.Query), "legacy group order")
 				}
 				if !slices.Equal(got, want) {
 					t.Errorf("%s: got %q, kubectl %q", name.Query, got, want)

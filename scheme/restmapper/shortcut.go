@@ -68,11 +68,23 @@ func (e shortcutExpander) expand(partial schema.GroupVersionResource) schema.Gro
 	}
 	for _, long := range longForms {
 		if strings.HasPrefix(long.Group, partial.Group) {
-			e.trace.add(StageShortName, fmt.Sprintf("`%s` is short for `%s`, the first to have that short name in a group that starts with `%s`.", name, long, partial.Group))
-			return long.WithVersion(partial.Version)
+			matches = append(matches, long)
 		}
 	}
-	return partial
+	if len(matches) == 0 {
+		return partial
+	}
+	text := fmt.Sprintf("`%s` is short for `%s`, the first to have that short name in a group that starts with `%s`.", name, matches[0], partial.Group)
+	e.trace.add(StageShortName, text, resourceCandidates(matches)...)
+	return matches[0].WithVersion(partial.Version)
+}
+
+func resourceCandidates(resources []schema.GroupResource) []Candidate {
+	candidates := make([]Candidate, len(resources))
+	for i, resource := range resources {
+		candidates[i] = Candidate{GroupVersion: schema.GroupVersion{Group: resource.Group}, Resource: resource.Resource}
+	}
+	return candidates
 }
 
 func (e shortcutExpander) report(partial schema.GroupVersionResource, matches []schema.GroupResource) {
@@ -91,11 +103,7 @@ func (e shortcutExpander) report(partial schema.GroupVersionResource, matches []
 	if partial.Version != "" {
 		text += fmt.Sprintf(" Expanding a short name drops the version `%s`.", partial.Version)
 	}
-	candidates := make([]Candidate, len(matches))
-	for i, match := range matches {
-		candidates[i] = Candidate{GroupVersion: schema.GroupVersion{Group: match.Group}, Resource: match.Resource}
-	}
-	e.trace.add(StageShortName, text, candidates...)
+	e.trace.add(StageShortName, text, resourceCandidates(matches)...)
 }
 
 func (e shortcutExpander) KindFor(resource schema.GroupVersionResource) (schema.GroupVersionKind, error) {
