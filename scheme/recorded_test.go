@@ -35,8 +35,10 @@ func TestNamesResolveAsKubectlsDoFromEveryDump(t *testing.T) {
 				answer, want := ask(e, protocol.Resolve{Query: name.Query}), name.Paths
 				got := urls(answer)
 				if legacy && name.LegacyPaths != nil {
-					want = name.LegacyPaths
-					expectIn(t, append(answer.Notes, name.Query), "legacy group order")
+					// A category differs only in the order within a group.
+					if want = name.LegacyPaths; name.Form != "category" {
+						expectIn(t, answer.Notes, "legacy group order")
+					}
 				}
 				if !slices.Equal(got, want) {
 					t.Errorf("%s: got %q, kubectl %q", name.Query, got, want)

@@ -78,6 +78,16 @@ func TestTheAggregatedOrderWinsWhereBothAreGiven(t *testing.T) {
 	expectIn(t, ask(light(t).using("", crowded(t, "dumps/api-resources.txt")), protocol.Resolve{Query: "clusters"}).Notes, "inferred")
 }
 
+func TestATableSurvivesPasting(t *testing.T) {
+	table := dump(t, "api-resources-wide.txt")
+	_, headless, _ := strings.Cut(table, "\n")
+	for _, pasted := range []string{
+		headless, "$ kubectl api-resources -o wide\n" + table, strings.ReplaceAll(table, " ", "\u00a0"), strings.ReplaceAll(table, "\n", "\r"), "\x1b[1m" + table,
+	} {
+		expectIn(t, winner(light(t).using("", text("table", pasted)), "cert"), "certificates.certs.example.com")
+	}
+}
+
 func TestClustersOfOneCacheAreNeverMixed(t *testing.T) {
 	cache := crowded(t, "dumps/kubectl-cache")
 	cache.Files = append(cache.Files,

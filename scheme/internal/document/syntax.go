@@ -20,6 +20,8 @@ var (
 	helmAction    = regexp.MustCompile(`(?m)^[^#"'\n]*?(\{\{)`)
 	notANumber    = regexp.MustCompile(`(?i)[-+]?\.(inf|nan)\b`)
 	nullKey       = regexp.MustCompile(`(?m)^[ -]*(~|null|Null|NULL)?:(\s|$)`)
+	lineComment   = regexp.MustCompile(`\A\s*//`)
+	oddSpace      = regexp.MustCompile(`:\x{A0}`)
 	lonelyComma   = regexp.MustCompile(`,\s*[\]}]$`)
 )
 
@@ -29,7 +31,9 @@ func (p *Parsed) refuseJSON() {
 	var syntax *json.SyntaxError
 	if errors.As(err, &syntax) {
 		offset, message = int(syntax.Offset)-1, "this isn't valid JSON: "+syntax.Error()
-		if comma := lonelyComma.FindIndex(p.Text[:syntax.Offset]); comma != nil {
+		if bytes.HasPrefix(p.Text[offset:], []byte("//")) || bytes.HasPrefix(p.Text[offset:], []byte("/*")) {
+			message = "JSON has no comments; remove this one"
+		} else if comma := lonelyComma.FindIndex(p.Text[:syntax.Offset]); comma != nil {
 			offset, message = comma[0], "JSON allows no comma before a closing bracket; remove it"
 		}
 	}
@@ -73,10 +77,16 @@ func (p *Parsed) explainYAML(cause string, line int, outline outline) (protocol.
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(p.Text), []byte("%")) || strings.HasPrefix(p.line(p.StartLine()), "%"):
 		return p.StartSpan(), "kubectl splits at `---` before it parses, so it refuses a directive such as `%YAML`; remove this line"
+	case strings.HasPrefix(strings.TrimSpace(text), "```"):
+		return span, "this is a Markdown code fence, copied along with the text; remove it"
+	case lineComment.Match(p.Text):
+		return found(lineComment), "`//` starts no comment in JSON or YAML; remove it, or use `#` in YAML"
 	case has("control characters") || has("UTF-8") || has("Unicode character"):
 		return p.explainCharacter()
 	case has("tab character") || strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
 		return protocol.At(span.Line, indentation(text)+1, 1), "YAML doesn't allow a tab for indentation; use spaces"
+	case oddSpace.Match(p.Text):
+		return found(oddSpace), "this colon is followed by a non-breaking space (U+00A0); type an ordinary one"
 	case outline.openQuote >= 0:
 		return p.spanAt(outline.openQuote, 1), "this quote is never closed"
 	case has("mapping values are not allowed"):

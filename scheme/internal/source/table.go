@@ -13,12 +13,21 @@ import (
 // tableStart matches the header of `kubectl api-resources`, or a first row without it, after any prompt line.
 var tableStart = regexp.MustCompile(`^(.*api-resources.*\n\s*)?(NAME\s+SHORTNAMES\s|[a-z0-9.-]+ +(\S+ +)?\S*v\d\S* +(true|false) +[A-Z])`)
 
-func isTable(text []byte) bool { return tableStart.Match(text[:min(len(text), 1024)]) }
+var colourCode = regexp.MustCompile(`\x1b\[[0-9;]*m`)
+
+// tidy undoes what terminals and chat programs do to a table.
+func tidy(text string) string {
+	return strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ", "\t", " ").Replace(colourCode.ReplaceAllString(text, ""))
+}
+
+func isTable(text []byte) bool {
+	return tableStart.MatchString(tidy(string(text[:min(len(text), 1024)])))
+}
 
 // readTable reads rows by their words, not their columns, so that pasted text survives lost spacing.
 func (s *Source) readTable(name, text string, firstLine int) error {
 	var all metav1.APIResourceList
-	for i, line := range strings.Split(strings.ReplaceAll(text, "\r\n", "\n"), "\n") {
+	for i, line := range strings.Split(tidy(text), "\n") {
 		words := strings.Fields(line)
 		scope := slices.IndexFunc(words, func(word string) bool { return word == "true" || word == "false" })
 		switch {
