@@ -173,7 +173,7 @@ scenario("markup in names, descriptions and messages stays text", {}, async ({ u
     assert.equal(await user.page.locator("main img, main b").count(), 0);
   }
   await user.open("#/inspect");
-  await user.write(`${configMap(`"${markup}"`)}immutable: "${markup}"\n`);
+  await user.write(`${configMap(`"${markup}"`).replace("ConfigMap", `"${markup}"`)}`);
   await user.sees(".verdict", markup);
   await user.page.locator(".cm-lint-marker").last().hover();
   await user.sees(".cm-tooltip", "<img");

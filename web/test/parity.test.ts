@@ -41,7 +41,9 @@ function withPath(problem: Problem): Problem {
 function fromCommand(cwd: string, args: string[]): (file: string) => string[] {
   const printed = run(binary, ["validate", "-o", "json", ...args], { cwd, allowed: [0, 1] });
   const report = JSON.parse(printed) as { objects: Judged[]; problems: Problem[] };
-  const problems = [...report.problems, ...report.objects.flatMap((object) => object.problems ?? [])];
+  // An input without objects fails in the command. In an editor it is merely unfinished.
+  const outer = report.problems.filter(({ message }) => message !== "the input holds no object");
+  const problems = [...outer, ...report.objects.flatMap((object) => object.problems ?? [])];
   return (name) =>
     digest(
       report.objects.filter(({ file }) => file === name),
