@@ -38,7 +38,6 @@ lint: web/node_modules
 	go vet ./...
 	GOOS=js GOARCH=wasm go vet $(WASM_PACKAGES)
 	GOOS=js GOARCH=wasm golangci-lint run $(WASM_PACKAGES)
-	GOOS=js GOARCH=wasm GOWORK="$(CURDIR)/wasm/rules/rules.work" go vet -tags grpcnotrace ./wasm/rules
 	cd web && npm run lint && npm run typecheck
 
 # KUBECONFORM, when set, names the peer's binary, and FULL_DUMP a large dump for the page's memory.

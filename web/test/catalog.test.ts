@@ -112,7 +112,7 @@ scenario("search works from anywhere, by keyboard", {}, async ({ user }) => {
   await user.sees(".entry.selected", /^tolerations/);
   await user.page.keyboard.press("Control+k");
   await user.page.keyboard.type("hpa");
-  await user.sees(".hits li:first-child", "HorizontalPodAutoscaler");
+  await user.sees("#search", /results?/);
   await user.page.keyboard.press("Enter");
   await user.sees("h1", "HorizontalPodAutoscaler");
 });

@@ -142,6 +142,10 @@ scenario("folders, UTF-16 and dropped files open beside the text", {}, async ({ 
   await user.sees(".summary", "3 objects");
   await user.press("Undo");
   await user.sees(".verdict", "dropped");
+  await user.press("manifest.yaml");
+  assert.equal(await user.editorText(), configMap("typed"));
+  await user.press("Close all");
+  await user.sees(".welcome", "Paste one");
 });
 
 scenario("editing one of many documents checks only that one", {}, async ({ user }) => {

@@ -30,7 +30,7 @@ scenario(
   { permissions: ["clipboard-read", "clipboard-write"] },
   async ({ user }) => {
     await user.open("#/sources");
-    await user.press("Copy the command");
+    await user.press("Copy Command");
     assert.match(
       await user.page.evaluate<string>("navigator.clipboard.readText()"),
       /kubectl get crd -o json; \} > cluster\.json$/,
@@ -50,6 +50,35 @@ scenario(
     await user.sees(".winner", "yoyos.toys.example.org");
   },
 );
+
+scenario("a kubectl cache with two clusters offers the choice", {}, async ({ user }) => {
+  const cache = scratchFolder();
+  for (const [cluster, name, kind] of [
+    ["a.example.com", "kites", "Kite"],
+    ["b.example.com", "yoyos", "Yoyo"],
+  ] as const) {
+    const folder = join(cache, "discovery", cluster);
+    const version = { groupVersion: "toys.example.com/v1", version: "v1" };
+    const groups = [{ name: "toys.example.com", versions: [version], preferredVersion: version }];
+    const resources = [{ name, kind, singularName: "", namespaced: true, verbs: ["get", "list"] }];
+    mkdirSync(join(folder, version.groupVersion), { recursive: true });
+    writeFileSync(
+      join(folder, "servergroups.json"),
+      JSON.stringify({ kind: "APIGroupList", apiVersion: "v1", groups }),
+    );
+    writeFileSync(
+      join(folder, version.groupVersion, "serverresources.json"),
+      JSON.stringify({ kind: "APIResourceList", apiVersion: "v1", ...version, resources }),
+    );
+  }
+  await user.open("#/sources");
+  await user.page.locator("input[webkitdirectory]").setInputFiles(cache);
+  await user.choose("Cluster", "b.example.com");
+  await user.follow("Browse");
+  await user.sees(".kinds", "Yoyo");
+  await user.reload();
+  assert.deepEqual(await user.page.locator("main a.kind").allInnerTexts(), ["Yoyo"]);
+});
 
 scenario("the Gateway API's CRDs load, browse, search and pass an example", {}, async ({ user }) => {
   const download = run("go", ["mod", "download", "-json", "sigs.k8s.io/gateway-api@v1.6.3"], { cwd: scratchFolder() });

@@ -67,8 +67,9 @@ func resourceFacts(r protocol.Resource) node {
 	}
 	subresources := words(nil)
 	if len(r.Subresources) > 0 {
-		subresources = el("div", each(r.Subresources, func(s protocol.Subresource) node {
-			return el("div", el("code", s.Name), " ", kindName(s.Kind), el("span.note", strings.Join(s.Verbs, ", ")))
+		subresources = el("span.words", each(r.Subresources, func(s protocol.Subresource) node {
+			return el("a.chip", href(kindRoute(r.GVK).With("tab", "request").With("sub", s.Name)),
+				attr("title", s.Kind+": "+strings.Join(s.Verbs, ", ")), s.Name)
 		}))
 	}
 	return el("dl.facts.compact",

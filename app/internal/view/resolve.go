@@ -99,7 +99,7 @@ func candidate(c protocol.Candidate) node {
 }
 
 func loser(l protocol.Loser) node {
-	return el("li", qualifiedLink(l.Resource), el("p.muted.small", "Has it as its "+l.Claim+"."+pick(l.Reach == "", "", " To reach it, type")), el("p", reach(l)))
+	return el("li", qualifiedLink(l.Resource), " ", versionName(l.Version), el("p.muted.small", "Has this "+l.Claim+" too."+pick(l.Reach == "", "", " To reach it, type")), el("p", reach(l)))
 }
 
 func reach(l protocol.Loser) node {

@@ -35,7 +35,7 @@ func (p *page) sources() node {
 		el("h2", "Make a dump of your cluster"),
 		el("p", "It holds the server's version, its list of APIs, their schemas and the CRDs. It holds no credentials, and no other objects."),
 		p.tabs("Command", "with", []option{{"", "sh"}, {"powershell", "PowerShell"}, {"kindscope", "kindscope"}}),
-		codeBlock("the command", dumpCommands[p.route.Get("with")]),
+		codeBlock("Command", dumpCommands[p.route.Get("with")]),
 		el("h2", "Storage"),
 		el("p", "This browser keeps the editor's text, the sources and the release for your next visit."),
 		el("p", checkbox("Also store the values of Secrets", p.KeepSecrets, host.KeepSecrets.With())),

@@ -60,10 +60,18 @@ function moveInSearch(event: KeyboardEvent, target: HTMLElement): void {
   const position = stops.indexOf(target);
   if (event.key === "ArrowDown") stops[position + 1]?.focus();
   else if (event.key === "ArrowUp") stops[position - 1]?.focus();
-  else if (event.key === "Enter" && position === 0) stops[1]?.click();
+  else if (event.key === "Enter" && position === 0) openBestHit();
   else if (event.key === "Escape") actions.closeDialog();
   else return;
   event.preventDefault();
+}
+
+let bestHitWanted = false;
+
+/** Enter may come before the answer to the last key, and then waits for it. */
+function openBestHit(): void {
+  bestHitWanted = document.querySelector("main[aria-busy=true]") !== null;
+  if (!bestHitWanted) document.querySelector<HTMLElement>("#search[open] a")?.click();
 }
 
 function onDrag(event: DragEvent): void {
@@ -83,6 +91,8 @@ export function listen(): void {
   document.addEventListener("change", onPick);
   document.addEventListener("submit", onSubmit);
   document.addEventListener("keydown", onKey);
+  // Results that nobody sees would still be drawn on every key.
+  document.addEventListener("close", () => actions.setValue("search", ""), true);
   for (const type of ["dragover", "dragleave", "drop"] as const) document.addEventListener(type, onDrag);
 }
 
@@ -96,6 +106,8 @@ export function finishDrawing(): void {
     if (isCheckbox(control)) control.checked = value === true;
     else if (control.value !== value) control.value = String(value);
   }
+
+  if (bestHitWanted) openBestHit();
 
   const title = `${document.querySelector("h1")?.textContent ?? ""} · Kindscope`;
   if (document.title !== title) document.title = title;
