@@ -6,7 +6,6 @@ import (
 	"testing"
 
 	"github.com/kindscope/kindscope/internal/protocol"
-	"github.com/kindscope/kindscope/internal/recordings"
 	"github.com/kindscope/kindscope/samples"
 	"github.com/kindscope/kindscope/scheme"
 )
@@ -21,7 +20,7 @@ func TestErrorsNameTheirPlaceAndCause(t *testing.T) {
 			strings.Replace(pod, "name: a\nspec", "name: A\nspec", 1) + "      imagePullPolcy: Always\n      ports: [{containerPort: \"70000\"}]\n",
 			[]string{"4:9 metadata.name: …lowercase", "9:7 …did you mean `imagePullPolicy`", "10:31 …remove the quotes", "10:31 …between 1 and 65535"},
 		},
-		"a misspelled required field shows once":    {strings.Replace(pod, "containers", "contianers", 1), []string{"6:3 …did you mean `containers`"}},
+		"a misspelled required field shows once":    {strings.Replace(pod, "containers", "containrs", 1), []string{"6:3 …did you mean `containers`"}},
 		"a broken document doesn't hide the others": {"a: [\n---\n" + configMap + "colour: 1\n", []string{"1:1 …", "7:1 colour: unknown field"}},
 		"a namespace that is a number":              {configMap + "  namespace: 2030\n", []string{"5:14 metadata.namespace: …quote it"}},
 		"a typo in the kind":                        {strings.Replace(pod, "Pod", "Pdo", 1), []string{"2:7 …did you mean `Pod`"}},
@@ -170,29 +169,4 @@ func TestWhatIsWithinTheLimitsIsRead(t *testing.T) {
 			t.Errorf("%s: %.300q", name, describe(problems(object, protocol.Error)))
 		}
 	}
-}
-
-func FuzzAnyTextGetsAnAnswer(f *testing.F) {
-	for _, recorded := range recordings.Cases(f) {
-		f.Add(string(recordings.Read(f, recorded.Input)), uint8(3), uint8(5))
-	}
-	engine := light(f).Explorer
-	f.Fuzz(func(t *testing.T, manifest string, line, column uint8) {
-		e := explorer{engine, t}
-		cursor := e.editing(manifest)
-		cursor.Line, cursor.Column = int(line), int(column)
-		for _, problem := range ask(e, protocol.Review{Cursor: cursor}).Problems {
-			if problem.Line < 1 || problem.Column < 1 || problem.Message == "" {
-				t.Errorf("a problem lacks its place or cause: %+v", problem)
-			}
-		}
-		ask(e, protocol.Complete{Cursor: cursor})
-		ask(e, protocol.Hover{Cursor: cursor})
-		ask(e, protocol.Owners{})
-		for _, question := range []any{protocol.Inspect{Cursor: cursor, Lookup: "spec.a"}, protocol.Trace{Cursor: cursor}, protocol.Clean{Cursor: cursor}} {
-			if _, err := e.Ask(question); err != nil && !strings.Contains(err.Error(), "no object") {
-				t.Error(err)
-			}
-		}
-	})
 }

@@ -29,7 +29,7 @@ func TestExplainShowsWhatKubectlDoesNot(t *testing.T) {
 	} {
 		expectIn(t, ask(e, protocol.Explain{Name: name}).Field, want...)
 	}
-	_, err := protocol.Ask(e, protocol.Explain{Name: "pod.spec.contianers"})
+	_, err := protocol.Ask(e, protocol.Explain{Name: "pod.spec.containrs"})
 	expectIn(t, err, "did you mean `containers`")
 	expectIn(t, ask(e, protocol.Explain{Name: "crd.spec.versions.schema", Recursive: true}).Field.Fields[0].Fields[3], "Name:additionalProperties")
 	expectIn(t, ask(e, protocol.Explain{Name: "crd.spec.versions.schema.openAPIV3Schema.not"}).Field, "Recursive:true")

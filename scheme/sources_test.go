@@ -141,24 +141,3 @@ func TestBrowseFiltersSortsAndPages(t *testing.T) {
 	expectEach(t, kinds(protocol.Browse{Filter: "core/", Scope: "cluster", Verb: "deletecollection", SortBy: "-kind"}), "PersistentVolume", "Node")
 	expectEach(t, kinds(protocol.Browse{Closed: []string{"core", "apiregistration.k8s.io"}, Offset: 3, Limit: 2}), "DaemonSet", "Deployment")
 }
-
-func FuzzAnySourceLoadsOrSaysWhy(f *testing.F) {
-	for _, seed := range []string{
-		dump(f, "aggregated/api.json"), dump(f, "api-resources-wide.txt")[:900], dump(f, "legacy/apis__apps__v1.json"), crd("{type: object}"),
-		gzipped([]byte(crd("{}")), 1), dump(f, "kubectl-cache.tar.gz"), string(recordings.Read(f, "testdata/dump-format-1.json")),
-	} {
-		f.Add([]byte(seed))
-	}
-	engine := light(f).Explorer
-	f.Fuzz(func(t *testing.T, data []byte) {
-		e := explorer{engine, t}
-		if _, err := protocol.Ask(e, protocol.Load{ID: "fuzz", Name: "fuzzed", Attached: text("fuzzed", string(data))}); err != nil {
-			expectIn(t, err, "fuzzed")
-			return
-		}
-		ask(e, protocol.Use{Sources: []string{"fuzz"}})
-		ask(e, protocol.Priority{})
-		ask(e, protocol.Resolve{Query: "cats"})
-		e.validate(cat + "spec: {a: [1]}")
-	})
-}

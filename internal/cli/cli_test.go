@@ -177,7 +177,9 @@ func TestFormatsForCI(t *testing.T) {
 		Runs    []struct {
 			Results []struct {
 				Level     string
-				Locations []struct{ PhysicalLocation struct{ Region struct{ StartLine int } } }
+				Locations []struct {
+					PhysicalLocation struct{ Region struct{ StartLine int } }
+				}
 			}
 		}
 	}

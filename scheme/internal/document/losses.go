@@ -29,10 +29,10 @@ func hasOddCharacter(text []byte) bool {
 // findLosses warns of all that kubectl's reader drops or changes without a word.
 func (p *Parsed) findLosses() {
 	p.walkNodes(nil, p.Root(), func(path fieldpath.Path, node *yaml.Node, isKey bool) {
-		switch {
-		case node.Kind == yaml.MappingNode:
+		switch node.Kind {
+		case yaml.MappingNode:
 			p.findLostKeys(path, node)
-		case node.Kind == yaml.ScalarNode:
+		case yaml.ScalarNode:
 			p.findChangedText(path, node, isKey)
 		}
 	})

@@ -80,7 +80,6 @@ func rankName(name, word string, exact, start, part int) int {
 // rank matches the last word against the name. Words before it may name the kind or fields above.
 func (e indexed) rank(words []string, described map[*string]bool) (rank int, matched string) {
 	last := words[len(words)-1]
-	rank = noMatch
 	if e.at == nil {
 		rank, matched = rankName(e.name, last, exactKind, startOfKind, partOfKind), "kind"
 		if last == e.kind.Resource.Resource {

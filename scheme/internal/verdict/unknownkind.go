@@ -135,7 +135,7 @@ func nearKind(c *catalog.Catalog, kind protocol.GVK) *catalog.Entry {
 		var names []string
 		entries := map[string]*catalog.Entry{}
 		for _, entry := range c.Entries {
-			if ownGroup && entry.Group != kind.Group || !ownGroup && !(c.BuiltIn(kind.Group) && c.BuiltIn(entry.Group)) {
+			if related := entry.Group == kind.Group || !ownGroup && c.BuiltIn(kind.Group) && c.BuiltIn(entry.Group); !related {
 				continue
 			}
 			if slices.Contains(entry.ShortNames, strings.ToLower(kind.Kind)) {
