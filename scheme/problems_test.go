@@ -43,8 +43,12 @@ func TestErrorsNameTheirPlaceAndCause(t *testing.T) {
 			cat + "spec: {a: 1}\n---\n" + crd("{type: object, required: [b], x-kubernetes-validations: [{rule: self.a > 1, message: too few}], properties: {a: {type: integer}, b: {type: string}}}"),
 			[]string{"5:1 spec.b: is required", "5:1 spec: too few"},
 		},
-		"PodSecurity's labels":       {"apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n  labels:\n    pod-security.kubernetes.io/enforce: strict\n", []string{"6:41 …privileged, baseline, restricted"}},
-		"the server's limit on size": {configMap + "data: {a: " + strings.Repeat("x", 3<<20) + "}\n", []string{"1:1 …3 MB"}},
+		"a strategy's type":                      {"apiVersion: apps/v1\nkind: DaemonSet\nmetadata: {name: a}\nspec:\n  updateStrategy:\n    type: onDelete\n  selector: {matchLabels: {a: b}}\n  template: {metadata: {labels: {a: b}}, spec: {containers: [{name: a, image: b}]}}\n", []string{"6:11 …Did you mean `OnDelete`"}},
+		"a path that only the internal type has": {"apiVersion: v1\nkind: Node\nmetadata: {name: a}\nspec:\n  taints:\n    - {key: a, effect: Never}\n", []string{"6:24 spec.taints[0].effect"}},
+		"a wrong type inside a CRD's items":      {crd("{type: array, items: {type: 7}}"), []string{"9:135 …items.type: can't be a number"}},
+		"far along one line":                     {`{"apiVersion":"v1","kind":"ConfigMap","metadata":{"name":"a"},"data":{"a":"` + strings.Repeat("é", 1000) + `","b":1.50}}`, []string{"1:1082 …`1.50` is read as a number"}},
+		"PodSecurity's labels":                   {"apiVersion: v1\nkind: Namespace\nmetadata:\n  name: a\n  labels:\n    pod-security.kubernetes.io/enforce: strict\n", []string{"6:41 …privileged, baseline, restricted"}},
+		"the server's limit on size":             {configMap + "data: {a: " + strings.Repeat("x", 3<<20) + "}\n", []string{"1:1 …3 MB"}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			expectEach(t, describe(problems(e.validate(c.manifest), protocol.Error)), c.want...)
@@ -151,6 +155,15 @@ func TestCliffsAreRefusedWithTheirLimit(t *testing.T) {
 	}
 	small := explorer{scheme.New(scheme.Options{Samples: samples.FS, MaxDocumentBytes: 1 << 20}), t}
 	expectEach(t, describe(problems(small.validate(configMap+"#"+strings.Repeat("x", 1<<20)+"\n---\n"+configMap), protocol.Error)), "1:1 …limit of 1 MB")
+}
+
+func TestAnObjectFullOfFaultsReportsTheFirst(t *testing.T) {
+	var keys strings.Builder
+	for i := range 50_000 {
+		fmt.Fprintf(&keys, "  'k %d': a\n", i)
+	}
+	findings := full(t).validate(configMap + "data:\n" + keys.String())
+	expectEach(t, append(describe(problems(findings, protocol.Note)), fmt.Sprint(len(problems(findings, protocol.Error)))), "1:1 at most 200 errors", "200")
 }
 
 func TestWhatIsWithinTheLimitsIsRead(t *testing.T) {

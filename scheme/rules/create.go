@@ -116,6 +116,14 @@ func (c *creation) dropRepeatedOwners(metadata metav1.Object) {
 // validate is the rest of rest.BeforeCreate after PrepareForCreate. Called in parts, it keeps the
 // causes as values, which that function flattens into text.
 func (c *creation) validate(object runtime.Object, strategy rest.RESTCreateStrategy) bool {
+	// ValidateCreate compares each cause with every other, which takes minutes for a large object full of them.
+	const large, many = 32 << 10, 1000
+	if len(c.Body) > large && !isCustom(object) && c.Resource.Kind != "CustomResourceDefinition" {
+		if causes := strategy.Validate(c.ctx, object); len(causes) > many {
+			c.addFaults(causes[:many])
+			return false
+		}
+	}
 	c.addFaults(rest.ValidateCreate(c.ctx, object, strategy))
 	if len(c.Faults) > 0 {
 		return false

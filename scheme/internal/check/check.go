@@ -51,6 +51,9 @@ type Finding struct {
 // maxFindings keeps a large object of the wrong kind from costing more than it tells.
 const maxFindings = 200
 
+// MaxAdvised is how many findings are worth the search for an unknown field's cause.
+const MaxAdvised = 20
+
 type checker struct {
 	object   *manifest.Object
 	root     *openapi.Schema

@@ -18,6 +18,9 @@ func (c *checker) unknown(path fieldpath.Path, parent *openapi.Schema, typed boo
 	problem := c.object.KeyProblem(protocol.Error, path, "unknown field")
 	problem.By = protocol.BySchema
 	defer func() { found.Problem = problem }()
+	if len(c.findings) > MaxAdvised {
+		return
+	}
 
 	value, _ := path.Get(c.object.Value)
 	near := spelling.Nearest(key, parent.FieldNames())

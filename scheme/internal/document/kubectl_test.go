@@ -92,7 +92,7 @@ func asKubectl(raw []byte) (values []string, err error) {
 
 func FuzzReadsAsKubectlDoes(f *testing.F) {
 	addCases(f)
-	for _, seed := range []string{"{\"a\":1}\n---\nb: 2", "{a: 1}\n{b: 2}", "a: |\n  b", "---\n---\n--- # c\na: 1", "{}{}x", "a: &x [*x]", "  a: 1\nb: 2"} {
+	for _, seed := range []string{"{\"a\":1}\n---\nb: 2", "{a: 1}\n{b: 2}", "a: |\n  b", "---\n---\n--- # c\na: 1", "{}{}x", "{}!", "a: &x [*x]", "  a: 1\nb: 2"} {
 		f.Add([]byte(seed))
 	}
 	f.Fuzz(func(t *testing.T, raw []byte) {

@@ -67,6 +67,27 @@ func isBlank(line string) bool {
 	return line == "" || line[0] == '#'
 }
 
+const markStride = 256
+
+// from returns a line from a column on. A whole dump may stand on one line, so long ones are indexed.
+func (p *Parsed) from(number, column int) string {
+	line := p.line(number)
+	if column > markStride {
+		if p.marks == nil {
+			p.marks = map[int][]int{}
+		}
+		if p.marks[number] == nil {
+			p.marks[number] = []int{0}
+			for offset := 0; offset < len(line); p.marks[number] = append(p.marks[number], offset) {
+				offset += byteOffset(line[offset:], markStride+1)
+			}
+		}
+		mark := min((column-1)/markStride, len(p.marks[number])-1)
+		line, column = line[p.marks[number][mark]:], column-mark*markStride
+	}
+	return line[byteOffset(line, column):]
+}
+
 // byteOffset finds a column in a line, or the line's end.
 func byteOffset(line string, column int) int {
 	for offset := range line {

@@ -73,8 +73,7 @@ func (p *Parsed) source(node *yaml.Node) string {
 	if node.Kind != yaml.ScalarNode {
 		return ""
 	}
-	line := p.line(node.Line)
-	rest := line[byteOffset(line, node.Column):]
+	rest := p.from(node.Line, node.Column)
 	if node.Style == 0 && strings.HasPrefix(rest, node.Value) {
 		return node.Value
 	}

@@ -24,6 +24,8 @@ type Parsed struct {
 	Problems []protocol.Problem
 
 	lines []string
+	// marks has, for long lines, the offset of every markStride-th character.
+	marks map[int][]int
 	tree  *tree
 }
 
@@ -127,7 +129,7 @@ func (p *Parsed) Problem(severity protocol.Severity, span protocol.Span, message
 	if len(line) <= width {
 		skipped = 0
 	}
-	line = line[byteOffset(line, skipped+1):]
+	line = p.from(span.Line, skipped+1)
 	return protocol.Problem{
 		Severity: severity, Span: span, Message: message,
 		Excerpt: strings.Clone(line[:byteOffset(line, width+1)]), ExcerptColumn: skipped + 1,

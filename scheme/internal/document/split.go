@@ -109,7 +109,8 @@ func (s *splitter) splitJSON() Format {
 			break
 		}
 		length, err := jsonLength(rest)
-		if err != nil && count <= 1 {
+		// To fall back to YAML, kubectl's decoder must be able to read four more bytes.
+		if err != nil && count <= 1 && len(bytes.TrimLeft(s.text, " \t\r")) >= 4 {
 			if line, _, found := bytes.Cut(s.text, []byte("\n")); found && len(bytes.TrimSpace(line)) == 0 {
 				s.skip(len(line) + 1)
 			} else {

@@ -130,6 +130,22 @@ func walk(path Path, value any, visit func(Path, any) bool) {
 	}
 }
 
+// Holds reports whether any scalar or null inside a value passes a test. Unlike Walk, it allocates nothing.
+func Holds(value any, test func(scalar any) bool) bool {
+	switch value := value.(type) {
+	case map[string]any:
+		for _, child := range value {
+			if Holds(child, test) {
+				return true
+			}
+		}
+		return false
+	case []any:
+		return slices.ContainsFunc(value, func(item any) bool { return Holds(item, test) })
+	}
+	return test(value)
+}
+
 // Missing lists the topmost paths that hold something in before, and nothing or null in after.
 func Missing(before, after any) []Path {
 	var missing []Path

@@ -26,9 +26,7 @@ func Convert(judge *verdict.Judge, object *manifest.Object, apiVersion string) p
 	case refusal != "":
 		return refuse(object, refusal)
 	case target == object.GVK:
-		result := finish(object, object.Value, "")
-		result.Apply, result.Notes = nil, []string{"It is already in `" + target.APIVersion() + "`."}
-		return result
+		return Unchanged(object, "It is already in `"+target.APIVersion()+"`.")
 	case judge.Rules == nil:
 		return refuse(object, "Converting takes the server's rules, which aren't loaded.")
 	case verdict.HoldsHugeQuantity(object.Value):
@@ -51,6 +49,23 @@ func Convert(judge *verdict.Judge, object *manifest.Object, apiVersion string) p
 	result := finish(object, value, "Convert to "+target.APIVersion())
 	result.Lost, result.Notes = lost, notes
 	return result
+}
+
+// Unchanged returns an object as it is, with the reason.
+func Unchanged(object *manifest.Object, why string) protocol.Rewrite {
+	result := finish(object, object.Value, "")
+	result.Apply, result.Notes = nil, []string{why}
+	return result
+}
+
+// Concerns reports whether converting a whole file to an apiVersion is about this kind. Without an
+// apiVersion, it is about every kind but the custom ones that the catalog doesn't know.
+func Concerns(c *catalog.Catalog, kind protocol.GVK, apiVersion string) bool {
+	versions, group := c.VersionsOf(kind), protocol.ParseGVK(apiVersion, "").Group
+	if apiVersion == "" {
+		return len(versions) > 0 || c.BuiltIn(kind.Group)
+	}
+	return kind.Group == group || slices.ContainsFunc(versions, func(e *catalog.Entry) bool { return e.Group == group })
 }
 
 func targetOf(c *catalog.Catalog, from protocol.GVK, apiVersion string) (target protocol.GVK, refusal string) {

@@ -36,6 +36,9 @@ func hasNoField(fault server.Fault) bool { return fault.Field == "" || fault.Fie
 func (h *hearing) reportFaults(faults []server.Fault, findings []check.Finding, mended mending) {
 	first := len(h.out.Problems)
 	for _, fault := range faults {
+		if h.full(protocol.Error) {
+			return
+		}
 		named := fault.Field
 		if match := fieldInDetail.FindStringSubmatch(fault.Detail); hasNoField(fault) && match != nil {
 			named = match[1] + match[2]
@@ -43,6 +46,10 @@ func (h *hearing) reportFaults(faults []server.Fault, findings []check.Finding, 
 			named = ""
 		}
 		path := locate(mended.value, named, fault.Value)
+		// An unsupported strategy is reported on the whole struct, and it is its type that is wrong.
+		if _, typed := path.Child("type").Get(mended.value); typed && fault.Type == field.ErrorTypeNotSupported {
+			path = path.Child("type")
+		}
 		if mended.hides(path) {
 			continue
 		}
@@ -177,7 +184,7 @@ func (h *hearing) addAdvice(problem *protocol.Problem, fault server.Fault, path 
 
 // reportWarnings places each of the server's warnings, most of which start with a field.
 func (h *hearing) reportWarnings(warnings []string, mended mending) {
-	for _, warning := range warnings {
+	for _, warning := range warnings[:min(len(warnings), maxProblems)] {
 		named, message, _ := strings.Cut(warning, ": ")
 		var offending any
 		if values := quotedStrings(warning); len(values) > 0 {

@@ -3,6 +3,7 @@ package verdict
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"sync"
@@ -57,8 +58,9 @@ func (j *Judge) Document(parsed *document.Parsed) Result {
 	if len(objects) == 0 {
 		result.Problems = slices.Concat(parsed.Problems, problems)
 	}
+	lines := parsed.LineCount()
 	for i, object := range objects {
-		first, last := 1, parsed.LineCount()
+		first, last := 1, lines
 		if i > 0 {
 			first = object.Line()
 		}
@@ -101,6 +103,7 @@ type hearing struct {
 	entry  *catalog.Entry
 	trace  func(protocol.Step)
 	out    protocol.Object
+	counts map[protocol.Severity]int
 }
 
 // Object judges one object. Trace, which may be nil, is told of the server's steps.
@@ -133,9 +136,24 @@ func (j *Judge) Object(object *manifest.Object, trace func(protocol.Step)) proto
 	return h.out
 }
 
-func (h *hearing) report(problems ...protocol.Problem) {
-	h.out.Problems = append(h.out.Problems, problems...)
+// maxProblems is how many problems of one severity an object reports.
+const maxProblems = 200
+
+func (h *hearing) report(problem protocol.Problem) {
+	if h.full(problem.Severity) {
+		return
+	}
+	if h.counts == nil {
+		h.counts = map[protocol.Severity]int{}
+	}
+	h.counts[problem.Severity]++
+	if h.out.Problems = append(h.out.Problems, problem); h.full(problem.Severity) {
+		note := h.object.Problem(protocol.Note, nil, fmt.Sprintf("at most %d %ss of one object are shown", maxProblems, problem.Severity))
+		h.out.Problems = append(h.out.Problems, note)
+	}
 }
+
+func (h *hearing) full(severity protocol.Severity) bool { return h.counts[severity] >= maxProblems }
 
 // identify maps the object to its resource, and reports whether there is one.
 func (h *hearing) identify() bool {

@@ -1,7 +1,6 @@
 package verdict
 
 import (
-	"bytes"
 	"fmt"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -69,7 +68,7 @@ func (h *hearing) checkAsKubectl(root *openapi.Schema) {
 
 // warnOfNulls warns of each null that a Go type stores as an empty string.
 func (h *hearing) warnOfNulls() {
-	if !bytes.Contains(h.object.Document.Raw, []byte("null")) {
+	if !fieldpath.Holds(h.object.Value, func(scalar any) bool { return scalar == nil }) {
 		return
 	}
 	fieldpath.Walk(h.object.Value, func(path fieldpath.Path, value any) bool {

@@ -3,6 +3,7 @@ package verdict
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -116,23 +117,30 @@ func (h *hearing) reportUndecodable(findings []check.Finding, outcome server.Out
 	}
 }
 
-// reportDecodingError handles the rare value that its Go type refuses although the schema allows it.
+var goTypeError = regexp.MustCompile(`cannot unmarshal (\w+).* into Go struct field \S*\.(\S+) of type`)
+
+// reportDecodingError handles the rare value that its Go type refuses although the schema allows it,
+// as inside a CRD's `items`. Go's errors name only the last key reliably, or else quote the value.
 func (h *hearing) reportDecodingError(text string) {
 	var path fieldpath.Path
-	if _, rest, found := strings.Cut(text, "Go struct field "); found {
-		field, _, _ := strings.Cut(rest, " ")
-		_, field, _ = strings.Cut(field, ".")
-		path = locate(h.object.Value, field, nil)
-	} else if field, _, found := strings.Cut(text, ": Invalid value"); found {
+	message := "the server can't decode this: " + strings.TrimPrefix(text, "json: ")
+	if field, _, found := strings.Cut(text, ": Invalid value"); found {
 		path = locate(h.object.Value, field, nil)
 	}
+	mistyped := goTypeError.FindStringSubmatch(text)
+	typeNames := map[string]string{"string": "a string", "number": "a number", "bool": "a boolean", "array": "a list", "object": "a map"}
 	fieldpath.Walk(h.object.Value, func(at fieldpath.Path, value any) bool {
-		if quoted, isString := value.(string); isString && quoted != "" && len(path) == 0 && strings.Contains(text, fmt.Sprintf("%q", quoted)) {
+		quoted, _ := value.(string)
+		switch {
+		case len(path) > 0:
+		case mistyped != nil && at.Key() == mistyped[2] && fieldpath.TypeName(value) == typeNames[mistyped[1]]:
+			path, message = at, "can't be "+fieldpath.TypeName(value)
+		case mistyped == nil && quoted != "" && (strings.Contains(text, fmt.Sprintf("%q", quoted)) || at.Key() == "additionalProperties"):
 			path = at
 		}
-		return true
+		return len(path) == 0
 	})
-	h.refuse(path, "the server can't decode this: "+strings.TrimPrefix(text, "json: "), text)
+	h.refuse(path, message, text)
 }
 
 // mending is an object with its undecodable parts corrected or taken out.

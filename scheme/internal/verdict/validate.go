@@ -59,7 +59,7 @@ func (h *hearing) checkSchema() (result schemaCheck) {
 		result.findings, result.err = check.Object(h.object, result.Root)
 	}
 	for i, finding := range result.findings {
-		if finding.Class != check.Unknown {
+		if finding.Class != check.Unknown || i >= check.MaxAdvised {
 			continue
 		}
 		// That the field is real in another version or release outweighs any guess at a slip.
@@ -117,19 +117,10 @@ func (h *hearing) kubectlChecks() bool {
 
 // HoldsHugeQuantity reports whether any string in a value would be past the limit, were it a quantity.
 func HoldsHugeQuantity(value any) bool {
-	switch value := value.(type) {
-	case string:
-		return check.HugeQuantity(value)
-	case []any:
-		return slices.ContainsFunc(value, HoldsHugeQuantity)
-	case map[string]any:
-		for _, child := range value {
-			if HoldsHugeQuantity(child) {
-				return true
-			}
-		}
-	}
-	return false
+	return fieldpath.Holds(value, func(scalar any) bool {
+		text, _ := scalar.(string)
+		return check.HugeQuantity(text)
+	})
 }
 
 // applySchema gives the verdict of the schema alone. A Go type's schema only describes it: the
