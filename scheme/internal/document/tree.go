@@ -47,11 +47,7 @@ func yamlNodes(text []byte) (root *yamlnode.Node, trailing bool) {
 	if err := decoder.Decode(&first); err != nil || len(first.Content) == 0 {
 		return nil, false
 	}
-	// A second document is parsed only when it is small, since nothing has checked its depth.
-	if scan(text).tooDeep == 0 {
-		trailing = !errors.Is(decoder.Decode(&second), io.EOF)
-	}
-	return first.Content[0], trailing
+	return first.Content[0], !errors.Is(decoder.Decode(&second), io.EOF)
 }
 
 // jsonNodes builds nodes from valid JSON, not all of which a YAML parser accepts.

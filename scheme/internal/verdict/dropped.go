@@ -49,6 +49,14 @@ func (h *hearing) warnOfDropped(outcome server.Outcome) {
 	if written := h.object.Value["status"]; !fieldpath.IsEmpty(written) && !survives(written, manifest.Decode(outcome.Stored)["status"]) {
 		h.warnOfKey(status, "the server drops `status` on create; only a controller sets it, through the status subresource")
 	}
+	if isCRD(h.entry.GVK) {
+		// Inside `items` and `additionalProperties`, decoding isn't strict.
+		for _, path := range fieldpath.Missing(h.object.Value, manifest.Decode(outcome.Stored)) {
+			if value, _ := path.Get(h.object.Value); !fieldpath.IsEmpty(value) && slices.Contains(path, any("openAPIV3Schema")) {
+				h.warnOfKey(path, "this is no keyword of a CRD's schema, and here the server drops it without a word")
+			}
+		}
+	}
 	if outcome.Sent == nil || outcome.Kept == nil {
 		return
 	}

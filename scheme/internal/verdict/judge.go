@@ -76,13 +76,17 @@ func (j *Judge) Document(parsed *document.Parsed) Result {
 		judged.EndLine = last
 		result.Objects = append(result.Objects, judged)
 		result.Custom = result.Custom || judged.Resource == "" || !j.Catalog.BuiltIn(judged.Group)
-		if object.GVK.Kind == openapi.CRDKind && object.GVK.Group == openapi.CRDGroup && !protocol.HasError(judged.Problems) {
+		if isCRD(object.GVK) && !protocol.HasError(judged.Problems) {
 			if crd, err := openapi.ParseCRD(object.Body()); err == nil {
 				result.CRDs = append(result.CRDs, crd)
 			}
 		}
 	}
 	return result
+}
+
+func isCRD(kind protocol.GVK) bool {
+	return kind.Kind == openapi.CRDKind && kind.Group == openapi.CRDGroup
 }
 
 // InFile moves the findings to their place in a file.

@@ -20,7 +20,7 @@ import (
 func (h *hearing) applyRules(create server.Creator, body []byte, schema func() schemaCheck) error {
 	request := server.Request{
 		Resource: h.entry.Resource, Namespace: h.namespace(), Body: body, Now: h.Now(), NameSuffix: h.NameSuffix, Trace: h.trace,
-		Store: h.Depth == protocol.DryRun || !fieldpath.IsEmpty(h.object.Value["status"]),
+		Store: h.Depth == protocol.DryRun || !fieldpath.IsEmpty(h.object.Value["status"]) || isCRD(h.entry.GVK),
 	}
 	outcome := create(request)
 	// On another release, its schema decides which fields exist.
@@ -133,7 +133,8 @@ func (h *hearing) reportDecodingError(text string) {
 		quoted, _ := value.(string)
 		switch {
 		case len(path) > 0:
-		case mistyped != nil && at.Key() == mistyped[2] && fieldpath.TypeName(value) == typeNames[mistyped[1]]:
+		case mistyped != nil && (at.Key() == mistyped[2] || at.Parent().Key() == "properties" && mistyped[2] == "properties") &&
+			fieldpath.TypeName(value) == typeNames[mistyped[1]]:
 			path, message = at, "can't be "+fieldpath.TypeName(value)
 		case mistyped == nil && quoted != "" && (strings.Contains(text, fmt.Sprintf("%q", quoted)) || at.Key() == "additionalProperties"):
 			path = at
