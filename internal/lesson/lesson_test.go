@@ -58,3 +58,12 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		}
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	f.Add(head + "> *a* [b](#/c) <https://d>\n\n- e\n\n```question\nask: f\n```\n")
+	f.Fuzz(func(t *testing.T, source string) {
+		if _, err := parse([]byte(source)); err != nil && !strings.ContainsAny(err.Error()[:1], "123456789") {
+			t.Errorf("no line in %q", err)
+		}
+	})
+}

@@ -36,3 +36,13 @@ func TestWithLeavesTheOriginalAlone(t *testing.T) {
 		t.Errorf("original = %s", original)
 	}
 }
+
+func FuzzParse(f *testing.F) {
+	f.Add("#/browse/apps/v1/Deployment?field=spec&q=%zz")
+	f.Fuzz(func(t *testing.T, hash string) {
+		route := Parse(hash)
+		if again := Parse(route.String()); again.Get("q") != route.Get("q") {
+			t.Errorf("%q became %q", hash, again)
+		}
+	})
+}
