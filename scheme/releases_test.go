@@ -85,6 +85,12 @@ func TestAnotherReleaseDecidesWhatExists(t *testing.T) {
 	expectEach(t, on("1.29", "apiVersion: resource.k8s.io/v1\nkind: DeviceClass\n", protocol.Error), "1:13 …newer than 1.29 (served in 1.34–1.37)")
 }
 
+func TestAVersionThatIsOffByDefaultHasRulesAndItsWarning(t *testing.T) {
+	const served = `{"kind":"APIResourceList","groupVersion":"networking.k8s.io/v1beta1","resources":[{"name":"servicecidrs","kind":"ServiceCIDR"}]}`
+	findings := full(t).using("1.35", text("dump", served)).validate("apiVersion: networking.k8s.io/v1beta1\nkind: ServiceCIDR\nmetadata: {name: a}\nspec: {cidrs: [nope]}\n")
+	expectEach(t, describe(findings.Objects[0].Problems), "1:13 …deprecated in v1.34+", "4:16 spec.cidrs[0]")
+}
+
 func TestHistoryStripAndBreaks(t *testing.T) {
 	e := full(t)
 	expectIn(t, ask(e, protocol.History{GVK: protocol.GVK{Group: "batch", Version: "v1", Kind: "CronJob"}}),

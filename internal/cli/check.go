@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -20,6 +21,8 @@ type tally struct {
 	files, objects, accepted, rejected, unchecked, schemaOnly int
 	errors, warnings                                          int
 	unknowable                                                string
+	// releases has a line for each, when several were asked for.
+	releases []string
 }
 
 func (t *tally) add(findings protocol.Findings) {
@@ -142,8 +145,13 @@ func (s *session) check(flags checkFlags, paths []string, text reporter) error {
 			question.Release = flags.releases[i]
 			question.Emit = func(findings protocol.Findings) { emit(onRelease(findings, i == 0)) }
 		}
+		before := total
 		if _, err := protocol.Ask(s.explorer, question); err != nil {
 			return err
+		}
+		if question.Release != "" {
+			total.releases = append(total.releases, fmt.Sprintf("%s: %d accepted, %d rejected, %d unchecked",
+				question.Release, total.accepted-before.accepted, total.rejected-before.rejected, total.unchecked-before.unchecked))
 		}
 	}
 	if total.objects == 0 && total.errors == 0 {

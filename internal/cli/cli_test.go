@@ -91,6 +91,7 @@ func TestExitStatusAndText(t *testing.T) {
 		{"validate --ignore-missing-schemas --fail-on warning -", unknown, 0, "1 unchecked"},
 		{"validate -", "# nothing\n", 1, "holds no object"},
 		{"validate --release 1.24,1.25 -", namespace + "  clusterName: b\n", 1, "[1.25] metadata.clusterName"},
+		{"validate --release 1.24,1.25 -", namespace + "  clusterName: b\n", 1, "1.24: 1 accepted, 0 rejected, 0 unchecked\n1.25: 0 accepted, 1 rejected"},
 		{"validate --release 1.24,1.2 -", namespace, 2, `"1.2" isn't built in`},
 		{"validate nowhere.yaml", "", 2, "nowhere.yaml: no such file"},
 		{"validate - -", namespace, 2, "only once"},

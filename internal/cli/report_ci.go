@@ -22,7 +22,7 @@ var (
 
 // withOriginal adds the server's own words, for formats that have no place for them.
 func withOriginal(p protocol.Problem) string {
-	if p.Original == "" || p.Original == p.Text() {
+	if !addsOriginal(p) {
 		return headline(p)
 	}
 	return headline(p) + "\n" + p.By + ": " + p.Original

@@ -22,6 +22,11 @@ func headline(problem protocol.Problem) string {
 	return "[" + problem.Release + "] " + problem.Text()
 }
 
+// addsOriginal reports whether the words of kubectl or the server say more than the message.
+func addsOriginal(p protocol.Problem) bool {
+	return p.Original != "" && p.Original != p.Text() && p.Original != p.Message
+}
+
 // problem prints file:line:column: message, the line itself, and the words of whoever refuses.
 func (t *terminal) problem(p protocol.Problem) {
 	t.line("%s %s %s", t.paint(bold, fmt.Sprintf("%s:%d:%d:", p.File, p.Line, p.Column)), t.paint(severityStyles[p.Severity], string(p.Severity)+":"), headline(p))
@@ -32,7 +37,7 @@ func (t *terminal) problem(p protocol.Problem) {
 		t.line("%s %s", t.paint(dim, fmt.Sprintf("%5d |", p.Line)), string(excerpt))
 		t.line("%s %s%s", t.paint(dim, "      |"), strings.Repeat(" ", shown(excerpt[:start])), t.paint(severityStyles[p.Severity], strings.Repeat("^", max(shown(excerpt[start:end]), 1))))
 	}
-	if p.Original == "" || p.Original == p.Text() {
+	if !addsOriginal(p) {
 		return
 	}
 	for original := range strings.SplitSeq(p.Original, "\n") {
@@ -47,6 +52,9 @@ func (t *terminal) problems(problems []protocol.Problem) {
 }
 
 func (t *terminal) summary(total tally) {
+	for _, release := range total.releases {
+		t.line("%s", release)
+	}
 	s := green
 	if total.errors > 0 {
 		s = red

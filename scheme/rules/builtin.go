@@ -7,6 +7,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer/json"
 	"k8s.io/apimachinery/pkg/runtime/serializer/versioning"
+	"k8s.io/apiserver/pkg/endpoints/deprecation"
 	"k8s.io/apiserver/pkg/registry/rest"
 	pvcutil "k8s.io/kubernetes/pkg/api/persistentvolumeclaim"
 	"k8s.io/kubernetes/pkg/apis/core"
@@ -34,6 +35,9 @@ func (b builtIn) create(request server.Request) (outcome server.Outcome) {
 	if !c.noteDecoding(err) {
 		c.traceDecoded(nil)
 		return outcome
+	}
+	if request.DeprecatedBy > 0 && deprecation.IsDeprecated(versioned, 1, request.DeprecatedBy) {
+		c.Warnings = append(c.Warnings, "apiVersion: "+deprecation.WarningMessage(versioned))
 	}
 	c.traceDecoded(versioned)
 	scheme.Default(versioned)

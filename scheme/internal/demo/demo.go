@@ -50,7 +50,8 @@ func onObject(tool func(Bench, *manifest.Object) (steps, error)) func(Bench, str
 }
 
 func (b Bench) firstObject(input string) (*manifest.Object, error) {
-	for doc := range document.Split([]byte(input)) {
+	text, _ := document.Decode([]byte(input))
+	for doc := range document.Split(text) {
 		parsed := doc.Parse(b.MaxDocumentBytes)
 		objects, problems := manifest.Read(parsed)
 		for _, problem := range doc.ProblemsInFile("", slices.Concat(parsed.Problems, problems)) {

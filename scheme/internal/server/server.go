@@ -46,6 +46,8 @@ type Request struct {
 	// Now and NameSuffix stand in for what a server takes from its clock and from chance.
 	Now        time.Time
 	NameSuffix string
+	// DeprecatedBy, when set, asks for the warning that a server of that minor gives of the kind's version.
+	DeprecatedBy int
 	// Store asks for Outcome.Stored.
 	Store bool
 	// Trace, when set, is told of each stage.

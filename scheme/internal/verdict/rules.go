@@ -13,6 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/check"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/release"
 	"github.com/kindscope/kindscope/scheme/internal/server"
 )
 
@@ -21,6 +22,10 @@ func (h *hearing) applyRules(create server.Creator, body []byte, schema func() s
 	request := server.Request{
 		Resource: h.entry.Resource, Namespace: h.namespace(), Body: body, Now: h.Now(), NameSuffix: h.NameSuffix, Trace: h.trace,
 		Store: h.Depth == protocol.DryRun || !fieldpath.IsEmpty(h.object.Value["status"]) || isCRD(h.entry.GVK),
+	}
+	// A version that is off by default has no recorded warning.
+	if h.entry.CRD == nil && !h.Catalog.Release.Serves(h.entry.GVK) {
+		request.DeprecatedBy = release.Number(h.Catalog.Release.Name)
 	}
 	outcome := create(request)
 	// On another release, its schema decides which fields exist.
