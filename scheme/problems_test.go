@@ -59,7 +59,7 @@ func TestErrorsNameTheirPlaceAndCause(t *testing.T) {
 func TestSilentLossesAreWarnings(t *testing.T) {
 	e := full(t)
 	for manifest, want := range map[string]string{
-		crd("{type: array, items: {type: string, maxLenth: 3}}"):                                                         "9:143 …items.maxLenth: this is no keyword",
+		crd("{type: array, items: {type: string, maxLenth: 3}}"):                                                         "9:143 …items.maxLenth: this isn't a keyword",
 		configMap + "data:\n  a:\n":                                                                                      "6:3 data.a: …empty string",
 		pod + "      args: [a, ~]\n":                                                                                     "9:17 spec.containers[0].args[1]: …empty string",
 		" " + strings.ReplaceAll(configMap, "\n", "\n ") + "\ndata: {}\n":                                                "6:1 kubectl stops reading",

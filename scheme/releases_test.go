@@ -94,7 +94,7 @@ func TestAVersionThatIsOffByDefaultHasRulesAndItsWarning(t *testing.T) {
 func TestHistoryStripAndBreaks(t *testing.T) {
 	e := full(t)
 	expectIn(t, ask(e, protocol.History{GVK: protocol.GVK{Group: "batch", Version: "v1", Kind: "CronJob"}}),
-		"introduced and preferred in 1.21", "preferred by 1.20, deprecated in 1.21, removed in 1.25")
+		"introduced and preferred in 1.21", "already preferred in 1.20, deprecated in 1.21, removed in 1.25")
 	e.editing(pod + "  colour: 1\n---\n" + oldCronJob)
 	expectEach(t, describe(ask(e, protocol.Breaks{Old: protocol.Side{Release: "1.24"}, New: protocol.Side{Release: "1.25"}}).Problems), "11:13 …removed")
 	expectIn(t, ask(e, protocol.Strip{Release: "1.24"}), "Rejected:1 Unchecked:0 Deprecated:1 First:a.yaml:9")

@@ -58,9 +58,9 @@ func TestAnUnreadableSourceIsNamedAndChangesNothing(t *testing.T) {
 func TestAPartialDumpLoadsAndNamesWhatIsMissing(t *testing.T) {
 	stale := strings.Replace(dump(t, "aggregated/apis.json"), `"freshness":"Current"`, `"freshness":"Stale"`, 1)
 	partial := dump(t, "aggregated/api.json") + "Error from server (Forbidden): no\n" + stale +
-		`{"kind":"Status","message":"service unavailable"}{"apiVersion":"v1","kind":"List","items":[]}`
+		`{"kind":"Status","message":"service unavailable"}{"apiVersion":"v1","kind":"List","items":[]}{"kind":"APIResourceList","groupVersion":"gone.io/v1"}`
 	e := light(t).using("", text("dump", gzipped([]byte(partial), 1)))
-	expectIn(t, ask(e, protocol.Describe{}), "`apiregistration.k8s.io/v1`", "Forbidden", "service unavailable", "empty List", "No OpenAPI")
+	expectIn(t, ask(e, protocol.Describe{}), "`apiregistration.k8s.io/v1`", "Forbidden", "service unavailable", "empty List", "No OpenAPI", "`gone.io/v1`")
 	expectIn(t, winner(e, "apiservices")+" "+winner(e, "deploy"), "nothing deployments.apps")
 }
 

@@ -42,6 +42,9 @@ func (c *Catalog) listGroups(discovery source.Discovery) {
 	}
 	// kubectl's cache keeps the files of groups that are gone, and never reads them.
 	if discovery.Order != source.NoOrder {
+		if len(unplaced) > 0 {
+			c.Missing = append(c.Missing, "Left out, as by kubectl, since the list of groups doesn't name them: "+spelling.Names(slices.Sorted(maps.Keys(unplaced)), "and")+".")
+		}
 		return
 	}
 	for _, name := range slices.Sorted(maps.Keys(unplaced)) {

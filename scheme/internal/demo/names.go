@@ -43,7 +43,10 @@ func (b Bench) discovery(input string) (steps, error) {
 	for _, entry := range b.Catalog.Entries {
 		if entry.Group == group.Name && entry.Version == wanted {
 			resources = append(resources, entry.Resource.Resource)
-			fmt.Fprintf(&table, "%-28s %-28s %s\n", entry.Resource.Resource, entry.Kind, entry.Scope())
+			fmt.Fprintf(&table, "%-32s %-28s %s\n", entry.Resource.Resource, entry.Kind, entry.Scope())
+			for _, sub := range entry.Subresources {
+				fmt.Fprintf(&table, "%-32s %s\n", entry.Resource.Resource+"/"+sub.Name, sub.Kind)
+			}
 		}
 	}
 	done := steps{{

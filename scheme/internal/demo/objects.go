@@ -156,7 +156,7 @@ func callAccessor(kind schema.ObjectKind, m metav1.Object, method string, argume
 		}
 		kind.SetGroupVersionKind(schema.FromAPIVersionAndKind(arguments[0], arguments[1]))
 	default:
-		return "", fmt.Errorf("`%s` is no getter or setter that can be called here; try `GetName`, `SetLabels a=b` or `GroupVersionKind`", method)
+		return "", fmt.Errorf("`%s` isn't a getter or setter that can be called here; try `GetName`, `SetLabels a=b` or `GroupVersionKind`", method)
 	}
 	return word, nil
 }

@@ -61,7 +61,7 @@ func (e *Engine) sideOf(side protocol.Side) (*catalog.Catalog, *catalog.Entry, e
 			return older, entry, nil
 		}
 	}
-	return nil, nil, protocol.NotFoundError(fmt.Sprintf("`%s` is no release, no file and no kind of %s", side.Kind, c.Name()))
+	return nil, nil, protocol.NotFoundError(fmt.Sprintf("`%s` isn't a kind of %s", side.Kind, c.Name()))
 }
 
 func findKind(c *catalog.Catalog, name string) *catalog.Entry {

@@ -110,7 +110,7 @@ func (l *lookup) one(name string) (protocol.Resource, error) {
 	}
 	if kind.Empty() {
 		if partial.Group == "" {
-			l.step("Split the name", fmt.Sprintf("`%s` is no category and names no group, so it is read as a resource of any group.", name))
+			l.step("Split the name", fmt.Sprintf("`%s` isn't a category and names no group, so it is read as a resource of any group.", name))
 		} else {
 			l.step("Split the name", fmt.Sprintf("`%s` is read as resource `%s` in group `%s`; the start of a group's name is enough.", name, partial.Resource, partial.Group))
 		}

@@ -127,11 +127,10 @@ func summarise(releases, states []string) string {
 	previous := ""
 	for i, state := range states {
 		when := "in " + releases[i]
-		if i == 0 {
-			when = "by " + releases[i]
-		}
 		switch {
 		case state == previous:
+		case i == 0:
+			events = append(events, "already "+state+" "+when)
 		case state == "":
 			events = append(events, "removed "+when)
 		case previous == "" && state == protocol.Served:

@@ -66,7 +66,7 @@ func (k *call) need(part *string, name, standIn string) {
 
 func (k *call) normalise() (err error) {
 	if k.Verb = cmp.Or(k.Verb, "list"); methods[k.Verb] == "" {
-		return fmt.Errorf("`%s` is no verb of the API", k.Verb)
+		return fmt.Errorf("`%s` isn't a verb of the API", k.Verb)
 	}
 	if !k.resource.Namespaced {
 		k.Namespace = ""

@@ -21,7 +21,7 @@ func Parse(c *catalog.Catalog, text string) (protocol.Call, error) {
 	}
 	parsed, err := url.Parse(strings.Trim(address, `"'`))
 	if err != nil {
-		return protocol.Call{}, fmt.Errorf("this is no URL: %w", err)
+		return protocol.Call{}, fmt.Errorf("this isn't a URL: %w", err)
 	}
 	parts := strings.Split(strings.Trim(parsed.Path, "/"), "/")
 	// A proxy may put its own segments in front.
@@ -45,7 +45,7 @@ func Parse(c *catalog.Catalog, text string) (protocol.Call, error) {
 	parts = append(parts, "", "")
 	call.Name, call.Subresource = parts[1], parts[2]
 	if call.Verb = verbOf(method, call.Name != "", watch); call.Verb == "" {
-		return call, fmt.Errorf("`%s` is no method of the API", method)
+		return call, fmt.Errorf("`%s` isn't a method of the API", method)
 	}
 	for _, entry := range c.Entries {
 		if entry.Group == group && entry.Version == version && entry.Resource.Resource == parts[0] {

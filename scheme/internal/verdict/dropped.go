@@ -53,7 +53,7 @@ func (h *hearing) warnOfDropped(outcome server.Outcome) {
 		// Inside `items` and `additionalProperties`, decoding isn't strict.
 		for _, path := range fieldpath.Missing(h.object.Value, manifest.Decode(outcome.Stored)) {
 			if value, _ := path.Get(h.object.Value); !fieldpath.IsEmpty(value) && slices.Contains(path, any("openAPIV3Schema")) {
-				h.warnOfKey(path, "this is no keyword of a CRD's schema, and here the server drops it without a word")
+				h.warnOfKey(path, "this isn't a keyword of a CRD's schema, and here the server drops it without a word")
 			}
 		}
 	}
