@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -26,7 +25,7 @@ type tally struct {
 }
 
 func (t *tally) add(findings protocol.Findings) {
-	for _, problem := range problemsOf(findings) {
+	for _, problem := range findings.AllProblems() {
 		switch problem.Severity {
 		case protocol.Error:
 			t.errors++
@@ -48,14 +47,6 @@ func (t *tally) add(findings protocol.Findings) {
 			t.unchecked++
 		}
 	}
-}
-
-func problemsOf(findings protocol.Findings) []protocol.Problem {
-	all := slices.Clip(findings.Problems)
-	for _, object := range findings.Objects {
-		all = append(all, object.Problems...)
-	}
-	return all
 }
 
 type checkFlags struct {

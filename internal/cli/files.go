@@ -14,9 +14,6 @@ import (
 	"github.com/kindscope/kindscope/internal/protocol"
 )
 
-// maxSourceBytes is the engine's limit on a source, applied here before a file is read.
-const maxSourceBytes = 256 << 20
-
 type standardInput struct {
 	reader io.Reader
 	taken  bool
@@ -92,8 +89,8 @@ func onDisk(path string) protocol.File {
 // sourceFiles takes every file, since a source is recognised by its content.
 func (s *session) sourceFiles(path string) ([]protocol.File, error) {
 	fits := func(name string, info fs.FileInfo) (bool, error) {
-		if info.Size() > maxSourceBytes {
-			return false, fmt.Errorf("%s: it is larger than Kindscope's limit of %d MB", name, maxSourceBytes>>20)
+		if info.Size() > protocol.MaxSourceBytes {
+			return false, fmt.Errorf("%s: it is larger than Kindscope's limit of %d MB", name, protocol.MaxSourceBytes>>20)
 		}
 		return true, nil
 	}

@@ -29,7 +29,7 @@ func withOriginal(p protocol.Problem) string {
 }
 
 func (r githubReport) add(findings protocol.Findings) {
-	for _, p := range problemsOf(findings) {
+	for _, p := range findings.AllProblems() {
 		level := strings.Replace(string(p.Severity), "note", "notice", 1)
 		r.line("::%s file=%s,line=%d,col=%d,title=kindscope::%s", level, githubProperty.Replace(p.File), p.Line, p.Column, githubMessage.Replace(withOriginal(p)))
 	}
@@ -46,7 +46,7 @@ type sarifReport struct {
 type object = map[string]any
 
 func (r *sarifReport) add(findings protocol.Findings) {
-	for _, p := range problemsOf(findings) {
+	for _, p := range findings.AllProblems() {
 		address := url.URL{Path: filepath.ToSlash(p.File)}
 		if filepath.IsAbs(p.File) {
 			address.Scheme = "file"

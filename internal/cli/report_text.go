@@ -71,7 +71,7 @@ func (t *terminal) summary(total tally) {
 
 type validateText struct{ *terminal }
 
-func (r validateText) add(findings protocol.Findings) { r.problems(problemsOf(findings)) }
+func (r validateText) add(findings protocol.Findings) { r.problems(findings.AllProblems()) }
 func (r validateText) finish(total tally)             { r.summary(total) }
 
 type dryRunText struct {
@@ -80,7 +80,7 @@ type dryRunText struct {
 }
 
 func (r *dryRunText) add(findings protocol.Findings) {
-	r.errs.problems(problemsOf(findings))
+	r.errs.problems(findings.AllProblems())
 	for _, object := range findings.Objects {
 		if object.Stored == nil {
 			if object.Verdict != protocol.Rejected {

@@ -1,6 +1,9 @@
 package protocol
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Depth is how far a check goes.
 type Depth int
@@ -63,6 +66,16 @@ type Findings struct {
 	Problems []Problem
 	// Trace is the journey of a document that fails before it is an object.
 	Trace []Step
+}
+
+// AllProblems lists the problems of the document and of its objects, by line.
+func (f Findings) AllProblems() []Problem {
+	all := slices.Clone(f.Problems)
+	for _, object := range f.Objects {
+		all = append(all, object.Problems...)
+	}
+	slices.SortStableFunc(all, func(a, b Problem) int { return a.Line - b.Line })
+	return all
 }
 
 // Check judges files on all cores, and calls Emit for each document in order.

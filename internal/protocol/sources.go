@@ -1,5 +1,8 @@
 package protocol
 
+// MaxSourceBytes limits a source once it is unpacked.
+const MaxSourceBytes = 256 << 20
+
 // Load reads files as one source. It has no effect on answers until Use names it.
 type Load struct {
 	Expects[Source]

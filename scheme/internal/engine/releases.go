@@ -81,7 +81,7 @@ func (e *Engine) errorsOn(side protocol.Side) (problems []protocol.Problem, obje
 	}
 	sitting.Each(func(doc workspace.Placed, result *verdict.Result) {
 		objects += len(result.Objects)
-		problems = append(problems, workspace.AllProblems(result.InFile(doc.File, doc.Document))...)
+		problems = append(problems, result.InFile(doc.File, doc.Document).AllProblems()...)
 	})
 	return slices.DeleteFunc(problems, func(p protocol.Problem) bool { return p.Severity != protocol.Error }), objects, nil
 }
@@ -127,7 +127,7 @@ func (e *Engine) strip(q protocol.Strip) (cell protocol.StripCell, err error) {
 		if cell.Rejected == 0 || refusal != "" {
 			return
 		}
-		problems := workspace.AllProblems(result.InFile(doc.File, doc.Document))
+		problems := result.InFile(doc.File, doc.Document).AllProblems()
 		first := problems[slices.IndexFunc(problems, func(p protocol.Problem) bool { return p.Severity == protocol.Error })]
 		refusal = fmt.Sprintf("%s:%d: %s", first.File, first.Line, first.Text())
 	})

@@ -53,7 +53,7 @@ type part struct {
 func Read(files []protocol.File, options Options) (*Source, error) {
 	var parts []part
 	var failures []error
-	unpacker := unpacker{room: MaxBytes, visit: func(name string, data []byte) {
+	unpacker := unpacker{room: protocol.MaxSourceBytes, visit: func(name string, data []byte) {
 		one := &Source{}
 		if err := one.readFile(name, data, options.MaxDocumentBytes); err != nil {
 			failures = append(failures, err)

@@ -10,12 +10,11 @@ import (
 	"io"
 	"path"
 	"strings"
+
+	"github.com/kindscope/kindscope/internal/protocol"
 )
 
-// MaxBytes limits a source once it is unpacked.
-const MaxBytes = 256 << 20
-
-var errTooLarge = fmt.Errorf("unpacked, it is larger than Kindscope's limit of %d MB", MaxBytes>>20)
+var errTooLarge = fmt.Errorf("unpacked, it is larger than Kindscope's limit of %d MB", protocol.MaxSourceBytes>>20)
 
 type unpacker struct {
 	room  int64
@@ -29,7 +28,7 @@ func Gunzip(data []byte) ([]byte, error) {
 	if !isGzip(data) {
 		return data, nil
 	}
-	return readWithin(MaxBytes, func() (io.ReadCloser, error) { return gzip.NewReader(bytes.NewReader(data)) })
+	return readWithin(protocol.MaxSourceBytes, func() (io.ReadCloser, error) { return gzip.NewReader(bytes.NewReader(data)) })
 }
 
 // readWithin measures a stream before it keeps it, so that a bomb costs time but no memory.

@@ -1,9 +1,6 @@
 package workspace
 
 import (
-	"cmp"
-	"slices"
-
 	"github.com/kindscope/kindscope/internal/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
@@ -45,7 +42,7 @@ func (s *Sitting) Review(cursor protocol.Place) protocol.Report {
 			objects++
 		}
 		if count > 0 && problems+count > firstProblem && len(report.Problems) < mostProblems {
-			all := AllProblems(result.InFile(doc.File, doc.Document))[max(firstProblem-problems, 0):]
+			all := result.InFile(doc.File, doc.Document).AllProblems()[max(firstProblem-problems, 0):]
 			report.Problems = append(report.Problems, all[:min(len(all), mostProblems-len(report.Problems))]...)
 		}
 		problems += count
@@ -88,14 +85,4 @@ func tally(report *protocol.Report, result *verdict.Result) {
 		}
 		count(result.Objects[i].Problems)
 	}
-}
-
-// AllProblems lists the problems of a document and of its objects, by line.
-func AllProblems(findings protocol.Findings) []protocol.Problem {
-	all := slices.Clone(findings.Problems)
-	for _, object := range findings.Objects {
-		all = append(all, object.Problems...)
-	}
-	slices.SortStableFunc(all, func(a, b protocol.Problem) int { return cmp.Compare(a.Line, b.Line) })
-	return all
 }
