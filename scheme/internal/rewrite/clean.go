@@ -19,10 +19,7 @@ var setByServer = []fieldpath.Path{
 
 // allocated lists what a cluster gave an object of some kinds, and would refuse in a copy.
 func allocated(object *manifest.Object) (paths []fieldpath.Path) {
-	has := func(value any, steps ...any) bool {
-		found, _ := fieldpath.Path(steps).Get(object.Value)
-		return found == value
-	}
+	has := func(value any, steps ...any) bool { return lookUpPath(object.Value, steps) == value }
 	// Only an object that has been in a cluster has a uid. In any other, these fields are the author's.
 	if object.Meta("uid") == "" {
 		return nil
@@ -62,18 +59,23 @@ func Clean(object *manifest.Object) protocol.Rewrite {
 		return true
 	})
 	for _, path := range paths {
-		if _, found := path.Get(value); !found {
-			continue
-		}
-		// A map that this empties goes too.
-		for path.Delete(value); len(path) > 1; path.Delete(value) {
-			path = path.Parent()
-			if _, isKey := path[len(path)-1].(string); !isKey || size(lookUpPath(value, path)) > 0 {
-				break
-			}
+		if _, found := path.Get(value); found {
+			remove(value, path)
 		}
 	}
 	return finish(object, value, "Use the clean copy")
+}
+
+// remove deletes a field, and each map above it that is left empty, short of an item of a list.
+func remove(root map[string]any, path fieldpath.Path) {
+	path.Delete(root)
+	parent := path.Parent()
+	if len(parent) == 0 {
+		return
+	}
+	if _, isKey := parent[len(parent)-1].(string); isKey && size(lookUpPath(root, parent)) == 0 {
+		remove(root, parent)
+	}
 }
 
 func lookUpPath(root any, path fieldpath.Path) any {

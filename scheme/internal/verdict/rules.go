@@ -115,8 +115,10 @@ func (h *hearing) reportUndecodable(findings []check.Finding, outcome server.Out
 			if h.kubectlChecks() {
 				problem.By, problem.Original = protocol.ByKubectl, fmt.Sprintf("error validating data: unknown field %q", finding.Path.Key())
 			}
-		} else if err := h.metadataError(); err != nil && finding.Path.Within(metadataPath) && !h.object.InList {
-			problem.By, problem.Original = protocol.ByKubectl, err.Error()
+		} else if finding.Path.Within(metadataPath) && !h.object.InList {
+			if err := h.metadataError(); err != nil {
+				problem.By, problem.Original = protocol.ByKubectl, err.Error()
+			}
 		}
 		h.report(problem)
 	}
