@@ -2,24 +2,42 @@ export CGO_ENABLED := 0
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 BIN_DIR = $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
-WASM_PACKAGES = ./app/... ./wasm/ui ./wasm/engine ./wasm/internal/...
+WASM_PACKAGES = ./app/... ./wasm/page ./wasm/internal/...
 
-.PHONY: run dist assets install test test-go test-browser lint bench conformance
+PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+LDFLAGS = -s -w -X main.version=$(VERSION)
 
-run: dist
-	dist/kindscope serve
+.PHONY: run release dist assets install test test-go test-browser lint bench conformance
+
+run: web/node_modules
+	@echo "Compiling the builder (about a minute the first time)"
+	go run ./internal/dev/assets -serve $(if $(LISTEN),-listen $(LISTEN))
 
 web/node_modules: web/package-lock.json
+	@echo "Installing the scripts' packages (some seconds)"
 	cd web && npm ci --no-audit --no-fund
 	touch $@
 
 assets: web/node_modules
-	go run ./internal/tools/assets
+	@echo "Compiling the builder (about a minute the first time)"
+	go run ./internal/dev/assets $(if $(QUICK),-quick)
 
 dist: assets
-	go build -ldflags "-s -w -X main.version=$(VERSION)" -o dist/kindscope ./cmd/kindscope
+	@echo "Compiling the command (about 4 minutes the first time)"
+	go build -ldflags "$(LDFLAGS)" -o dist/kindscope ./cmd/kindscope
 	rm -rf dist/site
 	dist/kindscope site dist/site
+
+# Each platform compiles Kubernetes anew, in about 4 minutes.
+release: dist
+	rm -rf dist/release && mkdir dist/release
+	tar -czf dist/release/kindscope-site.tar.gz -C dist site
+	set -e; for platform in $(PLATFORMS); do \
+		GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -ldflags "$(LDFLAGS)" -o dist/$$platform/ ./cmd/kindscope; \
+		cp NOTICE dist/site/notices.txt dist/$$platform; \
+		tar -czf dist/release/kindscope-$$platform.tar.gz -C dist/$$platform .; \
+	done
+	cd dist/release && shasum -a 256 *.tar.gz > checksums.txt
 
 install: dist
 	mkdir -p "$(BIN_DIR)"
@@ -42,9 +60,9 @@ lint: web/node_modules
 
 # KUBECONFORM, when set, names the peer's binary, and FULL_DUMP a large dump for the page's memory.
 bench: dist
-	go run ./internal/tools/bench
+	go run ./internal/dev/bench
 	cd web && npm run --silent bench
 
 conformance:
 	@test -n "$(CONFORMANCE_KUBECONFIG)" || { echo "Set CONFORMANCE_KUBECONFIG to the kubeconfig of a throw-away API server." >&2; exit 2; }
-	go test -count=1 -timeout 60m -v ./internal/conformance
+	go test -count=1 -timeout 60m -v ./internal/dev/conformance

@@ -42,5 +42,5 @@ func (r *root) redraw() {
 
 func (r *root) Render() goapp.UI {
 	r.due = false
-	return view.Draw(host.Snapshot(), r.answers)
+	return render(view.Draw(host.Snapshot(), r.answers), "")
 }

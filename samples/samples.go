@@ -6,7 +6,7 @@ import (
 	"io/fs"
 )
 
-//go:embed releases clusters
+//go:embed releases clusters packs
 var recorded embed.FS
 
 // FS is what an Explorer reads its built-in releases from.

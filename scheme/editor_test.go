@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func TestAnEditChecksOnlyItsDocument(t *testing.T) {
@@ -61,17 +61,9 @@ spec:
 status: {loadBalancer: {}}
 `
 
-func TestInspectALiveObject(t *testing.T) {
+func TestCleanTakesTheObjectAtTheCursor(t *testing.T) {
 	e := full(t)
 	cursor := e.editing(configMap + "---\n‸" + liveService)
-	detail := ask(e, protocol.Inspect{Cursor: cursor, Toggled: []string{"spec.ports[1]"}, Lookup: "spec.clusterIP"})
-	expectIn(t, detail.Object, "Resource:services", "URL:/api/v1/namespaces/default/services/web")
-	expectIn(t, detail.Metadata, "SetBy:the server Values:[u1] Line:10", "Name:clusterName", "Values:[helm (Apply)]")
-	expectIn(t, detail.Tree, "Path:spec.ports[1].port Label:port Value:443 Depth:3 Line:22 Branch:false Open:false Managers:[helm (Apply)]", "Path:spec.ports[0] Label:[0] Value:1 field Depth:2 Line:21 Branch:true Open:false Managers:[]")
-	expectIn(t, detail.Terminating, "`example.com/hold`")
-	expectIn(t, detail.Lookup, `Name:NestedString Value:"10.0.0.1"`, "Name:NestedBool Value:wrong type")
-	expectIn(t, ask(e, protocol.Inspect{Cursor: cursor, Lookup: "spec.nothing"}).Lookup, "Value:not found")
-
 	want := "apiVersion: v1\nkind: Service\nmetadata:\n  name: web # ours\n  finalizers: [example.com/hold]\nspec:\n  ports:\n    - port: 80\n    - port: 443\n"
 	if got := ask(e, protocol.Clean{Cursor: cursor}).YAML; got != want {
 		t.Errorf("the clean copy is:\n%s", got)
@@ -85,38 +77,20 @@ func TestStoredMarksWhatIsAddedChangedAndDropped(t *testing.T) {
 	expectIn(t, ask(e, protocol.Stored{Cursor: e.editing(configMap + "a: 1")}).Refusal, "rejected")
 }
 
-func TestOwnersAreLinkedAcrossTheText(t *testing.T) {
-	owned := func(name, uid, ownerName, ownerUID string) string {
-		return fmt.Sprintf("{apiVersion: v1, kind: Pod, metadata: {name: %s, uid: %s, ownerReferences: [{kind: Pod, name: %s, uid: %s}]}}\n---\n", name, uid, ownerName, ownerUID)
+func TestAnEditOfAListChecksOnlyItsItem(t *testing.T) {
+	e, items := full(t), make([]string, 300)
+	for i := range items {
+		items[i] = fmt.Sprintf("- {apiVersion: v1, kind: ConfigMap, metadata: {name: a%d}}\n", i)
 	}
-	e := light(t)
-	e.editing(owned("a", "ua", "gone", "ug") + owned("b", "ub", "a", "ua") + owned("c", "uc", "a", "old") + owned("x", "ux", "z", "uz") + owned("z", "uz", "x", "ux"))
-	var got []string
-	for _, node := range ask(e, protocol.Owners{}) {
-		got = append(got, fmt.Sprint(node.Depth, " ", node.Name, " ", node.Dangling))
+	review := func(head string) protocol.Report {
+		return ask(e, protocol.Review{Cursor: e.editing(head + "apiVersion: v1\nitems:\n" + strings.Join(items, "") + "kind: List\n")})
 	}
-	expectEach(t, got, "0 gone Not in this text", "1 a", "2 b", "0 a …another uid", "1 c", "0 x", "1 z", "2 x")
-}
-
-func TestATraceStopsAtTheStepThatFails(t *testing.T) {
-	e := full(t)
-	for manifest, want := range map[string]string{
-		"a: [":                                "4 RawExtension fails",
-		"a: b":                                "5 Object or list? fails",
-		cat:                                   "7 RESTMapping fails",
-		pod + "  colour: 1":                   "9 Typed decode fails",
-		pod + "  hostname: A":                 "12 Validation fails",
-		pod:                                   "13 Encoded reply",
-		cat + "---\n" + crd("{type: object}"): "13 Encoded reply",
-	} {
-		steps := ask(e, protocol.Trace{Cursor: e.editing(manifest)})
-		got := fmt.Sprint(len(steps), " ", steps[len(steps)-1].Title)
-		if steps[len(steps)-1].Failure != "" {
-			got += " fails"
-		}
-		if got != want {
-			t.Errorf("%q ends at %s, not %s", manifest, got, want)
-		}
+	first := review("‸")
+	items[100] = "- {apiVersion: v1, kind: ConfigMap, metadata: {name: A‸}}\n"
+	second := review("")
+	got := fmt.Sprint(first.Objects, first.Checked, first.Selected, ";", second.Rejected, second.Checked, second.Selected)
+	if want := "300 300 0;1 1 100"; got != want {
+		t.Errorf("got %s, want %s", got, want)
 	}
 }
 

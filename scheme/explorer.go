@@ -11,7 +11,7 @@ import (
 	"strconv"
 	"time"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/engine"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/server"

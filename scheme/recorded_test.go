@@ -6,8 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kindscope/kindscope/internal/protocol"
-	"github.com/kindscope/kindscope/internal/recordings"
+	"github.com/kindscope/kindscope/internal/dev/recordings"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func urls(resolution protocol.Resolution) []string {
@@ -90,12 +91,12 @@ func withCRD(e explorer, recorded recordings.Case) explorer {
 func TestCasesGetKubectlsVerdictOnTheRightLine(t *testing.T) {
 	e := full(t)
 	for _, recorded := range recordings.Cases(t) {
-		findings := withCRD(e, recorded).check(protocol.Validate, filesAt(t, recorded.Input))
-		errors, warnings := problems(findings, protocol.Error), problems(findings, protocol.Warning)
-		switch accepted := len(errors) == 0 && len(findings.Objects) > 0; {
+		found := withCRD(e, recorded).check(protocol.Validate, filesAt(t, recorded.Input))
+		errors, warnings := problems(found, diag.Error), problems(found, diag.Warning)
+		switch accepted := len(errors) == 0 && len(found.Objects) > 0; {
 		case accepted != recorded.Accepted:
 			t.Errorf("%s: got %q; kubectl: %s", recorded.Name, describe(errors), recorded.Stderr)
-		case !accepted && recorded.Line > 0 && !slices.ContainsFunc(errors, func(p protocol.Problem) bool { return max(p.Line-recorded.Line, recorded.Line-p.Line) <= 1 }):
+		case !accepted && recorded.Line > 0 && !slices.ContainsFunc(errors, func(p diag.Problem) bool { return max(p.Line-recorded.Line, recorded.Line-p.Line) <= 1 }):
 			t.Errorf("%s: nothing near line %d: %q", recorded.Name, recorded.Line, describe(errors))
 		case accepted && (recorded.Surprise != "" || strings.Contains(recorded.Stderr, "Warning:")) && len(warnings) == 0:
 			t.Errorf("%s: no warning of %s%s", recorded.Name, recorded.Surprise, recorded.Stderr)
@@ -117,10 +118,10 @@ func TestAcceptedCasesAreIdentifiedAndPassTheSchema(t *testing.T) {
 			continue
 		}
 		for _, depth := range []protocol.Depth{protocol.Identify, protocol.Validate} {
-			findings := withCRD(e, recorded).check(depth, filesAt(t, recorded.Input))
-			unnamed := slices.ContainsFunc(findings.Objects, func(o protocol.Object) bool { return o.Resource == "" || o.Verdict == protocol.Unchecked })
-			if errors := problems(findings, protocol.Error); len(errors) > 0 || unnamed || len(findings.Objects) == 0 {
-				t.Errorf("%s: %q %+v", recorded.Name, describe(errors), findings.Objects)
+			found := withCRD(e, recorded).check(depth, filesAt(t, recorded.Input))
+			unnamed := slices.ContainsFunc(found.Objects, func(o protocol.Object) bool { return o.Resource == "" || o.Verdict == protocol.Unchecked })
+			if errors := problems(found, diag.Error); len(errors) > 0 || unnamed || len(found.Objects) == 0 {
+				t.Errorf("%s: %q %+v", recorded.Name, describe(errors), found.Objects)
 			}
 		}
 	}
@@ -130,10 +131,10 @@ func TestMutantsGetTheServersVerdictAndFields(t *testing.T) {
 	e, schemaOnly := full(t), light(t)
 	for _, mutant := range recordings.Mutants(t) {
 		input := text("mutant.json", string(mutant.Object))
-		findings := e.check(protocol.DryRun, input)
-		object := findings.Objects[0]
+		found := e.check(protocol.DryRun, input)
+		object := found.Objects[0]
 		var fields []string
-		for _, problem := range problems(findings, protocol.Error) {
+		for _, problem := range problems(found, diag.Error) {
 			fields = append(fields, problem.Field)
 		}
 		bySchema := schemaOnly.check(protocol.Validate, input).Objects[0]
@@ -142,7 +143,7 @@ func TestMutantsGetTheServersVerdictAndFields(t *testing.T) {
 			t.Errorf("%s, %s: %s by %s; server: %s", object.Kind, mutant.Change, object.Verdict, object.CheckedBy, mutant.Message)
 		case slices.ContainsFunc(mutant.Fields, func(field string) bool { return !slices.Contains(fields, field) }), slices.Contains(fields, ""):
 			t.Errorf("%s, %s: fields %q, server %q", object.Kind, mutant.Change, fields, mutant.Fields)
-		case mutant.Accepted && len(mutant.Warnings) > len(problems(findings, protocol.Warning)):
+		case mutant.Accepted && len(mutant.Warnings) > len(problems(found, diag.Warning)):
 			t.Errorf("%s, %s: no warning of %q", object.Kind, mutant.Change, mutant.Warnings)
 		case mutant.Stored != nil && len(recordings.StoredDifference(object.Stored, mutant.Stored)) > 0:
 			t.Errorf("%s is stored otherwise: %q", object.Kind, recordings.StoredDifference(object.Stored, mutant.Stored))

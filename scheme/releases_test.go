@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"slices"
 	"strings"
 	"testing"
 
@@ -12,8 +11,9 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	clientgo "k8s.io/client-go/restmapper"
 
-	"github.com/kindscope/kindscope/internal/dumpfile"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/dumpfile"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
 	"github.com/kindscope/kindscope/scheme"
 )
@@ -69,35 +69,32 @@ func (r recordingFS) Open(name string) (fs.File, error) {
 func TestAReleaseIsReadOnlyWhenItIsNeeded(t *testing.T) {
 	var opened []string
 	explorer{scheme.New(scheme.Options{Samples: recordingFS{samples.FS, &opened}, Release: "1.29"}), t}.validate(pod)
-	expectEach(t, opened, "releases/index.json", "releases/1.29/discovery.json", "releases/1.29/schemas.json.gz")
+	expectEach(t, opened, "packs/offered.txt", "releases/index.json", "releases/1.29/discovery.json", "releases/1.29/schemas.json.gz")
 }
 
 func TestAnotherReleaseDecidesWhatExists(t *testing.T) {
-	on := func(release, manifest string, severity protocol.Severity) []string {
+	on := func(release, manifest string, severity diag.Severity) []string {
 		return describe(problems(full(t).using(release).validate(manifest), severity))
 	}
-	expectEach(t, on("1.24", oldCronJob, protocol.Error))
-	expectEach(t, on("1.24", oldCronJob, protocol.Warning), "1:13 …deprecated in v1.21+, unavailable in v1.25+")
-	expectEach(t, on("1.25", oldCronJob, protocol.Error), "1:13 …removed in 1.25 (served in 1.20–1.24); use `batch/v1`")
-	expectEach(t, on("1.25", pod+"  schedulingGates: [{name: a}]\n", protocol.Error), "9:3 …it exists in 1.26–1.37")
-	expectEach(t, on("1.24", configMap+"  clusterName: a\n", protocol.Error))
-	expectEach(t, on("1.29", pod+"  hostname: A\n", protocol.Error), "9:13 …(a rule of 1.37)")
-	expectEach(t, on("1.29", "apiVersion: resource.k8s.io/v1\nkind: DeviceClass\n", protocol.Error), "1:13 …newer than 1.29 (served in 1.34–1.37)")
+	expectEach(t, on("1.24", oldCronJob, diag.Error))
+	expectEach(t, on("1.24", oldCronJob, diag.Warning), "1:13 …deprecated in v1.21+, unavailable in v1.25+")
+	expectEach(t, on("1.25", oldCronJob, diag.Error), "1:13 …removed in 1.25 (served in 1.20–1.24); use `batch/v1`")
+	expectEach(t, on("1.25", pod+"  schedulingGates: [{name: a}]\n", diag.Error), "9:3 …it exists in 1.26–1.37")
+	expectEach(t, on("1.24", configMap+"  clusterName: a\n", diag.Error))
+	expectEach(t, on("1.29", pod+"  hostname: A\n", diag.Error), "9:13 spec.hostname")
+	expectEach(t, on("1.29", "apiVersion: resource.k8s.io/v1\nkind: DeviceClass\n", diag.Error), "1:13 …newer than 1.29 (served in 1.34–1.37)")
 }
 
 func TestAVersionThatIsOffByDefaultHasRulesAndItsWarning(t *testing.T) {
 	const served = `{"kind":"APIResourceList","groupVersion":"networking.k8s.io/v1beta1","resources":[{"name":"servicecidrs","kind":"ServiceCIDR"}]}`
-	findings := full(t).using("1.35", text("dump", served)).validate("apiVersion: networking.k8s.io/v1beta1\nkind: ServiceCIDR\nmetadata: {name: a}\nspec: {cidrs: [nope]}\n")
-	expectEach(t, describe(findings.Objects[0].Problems), "1:13 …deprecated in v1.34+", "4:16 spec.cidrs[0]")
+	found := full(t).using("1.35", text("dump", served)).validate("apiVersion: networking.k8s.io/v1beta1\nkind: ServiceCIDR\nmetadata: {name: a}\nspec: {cidrs: [nope]}\n")
+	expectEach(t, describe(found.Objects[0].Problems), "1:13 …deprecated in v1.34+", "4:16 spec.cidrs[0]")
 }
 
-func TestHistoryStripAndBreaks(t *testing.T) {
+func TestHistory(t *testing.T) {
 	e := full(t)
 	expectIn(t, ask(e, protocol.History{GVK: protocol.GVK{Group: "batch", Version: "v1", Kind: "CronJob"}}),
 		"introduced and preferred in 1.21", "already preferred in 1.20, deprecated in 1.21, removed in 1.25")
-	e.editing(pod + "  colour: 1\n---\n" + oldCronJob)
-	expectEach(t, describe(ask(e, protocol.Breaks{Old: protocol.Side{Release: "1.24"}, New: protocol.Side{Release: "1.25"}}).Problems), "11:13 …removed")
-	expectIn(t, ask(e, protocol.Strip{Release: "1.24"}), "Rejected:1 Unchecked:0 Deprecated:1 First:a.yaml:9")
 }
 
 func changes(comparison protocol.Comparison, breaking bool) (lines []string) {
@@ -127,63 +124,8 @@ func TestCompareReleases(t *testing.T) {
 	expectIn(t, between(protocol.Side{Kind: "extensions/v1beta1/Ingress"}, protocol.Side{Kind: "ing"}).Old, "1.21")
 }
 
-func TestCompareCRDs(t *testing.T) {
-	for _, c := range []struct {
-		before, after, want string
-		breaking            bool
-	}{
-		{"a: {type: string}}", "b: {type: string}}", "spec.a is removed", true},
-		{"a: {type: string}}", "a: {type: string}}, required: [a]", "spec.a is now required", true},
-		{"a: {type: string}}", "a: {type: string, default: x}}, required: [a]", "default changes", false},
-		{"a: {type: string}}", "a: {type: string}, b: {type: object, required: [c], properties: {c: {type: string}}}}", "spec.b is added", false},
-		{"a: {type: number}}", "a: {type: integer}}", "type changes", true},
-		{"a: {type: integer}}", "a: {x-kubernetes-int-or-string: true}}", "type changes", false},
-		{"a: {type: string}}", "a: {type: string, enum: [x]}}", "now has an enum", true},
-		{"a: {type: string, enum: [x, z]}}", "a: {type: string, enum: [x]}}", "no longer allows `z`", true},
-		{"a: {type: string, enum: [x]}}", "a: {type: string, enum: [x, z]}}", "also allows `z`", false},
-		{"a: {type: integer, maximum: 5}}", "a: {type: integer, maximum: 4}}", "maximum changes", true},
-		{"a: {type: integer, minimum: 5}}", "a: {type: integer, minimum: 4}}", "minimum changes", false},
-		{"a: {type: array, items: {type: string}}}", "a: {type: array, items: {type: string, pattern: x}}}", "now has the pattern", true},
-		{"a: {type: string}}", "a: {type: string}}, x-kubernetes-validations: [{rule: has(self.a)}]", "now has the rule", true},
-		{"a: {type: object, x-kubernetes-preserve-unknown-fields: true}}", "a: {type: object}}", "no longer keeps fields", true},
-	} {
-		e := light(t)
-		for id, properties := range map[string]string{"old": c.before, "new": c.after} {
-			ask(e, protocol.Load{ID: id, Name: id, Attached: text(id, crd("{type: object, properties: {"+properties+"}"))})
-		}
-		comparison := ask(e, protocol.Compare{Old: protocol.Side{Source: "old"}, New: protocol.Side{Source: "new"}})
-		if expectIn(t, changes(comparison, c.breaking), c.want); !c.breaking {
-			expectEach(t, changes(comparison, true))
-		}
-	}
-}
-
 func TestCompareNamesThatResolveElsewhere(t *testing.T) {
 	e := light(t).using("", crowded(t, "dumps/legacy"), crowded(t, "dumps/aggregated"))
 	comparison := ask(e, protocol.Compare{Old: protocol.Side{Source: "source 0"}, New: protocol.Side{Source: "source 1"}})
 	expectIn(t, changes(comparison, false), "`kubectl get clusters` now means `clusters.fleet.example.org`, not `clusters.postgres.example.com`")
-}
-
-func TestConvert(t *testing.T) {
-	const hpa = "apiVersion: autoscaling/%s\nkind: HorizontalPodAutoscaler\nmetadata: {name: a}\nspec:\n  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: a}\n  maxReplicas: 4\n"
-	e := full(t)
-	convert := func(manifest, to string) protocol.Rewrite {
-		return ask(e, protocol.Convert{Cursor: e.editing(manifest), To: to})
-	}
-
-	if got, want := applied(oldCronJob, convert(oldCronJob, "").Apply), strings.Replace(oldCronJob, "v1beta1", "v1", 1); got != want {
-		t.Errorf("got:\n%s\nwant:\n%s", got, want)
-	}
-	ingress := convert("apiVersion: extensions/v1beta1\nkind: Ingress\nmetadata: {name: a}\nspec:\n  colour: 1\n  rules: [{http: {paths: [{path: /, backend: {serviceName: a, servicePort: 80}}]}}]\n", "")
-	expectIn(t, string(ingress.Object), `"backend":{"service":{"name":"a","port":{"number":80}}},"path":"/","pathType":"ImplementationSpecific"`)
-	expectEach(t, ingress.Lost, "spec.colour")
-
-	upgraded := convert(fmt.Sprintf(hpa, "v1")+"  targetCPUUtilizationPercentage: 60\n", "")
-	if expectIn(t, upgraded.YAML, "averageUtilization: 60"); strings.Contains(upgraded.YAML, "minReplicas") || slices.ContainsFunc(upgraded.Lines, func(l protocol.DiffLine) bool { return strings.HasPrefix(l.Text, "status") }) {
-		t.Errorf("what both versions default alike is written out:\n%s", upgraded.YAML)
-	}
-	expectIn(t, convert(fmt.Sprintf(hpa, "v2")+"  behavior: {scaleDown: {selectPolicy: Disabled}}\n", "autoscaling/v1").Notes, "annotations")
-	expectIn(t, convert(fmt.Sprintf(hpa, "v2beta2"), "").Notes, "only `apiVersion` is changed")
-	expectIn(t, convert(fmt.Sprintf(hpa, "v2beta1")+"  metrics: [{type: Resource, resource: {name: cpu, targetAverageUtilization: 5}}]\n", "").Refusal, "no conversion", "isn't valid")
-	expectIn(t, convert("apiVersion: policy/v1beta1\nkind: PodSecurityPolicy\n", "").Refusal, "Pod Security Admission")
 }

@@ -1,6 +1,9 @@
 package scheme
 
-import "github.com/kindscope/kindscope/internal/protocol"
+import (
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+)
 
 // Report is what was found in a file.
 type Report struct {
@@ -21,7 +24,7 @@ type Object struct {
 	Problems           []Problem
 }
 
-// Problem is one finding. Lines and columns count from 1.
+// Problem is one thing that is wrong. Lines and columns count from 1.
 type Problem struct {
 	Line, Column int
 	// Severity is "error", "warning" or "note".
@@ -32,9 +35,12 @@ type Problem struct {
 	Message string
 }
 
-func (r *Report) add(findings protocol.Findings) {
-	r.Problems = append(r.Problems, publicProblems(findings.Problems)...)
-	for _, o := range findings.Objects {
+func (r *Report) add(found protocol.Result) {
+	r.Problems = append(r.Problems, publicProblems(found.Problems)...)
+	for _, o := range found.Objects {
+		if o.Pack != nil && o.URL == "" {
+			o.Resource, o.Namespaced = "", false
+		}
 		r.Objects = append(r.Objects, Object{
 			Line: o.Line, APIVersion: o.APIVersion, Kind: o.Kind, Name: o.Name, Resource: o.Resource, Namespaced: o.Namespaced,
 			Verdict: o.Verdict, CheckedBy: o.CheckedBy, Problems: publicProblems(o.Problems),
@@ -42,7 +48,7 @@ func (r *Report) add(findings protocol.Findings) {
 	}
 }
 
-func publicProblems(problems []protocol.Problem) (public []Problem) {
+func publicProblems(problems []diag.Problem) (public []Problem) {
 	for _, p := range problems {
 		public = append(public, Problem{Line: p.Line, Column: p.Column, Severity: string(p.Severity), Field: p.Field, Message: p.Text()})
 	}

@@ -3,15 +3,13 @@ package scheme_test
 import (
 	"encoding/json"
 	"fmt"
-	"os/exec"
-	"slices"
 	"strings"
 	"testing"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
 
-	"github.com/kindscope/kindscope/internal/protocol"
-	"github.com/kindscope/kindscope/internal/recordings"
+	"github.com/kindscope/kindscope/internal/dev/recordings"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func TestExplainShowsWhatKubectlDoesNot(t *testing.T) {
@@ -83,7 +81,7 @@ func TestCompletionFollowsTheCursor(t *testing.T) {
 	expectIn(t, ask(e, protocol.Hover{Cursor: e.editing(configMap + "---\n" + pod + "      ports: [{proto‸col: UDP}]\n")}), "Path:spec.containers.ports.protocol", "Protocol for port")
 }
 
-func TestExportedSchemasJudgeTheMutantsLikeTheServer(t *testing.T) {
+func TestExportedSchemasTreatTheMutantsLikeTheServer(t *testing.T) {
 	compiler := jsonschema.NewCompiler()
 	var names []string
 	ask(light(t), protocol.Export{Write: func(name string, data []byte) error {
@@ -109,21 +107,13 @@ func TestExportedSchemasJudgeTheMutantsLikeTheServer(t *testing.T) {
 	}
 }
 
-func TestGatewayAPILoadsAndItsExamplesPass(t *testing.T) {
-	download := exec.Command("go", "mod", "download", "-json", "sigs.k8s.io/gateway-api@v1.6.3")
-	download.Dir = t.TempDir()
-	output, err := download.Output()
-	var module struct{ Dir string }
-	if err != nil || json.Unmarshal(output, &module) != nil {
-		t.Fatalf("the module can't be downloaded: %v %s", err, output)
-	}
-	examples := filesAt(t, module.Dir+"/examples")
-	examples.Files = slices.DeleteFunc(examples.Files, func(file protocol.File) bool { return !strings.HasSuffix(file.Name, ".yaml") })
+func TestAFolderOfCRDsLoadsAndItsExamplesPass(t *testing.T) {
 	for _, e := range []explorer{light(t), full(t)} {
-		findings := e.using("", filesAt(t, module.Dir+"/config/crd/experimental")).check(protocol.Validate, examples)
-		if len(findings.Objects) < 100 || slices.ContainsFunc(findings.Objects, func(o protocol.Object) bool { return o.Verdict != protocol.Accepted }) {
-			t.Errorf("%d objects: %q", len(findings.Objects), describe(slices.Concat(problems(findings, protocol.Error), problems(findings, protocol.Note))))
+		var verdicts []string
+		for _, object := range e.using("", filesAt(t, "testdata/doors/crds")).check(protocol.Validate, filesAt(t, "testdata/doors/examples")).Objects {
+			verdicts = append(verdicts, fmt.Sprint(object.Kind, " ", object.Verdict, " ", describe(object.Problems)))
 		}
-		expectIn(t, ask(e, protocol.Search{Query: "backendRefs", Limit: 9}), `"kind":"HTTPRoute","path":"spec.rules.backendRefs"`)
+		expectEach(t, verdicts, "Door accepted []", "WebPath accepted []", "WebPath accepted []")
+		expectIn(t, ask(e, protocol.Search{Query: "destinations", Limit: 1}), `"kind":"WebPath","path":"spec.turns.destinations"`)
 	}
 }

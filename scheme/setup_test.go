@@ -11,8 +11,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/kindscope/kindscope/internal/protocol"
-	"github.com/kindscope/kindscope/internal/recordings"
+	"github.com/kindscope/kindscope/internal/dev/recordings"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
 	"github.com/kindscope/kindscope/scheme"
 	"github.com/kindscope/kindscope/scheme/descriptions"
@@ -83,15 +84,15 @@ func (e explorer) using(release string, sources ...protocol.Attached) explorer {
 	return e
 }
 
-func (e explorer) check(depth protocol.Depth, files protocol.Attached) (all protocol.Findings) {
+func (e explorer) check(depth protocol.Depth, files protocol.Attached) (all protocol.Result) {
 	e.t.Helper()
-	ask(e, protocol.Check{Attached: files, Depth: depth, Emit: func(some protocol.Findings) {
+	ask(e, protocol.Check{Attached: files, Depth: depth, Emit: func(some protocol.Result) {
 		all.Objects, all.Problems = append(all.Objects, some.Objects...), append(all.Problems, some.Problems...)
 	}})
 	return all
 }
 
-func (e explorer) validate(manifest string) protocol.Findings {
+func (e explorer) validate(manifest string) protocol.Result {
 	e.t.Helper()
 	return e.check(protocol.Validate, text("input.yaml", manifest))
 }
@@ -106,15 +107,15 @@ func (e explorer) editing(manifest string) protocol.Place {
 	return protocol.Place{File: "a.yaml", Line: strings.Count(before, "\n") + 1, Column: len([]rune(before[strings.LastIndex(before, "\n")+1:])) + 1}
 }
 
-func problems(findings protocol.Findings, severity protocol.Severity) []protocol.Problem {
-	all := slices.Clone(findings.Problems)
-	for _, object := range findings.Objects {
+func problems(found protocol.Result, severity diag.Severity) []diag.Problem {
+	all := slices.Clone(found.Problems)
+	for _, object := range found.Objects {
 		all = append(all, object.Problems...)
 	}
-	return slices.DeleteFunc(all, func(p protocol.Problem) bool { return p.Severity != severity })
+	return slices.DeleteFunc(all, func(p diag.Problem) bool { return p.Severity != severity })
 }
 
-func describe(problems []protocol.Problem) (lines []string) {
+func describe(problems []diag.Problem) (lines []string) {
 	for _, p := range problems {
 		lines = append(lines, fmt.Sprintf("%d:%d %s", p.Line, p.Column, p.Text()))
 	}
@@ -143,17 +144,6 @@ func expectIn(t *testing.T, got any, want ...string) {
 			t.Errorf("%q is missing from %.1500s", part, shown)
 		}
 	}
-}
-
-func applied(manifest string, fix *protocol.Fix) string {
-	offset := func(line, column int) int {
-		lines := strings.SplitAfter(manifest, "\n")
-		return len(strings.Join(lines[:line-1], "")) + len(string([]rune(lines[line-1])[:column-1]))
-	}
-	for _, edit := range slices.Backward(fix.Edits) {
-		manifest = manifest[:offset(edit.Line, edit.Column)] + edit.Text + manifest[offset(edit.EndLine, edit.EndColumn):]
-	}
-	return manifest
 }
 
 // crd defines cats.example.com, whose spec has the given schema in flow YAML.

@@ -8,8 +8,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kindscope/kindscope/internal/protocol"
-	"github.com/kindscope/kindscope/internal/recordings"
+	"github.com/kindscope/kindscope/internal/dev/recordings"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func gzipped(content []byte, times int) string {
@@ -40,7 +41,7 @@ func TestAnUnreadableSourceIsNamedAndChangesNothing(t *testing.T) {
 	for content, want := range map[string]string{
 		"":                              "bad: the file is empty",
 		"hello":                         "bad: this is neither",
-		pod:                             "manifests belong in the editor",
+		pod:                             "manifests are checked as input",
 		stream[:len(stream)-100]:        "the JSON ends before its brackets close",
 		gzipped([]byte(stream), 1)[:99]: "bad: the archive is damaged",
 		"kind: CustomResourceDefinition\nspec: {}":                 "bad:1: a CRD needs spec.group",
@@ -102,7 +103,15 @@ func TestClustersOfOneCacheAreNeverMixed(t *testing.T) {
 func TestADumpOfFormatOneStillOpens(t *testing.T) {
 	e := full(t).using("", filesAt(t, "testdata/dump-format-1.json"))
 	expectIn(t, ask(e, protocol.Describe{}), "Release:1.29", "Server:v1.29.4", "metrics.k8s.io/v1beta1: unavailable", "Kinds:2")
-	expectEach(t, describe(problems(e.validate(cat+"spec: {lives: 10}\n---\n"+configMap+"immutable: true\n"), protocol.Error)), "5:15 spec.lives", "11:1 immutable: unknown field")
+	expectEach(t, describe(problems(e.validate(cat+"spec: {lives: 10}\n---\n"+configMap+"immutable: true\n"), diag.Error)), "5:15 spec.lives", "11:1 immutable: unknown field")
+}
+
+// The command of commit 41f9114 wrote this dump, of a 1.29 server with one CRD, whose descriptions a proxy took out.
+func TestAReleasedDumpStillOpens(t *testing.T) {
+	e := full(t).using("", filesAt(t, "testdata/dump-41f9114.json.gz"))
+	expectIn(t, ask(e, protocol.Describe{}), "Release:1.29", "Server:v1.29.4")
+	expectIn(t, winner(e, "kitty"), "cats.example.com")
+	expectEach(t, describe(problems(e.validate(cat+"spec: {lives: 10}\n"), diag.Error)), "5:15 spec.lives")
 }
 
 func TestPreviewTellsWhatACRDWouldTakeOrLose(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 //go:embed all:build
 var build embed.FS
 
-// Assets are the page's files, before internal/site lays them out.
+// Assets are the page's files, before internal/command/site lays them out.
 func Assets() fs.FS {
 	assets, _ := fs.Sub(build, "build") // Sub fails only for an invalid path.
 	return assets

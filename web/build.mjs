@@ -1,5 +1,5 @@
 // Bundles the scripts and the style sheet into build/, and prints the npm packages that went in.
-// internal/tools/assets runs it, with the path of Go's wasm_exec.js as the argument.
+// internal/dev/assets runs it, with the path of Go's wasm_exec.js as the argument.
 
 import { readFile } from "node:fs/promises";
 import { build, transform } from "esbuild";
@@ -16,7 +16,11 @@ const results = await Promise.all([
     entryPoints: { main: "src/main.ts", worker: "src/engine/worker.ts" },
     banner: { js: goRuntime.code },
   }),
-  build({ ...shared, entryPoints: { sw: "src/service-worker.ts", style: "style/style.css" } }),
+  build({
+    ...shared,
+    entryPoints: { sw: "src/service-worker.ts", chores: "src/chores/worker.ts", style: "style/style.css" },
+  }),
+  build({ ...shared, entryPoints: { layout: "src/pictures/layout.ts" }, format: "esm" }),
 ]);
 
 const bundled = results

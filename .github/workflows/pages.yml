@@ -1,4 +1,4 @@
-# Publishes dist/site. In the repository's settings, set the source of Pages to "GitHub Actions".
+# Publishes the site, with every pack. In the repository's settings, set the source of Pages to "GitHub Actions".
 name: Pages
 
 on:
@@ -15,20 +15,29 @@ concurrency:
 jobs:
   build:
     runs-on: ubuntu-latest
+    permissions:
+      contents: read
+      pages: read
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/setup-go@v5
+      - uses: actions/checkout@v7
+      - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - uses: actions/setup-node@v4
+      - uses: actions/setup-node@v7
         with:
-          node-version: 22
+          node-version: 24
           cache: npm
           cache-dependency-path: web/package-lock.json
+      - id: pages
+        uses: actions/configure-pages@v6
       - run: make dist
-      - uses: actions/upload-pages-artifact@v3
+      - run: dist/kindscope packs add --all
+      - run: dist/kindscope site public --packs --base-url "$BASE_URL"
+        env:
+          BASE_URL: ${{ steps.pages.outputs.base_url }}
+      - uses: actions/upload-pages-artifact@v5
         with:
-          path: dist/site
+          path: public
 
   deploy:
     needs: build
@@ -41,4 +50,4 @@ jobs:
       url: ${{ steps.deployment.outputs.page_url }}
     steps:
       - id: deployment
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

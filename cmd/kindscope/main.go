@@ -5,8 +5,8 @@ import (
 	"context"
 	"os"
 
-	_ "github.com/kindscope/kindscope/internal/ballast"
-	"github.com/kindscope/kindscope/internal/cli"
+	_ "github.com/kindscope/kindscope/internal/command/ballast"
+	"github.com/kindscope/kindscope/internal/command/cli"
 )
 
 // version is set by the Makefile.

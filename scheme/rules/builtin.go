@@ -1,20 +1,43 @@
 package rules
 
 import (
-	"reflect"
+	"errors"
+	"strconv"
+	"strings"
+	"sync"
 
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	crdtypes "k8s.io/apiextensions-apiserver/pkg/client/applyconfiguration"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/runtime/serializer/json"
 	"k8s.io/apimachinery/pkg/runtime/serializer/versioning"
-	"k8s.io/apiserver/pkg/endpoints/deprecation"
-	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/apimachinery/pkg/util/managedfields"
+	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/client-go/applyconfigurations"
+	"k8s.io/kube-aggregator/pkg/apis/apiregistration"
+	apiservicetypes "k8s.io/kube-aggregator/pkg/client/applyconfiguration"
 	pvcutil "k8s.io/kubernetes/pkg/api/persistentvolumeclaim"
 	"k8s.io/kubernetes/pkg/apis/core"
-	podsecurity "k8s.io/pod-security-admission/api"
-
-	"github.com/kindscope/kindscope/scheme/internal/server"
 )
+
+// builtIn is a kind with Go types, which the Scheme creates, defaults and converts.
+type builtIn struct {
+	*runtime.Scheme
+	gvk     schema.GroupVersionKind
+	rules   strategy
+	decoder runtime.Decoder
+	manager func() (*managedfields.FieldManager, error)
+}
+
+func newBuiltIn(gvk schema.GroupVersionKind, rules strategy) *builtIn {
+	b := &builtIn{Scheme: scheme, gvk: gvk, rules: rules}
+	b.decoder = json.NewSerializerWithOptions(knownKind(gvk), scheme, scheme, json.SerializerOptions{Strict: true})
+	b.manager = sync.OnceValues(func() (*managedfields.FieldManager, error) {
+		return managedfields.NewDefaultFieldManager(builtInTypes(gvk.Group), runtime.UnsafeObjectConvertor(scheme), scheme, scheme, gvk, b.hub(), "", resetFields(rules))
+	})
+	return b
+}
 
 // knownKind spares the decoder a pass over the body to find the kind, which the mapper has read already.
 type knownKind schema.GroupVersionKind
@@ -23,97 +46,77 @@ func (k knownKind) Interpret([]byte) (*schema.GroupVersionKind, error) {
 	return (*schema.GroupVersionKind)(&k), nil
 }
 
-type builtIn struct{ strategy rest.RESTCreateStrategy }
-
-func (b builtIn) create(request server.Request) (outcome server.Outcome) {
-	c := newCreation(request)
-	defer c.finish(&outcome)
-	kind := schema.GroupVersionKind(request.Resource.GVK)
-
-	decoder := json.NewSerializerWithOptions(knownKind(kind), scheme, scheme, json.SerializerOptions{Strict: true})
-	versioned, _, err := decoder.Decode(request.Body, nil, nil)
-	if !c.noteDecoding(err) {
-		c.traceDecoded(nil)
-		return outcome
+func (b *builtIn) decode(body []byte) (versioned runtime.Object, unknown []string, err error) {
+	versioned, _, err = b.decoder.Decode(body, nil, nil)
+	strict, isStrict := runtime.AsStrictDecodingError(err)
+	if err == nil {
+		return versioned, nil, nil
+	} else if !isStrict {
+		return nil, nil, err
 	}
-	if request.DeprecatedBy > 0 && deprecation.IsDeprecated(versioned, 1, request.DeprecatedBy) {
-		c.Warnings = append(c.Warnings, "apiVersion: "+deprecation.WarningMessage(versioned))
-	}
-	c.traceDecoded(versioned)
-	scheme.Default(versioned)
-	c.traceDefaulted(versioned)
-	object, err := scheme.UnsafeConvertToVersion(versioned, runtime.InternalGroupVersioner)
-	if err != nil {
-		c.Undecodable = err.Error()
-		return outcome
-	}
-	c.traceInternal(object)
-	if !c.fillMetadata(object, b.strategy) {
-		return outcome
-	}
-	valid := c.prepareAndValidate(object, b.strategy)
-	if c.traceValidated(b.strategy); valid && request.Store {
-		c.store(object, kind.GroupVersion())
-	}
-	return outcome
-}
-
-func (c *creation) prepareAndValidate(object runtime.Object, strategy rest.RESTCreateStrategy) bool {
-	sent := object.DeepCopyObject()
-	if service, ok := object.(*core.Service); ok {
-		forget, err := c.allocate(service)
-		if err != nil {
-			c.fail(err)
-			return false
-		}
-		defer forget()
-	}
-	if limits, ok := object.(*core.LimitRange); ok && limits.Name == "" {
-		// Its strategy would name it at random.
-		limits.Name = placeholderUID
-	}
-	strategy.PrepareForCreate(c.ctx, object)
-	if changedBeyondStatus(sent, object) {
-		version := schema.GroupVersionKind(c.Resource.GVK).GroupVersion()
-		// What can't be encoded here is reported by validation.
-		c.Sent, _ = encodeAs(sent, version)
-		c.Kept, _ = encodeAs(object, version)
-	}
-	if namespace, ok := object.(*core.Namespace); ok {
-		// Of the default admission plugins, only PodSecurity refuses an object for what it holds itself.
-		_, causes := podsecurity.PolicyToEvaluate(namespace.Labels, podsecurity.Policy{})
-		defer c.addFaults(causes)
-	}
-	return c.validate(object, strategy)
-}
-
-// changedBeyondStatus is a cheap test for whether a strategy may have dropped a field.
-func changedBeyondStatus(before, after runtime.Object) bool {
-	old, current := reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
-	for i := range old.NumField() {
-		if name := old.Type().Field(i).Name; name != "Status" && name != "ObjectMeta" &&
-			!reflect.DeepEqual(old.Field(i).Addr().Interface(), current.Field(i).Addr().Interface()) {
-			return true
+	var others []error
+	for _, cause := range strict.Errors() {
+		// The decoder's error type is private, and has only its text.
+		if path, err := strconv.Unquote(strings.TrimPrefix(cause.Error(), "unknown field ")); err == nil {
+			unknown = append(unknown, path)
+		} else {
+			others = append(others, cause)
 		}
 	}
-	return false
+	return versioned, unknown, errors.Join(others...)
 }
 
-// store takes the object through storage and back, which applies defaults a second time.
-func (c *creation) store(object runtime.Object, version schema.GroupVersion) {
+func (b *builtIn) read(body []byte) (runtime.Object, error) { return decodeInternal(body, &b.gvk) }
+
+func (b *builtIn) roundTrip(object runtime.Object) (runtime.Object, error) {
 	if claim, ok := object.(*core.PersistentVolumeClaim); ok {
 		pvcutil.NormalizeDataSources(&claim.Spec)
 	}
-	codec := versioning.NewDefaultingCodecForScheme(scheme, protobufCodec, protobufCodec, version, runtime.InternalGroupVersioner)
+	codec := versioning.NewDefaultingCodecForScheme(scheme, protobufCodec, protobufCodec, b.gvk.GroupVersion(), runtime.InternalGroupVersioner)
 	written, err := runtime.Encode(codec, object)
-	if err == nil {
-		object, err = runtime.Decode(codec, written)
-	}
-	if err == nil {
-		c.Stored, err = encodeAs(object, version)
-	}
 	if err != nil {
-		c.fail(err)
+		return nil, err
 	}
-	c.traceStored()
+	return runtime.Decode(codec, written)
+}
+
+func (b *builtIn) hub() schema.GroupVersion {
+	return schema.GroupVersion{Group: b.gvk.Group, Version: runtime.APIVersionInternal}
+}
+
+func (b *builtIn) strategy() strategy { return b.rules }
+
+func (b *builtIn) patch(lastApplied, manifest, live []byte) ([]byte, error) {
+	versioned, err := b.New(b.gvk)
+	if err != nil {
+		return nil, err
+	}
+	lookup, err := strategicpatch.NewPatchMetaFromStruct(versioned)
+	if err != nil {
+		return nil, err
+	}
+	return strategicpatch.CreateThreeWayMergePatch(lastApplied, manifest, live, lookup, true)
+}
+
+func (b *builtIn) merge(live, patch []byte) ([]byte, error) {
+	versioned, err := b.New(b.gvk)
+	if err != nil {
+		return nil, err
+	}
+	return strategicpatch.StrategicMergePatch(live, patch, versioned)
+}
+
+func (b *builtIn) types() (managedfields.TypeConverter, error) { return builtInTypes(b.gvk.Group), nil }
+
+func (b *builtIn) fieldManager() (*managedfields.FieldManager, error) { return b.manager() }
+
+// builtInTypes knows how each list of a group's kinds merges. Each of the server's three layers has its own.
+func builtInTypes(group string) managedfields.TypeConverter {
+	switch group {
+	case apiextensions.GroupName:
+		return crdtypes.NewTypeConverter(scheme)
+	case apiregistration.GroupName:
+		return apiservicetypes.NewTypeConverter(scheme)
+	}
+	return applyconfigurations.NewTypeConverter(scheme)
 }

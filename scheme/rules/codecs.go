@@ -12,7 +12,7 @@ import (
 	jsonserializer "k8s.io/apimachinery/pkg/runtime/serializer/json"
 	"k8s.io/apimachinery/pkg/runtime/serializer/protobuf"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 var (
@@ -56,6 +56,7 @@ func goTypeName(goType reflect.Type) string { return goType.PkgPath() + "." + go
 func goTypeOf(value any) string { return goTypeName(reflect.Indirect(reflect.ValueOf(value)).Type()) }
 
 func (rules) Default(body []byte) ([]byte, error) {
+	defer hold(settings{})()
 	object, err := decode(body, nil)
 	if err != nil {
 		return nil, err
@@ -65,6 +66,7 @@ func (rules) Default(body []byte) ([]byte, error) {
 }
 
 func (rules) Convert(body []byte, to protocol.GVK) ([]byte, error) {
+	defer hold(settings{})()
 	if !scheme.Recognizes(schema.GroupVersionKind(to)) {
 		return nil, notRegistered(to)
 	}

@@ -1,39 +1,49 @@
 package rules
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"sync"
 
+	jsonpatch "gopkg.in/evanphx/json-patch.v4"
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
 	"k8s.io/apiextensions-apiserver/pkg/registry/customresource"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apimachinery/pkg/util/jsonmergepatch"
+	"k8s.io/apimachinery/pkg/util/managedfields"
+	"k8s.io/apimachinery/pkg/util/mergepatch"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
-	"k8s.io/apiserver/pkg/registry/rest"
+	"k8s.io/apiserver/pkg/cel/common"
 
 	"github.com/kindscope/kindscope/scheme/internal/server"
 )
 
 // custom serves one version of a CRD, as the apiextensions handler does.
 type custom struct {
-	schema   *structural.Structural
-	strategy rest.RESTCreateStrategy
-	// rules is a second copy of the strategy's CEL programs, compiled only when they are needed apart.
-	rules func() *cel.Validator
+	crd    *apiextensions.CustomResourceDefinition
+	gvk    schema.GroupVersionKind
+	schema *structural.Structural
+	rules  strategy
+	// cel is a second copy of the strategy's CEL programs, compiled only when they are needed apart.
+	cel       func() *cel.Validator
+	converter func() (managedfields.TypeConverter, error)
+	manager   func() (*managedfields.FieldManager, error)
 }
 
-func (rules) Custom(body []byte, version string) (creator server.Creator, err error) {
+func (rules) Custom(body []byte, version string) (_ server.Handler, err error) {
+	defer hold(settings{})()
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("Kubernetes' code panicked on the CRD: %v", cause)
@@ -51,7 +61,7 @@ func (rules) Custom(body []byte, version string) (creator server.Creator, err er
 	if err != nil || declared == nil || crd.Spec.PreserveUnknownFields != nil && *crd.Spec.PreserveUnknownFields {
 		return nil, errors.Join(err, errors.New("the CRD has no structural schema"))
 	}
-	c := custom{}
+	c := &custom{crd: crd, gvk: schema.GroupVersionKind{Group: crd.Spec.Group, Version: version, Kind: crd.Spec.Names.Kind}}
 	if c.schema, err = structural.NewStructural(declared.OpenAPIV3Schema); err == nil {
 		if causes := structural.ValidateStructural(nil, c.schema); len(causes) > 0 {
 			err = causes[0]
@@ -64,61 +74,45 @@ func (rules) Custom(body []byte, version string) (creator server.Creator, err er
 	if err != nil {
 		return nil, fmt.Errorf("a server would refuse the CRD, whose schema isn't structural: %w", err)
 	}
-	c.rules = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(c.schema, true, celconfig.PerCallLimit) })
+	c.cel = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(c.schema, true, celconfig.PerCallLimit) })
 	validator, _, err := validation.NewSchemaValidator(declared.OpenAPIV3Schema)
 	subresources, subresourcesErr := apiextensions.GetSubresourcesForVersion(crd, version)
 	if subresources == nil {
 		subresources = &apiextensions.CustomResourceSubresources{}
 	}
-	kind := schema.GroupVersionKind{Group: crd.Spec.Group, Version: version, Kind: crd.Spec.Names.Kind}
-	c.strategy = customresource.NewStrategy(scheme, crd.Spec.Scope == apiextensions.NamespaceScoped, kind,
+	c.rules = customresource.NewStrategy(scheme, crd.Spec.Scope == apiextensions.NamespaceScoped, c.gvk,
 		validator, nil, c.schema, subresources.Status, subresources.Scale, nil)
-	return c.create, errors.Join(err, subresourcesErr)
+	c.converter = sync.OnceValues(func() (managedfields.TypeConverter, error) { return customTypesOf(crd) })
+	c.manager = sync.OnceValues(func() (*managedfields.FieldManager, error) {
+		types, err := c.converter()
+		if err != nil {
+			return nil, err
+		}
+		return managedfields.NewDefaultCRDFieldManager(types, c, c, c, c.gvk, c.hub(), "", resetFields(c.rules))
+	})
+	return handler(c), errors.Join(err, subresourcesErr)
 }
 
-func (k custom) create(request server.Request) (outcome server.Outcome) {
-	c := newCreation(request)
-	defer c.finish(&outcome)
-
+func (c *custom) decode(body []byte) (versioned runtime.Object, unknown []string, err error) {
 	object := &unstructured.Unstructured{}
-	err := object.UnmarshalJSON(request.Body)
-	if err == nil {
-		c.Unknown, err = k.coerce(object.Object)
+	if err = object.UnmarshalJSON(body); err == nil {
+		unknown, err = c.coerce(object.Object)
 	}
-	if !c.noteDecoding(err) {
-		c.traceDecoded(nil)
-		return outcome
+	if err != nil {
+		return nil, nil, err
 	}
-	c.traceDecoded(object)
-	defaulting.Default(object.Object, k.schema)
-	c.traceDefaulted(object)
-	c.traceInternal(object)
-	if !c.fillMetadata(object, k.strategy) {
-		return outcome
-	}
-	k.strategy.PrepareForCreate(c.ctx, object)
-	valid := c.validate(object, k.strategy)
-	k.runSkippedRules(c, object)
-	if c.traceValidated(k.strategy); valid && request.Store {
-		// Reading from storage applies defaults again, such as those of a status that was dropped.
-		defaulting.Default(object.Object, k.schema)
-		if c.Stored, err = json.Marshal(object); err != nil {
-			c.fail(err)
-		}
-		c.traceStored()
-	}
-	return outcome
+	return object, unknown, nil
 }
 
 // coerce prunes what the schema doesn't know, and types the metadata of the object and of those embedded in it.
-func (k custom) coerce(object map[string]any) (unknown []string, err error) {
+func (c *custom) coerce(object map[string]any) (unknown []string, err error) {
 	metadata, hasMetadata, unknown, err := objectmeta.GetObjectMetaWithOptions(object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
 	if err != nil {
 		return nil, err
 	}
-	unknown = append(unknown, pruning.PruneWithOptions(object, k.schema, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
-	defaulting.PruneNonNullableNullsWithoutDefaults(object, k.schema)
-	cause, embedded := objectmeta.CoerceWithOptions(nil, object, k.schema, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
+	unknown = append(unknown, pruning.PruneWithOptions(object, c.schema, true, structural.UnknownFieldPathOptions{TrackUnknownFieldPaths: true})...)
+	defaulting.PruneNonNullableNullsWithoutDefaults(object, c.schema)
+	cause, embedded := objectmeta.CoerceWithOptions(nil, object, c.schema, false, objectmeta.CoerceOptions{ReturnUnknownFieldPaths: true})
 	if cause != nil {
 		return nil, cause
 	}
@@ -128,18 +122,58 @@ func (k custom) coerce(object map[string]any) (unknown []string, err error) {
 	return append(unknown, embedded...), err
 }
 
-// runSkippedRules runs the CEL rules that a server holds back from an object with other faults,
-// so that all show at once. Rules that merely trip over those faults are left out.
-func (k custom) runSkippedRules(c *creation, object *unstructured.Unstructured) {
-	at := slices.IndexFunc(c.Faults, func(f server.Fault) bool {
-		return strings.HasPrefix(f.Detail, "some validation rules were not checked")
-	})
-	if at < 0 {
-		return
+func (c *custom) read(body []byte) (runtime.Object, error) {
+	object, _, err := c.decode(body)
+	if err == nil {
+		object.GetObjectKind().SetGroupVersionKind(c.gvk)
+		c.Default(object)
 	}
-	c.Faults = slices.Delete(c.Faults, at, at+1)
-	causes, _ := k.rules().Validate(c.ctx, nil, k.schema, object.Object, nil, celconfig.RuntimeCELCostBudget)
-	c.addFaults(slices.DeleteFunc(causes, func(cause *field.Error) bool {
+	return object, err
+}
+
+// roundTrip prunes what a merge or a policy has added, and restores defaults, such as those of a status that was dropped.
+func (c *custom) roundTrip(object runtime.Object) (runtime.Object, error) {
+	_, err := c.coerce(contentOf(object))
+	c.Default(object)
+	return object, err
+}
+
+func contentOf(object any) map[string]any { return object.(runtime.Unstructured).UnstructuredContent() }
+
+func (c *custom) hub() schema.GroupVersion { return c.gvk.GroupVersion() }
+
+func (c *custom) strategy() strategy { return c.rules }
+
+func (c *custom) patch(lastApplied, manifest, live []byte) ([]byte, error) {
+	return jsonmergepatch.CreateThreeWayJSONMergePatch(lastApplied, manifest, live,
+		mergepatch.RequireKeyUnchanged("apiVersion"), mergepatch.RequireKeyUnchanged("kind"), mergepatch.RequireMetadataKeyUnchanged("name"))
+}
+
+func (c *custom) merge(live, patch []byte) ([]byte, error) { return jsonpatch.MergePatch(live, patch) }
+
+func (c *custom) types() (managedfields.TypeConverter, error) { return c.converter() }
+
+func (c *custom) fieldManager() (*managedfields.FieldManager, error) { return c.manager() }
+
+// withSkippedRules runs the CEL rules that a server holds back from a custom resource with other
+// causes, so that all show at once. Rules that merely trip over those causes are left out.
+// Kubernetes gives neither sort of error a type or an origin, so only its text tells.
+func (r *run) withSkippedRules(causes field.ErrorList, old runtime.Object) field.ErrorList {
+	c, isCustom := r.kind.(*custom)
+	at := slices.IndexFunc(causes, func(cause *field.Error) bool {
+		return strings.HasPrefix(cause.Detail, "some validation rules were not checked")
+	})
+	if !isCustom || at < 0 {
+		return causes
+	}
+	var before any
+	var options []cel.Option
+	if old != nil {
+		before = contentOf(old)
+		options = append(options, cel.WithRatcheting(common.NewCorrelatedObject(contentOf(r.object), before, &model.Structural{Structural: c.schema})))
+	}
+	skipped, _ := c.cel().Validate(r.ctx, nil, c.schema, contentOf(r.object), before, celconfig.RuntimeCELCostBudget, options...)
+	return append(slices.Delete(causes, at, at+1), slices.DeleteFunc(skipped, func(cause *field.Error) bool {
 		return strings.Contains(cause.Detail, "evaluating rule") || strings.Contains(cause.Detail, "for rule: ")
-	}))
+	})...)
 }

@@ -46,6 +46,7 @@ import (
 var scheme = legacyscheme.Scheme
 
 var setUp = sync.OnceFunc(func() {
+	takeOverGlobals()
 	apiextensions.Install(scheme)
 	apiregistration.Install(scheme)
 	// This is the server's --allow-privileged, which nearly every cluster sets.
@@ -54,7 +55,8 @@ var setUp = sync.OnceFunc(func() {
 
 type rules struct{}
 
-// New returns the rules of the Kubernetes release that this module depends on, with default feature gates.
+// New returns the rules of the Kubernetes release that this module depends on. They answer for older releases
+// and other feature gates too, and to that end wrap Kubernetes' process-wide feature gate and version registry.
 func New() server.Rules {
 	setUp()
 	return rules{}

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"slices"
@@ -71,30 +72,69 @@ func needsIPv6(spec *core.ServiceSpec) bool {
 }
 
 // allocate runs the storage layer's first step. Forget removes the addresses and ports that it made up.
-func (c *creation) allocate(service *core.Service) (forget func(), err error) {
-	asked, cluster := service.Spec.DeepCopy(), singleStack
-	if needsIPv6(asked) && asked.ClusterIP != core.ClusterIPNone {
+func (r *run) allocate(service *core.Service) (forget func(), err error) {
+	asked, live, cluster := service.Spec.DeepCopy(), &core.ServiceSpec{}, singleStack
+	old, isUpdate := r.old.(*core.Service)
+	if isUpdate {
+		live = old.Spec.DeepCopy()
+	}
+	if needsIPv6(live) && live.ClusterIP != core.ClusterIPNone {
 		cluster = dualStack
-		c.Warnings = append(c.Warnings, "spec.ipFamilies: this needs a cluster with IPv6 Service addresses, and an IPv4-only one refuses it")
+	} else if needsIPv6(asked) && asked.ClusterIP != core.ClusterIPNone {
+		cluster = dualStack
+		r.warn("spec.ipFamilies: this needs a cluster with IPv6 Service addresses, and an IPv4-only one refuses it")
 	}
 	for i, port := range asked.Ports {
-		if port.NodePort != 0 && (port.NodePort < 30000 || port.NodePort > 32767) {
-			c.Warnings = append(c.Warnings, fmt.Sprintf(
-				"spec.ports[%d].nodePort: this is outside the default range 30000-32767, which a dry run doesn't check but a real create does", i))
+		if port.NodePort != 0 && (port.NodePort < 30000 || port.NodePort > 32767) && !hasNodePort(live, port.NodePort) {
+			r.warn(fmt.Sprintf("spec.ports[%d].nodePort: this is outside the default range 30000-32767, which a dry run doesn't check but a real create does", i))
 		}
 	}
 	services, err := cluster()
-	if err == nil {
-		_, err = services.BeginCreate(c.ctx, service, &metav1.CreateOptions{DryRun: []string{metav1.DryRunAll}})
+	switch dryRun := []string{metav1.DryRunAll}; {
+	case err != nil:
+	case isUpdate:
+		supposeAllocated(&old.Spec, asked)
+		_, err = services.BeginUpdate(r.ctx, service, old, &metav1.UpdateOptions{DryRun: dryRun})
+	default:
+		_, err = services.BeginCreate(r.ctx, service, &metav1.CreateOptions{DryRun: dryRun})
 	}
 	return func() {
 		services.Decorator(service)
-		if asked.ClusterIP == "" {
+		if asked.ClusterIP == "" && live.ClusterIP == "" {
 			service.Spec.ClusterIP, service.Spec.ClusterIPs = "", nil
 		}
-		service.Spec.HealthCheckNodePort = asked.HealthCheckNodePort
-		for i, port := range asked.Ports {
-			service.Spec.Ports[i].NodePort = port.NodePort
+		if asked.HealthCheckNodePort == 0 && live.HealthCheckNodePort == 0 {
+			service.Spec.HealthCheckNodePort = 0
+		}
+		for i, port := range service.Spec.Ports {
+			if port.NodePort != asked.Ports[i].NodePort && !hasNodePort(live, port.NodePort) {
+				service.Spec.Ports[i].NodePort = 0
+			}
 		}
 	}, err
+}
+
+func hasNodePort(spec *core.ServiceSpec, number int32) bool {
+	return slices.ContainsFunc(spec.Ports, func(port core.ServicePort) bool { return port.NodePort == number })
+}
+
+// supposeAllocated gives a live Service that no server wrote what a server would have allocated.
+// Where the manifest now names an address or a port, it is taken to be that one.
+func supposeAllocated(live, asked *core.ServiceSpec) {
+	if live.Type != core.ServiceTypeExternalName && live.ClusterIP == "" {
+		for _, family := range live.IPFamilies {
+			address, _ := freeAddresses{family: family}.AllocateNext()
+			live.ClusterIPs = append(live.ClusterIPs, address.String())
+		}
+		if len(live.ClusterIPs) > 0 {
+			if asked.ClusterIP != "" && asked.ClusterIP != core.ClusterIPNone {
+				live.ClusterIPs[0] = asked.ClusterIP
+			}
+			live.ClusterIP = live.ClusterIPs[0]
+		}
+	}
+	if live.Type == core.ServiceTypeLoadBalancer && live.ExternalTrafficPolicy == core.ServiceExternalTrafficPolicyLocal {
+		const unlikelyPort = 65535
+		live.HealthCheckNodePort = cmp.Or(live.HealthCheckNodePort, asked.HealthCheckNodePort, unlikelyPort)
+	}
 }

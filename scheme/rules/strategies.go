@@ -1,6 +1,7 @@
 package rules
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +12,6 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/registry/customresourcedefinition"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
-	"k8s.io/apiserver/pkg/registry/rest"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/kube-aggregator/pkg/registry/apiservice"
 	"k8s.io/kubernetes/pkg/registry/admissionregistration/mutatingadmissionpolicy"
@@ -76,18 +76,19 @@ import (
 	"k8s.io/kubernetes/pkg/registry/storage/volumeattributesclass"
 	"k8s.io/kubernetes/pkg/registry/storagemigration/storagemigration"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/rules/internal/admit"
 )
 
 // strategies has the registry strategy of every kind that a default server stores. Kinds that
 // share a name, such as the two Events, share an internal type and so a strategy.
-var strategies = sync.OnceValue(func() map[string]rest.RESTCreateStrategy {
+var strategies = sync.OnceValue(func() map[string]strategy {
 	// Without an authorizer, the strategies take the user for an administrator and resolve nothing.
 	noResolver := resolver.ResourceResolverFunc(func(schema.GroupVersionKind) (schema.GroupVersionResource, error) {
 		return schema.GroupVersionResource{}, errors.ErrUnsupported
 	})
-	return map[string]rest.RESTCreateStrategy{
+	return map[string]strategy{
 		"APIService":                       apiservice.NewStrategy(scheme),
 		"CustomResourceDefinition":         customresourcedefinition.NewStrategy(scheme),
 		"MutatingAdmissionPolicy":          mutatingadmissionpolicy.NewStrategy(nil, nil),
@@ -139,8 +140,8 @@ var strategies = sync.OnceValue(func() map[string]rest.RESTCreateStrategy {
 		"RoleBinding":                      rolebinding.Strategy,
 		"DeviceClass":                      deviceclass.Strategy,
 		"DeviceTaintRule":                  devicetaintrule.Strategy,
-		"ResourceClaim":                    resourceclaim.NewStrategy(plainNamespaces{}, nil),
-		"ResourceClaimTemplate":            resourceclaimtemplate.NewStrategy(plainNamespaces{}),
+		"ResourceClaim":                    resourceclaim.NewStrategy(liveNamespaces{}, nil),
+		"ResourceClaimTemplate":            resourceclaimtemplate.NewStrategy(liveNamespaces{}),
 		"ResourceSlice":                    resourceslice.Strategy,
 		"PriorityClass":                    priorityclass.Strategy,
 		"CSIDriver":                        csidriver.Strategy,
@@ -173,7 +174,7 @@ var laxer = []protocol.GVK{
 	{Group: "discovery.k8s.io", Version: "v1beta1", Kind: "EndpointSlice"},
 }
 
-func (r rules) BuiltIn(kind protocol.GVK) (server.Creator, error) {
+func (r rules) BuiltIn(kind protocol.GVK) (server.Handler, error) {
 	strategy := strategies()[kind.Kind]
 	switch {
 	case unstored[kind.Kind] != "":
@@ -183,12 +184,15 @@ func (r rules) BuiltIn(kind protocol.GVK) (server.Creator, error) {
 	case strategy == nil:
 		return nil, fmt.Errorf("a default %s server doesn't store %s", r.Release(), kind)
 	}
-	return builtIn{strategy: strategy}.create, nil
+	return handler(newBuiltIn(schema.GroupVersionKind(kind), strategy)), nil
 }
 
-// plainNamespaces says that every namespace exists, and has no labels.
-type plainNamespaces struct{ coreclient.NamespaceInterface }
+// liveNamespaces says that every namespace exists, and has no labels unless it is among the live objects.
+type liveNamespaces struct{ coreclient.NamespaceInterface }
 
-func (plainNamespaces) Get(context.Context, string, metav1.GetOptions) (*corev1.Namespace, error) {
+func (liveNamespaces) Get(ctx context.Context, _ string, _ metav1.GetOptions) (*corev1.Namespace, error) {
+	if cluster, known := ctx.Value(contextKey{}).(*server.Context); known {
+		return cmp.Or(admit.NamespaceOf(cluster), &corev1.Namespace{}), nil
+	}
 	return &corev1.Namespace{}, nil
 }

@@ -1,9 +1,10 @@
 // Starts the page: storage and the engine first, then the views.
 
 import { startEngine } from "./engine/supervisor";
-import { escapeStrayPercents } from "./page/address";
+import { currentAddress, escapeStrayPercents } from "./page/address";
 import { bridge } from "./page/bridge";
 import { listen } from "./page/controls";
+import { keepEarlyText } from "./page/early";
 import { holdVersion } from "./page/offline";
 import { openLink } from "./page/sharing";
 import { site } from "./site";
@@ -11,11 +12,10 @@ import { changed } from "./state/changes";
 import { reasonOf } from "./state/notices";
 import { restoreSettings } from "./state/settings";
 import { restoreSources } from "./state/sources";
-import { openStorage } from "./state/storage";
 import { restoreWorkspace } from "./state/workspace";
 import { compile } from "./wasm";
 
-const modules = { views: "ui.wasm.br", engine: "engine.wasm.br" };
+const program = "page.wasm.bin";
 
 /** Puts one of index.html's templates in the place of the page. */
 function showScreen(id: string, reason = ""): void {
@@ -26,8 +26,8 @@ function showScreen(id: string, reason = ""): void {
 }
 
 async function restore(): Promise<void> {
-  await openStorage();
   await Promise.all([restoreSettings(), restoreWorkspace(), restoreSources()]);
+  keepEarlyText();
   await openLink();
 }
 
@@ -36,6 +36,7 @@ async function runViews(module: WebAssembly.Module): Promise<void> {
   // go-app sweeps localStorage, which may be blocked and belongs to the origin's other pages.
   Object.defineProperty(window, "localStorage", { value: {} });
   const go = new Go();
+  go.argv = ["views"];
   const instance = await WebAssembly.instantiate(module, go.importObject);
   escapeStrayPercents();
   const exited = go.run(instance);
@@ -47,17 +48,19 @@ async function runViews(module: WebAssembly.Module): Promise<void> {
 
 async function start(): Promise<void> {
   holdVersion();
+  const showView = () => (document.documentElement.dataset.view = currentAddress().path.split("/")[1]);
+  showView();
   const progress = document.querySelector("progress");
-  const total = Object.values(modules).reduce((sum, path) => sum + (site.sizes[path] ?? 0), 0);
-  const count = (bytes: number) => progress && (progress.value += bytes / total);
-  const views = compile(modules.views, count);
-  const engine = startEngine(compile(modules.engine, count));
+  const compiled = compile(program, (bytes) => progress && (progress.value += bytes / (site.sizes[program] ?? 1)));
+  const restored = restore();
+  const engine = startEngine(compiled);
   addEventListener("hashchange", () => {
-    void openLink();
+    showView();
+    void restored.then(openLink);
     changed();
   });
   listen();
-  await Promise.all([engine, Promise.all([views, restore()]).then(([module]) => runViews(module))]);
+  await Promise.all([engine, Promise.all([compiled, restored]).then(([module]) => runViews(module))]);
 }
 
 if (location.protocol === "file:") showScreen("from-file");

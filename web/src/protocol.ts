@@ -1,30 +1,67 @@
-// The few types of internal/protocol that the scripts read. The rest passes through as JSON.
+// Generated from the Go types by `go test ./app/internal/host -update`. Don't edit.
 
-export interface Place {
-  file: string;
-  line: number;
-  column: number;
+export const liveFile = "(cluster)";
+
+export type Action =
+  | "typeParam"
+  | "chooseParam"
+  | "setValue"
+  | "toggle"
+  | "openDialog"
+  | "closeDialog"
+  | "focus"
+  | "dismiss"
+  | "undo"
+  | "copy"
+  | "openFile"
+  | "showFile"
+  | "closeFile"
+  | "closeAllFiles"
+  | "setLive"
+  | "takeAsApplied"
+  | "goTo"
+  | "fix"
+  | "takeFiles"
+  | "loadText"
+  | "loadPasted"
+  | "moveToSources"
+  | "loadExample"
+  | "removeSource"
+  | "useSource"
+  | "chooseCluster"
+  | "chooseRelease"
+  | "changeSetting"
+  | "loadRules"
+  | "keepSecrets"
+  | "forgetEverything"
+  | "share";
+
+/** The questions that the scripts ask or read, each with its answer. */
+export interface Questions {
+  Load: [Partial<Load>, Source];
+  Use: [Partial<Use>, unknown];
+  Write: [Partial<Write>, unknown];
+  Complete: [Partial<Complete>, Completion[]];
+  Hover: [Partial<Hover>, Field];
+  Review: [Partial<Review>, Report];
+  Layout: [Partial<Layout>, Placement];
 }
 
-/** Lines and columns count from 1, columns in code points. The end is exclusive. */
-export interface Span {
-  line: number;
-  column: number;
-  endLine?: number;
-  endColumn?: number;
+export interface Arrow {
+  Line: string;
+  Head: string;
+  Label: Box;
 }
 
-export interface Fix {
-  title: string;
-  edits: (Span & { text: string })[];
+export interface Box {
+  X: number;
+  Y: number;
+  Width: number;
+  Height: number;
 }
 
-export interface Problem extends Span {
-  file: string;
-  severity: "error" | "warning" | "note";
-  path?: string;
-  message: string;
-  fix?: Fix;
+export interface Complete {
+  cursor: Place;
 }
 
 export interface Completion {
@@ -34,16 +71,351 @@ export interface Completion {
   info?: string;
 }
 
+export interface DiffLine {
+  text: string;
+  change?: string;
+  was?: string;
+}
+
+export interface Edge {
+  from: number;
+  to: number;
+  label?: string;
+  weak?: boolean;
+}
+
+export interface Edit {
+  line: number;
+  column: number;
+  endLine?: number;
+  endColumn?: number;
+  text: string;
+}
+
+export interface Editor {
+  version: number;
+  files: string[];
+  empty: boolean;
+  liveEmpty: boolean;
+  cursor: Place;
+  withheld: Withheld[];
+  leftOut: string[];
+}
+
+export interface Fact {
+  name: string;
+  value: string;
+  note?: string;
+}
+
 export interface Field {
   name: string;
+  path: string;
   type: string;
   required?: boolean;
+  deprecated?: boolean;
   description?: string;
   enum?: string[];
   default?: string;
+  constraints?: Fact[];
+  rules?: Rule[];
+  definition?: string;
+  recursive?: boolean;
+  boilerplate?: boolean;
+  since?: string;
+  releases?: string;
+  changes?: string[];
+  hasFields?: boolean;
+  fields?: Field[];
 }
 
-export interface Attachment {
+export interface FieldChange {
+  field: string;
+  change: string;
+  before?: string;
+  after?: string;
+  lines?: DiffLine[];
+  line?: number;
+}
+
+export interface FieldOwners {
+  before: string[] | null;
+  after: string[] | null;
+  fields: string[] | null;
+}
+
+export interface Fix {
+  title: string;
+  edits: Edit[] | null;
+}
+
+export interface GVK {
+  group: string;
+  version: string;
+  kind: string;
+}
+
+export interface Graph {
+  nodes: Node[] | null;
+  edges?: Edge[];
+  omitted?: number;
+}
+
+export interface Hover {
+  cursor: Place;
+}
+
+export interface Layout {
+  Graph: Graph;
+  Nodes: Box[] | null;
+  Labels: Box[] | null;
+  Room: number;
+}
+
+export interface Load {
+  id: string;
   name: string;
-  data: Uint8Array<ArrayBuffer>;
+  cluster?: string;
+  again?: boolean;
+}
+
+export interface Loading {
+  source: string;
+  checking: boolean;
+  percent: number;
+}
+
+export interface Node {
+  label: string;
+  caption?: string;
+  note?: string;
+  names?: string;
+  state?: string;
+  kind?: GVK;
+  place?: Place;
+}
+
+export interface Notice {
+  id: number;
+  text: string;
+  failure: boolean;
+  undoable: boolean;
+}
+
+export interface Object {
+  file: string;
+  line: number;
+  endLine: number;
+  apiVersion: string;
+  kind: string;
+  name: string;
+  namespace?: string;
+  group: string;
+  version: string;
+  resource?: string;
+  namespaced: boolean;
+  url?: string;
+  release?: string;
+  verdict?: string;
+  checkedBy?: string;
+  action?: string;
+  pack?: Pack;
+  builtBy?: string;
+  basis?: string;
+  unknowable?: string;
+  problems: Problem[] | null;
+  metadata?: unknown;
+  stored?: unknown;
+  difference?: DiffLine[];
+  trace?: Step[];
+  plan?: ObjectPlan;
+}
+
+export interface ObjectPlan {
+  changes: FieldChange[] | null;
+  owners?: FieldOwners[];
+  note?: string;
+}
+
+export interface Pack {
+  name: string;
+  title: string;
+  version: string;
+  used: boolean;
+}
+
+export interface Place {
+  file: string;
+  line: number;
+  column: number;
+}
+
+export interface Placement {
+  Graph: Graph;
+  Width: number;
+  Height: number;
+  Nodes: Box[] | null;
+  Edges: Arrow[] | null;
+}
+
+export interface Problem {
+  file: string;
+  line: number;
+  column: number;
+  endLine?: number;
+  endColumn?: number;
+  severity: string;
+  code: string;
+  field?: string;
+  path?: string;
+  message: string;
+  serverMessage?: string;
+  by?: string;
+  release?: string;
+  related?: Related[];
+  pack?: string;
+  fixes?: Fix[];
+}
+
+export interface Related {
+  file: string;
+  line: number;
+  column: number;
+  endLine?: number;
+  endColumn?: number;
+  message: string;
+}
+
+export interface Report {
+  Objects: number;
+  Rejected: number;
+  Unchecked: number;
+  Errors: number;
+  Warnings: number;
+  Notes: number;
+  Checked: number;
+  Nearby: Object[] | null;
+  First: number;
+  Selected: number;
+  Problems: Problem[] | null;
+  Dump: string;
+  SchemaOnly: boolean;
+}
+
+export interface Review {
+  Cursor: Place;
+}
+
+export interface Rule {
+  rule: string;
+  message?: string;
+  optionalOldSelf?: boolean;
+}
+
+export interface Settings {
+  release: string;
+  gates: string;
+  applyMode: string;
+  manager: string;
+  forceConflicts: boolean;
+  keepSecrets: boolean;
+}
+
+export interface Share {
+  link: string;
+  files: number;
+  crds: number;
+  live: boolean;
+  typed: boolean;
+  leftOut: string[];
+  withSecrets: boolean;
+  needs: string[];
+}
+
+export interface Source {
+  id: string;
+  name: string;
+  holds: string[] | null;
+  notes?: string[];
+  clusters?: string[];
+  cluster?: string;
+  damaged?: boolean;
+  unused?: boolean;
+}
+
+export interface SourceState {
+  key: string;
+  name: string;
+  aside: boolean;
+  purpose?: string;
+  builtIn?: boolean;
+  loaded?: string;
+  problem?: string;
+  leftOut?: string[];
+  description?: Source;
+}
+
+export interface Span {
+  line: number;
+  column: number;
+  endLine?: number;
+  endColumn?: number;
+}
+
+export interface State {
+  release: string;
+  gates: string;
+  applyMode: string;
+  manager: string;
+  forceConflicts: boolean;
+  keepSecrets: boolean;
+  hash: string;
+  generation: number;
+  sources: SourceState[];
+  loading: Loading;
+  editor: Editor;
+  rules: Task;
+  offline: Task;
+  storageProblem: string;
+  notices: Notice[];
+  share: Share;
+  values: Record<string, string>;
+  sets: Record<string, string[]>;
+}
+
+export interface Step {
+  title: string;
+  func?: string;
+  text?: string;
+  facts?: Fact[];
+  data?: string;
+  failure?: string;
+  diagram?: Graph;
+}
+
+export interface Task {
+  state: string;
+  percent: number;
+  problem: string;
+}
+
+export interface Use {
+  release: string;
+  gates?: string;
+  sources: string[] | null;
+  aside?: string[];
+}
+
+export interface Withheld {
+  file: string;
+  line: number;
+  reason: string;
+}
+
+export interface Write {
+  names: string[] | null;
+  live?: string;
+  applyMode?: string;
+  manager?: string;
+  forceConflicts?: boolean;
 }

@@ -1,27 +1,26 @@
-// Downloads and compiles WebAssembly. It is shipped compressed, because many hosts don't compress it.
+// Downloads and compiles WebAssembly. It is shipped in Brotli, because many hosts don't compress it,
+// and named .bin, because IIS serves no .br file.
 
-import startBrotli, { decompress } from "brotli-dec-wasm/web";
+import { chore } from "./chores/run";
 import { addressOf, bytesOf, cacheName, download } from "./site";
 
-let brotli: Promise<unknown> | undefined;
+let decoder: Promise<WebAssembly.Module> | undefined;
 
 /** Browsers can't unpack Brotli on request, so this fetches a decoder, once. */
-function loadBrotli(): Promise<unknown> {
-  return (brotli ??= startBrotli({ module_or_path: compile("brotli.wasm.gz") }));
-}
-
-/** Goes by the content, not the name: the host may have had the browser unpack it already. */
-async function unpack(blob: Blob): Promise<BodyInit> {
-  const magic = String.fromCharCode(...(await bytesOf(blob.slice(0, 4))));
-  if (magic === "\0asm") return blob;
-  if (magic.startsWith("\x1f\x8b")) return blob.stream().pipeThrough(new DecompressionStream("gzip"));
-  return decompress(await bytesOf(blob)) as Uint8Array<ArrayBuffer>;
+function loadDecoder(): Promise<WebAssembly.Module> {
+  decoder ??= download("brotli.wasm.gz").then(async (blob) => {
+    // The host may have had the browser unpack it already.
+    const isPacked = (await bytesOf(blob.slice(0, 1)))[0] !== 0;
+    const bytes = isPacked ? blob.stream().pipeThrough(new DecompressionStream("gzip")) : blob;
+    return WebAssembly.compile(await new Response(bytes).arrayBuffer());
+  });
+  decoder.catch(() => (decoder = undefined));
+  return decoder;
 }
 
 export async function compile(path: string, onBytes?: (count: number) => void): Promise<WebAssembly.Module> {
-  const [blob] = await Promise.all([download(path, onBytes), path.endsWith(".br") && loadBrotli()]);
-  const response = new Response(await unpack(blob), { headers: { "Content-Type": "application/wasm" } });
-  const module = await WebAssembly.compileStreaming(response);
+  const [blob, brotli] = await Promise.all([download(path, onBytes), loadDecoder()]);
+  const module = await chore("compileBrotli", brotli, await bytesOf(blob));
   // This spares the service worker a second download. Without a cache there is nothing to spare.
   void keep(path, blob).catch(() => undefined);
   return module;

@@ -1,10 +1,13 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
+import { deployment } from "./rig/manifests";
 import { scenario } from "./rig/scenario";
 import type { Visitor } from "./rig/visitor";
 
 const addresses = [
-  ...["", "stored", "trace", "releases", "convert", "clean", "owners"].map((tab) => `inspect?tab=${tab}`),
+  ...["", "stored", "plan", "trace", "releases", "convert", "clean", "references", "owners"].map(
+    (tab) => `inspect?tab=${tab}`,
+  ),
   "browse?q=a",
   "browse?as=table&q=app",
   "browse/autoscaling/v2/HorizontalPodAutoscaler?field=spec.metrics",
@@ -36,6 +39,11 @@ async function tour(user: Visitor, check: (where: string) => Promise<void>): Pro
     await user.open(`#/${address}`);
     await check(address);
   }
+  await user.press(/^Feature gates/);
+  await check("the feature gates");
+  await user.open("#/inspect?tab=plan");
+  await user.press("Take this file as applied");
+  await check("a plan");
   await user.press("Share");
   await check("the share dialog");
   await user.page.keyboard.press("Escape");
@@ -61,12 +69,47 @@ for (const colorScheme of ["light", "dark"] as const) {
   });
 }
 
-scenario("no view is wider than a phone", { rules: true, viewport: { width: 360, height: 740 } }, async ({ user }) => {
-  const wide: string[] = [];
-  await tour(user, async (where) => {
-    if (await user.page.evaluate("document.documentElement.scrollWidth > innerWidth")) wide.push(where);
+const phone = { rules: true, viewport: { width: 360, height: 740 } };
+
+/** Names the first element that is wider than the screen, and not inside a box that scrolls. */
+const sticksOut = `(function find(element) {
+  if (getComputedStyle(element).overflowX !== "visible" && element.getBoundingClientRect().right <= innerWidth) return "";
+  const inner = [...element.children].map(find).find(Boolean);
+  return inner || (element.getBoundingClientRect().right > innerWidth ? element.outerHTML.slice(0, 120) : "");
+})(document.body)`;
+
+/** As a browser's setting for large text does. */
+async function setTextSize(user: Visitor, pixels: number): Promise<void> {
+  const session = await user.page.context().newCDPSession(user.page);
+  await session.send("Page.enable");
+  await session.send("Page.setFontSizes", { fontSizes: { standard: pixels, fixed: pixels } });
+}
+
+for (const pixels of [16, 28]) {
+  scenario(`no view is wider than a phone, with text of ${pixels} pixels`, phone, async ({ user }) => {
+    const wide: string[] = [];
+    await setTextSize(user, pixels);
+    await tour(user, async (where) => {
+      if (await user.page.evaluate("document.documentElement.scrollWidth > innerWidth"))
+        wide.push(`${where}: ${await user.page.evaluate<string>(sticksOut)}`);
+    });
+    assert.deepEqual(wide, []);
   });
-  assert.deepEqual(wide, []);
+}
+
+scenario("with large text, each line number stays beside its line", { ...phone, rules: false }, async ({ user }) => {
+  await user.open();
+  await user.write(deployment);
+  await setTextSize(user, 28);
+  await user.page.keyboard.press("ControlOrMeta+Home");
+  await user.settled();
+  const tops = (selector: string) =>
+    user.page.locator(selector).evaluateAll((all) => all.map((one) => Math.round(one.getBoundingClientRect().top)));
+  const [lines, numbers] = [await tops(".cm-line"), (await tops(".cm-lineNumbers .cm-gutterElement")).slice(1)];
+  assert.ok(
+    lines.length > 5 && lines.every((top, i) => Math.abs(top - (numbers[i] ?? NaN)) <= 1),
+    `${lines} ${numbers}`,
+  );
 });
 
 scenario("the keyboard alone opens an example, leaves the editor and applies a fix", {}, async ({ user }) => {

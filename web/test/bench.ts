@@ -1,6 +1,6 @@
-// Measures the page's four figures, and prints them beside their targets.
+// Measures the page's figures, and prints them beside their targets.
 
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { executablePath, launch, noBrowser } from "./rig/chromium";
 import { Host } from "./rig/host";
@@ -58,7 +58,7 @@ async function typingTime(user: Visitor): Promise<number> {
   return median(times);
 }
 
-const deployments = (count: number) => run("go", ["run", "./internal/tools/bench", "-deployments", String(count)]);
+const deployments = (count: number) => run("go", ["run", "./internal/dev/bench", "-deployments", String(count)]);
 const [one, thousand] = [deployments(1), deployments(1000)];
 const file = join(scratchFolder(), "deployments.yaml");
 writeFileSync(file, thousand);
@@ -90,7 +90,11 @@ const downloaded = await visit(async (user) => {
   return host.log.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6;
 });
 host.refused = undefined;
-report("Downloaded before the first answer", `${downloaded.toFixed(2)} MB`, "at most 6.5 MB", downloaded <= 6.5);
+report("Downloaded before the first answer", `${downloaded.toFixed(2)} MB`, "at most 4.5 MB", downloaded <= 4.5);
+
+const versioned = readdirSync(builtSite).find((name) => existsSync(join(builtSite, name, "rules.wasm.bin"))) ?? "";
+const rules = statSync(join(builtSite, versioned, "rules.wasm.bin")).size / 1e6;
+report("The rules' download", `${rules.toFixed(1)} MB`, "at most 15 MB", rules <= 15);
 
 // The two take turns, so that they meet the same load on the machine. Each visit has a fresh profile.
 const loads = [];
@@ -104,8 +108,8 @@ const slower = median(loads) / command;
 report(
   "1,000 Deployments in the page",
   `${ms(median(loads))}; the command on one core ${ms(command)}; ${slower.toFixed(1)} times`,
-  "within 8 times",
-  slower <= 8,
+  "within 4 times",
+  slower <= 4,
 );
 
 const { lone, among, checked } = await visit(async (user) => {
@@ -126,6 +130,44 @@ report(
   "one document, within 3 times",
   among <= 3 * lone && checked === "1",
 );
+
+const survey = await visit(async (user) => {
+  await user.rulesLoaded();
+  await user.pick("deployments.yaml", deployments(500));
+  await user.sees(".summary", "500 objects");
+  return timed(user, "click", ".strip", "valid", () => user.page.getByRole("link", { name: "Releases" }).click());
+});
+console.log(`The Releases tab, for 500 Deployments\n  ${ms(survey)}`);
+
+const mirror = process.env.KINDSCOPE_PACKS_MIRROR;
+if (mirror && existsSync(mirror)) {
+  const { plain, loaded } = await visit(async (user) => {
+    const reload = async () => {
+      const times = [];
+      for (let round = 0; round < rounds; round++) {
+        await user.rulesLoaded();
+        const start = performance.now();
+        await user.page.reload();
+        await user.sees(".verdict", "accepted");
+        times.push(performance.now() - start);
+      }
+      return median(times);
+    };
+    await user.write(one);
+    const plain = await reload();
+    await user.follow("Sources");
+    await user.page.locator("input[webkitdirectory]").setInputFiles(mirror);
+    await user.sees(".notice", "as a source");
+    await user.follow("Inspect");
+    return { plain, loaded: await reload() };
+  });
+  report(
+    "A reload, with every pack's CRDs as a source",
+    `${ms(loaded)}; without ${ms(plain)}`,
+    "1,800 ms",
+    loaded <= 1800,
+  );
+}
 
 const dump = process.env.FULL_DUMP;
 const hasDump = dump !== undefined && existsSync(dump);

@@ -17,7 +17,7 @@ scenario("back, forward and reload keep each view", {}, async ({ user }) => {
   await user.page.goForward();
   await user.page.goForward();
   await user.reload();
-  await user.sees(".facts", /Plural\s*deployments/);
+  await user.sees(".names", /Plural\s*deployments/);
   assert.equal(user.page.url(), `${user.siteUrl}#/browse/apps/v1/Deployment`);
   assert.equal(await user.page.title(), "Deployment · Kindscope");
 });
@@ -33,58 +33,6 @@ scenario("a bad address gets an explanation", {}, async ({ user }) => {
   await user.sees(".notice", "damaged");
   await user.open("#/inspect?share=2.AAAA");
   await user.sees(".notice", "format 2");
-});
-
-scenario("Browse filters a tree and sorts a table", {}, async ({ user }) => {
-  const kinds = () => user.page.locator("main a.kind").allInnerTexts();
-  await user.open("#/browse");
-  await user.fill("Filter", "hpa");
-  assert.deepEqual(await kinds(), ["HorizontalPodAutoscaler", "HorizontalPodAutoscaler"]);
-  await user.sees(".version-label", /v2\s*preferred/);
-  await user.press(/^autoscaling/);
-  assert.deepEqual(await kinds(), []);
-  await user.fill("Filter", "role");
-  await user.choose("Scope", "cluster");
-  await user.choose("Verb", "watch");
-  await user.follow("Table");
-  await user.follow(/^Kind(?!scope)/);
-  await user.follow(/^Kind(?!scope)/);
-  assert.deepEqual(await kinds(), ["ClusterRoleBinding", "ClusterRole"]);
-  await user.choose("Scope", "");
-  assert.equal((await kinds()).length, 4);
-});
-
-scenario("Browse draws one page of 3,000 kinds at a time", {}, async ({ user }) => {
-  await user.open("#/sources");
-  await user.pick(
-    "many.json",
-    JSON.stringify({ apiVersion: "v1", kind: "List", items: Array.from({ length: 3000 }, (_, i) => crd(`Toy${i}x`)) }),
-  );
-  await user.sees(".sources", "many.json");
-  await user.open("#/browse?q=toy");
-  await user.press("Next page");
-  await user.sees(".pager", /3,000 of .*page 2/);
-  assert.equal(await user.page.locator(".kinds li").count(), 150);
-  await user.fill("Filter", "toy2999x");
-  await user.sees(".kinds", "Toy2999x");
-});
-
-scenario("a kind's page has its fields, their users, its history and a starter", {}, async ({ user }) => {
-  await user.open("#/browse/apps/v1/Deployment?field=spec.template.spec");
-  await user.page.locator(".users summary").click();
-  await user.sees(".users", "CronJob.spec.jobTemplate.spec.template.spec");
-  await user.sees(".entry", /^containers.*required/);
-  await user.sees(".entry", /^dnsPolicy.*one of.*ClusterFirst/s);
-  await user.sees(".entry", /^schedulingGates.*since 1\.26/);
-  await user.press("Fields of spec.template.spec.tolerations");
-  await user.sees(".entry", /^tolerationSeconds/);
-  await user.press("Fields of spec.template");
-  assert.equal(await user.page.getByRole("link", { name: "containers" }).count(), 0);
-  await user.sees(".aside", /Subresources.*scale/);
-  await user.press("Open a starter manifest");
-  await user.sees(".verdict", /Deployment.*accepted/);
-  await user.open("#/browse/batch/v1/CronJob");
-  await user.sees(".history li", /v1beta1.*1\.25/);
 });
 
 scenario("the request builder goes both ways", {}, async ({ user }) => {
@@ -152,7 +100,7 @@ scenario("Compare puts breaking changes first, for releases, CRDs and the editor
   await user.write(oldCronJob);
   await user.open("#/compare?old=1.24&new=1.25");
   await user.sees(".change:first-child", "breaking");
-  await user.sees(".mine .problem", /1:\d+.*batch\/v1/);
+  await user.sees(".mine .news", /1\.25.*batch\/v1.*line 1/);
   await user.fill("Filter the changes", "PodSecurityPolicy");
   await user.sees(".change", /removed.*PodSecurityPolicy/);
 
@@ -191,4 +139,30 @@ scenario("the Scheme view runs the real Scheme", { rules: true }, async ({ user 
   await user.sees(".output", /ConfigMap.*demo/s);
   await user.fill("Input", "not protobuf");
   await user.page.locator(".output .callout.error").waitFor();
+});
+
+scenario(
+  "a removed field opens on the side that has it, and a shared type's change is listed once",
+  {},
+  async ({ user }) => {
+    await user.open("#/compare?old=1.24&new=1.25&q=clusterName");
+    await user.page.locator(".change a").first().click();
+    await user.sees(".callout", "Kubernetes 1.24");
+    await user.sees("main", "clusterName");
+    await user.open("#/compare?old=1.24&new=1.25&q=hostUsers");
+    await user.sees(".change", /hostUsers.*Deployment/s);
+    assert.equal(await user.page.locator(".change").count(), 1);
+    await user.open("#/compare?old=1.24&new=1.25&oldKind=psp");
+    await user.sees(".change", /removed.*PodSecurityPolicy/);
+  },
+);
+
+scenario("a line of kubectl's log is read as a request", {}, async ({ user }) => {
+  await user.open("#/browse/apps/v1/Deployment?tab=request");
+  await user.fill(
+    "URL of a request",
+    "I0102 03:04:05.000000 1 round_trippers.go:553] GET https://10.0.0.1:6443/api/v1/namespaces/shop/pods/web 200 OK in 12 milliseconds",
+  );
+  await user.follow("Open this call in the builder");
+  await user.sees(".request", /GET \/api\/v1\/namespaces\/shop\/pods\/web\s*$/);
 });

@@ -96,12 +96,12 @@ scenario("the page can be installed as an app", {}, async ({ user }) => {
   assert.deepEqual((await session.send("Page.getAppManifest")).errors, []);
 });
 
-scenario("the first answer takes at most 6.5 MB", {}, async ({ user, host }) => {
+scenario("the first answer takes at most 4.5 MB", {}, async ({ user, host }) => {
   await user.open();
   await user.write(deployment);
   await user.sees(".verdict", "accepted");
   const bytes = host.log.reduce((sum, entry) => sum + entry.bytes, 0);
-  assert.ok(bytes <= 6_500_000, `${bytes} bytes`);
+  assert.ok(bytes <= 4_500_000, `${bytes} bytes`);
 });
 
 scenario("the shell paints without wasm, and says when that can't be had", {}, async ({ user, host }) => {
@@ -109,10 +109,10 @@ scenario("the shell paints without wasm, and says when that can't be had", {}, a
   const held = new Promise<void>((resolve) => (release = resolve));
   await user.page.route("**/*.wasm.*", (route) => held.then(() => route.continue()));
   await user.page.goto(host.url);
-  await user.sees("h1", "How Kubernetes names its APIs");
-  host.refused = /engine\.wasm/;
+  await user.sees(".first-screen", "What does Kubernetes make of this manifest?");
+  host.refused = /page\.wasm/;
   release();
-  await user.sees(".reason", /engine\.wasm.*503/);
+  await user.sees(".reason", /page\.wasm.*503/);
 });
 
 scenario("a host may unpack the compressed files itself", {}, async ({ user, host }) => {

@@ -12,14 +12,15 @@ scenario("an object shows its TypeMeta, ObjectMeta and fields", {}, async ({ use
   await user.page.locator(".objects button").first().click();
   await user.sees(".mapping", /group\s*apps\s*version\s*v1.*resource\s*deployments\s*scope\s*Namespaced/);
   await user.sees(".mapping", "/apis/apps/v1/namespaces/shop/deployments");
+  await user.page.locator("details.unset summary").click();
   for (const field of ["generateName", "uid", "managedFields", "selfLink", "clusterName"]) {
-    await user.sees(".metadata .unset", field);
+    await user.sees("details.unset", field);
   }
 
   await user.press(/^replicas/);
   assert.equal(await user.page.evaluate("getSelection().toString()"), "replicas: 3 # for now");
   await user.fill("Path", "spec.replicas");
-  await user.sees(".findings .facts", /NestedInt64\s*3/);
+  await user.sees(".details .facts", /NestedInt64\s*3/);
 });
 
 scenario("a broken document hides no other, and a fix keeps the comments", {}, async ({ user }) => {
@@ -103,7 +104,6 @@ scenario("a CRD in the editor gives its kind a page", {}, async ({ user }) => {
   await user.press(/^A custom resource/);
   await user.follow("Sale");
   await user.reload();
-  await user.press("Fields of spec");
   await user.sees(".entry", /^state.*Paused/);
 });
 
@@ -113,8 +113,8 @@ scenario("live objects show their managers, owners and a clean copy", {}, async 
   await user.sees(".callout", /stuck terminating.*example\.com\/backup/);
   await user.sees(".tree li", /theme.*theme-controller/);
   await user.follow("Owners");
-  await user.sees(".owners .depth-1", "reload-settings");
-  await user.sees(".owners li", /ReplicaSet.*dangling/);
+  await user.sees("[data-part=node]", "reload-settings");
+  await user.sees("[data-part=node]", /ReplicaSet.*Dangling/);
   await user.follow("Clean");
   await user.sees(".difference del", "resourceVersion");
 });

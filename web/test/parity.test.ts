@@ -17,7 +17,7 @@ interface Problem {
   message: string;
 }
 
-interface Judged {
+interface Checked {
   file: string;
   line: number;
   verdict: string;
@@ -25,11 +25,12 @@ interface Judged {
   problems?: Problem[];
 }
 
-function digest(objects: Judged[], problems: Problem[]): string[] {
-  return [
-    ...objects.map(({ line, verdict, checkedBy }) => `${line}: ${verdict} by ${checkedBy}`),
-    ...problems.map(({ line, column, severity, message }) => `${line}:${column}: ${severity}: ${message}`),
-  ].sort();
+function digest(objects: Checked[], problems: Problem[]): string[] {
+  // JSON has a problem for each field that the server names, where the page shows them as one.
+  const distinct = new Set(
+    problems.map(({ line, column, severity, message }) => `${line}:${column}: ${severity}: ${message}`),
+  );
+  return [...objects.map(({ line, verdict, checkedBy }) => `${line}: ${verdict} by ${checkedBy}`), ...distinct].sort();
 }
 
 /** The command puts the path before the message, where the page shows it apart. */
@@ -40,7 +41,7 @@ function withPath(problem: Problem): Problem {
 /** The command's answer for each file, by its name. */
 function fromCommand(cwd: string, args: string[]): (file: string) => string[] {
   const printed = run(binary, ["validate", "-o", "json", ...args], { cwd, allowed: [0, 1] });
-  const report = JSON.parse(printed) as { objects: Judged[]; problems: Problem[] };
+  const report = JSON.parse(printed) as { objects: Checked[]; problems: Problem[] };
   // An input without objects fails in the command. In an editor it is merely unfinished.
   const outer = report.problems.filter(({ message }) => message !== "the input holds no object");
   const problems = [...outer, ...report.objects.flatMap((object) => object.problems ?? [])];
@@ -66,7 +67,7 @@ async function fromWorker(user: Visitor, name: string, manifest: Buffer, crds?: 
     await ask("Write", { names: [name] }, file(name, "${manifest.toString("base64")}"));
     return ask("Review", { Cursor: { file: name, line: 1, column: 1 } });
   })()`);
-  const report = JSON.parse(answer ?? "") as { Nearby: Judged[] | null; Problems: Problem[] | null };
+  const report = JSON.parse(answer ?? "") as { Nearby: Checked[] | null; Problems: Problem[] | null };
   return digest(report.Nearby ?? [], (report.Problems ?? []).map(withPath));
 }
 
@@ -99,10 +100,8 @@ scenario("the recorded cases and mutants get the command's answers", { rules: tr
     return { file: `${i}.json`, change, text: Buffer.from(JSON.stringify(object, null, 1)) };
   });
   for (const { file, text } of mutants) writeFileSync(join(folder, file), text);
-  const expected = fromCommand(
-    folder,
-    mutants.map(({ file }) => file),
-  );
+  // The command gets them all at once, and among them many forms of one CRD.
+  const expected = fromCommand(folder, ["--silence=rival-crd", ...mutants.map(({ file }) => file)]);
   assert.ok(mutants.length > 1000);
   for (const { file, change, text } of mutants) {
     compare(change, await fromWorker(user, file, text), expected(file));

@@ -3,17 +3,6 @@ import { configMap, kiteCRD, secret } from "./rig/manifests";
 import { scenario } from "./rig/scenario";
 import type { Visitor } from "./rig/visitor";
 
-/** All that the page's database holds, as text. */
-function stored(user: Visitor): Promise<string> {
-  return user.page.evaluate(`(async () => {
-    const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-    const database = await result(indexedDB.open((await indexedDB.databases())[0].name));
-    const records = await Promise.all([...database.objectStoreNames].map((name) => result(database.transaction(name).objectStore(name).getAll())));
-    database.close();
-    return JSON.stringify(records.flat(), (_, value) => (value instanceof Uint8Array ? new TextDecoder().decode(value) : value));
-  })()`);
-}
-
 scenario("text, sources and the release survive a reload, until they are forgotten", {}, async ({ user }) => {
   await user.loadExampleCluster();
   await user.choose("Kubernetes release", "1.33");
@@ -26,10 +15,10 @@ scenario("text, sources and the release survive a reload, until they are forgott
   await user.follow("Sources");
   await user.press("Forget everything");
   await user.sees(".notice", "Forgot");
-  assert.equal(await stored(user), "[]");
+  assert.equal(await user.stored(), "[]");
   await user.press("Undo");
   await user.sees(".sources", "Crowded");
-  assert.match(await stored(user), /inky/);
+  assert.match(await user.stored(), /inky/);
 });
 
 scenario("two tabs keep each other's text", {}, async ({ user, anotherTab }) => {
@@ -53,14 +42,14 @@ scenario("a Secret's values are stored only on request", {}, async ({ user }) =>
   await user.follow("Sources");
   await user.pick("install.yaml", `${secret}---\n${kiteCRD}`);
   await user.sees(".sources", "install.yaml");
-  assert.match(await stored(user), /login.*Kite/);
-  assert.doesNotMatch(await stored(user), /hunter2/);
+  assert.match(await user.storedWith("Kite"), /login/);
+  assert.doesNotMatch(await user.stored(), /hunter2/);
 
   const keep = user.page.getByLabel("Also store the values of Secrets");
   await keep.click();
-  assert.match(await stored(user), /hunter2/);
+  await user.storedWith("hunter2");
   await keep.click();
-  assert.doesNotMatch(await stored(user), /hunter2/);
+  await user.storedWith("hunter2", false);
   await user.reload();
   await user.sees(".notice", "weren't stored");
 });
@@ -162,4 +151,14 @@ scenario("a source or a name that crashes the worker is refused, and the rest is
   await user.fill("Name after kubectl get", "octopus");
   await user.sees(".winner", "octopodes");
   assert.equal(count.workers, 3);
+});
+
+scenario("a connection to storage that the browser has dropped is opened again", {}, async ({ user }) => {
+  await user.page.addInitScript(`const open = IDBDatabase.prototype.transaction;
+    IDBDatabase.prototype.transaction = function (...all) { window.held ??= this; return open.apply(this, all); };`);
+  await user.open();
+  await user.page.evaluate("held.close()");
+  await user.write(configMap("after"));
+  await user.storedWith("after");
+  assert.equal(await user.page.locator(".status [role=alert]").count(), 0);
 });

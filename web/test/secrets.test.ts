@@ -1,6 +1,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { withoutSecrets } from "../src/state/secrets";
+import { redact, redactTyped } from "../src/state/secrets";
+
+const withoutSecrets = (text: string) => redact(text).text;
 
 const json = { apiVersion: "v1", kind: "Secret", metadata: { name: "kept" }, data: { password: "hunter2" } };
 const lastApplied = "kubectl.kubernetes.io/last-applied-configuration";
@@ -49,5 +51,20 @@ test("an object that only refers to a Secret is untouched", () => {
     JSON.stringify({ openapi: "3.0.0", gvk: { kind: "Secret" }, data: { type: "object" } }),
   ]) {
     assert.equal(withoutSecrets(text), text);
+  }
+});
+
+test("what was left out is named", () => {
+  assert.deepEqual(redact("kind: Secrets\nmetadata: {name: login}\nstringdata:\n  a: b\n  c d\n  e: ''\n").leftOut, [
+    "`a`, a line of `login`",
+  ]);
+});
+
+test("a Secret in protobuf, as Decode takes it, is left out whole", () => {
+  const envelope = Buffer.from("k8s\0\n\x0c\n\x02v1\x12\x06Secret\x12hunter2");
+  const xxd = "00000000: 6b38 7300 0a0c 0a02 7631 1206 5365 6372  k8s.....v1..Secr";
+  for (const text of [envelope.toString("base64"), envelope.toString("hex"), xxd]) {
+    assert.equal(redactTyped(text).text, "");
+    assert.deepEqual(redactTyped(text).leftOut, ["an encoded Secret"]);
   }
 });

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { kiteCRD } from "./rig/manifests";
+import { crd, kiteCRD, secret } from "./rig/manifests";
 import { binary, root, run, scratchFolder } from "./rig/project";
 import { scenario } from "./rig/scenario";
 
@@ -80,22 +80,20 @@ scenario("a kubectl cache with two clusters offers the choice", {}, async ({ use
   assert.deepEqual(await user.page.locator("main a.kind").allInnerTexts(), ["Yoyo"]);
 });
 
-scenario("the Gateway API's CRDs load, browse, search and pass an example", {}, async ({ user }) => {
-  const download = run("go", ["mod", "download", "-json", "sigs.k8s.io/gateway-api@v1.6.3"], { cwd: scratchFolder() });
-  const module = (JSON.parse(download) as { Dir: string }).Dir;
+scenario("a folder of CRDs loads, browses, searches and passes an example", {}, async ({ user }) => {
+  const doors = join(root, "scheme/testdata/doors");
   await user.open("#/sources");
-  await user.page.locator("input[webkitdirectory]").setInputFiles(join(module, "config/crd/experimental"));
-  await user.sees(".sources", "experimental");
-  await user.open("#/browse?q=httproute");
-  await user.follow("HTTPRoute");
-  await user.press("Fields of spec");
-  await user.sees(".entry", /^rules.*CEL/s);
+  await user.page.locator("input[webkitdirectory]").setInputFiles(join(doors, "crds"));
+  await user.sees(".sources", "crds");
+  await user.open("#/browse?q=webpath");
+  await user.follow("WebPath");
+  await user.sees(".entry", /^turns.*CEL/s);
   await user.press("Search");
-  await user.fill("Search the catalog", "backendRefs");
-  await user.sees(".hits", "GRPCRoute.spec.rules.backendRefs");
+  await user.fill("Search the catalog", "destinations");
+  await user.sees(".hits", "WebPath.spec.turns.destinations");
   await user.page.keyboard.press("Escape");
   await user.follow("Inspect");
-  await user.page.locator("input[type=file]").first().setInputFiles(join(module, "examples/standard/basic-http.yaml"));
+  await user.page.locator("input[type=file]").first().setInputFiles(join(doors, "examples/shop.yaml"));
   await user.sees(".summary", "3 objects, no problems");
 });
 
@@ -123,4 +121,54 @@ scenario("`kindscope serve` opens the page on loopback with its sources", {}, as
   } finally {
     server.kill();
   }
+});
+
+const table = (plural: string, kind: string) =>
+  `NAME    SHORTNAMES   APIVERSION            NAMESPACED   KIND\n${plural}   toy          toys.example.org/v1   true         ${kind}\n`;
+
+scenario("two dumps of one name are told apart, and an undo leaves the later in use", {}, async ({ user }) => {
+  await user.open("#/sources");
+  await user.pick("cluster.txt", table("yoyos", "Yoyo"));
+  await user.sees(".sources", "cluster.txt");
+  await user.pick("cluster.txt", table("kites", "Kite"));
+  await user.sees(".sources", "cluster.txt (2)");
+  await user.press("Remove cluster.txt");
+  await user.press("Undo");
+  await user.sees(".sources > li:nth-child(2)", "replaced by a later dump");
+  await user.open("#/resolve?q=toy");
+  await user.sees(".winner", "kites");
+});
+
+scenario("a preview takes the place of the last", {}, async ({ user }) => {
+  for (const kind of ["Kite", "Yoyo"]) {
+    await user.open("#/priority");
+    await user.pick(`${kind}.json`, JSON.stringify(crd(kind)));
+    await user.sees(".preview", kind);
+  }
+  await user.follow("Sources");
+  assert.deepEqual(await user.page.getByRole("link", { name: /previewing/ }).allInnerTexts(), [
+    "Priority is previewing Yoyo.json",
+  ]);
+});
+
+scenario("a Secret inside an archive isn't stored, and the rest is", {}, async ({ user }) => {
+  await user.open("#/sources");
+  await user.pick("install.yaml.gz", gzipSync(`${secret}---\n${kiteCRD}`));
+  assert.doesNotMatch(await user.storedWith("login"), /hunter2/);
+  await user.reload();
+  await user.sees(".sources", "lacks the values of Secrets");
+  await user.open("#/resolve?q=kite");
+  await user.sees(".winner", "kites.toys.example.com");
+});
+
+scenario("search finds the editor's CRD after a reload, and opens it", {}, async ({ user }) => {
+  await user.open();
+  await user.write(kiteCRD);
+  await user.storedWith("Kite");
+  await user.follow("Browse");
+  await user.reload();
+  await user.press("Search");
+  await user.fill("Search the catalog", "kite.spec.colour");
+  await user.page.locator(".hits a", { hasText: "Kite.spec.colour" }).first().click();
+  await user.sees("main", /colour.*red.*blue/s);
 });

@@ -22,6 +22,8 @@ const (
 	ShowFile      Action = "showFile"
 	CloseFile     Action = "closeFile"
 	CloseAllFiles Action = "closeAllFiles"
+	SetLive       Action = "setLive"
+	TakeAsApplied Action = "takeAsApplied"
 	GoTo          Action = "goTo"
 	Fix           Action = "fix"
 
@@ -34,6 +36,7 @@ const (
 	UseSource     Action = "useSource"
 	ChooseCluster Action = "chooseCluster"
 	ChooseRelease Action = "chooseRelease"
+	ChangeSetting Action = "changeSetting"
 	LoadRules     Action = "loadRules"
 
 	KeepSecrets      Action = "keepSecrets"
@@ -45,6 +48,7 @@ const (
 // parameter of that name, after SourcePrefix.
 const (
 	ToEditor     = "editor"
+	ToLive       = "live"
 	ToSources    = "sources"
 	SourcePrefix = "source:"
 )

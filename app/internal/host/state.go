@@ -1,52 +1,83 @@
 // Package host is the views' end of the bridge to the page's scripts (web/src/page/bridge.ts):
-// the state that they hold, and the actions that they carry out.
+// the state that they hold, and the actions that they carry out. web/src/protocol.ts is generated from it.
 package host
 
-import "github.com/kindscope/kindscope/internal/protocol"
+import "github.com/kindscope/kindscope/internal/model/protocol"
 
 // State is everything that a view may depend on, apart from the engine's answers.
 type State struct {
-	Hash string
+	Settings
+	Hash string `json:"hash"`
 	// Generation counts the changes of sources, release and engine.
-	Generation int
-	// Release is empty for the default.
-	Release string
-	Sources []Source
-	// Loading names the source that is being read.
-	Loading        string
-	Editor         Editor
-	Rules, Offline Task
-	StorageProblem string
-	KeepSecrets    bool
-	Notices        []Notice
-	Share          Share
+	Generation     int      `json:"generation"`
+	Sources        []Source `json:"sources"`
+	Loading        Loading  `json:"loading"`
+	Editor         Editor   `json:"editor"`
+	Rules          Task     `json:"rules"`
+	Offline        Task     `json:"offline"`
+	StorageProblem string   `json:"storageProblem"`
+	Notices        []Notice `json:"notices"`
+	Share          Share    `json:"share"`
 	// Values and Sets are what the views keep outside the address, until a reload.
-	Values map[string]string
-	Sets   map[string][]string
+	Values map[string]string   `json:"values"`
+	Sets   map[string][]string `json:"sets"`
+}
+
+// Settings are stored, and all but KeepSecrets travel in share links. The zero value of each is its default.
+type Settings struct {
+	Release string `json:"release"`
+	// Gates are in the server's syntax: A=true,B=false.
+	Gates          string `json:"gates"`
+	ApplyMode      string `json:"applyMode"`
+	Manager        string `json:"manager"`
+	ForceConflicts bool   `json:"forceConflicts"`
+	KeepSecrets    bool   `json:"keepSecrets"`
 }
 
 // Source is a loaded source. One that is set aside adds nothing to the catalog.
 type Source struct {
-	Key, Name      string
-	Aside, BuiltIn bool
-	Problem        string
-	Description    protocol.Source
+	Key   string `json:"key"`
+	Name  string `json:"name"`
+	Aside bool   `json:"aside"`
+	// Purpose is the parameter of the address that it was set aside for.
+	Purpose string `json:"purpose,omitempty"`
+	BuiltIn bool   `json:"builtIn,omitempty"`
+	// Loaded is the time, as the user's locale writes it.
+	Loaded  string `json:"loaded,omitempty"`
+	Problem string `json:"problem,omitempty"`
+	// LeftOut names the values of Secrets that its stored copy lacks.
+	LeftOut     []string        `json:"leftOut,omitempty"`
+	Description protocol.Source `json:"description,omitzero"`
 }
 
-// Editor describes the editor's files. Their text never passes through the views.
+// Loading is the work that the user waits for: reading a source, or checking the editor's text.
+type Loading struct {
+	Source   string `json:"source"`
+	Checking bool   `json:"checking"`
+	Percent  int    `json:"percent"`
+}
+
+// LiveFile is the name of the file that holds what is in the cluster.
+const LiveFile = "(cluster)"
+
+// Editor describes the editors' files. Their text never passes through the views.
 type Editor struct {
-	Version  int
-	Files    []string
-	Empty    bool
-	Cursor   protocol.Place
-	Withheld []Withheld
+	Version int `json:"version"`
+	// Files are the manifests, without LiveFile.
+	Files     []string       `json:"files"`
+	Empty     bool           `json:"empty"`
+	LiveEmpty bool           `json:"liveEmpty"`
+	Cursor    protocol.Place `json:"cursor"`
+	Withheld  []Withheld     `json:"withheld"`
+	// LeftOut names the values of Secrets that storage lacks.
+	LeftOut []string `json:"leftOut"`
 }
 
 // Withheld is a document that stopped an engine, and isn't sent again until it is edited.
 type Withheld struct {
-	File   string
-	Line   int
-	Reason string
+	File   string `json:"file"`
+	Line   int    `json:"line"`
+	Reason string `json:"reason"`
 }
 
 // The states of a Task that the views tell apart.
@@ -59,25 +90,33 @@ const (
 
 // Task is work in the background.
 type Task struct {
-	State   string
-	Percent int
-	Problem string
+	State   string `json:"state"`
+	Percent int    `json:"percent"`
+	Problem string `json:"problem"`
 }
 
 // Notice tells of something that just happened.
 type Notice struct {
-	ID                int
-	Text              string
-	Failure, Undoable bool
+	ID       int    `json:"id"`
+	Text     string `json:"text"`
+	Failure  bool   `json:"failure"`
+	Undoable bool   `json:"undoable"`
 }
 
-// Share is the link that was last made.
+// Share is the link that was last made, and what it carries.
 type Share struct {
-	Link                    string
-	Files                   int
-	HasSecrets, WithSecrets bool
+	Link  string `json:"link"`
+	Files int    `json:"files"`
+	// CRDs are those of the editor that a view without the editor needs.
+	CRDs int  `json:"crds"`
+	Live bool `json:"live"`
+	// Typed is set when something was typed or chosen in the view itself.
+	Typed bool `json:"typed"`
+	// LeftOut names the values of Secrets, which the link has only WithSecrets.
+	LeftOut     []string `json:"leftOut"`
+	WithSecrets bool     `json:"withSecrets"`
 	// Needs names the sources that the view relies on, which a link can't carry.
-	Needs []string
+	Needs []string `json:"needs"`
 }
 
 // Lessons asks for the site's lessons.

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 	"reflect"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // Transport sends a question as JSON, and later calls reply with the answer or a failure.
@@ -46,7 +46,12 @@ type Cache struct {
 	slots                   map[string]*slot
 	generation, textVersion int
 	waiting                 bool
+	// direct answers at once, in place of all the above.
+	direct protocol.Asker
 }
+
+// Direct makes a cache for a drawing that is made once, beside its engine.
+func Direct(engine protocol.Asker) *Cache { return &Cache{direct: engine} }
 
 // New makes a cache that calls redraw after each reply.
 func New(send Transport, redraw func()) *Cache {
@@ -82,11 +87,20 @@ func typed[A any](value any, status Status) Answer[A] {
 	answer := Answer[A]{Status: status}
 	if pointer, ok := value.(*A); ok {
 		answer.Value = *pointer
+	} else {
+		answer.Value, _ = value.(A)
 	}
 	return answer
 }
 
 func (c *Cache) ask(slotName string, question any, answerType reflect.Type, aboutEditor bool) (any, Status) {
+	if c.direct != nil {
+		value, err := c.direct.Ask(question)
+		if err != nil {
+			return nil, Status{Known: true, Fresh: true, Failure: err.Error()}
+		}
+		return value, Status{Known: true, Fresh: true}
+	}
 	name := protocol.Name(question)
 	s := c.slot(name, slotName)
 	body, _ := json.Marshal(question)
@@ -119,12 +133,6 @@ func (s *slot) store(answered key, answerType reflect.Type, answer, failure stri
 	if err := json.Unmarshal([]byte(answer), s.value); err != nil {
 		s.value, s.failure = nil, "The engine's answer can't be read: "+err.Error()
 	}
-}
-
-// Peek gives the last answer of a slot, and keeps the slot, without asking.
-func Peek[A any](c *Cache, slot string, question protocol.Question[A]) Answer[A] {
-	s := c.slot(protocol.Name(question), slot)
-	return typed[A](s.value, Status{Known: s.known, Failure: s.failure})
 }
 
 func (c *Cache) slot(question, name string) *slot {

@@ -3,7 +3,7 @@ package query
 import (
 	"testing"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // engine holds replies back until a test sends them.

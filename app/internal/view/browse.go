@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 const closedGroups = "closed groups"
@@ -19,47 +19,93 @@ func (p *page) browse() node {
 	if p.route.Subject != "" {
 		return p.kind()
 	}
-	asTable := p.route.Get("as") == "table"
 	question := protocol.Browse{Filter: p.route.Get("q"), Scope: p.route.Get("scope"), Verb: p.route.Get("verb"), Limit: pageSize}
-	if asTable {
+	var content node
+	switch p.route.Get("as") {
+	case "map":
+		content = p.apiMap(question)
+	case "table":
 		question.SortBy = p.route.Get("sort")
-	} else {
-		question.Closed = p.Sets[closedGroups]
+		content = p.listing(question, "resource", func(l protocol.Listing) node { return p.resourceTable(l.Resources) })
+	case "groups":
+		question.Closed, question.Summaries = p.Sets[closedGroups], true
+		content = p.listing(question, "resource", p.resourceTree)
+	default:
+		question.SortBy, question.Summaries = protocol.ByPurpose, true
+		content = p.listing(question, "kind", func(l protocol.Listing) node { return purposes(l.Resources) })
 	}
+	return el("div.column",
+		heading("Browse", "Every API that the cluster serves: what each kind is for, and the groups and versions that it is in."),
+		el("div.row.filters",
+			textBox("Filter by name, short name or category", class("grow"), label("Filter"), startHere, p.param("q", "")),
+			p.paramMenu("scope", question.Scope, []option{{"", "Any scope"}, {"namespaced", "Namespaced"}, {"cluster", "Cluster"}}, label("Scope")),
+			p.paramMenu("verb", question.Verb, append([]option{{"", "Any verb"}}, plainOptions(verbs...)...), label("Verb")),
+			p.tabs("Layout", "as", []option{{"", "By purpose"}, {"groups", "By group"}, {"table", "Table"}, {"map", "Map"}})),
+		content)
+}
+
+func nothingMatches(filter string) node {
+	return el("p", "Nothing matches. ", el("a", href(route.To("browse", "")), "Clear the filters"),
+		when(filter != "", el("span", ", or ask ", el("a", href(resolveRoute(filter)), "what kubectl makes of it"))), ".")
+}
+
+func (p *page) apiMap(filters protocol.Browse) node {
+	answer := query.Ask(p.answers, "", protocol.Map{Filter: filters.Filter, Scope: filters.Scope, Verb: filters.Verb})
+	return answered(answer.Status, func() node {
+		if len(answer.Value.Nodes) == 0 {
+			return nothingMatches(filters.Filter)
+		}
+		return el("div",
+			el("p.muted.small", "From each group to its versions, and on to their kinds. A preferred version is green. A kind that shares a name with another is amber, and ",
+				el("a", href(route.To("priority", "")), "Priority"), " says who wins."),
+			p.picture("Map of the API", columnRoom, answer.Value))
+	})
+}
+
+// listing draws one page of resources.
+func (p *page) listing(question protocol.Browse, noun string, draw func(protocol.Listing) node) node {
 	// The offset belongs to one listing, so that another filter starts at the top.
 	offsetKey := strings.Join([]string{"offset", strconv.Itoa(p.Generation), question.Filter, question.Scope, question.Verb, question.SortBy}, " ")
 	question.Offset, _ = strconv.Atoi(p.Values[offsetKey])
 	answer := query.Ask(p.answers, p.route.Get("as"), question)
 	listing := answer.Value
 	turn := func(by int) host.Call { return host.SetValue.With(offsetKey, strconv.Itoa(question.Offset+by)) }
+	return answered(answer.Status, func() node {
+		list := nothingMatches(question.Filter)
+		if listing.Matched > 0 {
+			list = draw(listing)
+		}
+		return el("div",
+			el("div.row.pager",
+				el("p.muted.small.grow", attr("role", "status"), number(listing.Matched)+" of "+count(listing.Total, noun)+
+					pick(listing.More || question.Offset > 0, ", page "+number(question.Offset/pageSize+1), "")),
+				when(question.Offset > 0, button("", turn(-pageSize), "Previous page")),
+				when(listing.More, button("", turn(pageSize), "Next page"))),
+			list,
+			when(listing.More, el("p.more", button("", turn(pageSize), "Next page"))))
+	})
+}
 
-	return el("div.column",
-		heading("Browse", "Every API that the cluster serves: its groups, their versions, and the kinds in each."),
-		el("div.row.filters",
-			textBox("Filter by name, short name or category", class("grow"), label("Filter"), startHere, p.param("q", "")),
-			p.paramMenu("scope", question.Scope, []option{{"", "Any scope"}, {"namespaced", "Namespaced"}, {"cluster", "Cluster"}}, label("Scope")),
-			p.paramMenu("verb", question.Verb, append([]option{{"", "Any verb"}}, plainOptions(verbs...)...), label("Verb")),
-			p.tabs("Layout", "as", []option{{"", "Tree"}, {"table", "Table"}})),
-		answered(answer.Status, func() node {
-			var list node
-			switch {
-			case listing.Matched == 0:
-				list = el("p", "Nothing matches. ", el("a", href(route.To("browse", "")), "Clear the filters"),
-					when(question.Filter != "", el("span", ", or ask ", el("a", href(resolveRoute(question.Filter)), "what kubectl makes of it"))), ".")
-			case asTable:
-				list = p.resourceTable(listing.Resources)
-			default:
-				list = p.resourceTree(listing)
-			}
-			return el("div",
-				el("div.row.pager",
-					el("p.muted.small.grow", attr("role", "status"), number(listing.Matched)+" of "+count(listing.Total, "resource")+
-						pick(listing.More || question.Offset > 0, ", page "+number(question.Offset/pageSize+1), "")),
-					when(question.Offset > 0, button("", turn(-pageSize), "Previous page")),
-					when(listing.More, button("", turn(pageSize), "Next page"))),
-				list,
-				when(listing.More, el("p.more", button("", turn(pageSize), "Next page"))))
-		}))
+// purposes relies on the listing's order, which keeps the kinds of a purpose together.
+func purposes(resources []protocol.Resource) node {
+	var sections []node
+	for len(resources) > 0 {
+		end := 1
+		for end < len(resources) && resources[end].Purpose == resources[0].Purpose {
+			end++
+		}
+		sections = append(sections, el("section", el("h2", resources[0].Purpose), el("ul.kinds", each(resources[:end], func(r protocol.Resource) node {
+			return kindRow(r, el("span.name.muted.where", r.APIVersion()))
+		}))))
+		resources = resources[end:]
+	}
+	return el("div.purposes", sections)
+}
+
+func kindRow(r protocol.Resource, last node) node {
+	return el("li",
+		el("span", kindLink(r.GVK), el("span.name.note", strings.Join(r.ShortNames, " ")), when(r.Deprecation != "", badge("warning", "deprecated"))),
+		el("span.gist", attr("title", r.Summary), prose(r.Summary)), last)
 }
 
 func (p *page) resourceTree(listing protocol.Listing) node {
@@ -69,8 +115,12 @@ func (p *page) resourceTree(listing protocol.Listing) node {
 	}
 	return el("ul.groups", each(listing.Groups, func(group protocol.GroupCount) node {
 		open := !slices.Contains(p.Sets[closedGroups], group.Group)
-		return el("li",
-			button("disclosure", host.Toggle.With(closedGroups, group.Group), expanded(open), groupName(group.Group), el("span.muted.small", number(group.Count))),
+		name := []node{groupName(group.Group), el("span.muted.small", number(group.Count))}
+		title := button("disclosure", host.Toggle.With(closedGroups, group.Group), expanded(open), name)
+		if p.plain != nil {
+			title = el("h3.row", attr("id", protocol.GroupLabel(group.Group)), name)
+		}
+		return el("li", title,
 			el("ul.versions", versionBranches(byGroup[protocol.GroupLabel(group.Group)])))
 	}))
 }
@@ -86,8 +136,7 @@ func versionBranches(resources []protocol.Resource) []node {
 		branches = append(branches, el("li",
 			el("div.version-label", versionName(first.Version), when(first.Preferred, badge("", "preferred"))),
 			el("ul.kinds", each(resources[:end], func(r protocol.Resource) node {
-				return el("li", el("span", kindLink(r.GVK), when(r.Deprecation != "", badge("warning", "deprecated"))), resourceName(r.Resource),
-					el("span.name.muted", strings.Join(r.ShortNames, ", ")), el("span.muted.small", r.Scope()))
+				return kindRow(r, el("span.where", resourceName(r.Resource), el("span.note", r.Scope())))
 			}))))
 		resources = resources[end:]
 	}

@@ -1,16 +1,20 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
-
+	"github.com/kindscope/kindscope/app/internal/dom"
 	"github.com/kindscope/kindscope/app/internal/route"
 )
 
-type node = app.UI
+type node = *dom.Node
+
+func textNode(text string) node { return &dom.Node{Text: text} }
+
+var nothing = &dom.Node{}
 
 type attribute struct{ name, value string }
 
@@ -21,14 +25,14 @@ type attribute struct{ name, value string }
 // a message that appears above an input would replace the input under the user's fingers.
 func el(selector string, parts ...any) node {
 	tag, classes, styled := strings.Cut(selector, ".")
-	element := app.Elem(tag)
+	element := &dom.Node{Tag: tag}
 	if styled {
-		element.Attr("class", strings.ReplaceAll(classes, ".", " "))
+		element.Set("class", strings.ReplaceAll(classes, ".", " "))
 	}
 	set := func(attributes ...attribute) {
 		for _, a := range attributes {
 			if a.value != "" {
-				element.Attr(a.name, a.value)
+				element.Set(a.name, a.value)
 			}
 		}
 	}
@@ -36,13 +40,17 @@ func el(selector string, parts ...any) node {
 	for _, part := range parts {
 		switch part := part.(type) {
 		case nil:
-			children = append(children, app.Text(""))
+			children = append(children, nothing)
 		case string:
-			children = append(children, app.Text(part))
+			children = append(children, textNode(part))
 		case node:
-			children = append(children, part)
+			children = append(children, cmp.Or(part, nothing))
 		case []node:
-			children = append(children, part...)
+			for _, child := range part {
+				if child != nil {
+					children = append(children, child)
+				}
+			}
 		case attribute:
 			set(part)
 		case []attribute:
@@ -51,7 +59,8 @@ func el(selector string, parts ...any) node {
 			panic(fmt.Sprintf("a %T can't be part of %s", part, selector))
 		}
 	}
-	return element.Body(children...)
+	element.Children = children
+	return element
 }
 
 // attr is an attribute. One with an empty value is left out.

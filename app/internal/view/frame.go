@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
-
+	"github.com/kindscope/kindscope/app/internal/dom"
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // page is what one drawing is made from.
@@ -20,6 +20,8 @@ type page struct {
 	route    route.Route
 	answers  *query.Cache
 	overview query.Answer[protocol.Overview]
+	// plain is set for a page that has no scripts.
+	plain *Plain
 }
 
 type screen struct {
@@ -41,7 +43,7 @@ var screens = []screen{
 }
 
 // Draw makes the whole page, and asks the questions that it needs answered.
-func Draw(state host.State, answers *query.Cache) app.UI {
+func Draw(state host.State, answers *query.Cache) *dom.Node {
 	answers.Begin(state.Generation, state.Editor.Version)
 	p := &page{State: state, route: route.Parse(state.Hash), answers: answers}
 	p.overview = query.Ask(answers, "", protocol.Describe{})
@@ -65,11 +67,15 @@ func (p *page) missing() node {
 		el("p", el("a", href(route.To(route.Home, "")), "Inspect a manifest")))
 }
 
+func brand(root string) node {
+	return el("a.brand", href(route.To(route.Home, "")),
+		el("img", attr("src", root+"icon.svg"), attr("alt", blank), attr("width", "22"), attr("height", "22")), "Kindscope")
+}
+
 func (p *page) header() node {
 	return el("header.top",
 		button("skip", host.Focus.With("main"), "Skip to the content"),
-		el("a.brand", href(route.To(route.Home, "")),
-			el("img", attr("src", "icon.svg"), attr("alt", blank), attr("width", "22"), attr("height", "22")), "Kindscope"),
+		brand(""),
 		el("nav.views", label("Views"), each(screens, func(s screen) node {
 			return el("a", href(route.To(s.name, "")), attrIf(s.name == p.route.View, "aria-current", "page"), s.title)
 		})),
@@ -98,12 +104,20 @@ func (p *page) releasePicker() node {
 	return menu(options, class("release"), label("Kubernetes release"), bound(chosen, host.ChooseRelease.With()))
 }
 
+func catalogName(overview protocol.Overview) string {
+	return pick(overview.FromDump, "this cluster", "Kubernetes "+overview.Release)
+}
+
+func catalogSummary(overview protocol.Overview) string {
+	return pick(overview.FromDump, "A loaded cluster", "Kubernetes "+overview.Release) +
+		": " + count(overview.Groups, "group") + ", " + count(overview.Kinds, "kind")
+}
+
 func (p *page) footer() node {
 	overview := p.overview.Value
-	catalog := pick(overview.FromDump, "A loaded cluster", "Kubernetes "+overview.Release) +
-		": " + count(overview.Groups, "group") + ", " + count(overview.Kinds, "kind")
 	return el("footer.status",
-		when(overview.Release != "", el("a", href(route.To("sources", "")), catalog)),
+		when(overview.Release != "", el("a", href(route.To("sources", "")), catalogSummary(overview))),
+		when(p.Gates != "", el("a", href(route.To("sources", "")), count(strings.Count(p.Gates, "="), "feature gate")+" switched")),
 		p.rulesStatus(),
 		p.offlineStatus(),
 		when(p.StorageProblem != "", el("span.state.failed", attr("role", "alert"), p.StorageProblem+", so your work won't survive a reload.")),
@@ -140,7 +154,7 @@ func (p *page) offlineStatus() node {
 
 func (p *page) notices() node {
 	return el("section.notices", label("Notices"), attr("aria-live", "polite"),
-		when(p.Loading != "", el("div.notice.pending", el("p", "Reading ", el("code", p.Loading), "…"), el("progress", label("Reading a source")))),
+		p.loading(),
 		each(p.Notices, func(n host.Notice) node {
 			return el("div.notice", classIf(n.Failure, "error"), attrIf(n.Failure, "role", "alert"),
 				el("p", prose(n.Text)),

@@ -8,28 +8,29 @@ import (
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // mostFileTabs is how many files get a tab each, before a menu takes over.
 const mostFileTabs = 5
 
 func (p *page) inspect() node {
-	var problems, findings node
+	var problems, details node
 	if p.Editor.Empty {
-		findings = p.welcome()
+		details = p.welcome()
 	} else {
 		report := query.AskEditor(p.answers, "", protocol.Review{Cursor: p.Editor.Cursor})
 		if !report.Known && p.route.Get("tab") == "" {
 			p.detail() // Asked now, it is answered while the report is being drawn.
 		}
 		problems = p.problemPane(report)
-		findings = answered(report.Status, func() node { return p.findings(report.Value) })
+		details = answered(report.Status, func() node { return p.details(report.Value) })
 	}
 	return el("div.split",
 		el("h1.unseen", "Inspect"),
-		el("section.pane.source", label("Editor"), p.fileBar(), el("kindscope-editor"), problems),
-		el("section.pane.findings", label("Findings"), scrollable, findings))
+		el("section.pane.source", label("Editor"), p.fileBar(), el("kindscope-editor"), when(!p.Editor.Empty || !p.Editor.LiveEmpty, p.liveEditor()), problems),
+		el("section.pane.details", label("Details"), scrollable, details))
 }
 
 func (p *page) fileBar() node {
@@ -69,11 +70,11 @@ func (p *page) examples() node {
 }
 
 var inspectTabs = []option{
-	{"", "Object"}, {"stored", "Stored"}, {"trace", "Trace"}, {"releases", "Releases"},
-	{"convert", "Convert"}, {"clean", "Clean"}, {"owners", "Owners"}, {"examples", "Examples"},
+	{"", "Object"}, {"stored", "Stored"}, {"plan", "Plan"}, {"trace", "Trace"}, {"releases", "Releases"},
+	{"convert", "Convert"}, {"clean", "Clean"}, {"references", "References"}, {"owners", "Owners"}, {"examples", "Examples"},
 }
 
-func (p *page) findings(report protocol.Report) node {
+func (p *page) details(report protocol.Report) node {
 	return el("div",
 		when(report.Dump != "", callout("note",
 			el("p", el("code", report.Dump), " describes a cluster's APIs. It is a dump, not a manifest."),
@@ -96,11 +97,15 @@ func (p *page) inspectTab(report protocol.Report) node {
 	case tab == "stored":
 		return p.stored()
 	case tab == "releases":
-		return el("div", el("p.lead", "The whole editor, checked against each release. Choose one to see what differs."), p.strip())
+		return p.releasesTab()
 	case tab == "convert":
 		return p.convert()
 	case tab == "clean":
 		return p.clean()
+	case tab == "plan":
+		return p.plan()
+	case tab == "references":
+		return p.references()
 	case tab == "owners":
 		return p.owners()
 	}
@@ -126,20 +131,22 @@ func (p *page) problemPane(answer query.Answer[protocol.Report]) node {
 	report := answer.Value
 	total := report.Errors + report.Warnings + report.Notes
 	return el("section.problems", label("Problems"), attr("data-checked", strconv.Itoa(report.Checked)),
-		el("p.summary", attr("role", "status"), when(answer.Known && answer.Failure == "", summary(report))),
+		el("p.summary", attr("role", "status"), when(answer.Known && answer.Failure == "", summary(report, len(p.Editor.Withheld)))),
 		el("div.list",
+			when(len(p.Editor.LeftOut) > 0, el("p.muted.small.unstored", prose("The values of Secrets aren't stored, and won't survive a reload: "+someValues(p.Editor.LeftOut)+". "),
+				el("a", href(route.To("sources", "")), "Sources"), " has a setting to keep them.")),
 			each(p.Editor.Withheld, func(w host.Withheld) node {
 				return callout("error", el("p", "On the document at ", el("code", w.File+":"+strconv.Itoa(w.Line)), ", "+w.Reason+
 					". The engine was replaced, and that document is left out until you edit it."))
 			}),
-			el("ul", each(firstOf(report.Problems, p.limit("problems")), func(problem protocol.Problem) node {
+			el("ul", each(firstOf(report.Problems, p.limit("problems")), func(problem diag.Problem) node {
 				return p.problem(problem, answer.Fresh)
 			})),
 			p.showMore("problems", len(report.Problems)),
 			when(len(report.Problems) < total, el("p.muted.small.more", "These are the "+number(len(report.Problems))+" nearest the cursor."))))
 }
 
-func summary(report protocol.Report) node {
+func summary(report protocol.Report, withheld int) node {
 	tallies := []string{count(report.Objects, "object")}
 	for _, tally := range []struct {
 		n    int
@@ -147,6 +154,7 @@ func summary(report protocol.Report) node {
 	}{
 		{report.Rejected, number(report.Rejected) + " rejected"},
 		{report.Unchecked, number(report.Unchecked) + " unchecked"},
+		{withheld, count(withheld, "document") + " left out"},
 		{report.Errors, count(report.Errors, "error")},
 		{report.Warnings, count(report.Warnings, "warning")},
 		{report.Notes, count(report.Notes, "note")},
@@ -158,43 +166,7 @@ func summary(report protocol.Report) node {
 	if len(tallies) == 1 {
 		tallies = append(tallies, "no problems")
 	}
-	tone := pick(report.Errors > 0, protocol.Rejected, pick(report.Objects > report.Unchecked, protocol.Accepted, protocol.Unchecked))
+	tone := pick(report.Errors > 0, protocol.Rejected, pick(report.Objects > report.Unchecked && withheld == 0, protocol.Accepted, protocol.Unchecked))
 	return el("span.row", el("span.mark", class(tone), decorative), el("strong.grow", strings.Join(tallies, ", ")),
 		when(report.SchemaOnly, el("span.muted", "checked against schemas only")))
-}
-
-var finders = map[string]string{
-	protocol.ByKubectl:   "kubectl",
-	protocol.ByServer:    "the server",
-	protocol.BySchema:    "the schema",
-	protocol.ByKindscope: "Kindscope",
-}
-
-// problem draws one finding. Its fix holds positions, so it is live only while the answer is fresh.
-func (p *page) problem(problem protocol.Problem, fresh bool) node {
-	place := strconv.Itoa(problem.Line) + ":" + strconv.Itoa(problem.Column)
-	if len(p.Editor.Files) > 1 {
-		place = problem.File + ":" + place
-	}
-	var fix node
-	if problem.Fix != nil {
-		fix = button("fix", p.applying(problem.File, problem.Fix, fresh), prose(problem.Fix.Title))
-	}
-	finder := "From " + cmp.Or(finders[problem.By], "Kindscope") + pick(problem.Release == "", "", " of "+problem.Release)
-	origin := el("span.muted.small", finder)
-	if problem.Original != "" {
-		origin = el("details.small", el("summary", finder+", in its own words"), el("pre", problem.Original))
-	}
-	return el("li.problem", class(string(problem.Severity)),
-		button("jump", host.GoTo.With(protocol.Place{File: problem.File, Line: problem.Line, Column: problem.Column}, false),
-			el("span.severity", string(problem.Severity)), el("span.place", place), el("span.path", problem.Path)),
-		el("p", prose(problem.Message)),
-		el("div.after", fix, origin))
-}
-
-func (p *page) applying(file string, fix *protocol.Fix, fresh bool) host.Call {
-	if !fresh {
-		return ""
-	}
-	return host.Fix.With(file, fix, p.Editor.Version)
 }

@@ -4,10 +4,9 @@ import (
 	"cmp"
 	"strings"
 
-	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func (p *page) kind() node {
@@ -17,47 +16,54 @@ func (p *page) kind() node {
 			el("p", el("a", href(route.To("browse", "")), "Browse all kinds")))
 	}
 	// A kind may come from a CRD in the editor, so the questions about one depend on the text.
-	answer := query.AskEditor(p.answers, gvk.Link(), protocol.Kind{GVK: gvk})
+	answer := query.AskEditor(p.answers, gvk.Link(), protocol.Kind{Side: p.side(), GVK: gvk})
 	kind := answer.Value
-	var starter node
-	if kind.Resource != nil {
-		starter = p.starter(gvk)
-	}
-	return el("article.column",
+	fields := p.fieldTree(gvk)
+	return el("div.kind-page", p.outline(gvk), el("article",
 		el("nav.crumbs", label("Breadcrumbs"), el("a", href(route.To("browse", "")), "Browse"), " / ",
-			el("a.plain", href(route.To("browse", "").With("q", gvk.Group)), groupName(gvk.Group)), " / ", versionName(gvk.Version)),
-		el("div.row.heading", el("h1.grow.kind", gvk.Kind), starter),
+			el("a.plain", href(route.To("browse", "").With("q", protocol.GroupLabel(gvk.Group))), groupName(gvk.Group)), " / ", versionName(gvk.Version)),
+		el("h1.kind", gvk.Kind), p.sideNotice(kind.Catalog),
 		answered(answer.Status, func() node {
 			if kind.Resource == nil {
 				return el("div", callout("warning", el("p", prose(kind.Absent))), otherVersions(gvk, kind.Versions), el("div.narrow", p.timeline(gvk)))
 			}
 			resource := *kind.Resource
-			var tab node
-			if p.route.Get("tab") == "request" {
-				tab = p.requestBuilder(resource)
-			} else {
-				tab = p.fields(gvk)
-			}
 			return el("div.with-aside",
-				el("div",
+				el("div", description(fields.answer.Value.Field.Description), resourceNames(resource),
 					when(resource.Deprecation != "", callout("warning", el("p", prose(resource.Deprecation)))),
-					p.tabs("About the kind", "tab", []option{{"", "Fields"}, {"request", "Request builder"}}),
-					el("div.tab", tab)),
-				el("div.aside", el("h2", "Names"), resourceFacts(resource), otherVersions(gvk, kind.Versions), p.timeline(gvk)))
-		}))
+					p.kindTabs(resource, fields)),
+				el("div.aside.sticky", attr("data-scrolls", "true"), p.example(gvk),
+					p.timeline(gvk), otherVersions(gvk, kind.Versions), el("h2", "Requests"), resourceFacts(resource)))
+		})))
 }
 
-func (p *page) starter(gvk protocol.GVK) node {
-	text := query.AskEditor(p.answers, gvk.Link(), protocol.Starter{GVK: gvk}).Value
-	return when(text != "", button("primary", host.OpenFile.With(strings.ToLower(gvk.Kind)+".yaml", text, route.To("inspect", "").String()),
-		"Open a starter manifest"))
-}
-
-func nameChips(names []string) node {
-	if len(names) == 0 {
-		return words(nil)
+func (p *page) kindTabs(resource protocol.Resource, fields fieldTree) node {
+	if p.plain != nil {
+		return el("div", when(p.plain.Abridged != "", callout("note", el("p", p.plain.Abridged+" ", p.plain.appLink(p.route, "The app has it all"), "."))),
+			el("h2", "Fields"), fields.draw())
 	}
-	return el("span.words", each(names, func(name string) node { return chip(resolveRoute(name), name) }))
+	if p.side() != (protocol.Side{}) {
+		return fields.draw()
+	}
+	var tab node
+	if p.route.Get("tab") == "request" {
+		tab = p.requestBuilder(resource)
+	} else {
+		tab = fields.draw()
+	}
+	return el("div", p.tabs("About the kind", "tab", []option{{"", "Fields"}, {"request", "Request builder"}}), el("div.tab", tab))
+}
+
+func resourceNames(r protocol.Resource) node {
+	chips := func(title string, names []string) node {
+		return when(len(names) > 0, term(title, el("span.words", each(names, func(name string) node { return chip(resolveRoute(name), name) }))))
+	}
+	return el("dl.parts.names",
+		term("apiVersion", el("span.name", r.APIVersion())),
+		term("Plural", el("a.name.resource", href(resolveRoute(r.Resource)), r.Resource)),
+		term("Singular", el("span.name", cmp.Or(r.Singular, "not published"))),
+		chips("Short names", r.ShortNames), chips("Categories", r.Categories),
+		term("Scope", r.Scope()))
 }
 
 func resourceFacts(r protocol.Resource) node {
@@ -73,12 +79,6 @@ func resourceFacts(r protocol.Resource) node {
 		}))
 	}
 	return el("dl.facts.compact",
-		term("apiVersion", el("span.name", r.APIVersion())),
-		term("Plural", el("a.name.resource", href(resolveRoute(r.Resource)), r.Resource)),
-		term("Singular", el("span.name", cmp.Or(r.Singular, "not published"))),
-		term("Short names", nameChips(r.ShortNames)),
-		term("Categories", nameChips(r.Categories)),
-		term("Scope", r.Scope()),
 		term("Verbs", words(r.Verbs)),
 		term("Subresources", subresources),
 		el("div.whole", el("dt", "URLs"), el("dd.urls", each(urls, func(url string) node { return el("div", colouredURL(url, r.GVK, r.Resource)) }))))
@@ -92,28 +92,5 @@ func otherVersions(gvk protocol.GVK, versions []protocol.Resource) node {
 				el("a.small", href(route.To("compare", "").With("old", inUse).With("oldKind", gvk.Link()).With("newKind", r.Link())), "compare")))
 		}
 	}
-	return el("div", el("h2", "Other versions"), when(len(rows) == 0, el("p.muted", "This catalog serves no other.")), el("ul.bare", rows))
-}
-
-func (p *page) timeline(gvk protocol.GVK) node {
-	answer := query.Ask(p.answers, gvk.Link(), protocol.History{GVK: gvk})
-	releases := answer.Value.Releases
-	return el("div.history", el("h2", "History"), answered(answer.Status, func() node {
-		if len(answer.Value.Rows) == 0 || len(releases) == 0 {
-			return el("p.muted", "No release of Kubernetes has this kind built in.")
-		}
-		return el("div",
-			el("div.axis", decorative, el("span", releases[0]), el("span", releases[len(releases)-1])),
-			el("ul.bare", each(answer.Value.Rows, func(row protocol.TimelineRow) node {
-				cells := make([]node, min(len(row.States), len(releases)))
-				for i := range cells {
-					cells[i] = el("span", class(row.States[i]), attr("title", releases[i]+": "+cmp.Or(row.States[i], "not served")))
-				}
-				return el("li", el("div.life", decorative, cells),
-					el("p.small", el("a.plain", href(kindRoute(row.GVK)), groupVersion(row.GVK)), " ", el("span.muted", prose(row.Summary))))
-			})),
-			el("p.legend", decorative, each([]string{protocol.Preferred, protocol.Served, protocol.Deprecated}, func(state string) node {
-				return el("span", el("i", class(state)), state)
-			})))
-	}))
+	return when(len(rows) > 0, el("div", el("h2", "Other versions"), el("ul.bare", rows)))
 }

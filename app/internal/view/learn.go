@@ -5,12 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
-
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func (p *page) learn() node {
@@ -37,7 +35,7 @@ func (p *page) lesson(lessons []protocol.Lesson, i int) node {
 		}
 		return el("a.card", href(route.To("learn", lessons[j].Name)), el("span", text), el("strong", lessons[j].Title))
 	}
-	writer := lessonWriter{page: p, name: lessons[i].Name}
+	writer := lessonWriter{page: p, name: lessons[i].Name, release: lessons[i].Release}
 	return el("article.column.lesson", classIf(large, "large-type"),
 		el("div.row", el("nav.crumbs.grow", label("Breadcrumbs"), el("a", href(route.To("learn", "")), "Learn"), " / "+number(i+1)+" of "+number(len(lessons))),
 			button("quiet", host.SetValue.With("large type", pick(large, "", "on")), attr("aria-pressed", strconv.FormatBool(large)), "Large type")),
@@ -49,31 +47,42 @@ func (p *page) lesson(lessons []protocol.Lesson, i int) node {
 // lessonWriter numbers a lesson's examples and questions, so that each keeps what was typed into it.
 type lessonWriter struct {
 	*page
-	name                string
+	name, release       string
 	examples, questions int
+}
+
+// cluster is the site's own sources for a block that is on them, and otherwise the example cluster.
+func (w *lessonWriter) cluster(m protocol.Markup) (on protocol.LessonCluster) {
+	for _, source := range w.Sources {
+		if m.OnSite && source.BuiltIn {
+			on.Release, on.Sources = w.release, append(on.Sources, source.Key)
+		}
+	}
+	return on
 }
 
 func (w *lessonWriter) markup(m protocol.Markup) node {
 	switch m.Tag {
 	case "":
-		return app.Text(m.Text)
+		return textNode(m.Text)
 	case "try":
 		w.examples++
 		name := "Example " + strconv.Itoa(w.examples)
-		return w.workbench(w.name+" "+name, name, m.Tool, m.Text)
+		return w.workbenchOn(w.cluster(m), w.name+" "+name, name, m.Tool, m.Text)
 	case "question":
 		w.questions++
-		return w.quiz(w.name+" question "+strconv.Itoa(w.questions), *m.Quiz)
+		return w.quiz(w.name+" question "+strconv.Itoa(w.questions), *m.Quiz, w.cluster(m))
 	}
 	return el(m.Tag, attr("href", m.Link), attrIf(m.Tag == "pre", "tabindex", "0"), m.Text, each(m.Children, w.markup))
 }
 
-func (p *page) quiz(key string, quiz protocol.Quiz) node {
+func (p *page) quiz(key string, quiz protocol.Quiz, on protocol.LessonCluster) node {
 	given := strings.TrimSpace(p.Values[key+" given"])
 	var result node
-	if given != "" {
+	// A mark is of the answer that was checked, and goes when that is edited.
+	if given != "" && given == strings.TrimSpace(p.Values[key]) {
 		if result = p.toolMissing(quiz.Tool); result == nil {
-			result = p.mark(key, quiz, given)
+			result = p.mark(key, protocol.Grade{Quiz: quiz, Answer: given, Cluster: on})
 		}
 	}
 	return el("form.quiz", onSubmit(host.SetValue.With(key+" given")),
@@ -83,8 +92,8 @@ func (p *page) quiz(key string, quiz protocol.Quiz) node {
 		el("div", attr("role", "status"), result))
 }
 
-func (p *page) mark(key string, quiz protocol.Quiz, given string) node {
-	answer := query.Ask(p.answers, key+" "+given, protocol.Grade{Quiz: quiz, Answer: given})
+func (p *page) mark(key string, question protocol.Grade) node {
+	quiz, answer := question.Quiz, query.Ask(p.answers, key+" "+question.Answer, question)
 	return answered(answer.Status, func() node {
 		if answer.Value.Right {
 			return callout("right", el("p", el("strong", "Right. "), prose(answer.Value.Why)))

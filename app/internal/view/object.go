@@ -7,7 +7,7 @@ import (
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 const objectTree = "object tree"
@@ -22,13 +22,14 @@ func (p *page) object() node {
 	return answered(answer.Status, func() node {
 		return el("div",
 			verdict(object),
+			packOffer(object),
 			when(len(detail.Terminating) > 0, callout("warning", el("div", el("strong", "Why it is stuck terminating"),
 				el("ul", each(detail.Terminating, func(reason string) node { return el("li", prose(reason)) }))))),
 			el("h3", "TypeMeta", el("span.note", "what it is, and where it goes")),
 			typeMeta(object),
 			el("h3", "ObjectMeta", el("span.note", "which one it is")),
 			objectMeta(object.File, detail.Metadata),
-			el("h3", "Fields", el("span.note", "choose one to select its line")),
+			when(len(detail.Tree) > 0, el("h3", "Fields", el("span.note", "choose one to select its line"))),
 			el("ul.tree", each(firstOf(detail.Tree, p.limit(objectTree)), func(row protocol.TreeRow) node { return treeRow(object.File, row) })),
 			p.showMore(objectTree, len(detail.Tree)),
 			el("h3", "Nested accessors", el("span.note", "what Go code gets for a path")),
@@ -46,10 +47,12 @@ func verdict(o protocol.Object) node {
 }
 
 func typeMeta(o protocol.Object) node {
-	mapped := o.Resource != ""
+	mapped := o.URL != ""
 	kind, mapping := kindName(o.Kind), el("dl.parts", term("resource", el("span.muted", "none: no API has this kind")))
 	if mapped {
 		kind = kindLink(o.GVK())
+	}
+	if o.Resource != "" {
 		mapping = el("dl.parts", term("resource", resourceName(o.Resource)), term("scope", protocol.Resource{Namespaced: o.Namespaced}.Scope()))
 	}
 	return el("div.mapping",
@@ -83,7 +86,7 @@ func selectLine(file string, line int) host.Call {
 	return host.GoTo.With(protocol.Place{File: file, Line: line, Column: 1}, true)
 }
 
-// objectMeta lists the fields that are set, and then the others.
+// objectMeta lists the fields that are set, and folds the others.
 func objectMeta(file string, fields []protocol.MetaField) node {
 	var set, unset []node
 	for _, f := range fields {
@@ -94,14 +97,15 @@ func objectMeta(file string, fields []protocol.MetaField) node {
 		row := el("div", classIf(len(f.Values) == 0, "unset"),
 			el("dt", name, el("span.by", "by "+f.SetBy)),
 			el("dd", each(firstOf(f.Values, pageSize), func(value string) node { return el("div.name", value) }),
-				el("div.meaning", when(len(f.Values) == 0, el("em", "Not set. ")), prose(f.Meaning))))
+				el("div.meaning", prose(f.Meaning))))
 		if len(f.Values) > 0 {
 			set = append(set, row)
 		} else {
 			unset = append(unset, row)
 		}
 	}
-	return el("dl.metadata", set, unset)
+	return el("div", when(len(set) > 0, el("dl.metadata", set)),
+		when(len(unset) > 0, el("details.unset", el("summary", count(len(unset), "field")+" not set"), el("dl.metadata", unset))))
 }
 
 // indent is a class, because the Content-Security-Policy allows no style attribute.
@@ -119,27 +123,4 @@ func treeRow(file string, row protocol.TreeRow) node {
 	return el("li", indent(row.Depth), handle,
 		button("entry", selectLine(file, row.Line), el("span.key", row.Label), " ", el("span", classIf(row.Branch, "muted"), row.Value)),
 		each(row.Managers, func(manager string) node { return el("span.badge", attr("title", "Owned by "+manager), manager) }))
-}
-
-func (p *page) owners() node {
-	graph := query.AskEditor(p.answers, "", protocol.Owners{})
-	return el("div",
-		el("p.lead", prose("Each object stands under its owner, as `metadata.ownerReferences` has it. Deleting an owner deletes what is under it.")),
-		answered(graph.Status, func() node {
-			if len(graph.Value) == 0 {
-				return el("p.muted", prose("No object here has an owner. Paste the output of `kubectl get deploy,rs,pods -o yaml`."))
-			}
-			return el("div", el("ul.tree.owners", each(firstOf(graph.Value, p.limit("owners")), ownerRow)), p.showMore("owners", len(graph.Value)))
-		}))
-}
-
-func ownerRow(owner protocol.OwnerNode) node {
-	name := el("span", kindName(owner.Kind), " ", el("span.name", owner.Name))
-	if owner.Place.Line > 0 {
-		name = button("entry", host.GoTo.With(owner.Place, false), name)
-	}
-	return el("li", indent(owner.Depth), when(owner.Depth > 0, el("span.elbow", decorative)), name,
-		when(owner.Controller, badge("", "controlled")),
-		when(owner.Dangling != "", badge("warning", "dangling")),
-		when(owner.Dangling != "", el("span.note", prose(owner.Dangling))))
 }

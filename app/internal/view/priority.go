@@ -7,7 +7,7 @@ import (
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // previewParam names the source whose CRDs are tried out.
@@ -34,11 +34,10 @@ func (p *page) priority() node {
 		preview,
 		answered(answer.Status, func() node {
 			return el("div", notes("note", priorities.Notes),
-				el("div.row", el("h2.grow", "Contested names"), button("link", host.Focus.With("orders"), "Skip to the priority orders")),
+				el("div.row", el("h2.grow", "Contested names"), button("link", host.Focus.With("orders"), "Skip to the priority order")),
 				p.contests(priorities.Contests),
 				p.exampleOffer("Kubernetes alone has few collisions.", p.route),
-				el("div.halves",
-					p.order("Resource priority", priorities.Resources, true), p.order("Kind priority", priorities.Kinds, false)))
+				p.orders(priorities))
 		}))
 }
 
@@ -81,6 +80,14 @@ func contestRow(names []protocol.Contest) node {
 		el("td.kubectl", badge(pick(first.Warns, "", "warning"), pick(first.Warns, "warns", "says nothing"))))
 }
 
+func (p *page) orders(priorities protocol.Priorities) node {
+	if slices.Equal(priorities.Resources, priorities.Kinds) {
+		return el("div", p.order("Priority order", priorities.Resources, true),
+			el("p.muted.small", "kubectl keeps one order for resources and one for kinds. Here they are the same."))
+	}
+	return el("div.halves", p.order("Resource priority", priorities.Resources, true), p.order("Kind priority", priorities.Kinds, false))
+}
+
 // order draws a priority order. The address may point at one rank, which the first order scrolls to.
 func (p *page) order(title string, entries []protocol.PriorityEntry, first bool) node {
 	marked, _ := strconv.Atoi(p.route.Get("rank"))
@@ -110,13 +117,13 @@ func (p *page) preview() node {
 	answer := query.Ask(p.answers, key, protocol.Preview{Source: key})
 	return el("section.panel.preview", label("Preview"),
 		el("div.row", el("h2.grow", "If you installed ", el("code", p.Sources[i].Name)),
-			button("primary", host.UseSource.With(key, true), "Add it to the catalog"), button("", host.RemoveSource.With(key), "Discard")),
+			when(len(answer.Value.Names) > 0, button("primary", host.UseSource.With(key, true), "Add it to the catalog")), button("", host.RemoveSource.With(key), "Discard")),
 		answered(answer.Status, func() node {
 			names := answer.Value.Names
-			return el("div", notes("note", answer.Value.Notes),
-				table("Names", []string{"Name", "Is the", "Of", "Fate", "Now held by"}, each(firstOf(names, p.limit("fates")), func(n protocol.NameFate) node {
+			return el("div", notes("error", answer.Value.Refused), notes("note", answer.Value.Notes),
+				when(len(names) > 0, table("Names", []string{"Name", "Is the", "Of", "Fate", "Now held by"}, each(firstOf(names, p.limit("fates")), func(n protocol.NameFate) node {
 					return el("tr", el("td", el("code", n.Name)), el("td", n.Claim), el("td.name", n.CRD), el("td", badge(fateTones[n.Fate], n.Fate)), el("td.name", n.Rival))
-				})),
+				}))),
 				p.showMore("fates", len(names)))
 		}))
 }

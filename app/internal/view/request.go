@@ -1,14 +1,13 @@
 package view
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 const (
@@ -21,7 +20,7 @@ func callRoute(call protocol.Call) route.Route {
 	return kindRoute(call.GVK).With("tab", "request").With("verb", call.Verb).
 		WithExactly("ns", call.Namespace).WithExactly("name", call.Name).With("sub", call.Subresource).
 		With("labels", call.LabelSelector).With("fields", call.FieldSelector).With("limit", call.Limit).
-		With("dryRun", pick(call.DryRun, "true", ""))
+		With("dryRun", pick(call.DryRun, "true", "")).With("path", call.Path).With("query", call.Query)
 }
 
 func (p *page) requestBuilder(r protocol.Resource) node {
@@ -33,9 +32,20 @@ func (p *page) requestBuilder(r protocol.Resource) node {
 			allowed = s.Verbs
 		}
 	}
-	offered := slices.DeleteFunc(slices.Clone(verbs), func(verb string) bool { return len(allowed) > 0 && !slices.Contains(allowed, verb) })
-	if call.Verb = p.route.Get("verb"); !slices.Contains(offered, call.Verb) && len(offered) > 0 {
-		call.Verb = offered[0]
+	if call.Subresource != "" && !slices.Contains(subresources, option{call.Subresource, call.Subresource}) {
+		subresources = append(subresources, option{call.Subresource, call.Subresource + " (not served)"})
+	}
+	var offered []option
+	for _, verb := range verbs {
+		if len(allowed) == 0 || slices.Contains(allowed, verb) {
+			offered = append(offered, option{verb, verb})
+		}
+	}
+	// A call that the server refuses is shown as it is, and the engine says so.
+	if call.Verb = p.route.Get("verb"); call.Verb == "" && len(offered) > 0 {
+		call.Verb = offered[0].value
+	} else if !slices.Contains(offered, option{call.Verb, call.Verb}) {
+		offered = append(offered, option{call.Verb, call.Verb + " (refused)"})
 	}
 
 	// The form has only the controls that mean something to the verb.
@@ -50,13 +60,16 @@ func (p *page) requestBuilder(r protocol.Resource) node {
 	writes := !slices.Contains([]string{"get", "list", "watch"}, call.Verb)
 	call.DryRun = writes && p.route.Get("dryRun") != ""
 	form := el("div.form",
-		labelled("Verb", p.paramMenu("verb", call.Verb, plainOptions(offered...))),
+		labelled("Verb", p.paramMenu("verb", call.Verb, offered)),
 		control(r.Namespaced, "Namespace", "ns", exampleNamespace, "all namespaces", &call.Namespace),
 		control(!collection && (call.Verb != "create" || call.Subresource != ""), "Name", "name", exampleName, "", &call.Name),
-		when(len(r.Subresources) > 0, labelled("Subresource", p.paramMenu("sub", call.Subresource, subresources))),
+		control(call.Verb == "watch", "Name", "name", "", "every object", &call.Name),
+		when(len(subresources) > 1, labelled("Subresource", p.paramMenu("sub", call.Subresource, subresources))),
+		control(call.Subresource == "proxy" || call.Subresource != "" && p.route.Get("path") != "", "Path", "path", "", "/healthz", &call.Path),
 		control(collection, "Label selector", "labels", "", "app=web", &call.LabelSelector),
 		control(collection, "Field selector", "fields", "", "metadata.name=web", &call.FieldSelector),
 		control(collection && call.Verb != "watch", "Limit", "limit", "", "500", &call.Limit),
+		control(true, "Other parameters", "query", "", "timeout=10s", &call.Query),
 		when(writes, checkbox("Dry run", call.DryRun, host.ChooseParam.With("dryRun"))))
 
 	answer := query.AskEditor(p.answers, r.Link(), protocol.Build{Call: call})
@@ -68,23 +81,32 @@ func (p *page) requestBuilder(r protocol.Resource) node {
 				el("figure.code", el("figcaption", "HTTP", copyButton("the URL", url)),
 					el("pre.request", el("strong", request.Method), " ", colouredURL(request.Path, r.GVK, r.Resource), strings.TrimPrefix(url, request.Path))),
 				notes("note", request.Notes),
-				codeBlock("kubectl", request.Kubectl), codeBlock("RBAC rule", request.RBAC), codeBlock("Go, with the dynamic client", request.Go))
+				codeBlock("kubectl", request.Kubectl), codeBlock("object.json", request.Body),
+				codeBlock("RBAC rule", request.RBAC), codeBlock("Go, with the dynamic client", request.Go))
 		}),
 		el("h2", "From a URL"),
-		textBox("GET /apis/apps/v1/namespaces/shop/deployments/web/scale", class("wide name"), label("URL of a request"), p.scratch("url", "")),
-		p.parsedURL(strings.TrimSpace(p.Values["url"])))
+		el("p.muted.small", prose("Paste a URL, or lines from `kubectl -v=6` or an audit log, and see which calls they are.")),
+		textArea("URL of a request", 3, attr("placeholder", "GET /apis/apps/v1/namespaces/shop/deployments/web/scale"), p.scratch("url", "")),
+		p.readCalls(strings.TrimSpace(p.Values["url"])))
 }
 
-func (p *page) parsedURL(url string) node {
-	if url == "" {
-		return el("p.muted.small", prose("Paste a line from `kubectl -v=6` or an audit log, and see which call it is."))
+func (p *page) readCalls(text string) node {
+	if text == "" {
+		return nil
 	}
-	answer := query.Ask(p.answers, "", protocol.ParseURL{URL: url})
-	call := answer.Value
-	return answered(answer.Status, func() node {
-		return el("div",
-			el("dl.facts", term("verb", call.Verb), term("kind", gvkLink(call.GVK)), term("namespace", cmp.Or(call.Namespace, "none")),
-				term("name", cmp.Or(call.Name, "none")), term("subresource", cmp.Or(call.Subresource, "none"))),
-			el("a.button.primary", href(callRoute(call)), "Open this call in the builder"))
-	})
+	answer := query.AskEditor(p.answers, "", protocol.ReadCalls{Text: text})
+	return answered(answer.Status, func() node { return el("ul.bare.calls", each(answer.Value, readCall)) })
+}
+
+func readCall(read protocol.ReadCall) node {
+	call, line := read.Call, el("p.request.name", el("strong", read.Method), " ", read.URL)
+	if read.Failure != "" {
+		return el("li.panel", line, callout("warning", el("p", prose(read.Failure))))
+	}
+	part := func(name, value string) node { return when(value != "", term(name, el("span.name", value))) }
+	return el("li.panel", line,
+		el("dl.parts", part("verb", call.Verb), term("kind", gvkLink(call.GVK)), part("namespace", call.Namespace), part("name", call.Name),
+			part("subresource", call.Subresource), part("path", call.Path), part("labels", call.LabelSelector), part("fields", call.FieldSelector)),
+		when(read.Note != "", callout("note", el("p", prose(read.Note)))),
+		el("p", el("a.button.primary", href(callRoute(call)), "Open this call in the builder")))
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // nameForms has one example of each thing that `kubectl get` takes.
@@ -45,7 +45,8 @@ func (p *page) resolveExamples() node {
 			return el("a.card", href(resolveRoute(form.value)), el("strong.name", form.value), el("span", form.text))
 		})),
 		when(len(contests) > 0, el("p.chips", el("span.muted", "Contested in this cluster"),
-			each(firstOf(contests, 30), func(c protocol.Contest) node { return chip(resolveRoute(c.Name), c.Name) }))))
+			each(firstOf(contests, 30), func(c protocol.Contest) node { return chip(resolveRoute(c.Name), c.Name) }))),
+		p.packCollisions(contests))
 }
 
 // exampleOffer leads to the example cluster, unless a cluster is loaded already.
@@ -58,9 +59,18 @@ func (p *page) resolution(r protocol.Resolution) node {
 	return el("div",
 		el("div", attr("role", "status"), outcome(r)),
 		notes("warning", r.Notes),
+		p.candidatePicture(r.Query),
 		el("div", classIf(len(r.Losers) > 0, "with-aside"),
 			el("div", el("h2", pick(r.Error == "", "Why", "What kubectl tried")), el("ol.steps", each(r.Steps, p.reason))),
 			when(len(r.Losers) > 0, el("div.aside", el("h2", "Who lost"), el("ul.losers", each(firstOf(r.Losers, pageSize), loser))))))
+}
+
+func (p *page) candidatePicture(name string) node {
+	graph := query.Ask(p.answers, "", protocol.Candidates{Query: name}).Value
+	if len(graph.Nodes) == 0 {
+		return nil
+	}
+	return p.picture("How the name resolves", columnRoom, graph)
 }
 
 func outcome(r protocol.Resolution) node {
@@ -71,7 +81,7 @@ func outcome(r protocol.Resolution) node {
 				each(r.Suggestions, func(name string) node { return chip(resolveRoute(name), name) }))))
 	case len(r.Matches) == 1:
 		winner := r.Matches[0]
-		url := winner.URL(exampleNamespace)
+		url := winner.URL(r.InNamespace())
 		if len(r.Names) == 1 {
 			url += "/" + r.Names[0]
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func (p *page) stored() node {
@@ -17,8 +17,17 @@ func (p *page) stored() node {
 }
 
 func (p *page) clean() node {
-	return el("div", el("p.lead", "The object without what a server sets, ready to go back into a repository."),
-		p.rewrite("clean", query.AskEditor(p.answers, "", protocol.Clean{Cursor: p.Editor.Cursor})))
+	const key = "clean"
+	defaults := p.Values[key] != ""
+	var content node
+	if defaults {
+		content = p.needsRules()
+	}
+	if content == nil {
+		content = p.rewrite("clean", query.AskEditor(p.answers, "", protocol.Clean{Cursor: p.Editor.Cursor, Defaults: defaults}))
+	}
+	depths := []option{{"", "what a server sets"}, {"defaults", "what a server sets, and its defaults"}}
+	return el("div", el("p.row.lead", el("span", "Ready to go back into a repository, without"), menu(depths, label("What to drop"), p.scratch(key, ""))), content)
 }
 
 func (p *page) convert() node {
@@ -43,9 +52,9 @@ func (p *page) rewrite(adjective string, answer query.Answer[protocol.Rewrite]) 
 		}
 		lines := "lines " + adjective
 		return el("div",
-			notes("note", result.Notes),
+			notes("warning", result.Guesses), notes("note", result.Notes),
 			when(len(result.Lost) > 0, callout("warning", el("div", el("strong", "What is lost"),
-				el("ul", each(result.Lost, func(lost string) node { return el("li", prose(lost)) }))))),
+				el("ul", each(result.Lost, func(lost string) node { return el("li", el("code", lost)) }))))),
 			el("figure.code",
 				el("figcaption",
 					el("span.row.grow", badge(protocol.Added, "+ added"), badge(protocol.Changed, "~ changed"), badge(protocol.Removed, "− dropped")),

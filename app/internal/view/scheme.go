@@ -5,7 +5,7 @@ import (
 
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // schemeTools are the tabs that run a tool of the engine, each with an input to start from.
@@ -20,7 +20,7 @@ var schemeTools = map[string]struct{ lead, example string }{
 		"apiVersion: v1\nkind: ConfigMap\nmetadata:\n  name: demo\ndata:\n  colour: blue\n",
 	},
 	"decode": {
-		"Paste Kubernetes' protobuf, in hex or base64: a value from etcd, or the body of a reply.",
+		"Paste a value from etcd or the body of a reply: in hex or base64, or as xxd or etcdctl prints it.",
 		"6b 38 73 00\n0a 0f 0a 02 76 31 12 09 43 6f 6e 66 69 67 4d 61 70\n12 10 0a 06 0a 04 64 65 6d 6f 12 06 0a 01 61 12 01 62\n",
 	},
 }

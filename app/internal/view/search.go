@@ -5,7 +5,7 @@ import (
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func (p *page) searchDialog() node {
@@ -23,7 +23,7 @@ func (p *page) searchResults(text string) node {
 		}))
 	}
 	list := "search " + text
-	found := query.Ask(p.answers, "", protocol.Search{Query: text, Limit: p.limit(list)})
+	found := query.AskEditor(p.answers, "", protocol.Search{Query: text, Limit: p.limit(list)})
 	return answered(found.Status, func() node {
 		return el("div",
 			el("p.muted.small", attr("role", "status"), count(found.Value.Total, "result")),

@@ -4,20 +4,9 @@ import (
 	"slices"
 
 	"github.com/kindscope/kindscope/app/internal/host"
+	"github.com/kindscope/kindscope/app/internal/route"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
-
-const shellDump = `d=$(mktemp -d); kubectl api-resources --cache-dir "$d" >/dev/null
-{ kubectl get --raw /version; find "$d/discovery" -name '*.json' -exec cat {} +
-  for v in $(kubectl api-versions); do p=apis/$v; [ "$v" = v1 ] && p=api/v1; kubectl get --raw "/openapi/v3/$p"; done
-  kubectl get crd -o json; } > cluster.json`
-
-const powerShellDump = `[Console]::OutputEncoding = [Text.UTF8Encoding]::new()
-$d = Join-Path ([IO.Path]::GetTempPath()) (New-Guid); kubectl api-resources --cache-dir $d > $null
-& { kubectl get --raw /version; Get-ChildItem "$d/discovery" -Recurse -Filter *.json | Get-Content
-    foreach ($v in kubectl api-versions) { $p = if ($v -eq 'v1') { 'api/v1' } else { "apis/$v" }; kubectl get --raw "/openapi/v3/$p" }
-    kubectl get crd -o json } > cluster.json`
-
-var dumpCommands = map[string]string{"": shellDump, "powershell": powerShellDump, "kindscope": "kindscope dump > cluster.json"}
 
 func (p *page) sources() node {
 	hasExample := slices.ContainsFunc(p.Sources, func(s host.Source) bool { return s.Key == host.ExampleKey })
@@ -30,14 +19,15 @@ func (p *page) sources() node {
 				when(!hasExample, button("", host.LoadExample.With(""), "Load the crowded example cluster"))),
 			pasteBox("a dump or CRDs", host.ToSources)),
 		el("h2", "Loaded"),
-		el("ul.sources", p.releaseCard(), each(p.Sources, sourceCard)),
+		el("ul.sources", p.releaseCard(), each(p.Sources, p.sourceCard)),
+		el("div", each(p.Sources, previewLine)),
 		when(len(p.overview.Value.Missing) > 0, el("div", el("h2", "What is missing"), notes("warning", p.overview.Value.Missing))),
 		el("h2", "Make a dump of your cluster"),
 		el("p", "It holds the server's version, its list of APIs, their schemas and the CRDs. It holds no credentials, and no other objects."),
 		p.tabs("Command", "with", []option{{"", "sh"}, {"powershell", "PowerShell"}, {"kindscope", "kindscope"}}),
 		codeBlock("Command", dumpCommands[p.route.Get("with")]),
 		el("h2", "Storage"),
-		el("p", "This browser keeps the editor's text, the sources and the release for your next visit."),
+		el("p", "This browser keeps the editors' text, the sources and the settings for your next visit."),
 		el("p", checkbox("Also store the values of Secrets", p.KeepSecrets, host.KeepSecrets.With())),
 		el("p", button("danger", host.ForgetEverything.With(), "Forget everything")))
 }
@@ -57,17 +47,40 @@ func (p *page) releaseCard() node {
 	return el("li.panel", answered(p.overview.Status, func() node {
 		return el("div", el("div.row", el("h3", "Kubernetes "+overview.Release), badge("", "built in")), el("p.muted", role),
 			when(overview.Server != "", el("p.muted", "The dump's server is ", el("code", overview.Server), ".")))
-	}))
+	}), p.gates())
 }
 
-func sourceCard(s host.Source) node {
+func (p *page) sourceCard(s host.Source) node {
+	if s.Purpose == previewParam {
+		return nil
+	}
 	about := s.Description
+	replaced := slices.ContainsFunc(p.overview.Value.Sources, func(used protocol.Source) bool { return used.ID == s.Key && used.Unused })
 	return el("li.panel",
-		el("div.row", el("h3", s.Name), when(s.BuiltIn, badge("", "came with this site")), when(s.Aside, badge("", "only for comparing")), el("span.grow"),
+		el("div.row", el("h3", s.Name), when(s.BuiltIn, badge("", "came with this site")), when(s.Aside, badge("", "only for comparing")),
+			when(replaced, badge("warning", "replaced by a later dump")), el("span.grow.muted.small", pick(s.Loaded == "", "", "loaded "+s.Loaded)),
 			checkbox("In use", !s.Aside, host.UseSource.With(s.Key)),
 			button("quiet", host.RemoveSource.With(s.Key), label("Remove "+s.Name), "Remove")),
 		when(s.Problem != "", callout("error", el("p", "Left out: ", prose(s.Problem)))),
 		el("ul", each(about.Holds, func(held string) node { return el("li", prose(held)) })),
 		when(len(about.Clusters) > 1, labelled("Cluster", menu(plainOptions(about.Clusters...), bound(about.Cluster, host.ChooseCluster.With(s.Key))))),
-		notes("note", about.Notes))
+		when(len(s.LeftOut) > 0, callout("note", el("p", prose("Its stored copy lacks the values of Secrets: "+someValues(s.LeftOut)+".")))),
+		foldedNotes(about.Notes))
+}
+
+// foldedNotes keeps a folder's many notes from burying the other sources.
+func foldedNotes(texts []string) node {
+	const mostUnfolded = 3
+	if len(texts) <= mostUnfolded {
+		return notes("note", texts)
+	}
+	return el("details", el("summary", count(len(texts), "note")+" on its files"),
+		el("ul", each(texts, func(text string) node { return el("li", prose(text)) })))
+}
+
+// previewLine stands for the CRDs that Priority is trying out, which are no source until they are added.
+func previewLine(s host.Source) node {
+	return when(s.Purpose == previewParam, el("p.row.muted",
+		el("a", href(route.To("priority", "").With(previewParam, host.SourcePrefix+s.Key)), "Priority is previewing ", el("code", s.Name)),
+		button("quiet", host.RemoveSource.With(s.Key), label("Discard "+s.Name), "Discard")))
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func stepBody(step protocol.Step) node {
@@ -53,7 +53,7 @@ func (p *page) trace() node {
 }
 
 // toolsWithRules run Kubernetes' own code.
-var toolsWithRules = []string{"unstructured", "roles", "encode", "decode"}
+var toolsWithRules = []string{"unstructured", "roles", "encode", "decode", "merge", "owners", "admission"}
 
 func (p *page) toolMissing(tool string) node {
 	if !slices.Contains(toolsWithRules, tool) {
@@ -64,10 +64,18 @@ func (p *page) toolMissing(tool string) node {
 
 // workbench is an editable input, and what one of the engine's tools makes of it.
 func (p *page) workbench(key, name, tool, example string) node {
+	return p.workbenchOn(protocol.LessonCluster{}, key, name, tool, example)
+}
+
+func (p *page) workbenchOn(cluster protocol.LessonCluster, key, name, tool, example string) node {
 	input := p.value(key, example)
+	var diagram node
 	output := p.toolMissing(tool)
 	if output == nil {
-		run := query.Ask(p.answers, key, protocol.Run{Tool: tool, Input: input})
+		run := query.Ask(p.answers, key, protocol.Run{Tool: tool, Input: input, Cluster: cluster})
+		if at := slices.IndexFunc(run.Value, func(step protocol.Step) bool { return step.Diagram != nil }); at >= 0 {
+			diagram = p.picture("Diagram of "+name, lessonRoom, *run.Value[at].Diagram)
+		}
 		output = answered(run.Status, func() node {
 			return el("ol.steps", each(run.Value, func(step protocol.Step) node {
 				return el("li", classIf(step.Failure != "", "failed"), el("div.title", el("strong", step.Title), goFunc(step)), stepBody(step))
@@ -79,5 +87,5 @@ func (p *page) workbench(key, name, tool, example string) node {
 		el("div.input",
 			el("div.row", el("span.caption.grow", "Edit this"), button("quiet", host.SetValue.With(key, example), classIf(input == example, "idle"), "Reset")),
 			textArea(name, rows, p.scratch(key, example))),
-		el("div.output", output))
+		el("div.output", output), diagram)
 }

@@ -4,22 +4,20 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/maxence-charriere/go-app/v9/pkg/app"
-
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // prose shows the names that stand between backquotes as code.
 func prose(text string) []node {
 	parts := strings.Split(text, "`")
 	if len(parts)%2 == 0 {
-		return []node{app.Text(text)}
+		return []node{textNode(text)}
 	}
 	nodes := make([]node, len(parts))
 	for i, part := range parts {
-		if nodes[i] = app.Text(part); i%2 == 1 {
+		if nodes[i] = textNode(part); i%2 == 1 {
 			nodes[i] = el("code", part)
 		}
 	}

@@ -1,14 +1,16 @@
-// Package catalog joins a release and the user's sources into what one cluster serves.
+// Package catalog indexes what one cluster serves: its groups, resources and schemas.
 package catalog
 
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/gate"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/release"
 	"github.com/kindscope/kindscope/scheme/internal/source"
@@ -16,16 +18,30 @@ import (
 	"github.com/kindscope/kindscope/scheme/restmapper"
 )
 
-// Catalog is one cluster's groups, resources and schemas. It never changes, and is safe for concurrent use.
-type Catalog struct {
-	Library *release.Library
+// Contents are what a catalog is made from. Package cluster works them out.
+type Contents struct {
 	Release *release.Release
+	// Sources are those that count.
 	Sources []*source.Source
 	// Dump is the source whose discovery replaced the release's, or nil.
-	Dump *source.Source
+	Dump      *source.Source
+	Discovery source.Discovery
 	// Server is the version of the dumped server, if it is known.
 	Server string
-	Order  source.Order
+	// Replaced is set when the sources are of another release. It tells the groups in which they have no say.
+	Replaced func(group string) bool
+	// Target is the release as a number, with the feature gates that are switched.
+	Target gate.Target
+	// Gaps says what was left out or guessed in choosing all this.
+	Gaps  []string
+	Packs Packs
+}
+
+// Catalog is one cluster's groups, resources and schemas. It never changes, and is safe for concurrent use.
+type Catalog struct {
+	Contents
+	Library *release.Library
+	Order   source.Order
 	// Summary is set when resources come from `kubectl api-resources`, which has one version of each kind.
 	Summary bool
 	Groups  []restmapper.Group
@@ -41,6 +57,8 @@ type Catalog struct {
 	crds   map[string]*openapi.CRD
 	// addedBy names the source of each group version that isn't from discovery.
 	addedBy map[string]string
+	// unserved has kinds without their version.
+	unserved map[protocol.GVK]string
 }
 
 // Entry is a served resource.
@@ -50,65 +68,35 @@ type Entry struct {
 	CRD *openapi.CRD
 }
 
-// New lays sources over a release. Without a release name it takes the dumped server's, or the newest.
-func New(library *release.Library, releaseName string, sources []*source.Source) (*Catalog, error) {
-	c := &Catalog{Library: library, Sources: sources, crds: map[string]*openapi.CRD{}, addedBy: map[string]string{}}
-	discovery := c.mergeDiscovery()
-	names, err := library.Names()
-	if err != nil {
-		return nil, err
+// New lays the CRDs and OpenAPI of the sources over the discovery.
+func New(library *release.Library, contents Contents) *Catalog {
+	c := &Catalog{
+		Contents: contents, Library: library, Missing: slices.Clone(contents.Gaps),
+		crds: map[string]*openapi.CRD{}, addedBy: map[string]string{}, unserved: map[protocol.GVK]string{},
 	}
-	if minor := release.MinorOf(c.Server); releaseName == "" && slices.Contains(names, minor) {
-		releaseName = minor
-	}
-	if c.Release, err = library.Get(releaseName); err != nil {
-		return nil, err
-	}
-	if c.Dump == nil {
-		discovery = c.Release.Discovery
-	}
-	c.listGroups(discovery)
+	c.listGroups(contents.Discovery)
 	for _, from := range c.Sources {
 		for _, crd := range from.CRDs {
 			c.install(crd, from.Name)
 		}
+		maps.Copy(c.unserved, from.Refused)
 	}
 	for _, from := range c.Sources {
 		c.addPublished(from)
 	}
+	c.installPacks()
 	c.index()
-	return c, nil
+	return c
 }
 
-// With returns the catalog with more CRDs installed.
-func (c *Catalog) With(name string, crds []*openapi.CRD) (*Catalog, error) {
-	if len(crds) == 0 {
-		return c, nil
-	}
-	added := &source.Source{Source: protocol.Source{Name: name}, CRDs: crds}
-	return New(c.Library, c.Release.Name, append(slices.Clone(c.Sources), added))
+// With returns the catalog with one more source, of CRDs.
+func (c *Catalog) With(added *source.Source) *Catalog {
+	contents := c.Contents
+	contents.Sources = append(slices.Clip(c.Sources), added)
+	return New(c.Library, contents)
 }
 
-// mergeDiscovery joins the pieces of one cluster. The dump of another replaces all that came before.
-func (c *Catalog) mergeDiscovery() source.Discovery {
-	var merged source.Discovery
-	var kept []*source.Source
-	for _, from := range c.Sources {
-		next := from.Discovery
-		if next.Order != source.NoOrder && merged.Order != source.NoOrder && (next.Order == merged.Order || !next.SameGroups(merged)) {
-			c.Missing = append(c.Missing, fmt.Sprintf("%s isn't used: %s is a dump too, and the later one counts.", c.Dump.Name, from.Name))
-			kept = slices.DeleteFunc(kept, func(earlier *source.Source) bool { return !earlier.Discovery.Empty() })
-			merged, c.Server = source.Discovery{}, ""
-		}
-		if !next.Empty() {
-			merged.Merge(next)
-			c.Dump = from
-		}
-		kept, c.Server = append(kept, from), cmp.Or(from.Server, c.Server)
-	}
-	c.Sources = kept
-	return merged
-}
+func (c *Catalog) replaced(group string) bool { return c.Replaced != nil && c.Replaced(group) }
 
 func (c *Catalog) index() {
 	c.byKind = map[protocol.GVK]*Entry{}
@@ -138,6 +126,9 @@ func (c *Catalog) indexVersion(group restmapper.Group, version restmapper.Versio
 		entry.Deprecation = c.Release.Warnings[entry.String()]
 		if crd := c.crds[entry.Qualified()]; crd != nil && crd.Version(version.Name) != nil {
 			entry.CRD, entry.Deprecation = crd, crd.Deprecation(crd.Version(version.Name))
+			if crd.Pack != nil {
+				entry.Pack = crd.Pack.Label()
+			}
 		}
 		c.Entries, c.byKind[entry.GVK], byName[listed.Name] = append(c.Entries, entry), entry, entry
 	}
@@ -150,6 +141,19 @@ func (c *Catalog) indexVersion(group restmapper.Group, version restmapper.Versio
 
 // Kind returns the entry of a kind, or nil.
 func (c *Catalog) Kind(kind protocol.GVK) *Entry { return c.byKind[kind] }
+
+// Map finds what kubectl's mapper finds for an object's kind, which it also knows in lower case.
+func (c *Catalog) Map(kind protocol.GVK) *Entry {
+	if entry := c.Kind(kind); entry != nil {
+		return entry
+	}
+	for _, entry := range c.Entries {
+		if entry.Group == kind.Group && entry.Version == kind.Version && strings.ToLower(entry.Kind) == kind.Kind {
+			return entry
+		}
+	}
+	return nil
+}
 
 // Named lists the entries of every group that have a kind's name, each group's preferred version first.
 func (c *Catalog) Named(kind string) []*Entry {
@@ -182,13 +186,19 @@ func (c *Catalog) Kinds() []*Entry {
 }
 
 // BuiltIn reports whether a group is Kubernetes' own.
-func (c *Catalog) BuiltIn(group string) bool {
-	return !strings.Contains(group, ".") || group == "internal.apiserver.k8s.io" || c.releaseRank(group) >= 0
+func (c *Catalog) BuiltIn(group string) bool { return BuiltIn(c.Release, group) }
+
+// BuiltIn reports whether a group is Kubernetes' own in a release.
+func BuiltIn(in *release.Release, group string) bool {
+	return !strings.Contains(group, ".") || group == "internal.apiserver.k8s.io" || rankIn(in, group) >= 0
 }
 
 // Name says which cluster this is, in a few words.
 func (c *Catalog) Name() string {
-	if c.Dump != nil {
+	switch {
+	case c.Dump != nil && c.Replaced != nil:
+		return c.Dump.Name + " on Kubernetes " + c.Release.Name
+	case c.Dump != nil:
 		return c.Dump.Name
 	}
 	return "Kubernetes " + c.Release.Name

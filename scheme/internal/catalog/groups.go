@@ -10,8 +10,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/version"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/release"
 	"github.com/kindscope/kindscope/scheme/internal/source"
 	"github.com/kindscope/kindscope/scheme/internal/spelling"
 	"github.com/kindscope/kindscope/scheme/restmapper"
@@ -53,8 +54,10 @@ func (c *Catalog) listGroups(discovery source.Discovery) {
 	}
 }
 
-func (c *Catalog) releaseRank(group string) int {
-	return slices.IndexFunc(c.Release.Discovery.Groups, func(g metav1.APIGroup) bool { return g.Name == group })
+func (c *Catalog) releaseRank(group string) int { return rankIn(c.Release, group) }
+
+func rankIn(in *release.Release, group string) int {
+	return slices.IndexFunc(in.Discovery.Groups, func(g metav1.APIGroup) bool { return g.Name == group })
 }
 
 // compareGroups orders groups as a server does where only their names are known: its own, then
@@ -128,6 +131,7 @@ func (c *Catalog) install(crd *openapi.CRD, from string) {
 	group := c.group(crd.Group)
 	if conflict := c.conflict(group, crd); conflict != "" {
 		c.Missing = append(c.Missing, fmt.Sprintf("The CRD `%s` isn't served: %s.", crd.Name(), conflict))
+		c.unserved[protocol.GVK{Group: crd.Group, Kind: crd.Kind}] = fmt.Sprintf("a server wouldn't serve its CRD `%s`: %s", crd.Name(), conflict)
 		return
 	}
 	c.crds[crd.Name()] = crd
@@ -180,6 +184,9 @@ func (c *Catalog) conflict(group editableGroup, crd *openapi.CRD) string {
 func (c *Catalog) addPublished(from *source.Source) {
 	for _, name := range slices.Sorted(maps.Keys(from.Published)) {
 		parsed := protocol.ParseGVK(name, "")
+		if c.replaced(parsed.Group) {
+			continue
+		}
 		group := c.group(parsed.Group)
 		resources := slices.Clip(group.resources(parsed.Version))
 		if len(resources) == 0 {

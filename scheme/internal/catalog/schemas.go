@@ -24,7 +24,7 @@ func (c *Catalog) Schema(entry *Entry) (Schema, error) {
 	found := Schema{Custom: !c.BuiltIn(entry.Group)}
 	var err error
 	if crd := entry.CRD; crd != nil {
-		found.Origin = "the CRD " + crd.Name()
+		found.Origin = crd.Origin()
 		found.Root, err = crd.Schema(crd.Version(entry.Version), c.Release.Name, c.releaseSchemas)
 		return found, err
 	}
@@ -34,7 +34,7 @@ func (c *Catalog) Schema(entry *Entry) (Schema, error) {
 			if lossy {
 				set, form = from.V2, "OpenAPI v2 of "
 			}
-			if set == nil {
+			if set == nil || c.replaced(entry.Group) {
 				continue
 			}
 			if found.Root, err = set.Kind(entry.GVK); found.Root != nil || err != nil {
@@ -66,6 +66,9 @@ func (c *Catalog) releaseSchemas() *openapi.Set {
 func (c *Catalog) Is(releaseName string) bool {
 	if c.Release.Name != releaseName {
 		return false
+	}
+	if c.Replaced != nil {
+		return true
 	}
 	if c.Server != "" {
 		return release.MinorOf(c.Server) == releaseName

@@ -13,34 +13,17 @@ import (
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
-	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
 )
 
-// Class is the sort of a finding.
-type Class int
-
-// The classes.
-const (
-	Unknown Class = iota
-	// Mistyped is a wrong type, or a format that a Go type can't decode.
-	Mistyped
-	Missing
-	NotInEnum
-	Constraint
-	// PastLimit is a value that Kubernetes' code must not be given.
-	PastLimit
-)
-
-// Finding is one disagreement between an object and its schema.
-type Finding struct {
-	Class   Class
-	Path    fieldpath.Path
-	Problem protocol.Problem
+// Problem is one disagreement between an object and its schema, with what it takes to mend it.
+type Problem struct {
+	diag.Problem
+	At fieldpath.Path
 	// GoTyped is set where the server decodes into a Go type, and its own code has the last word.
 	GoTyped bool
 	// Meant is the value that was probably meant, and Target where an unknown field probably belongs.
@@ -48,35 +31,44 @@ type Finding struct {
 	Target fieldpath.Path
 }
 
-// maxFindings keeps a large object of the wrong kind from costing more than it tells.
-const maxFindings = 200
+// Undecodable reports whether a server would stop at the problem, before it validates.
+func (p Problem) Undecodable() bool {
+	return p.Code == diag.UnknownField || p.Code == diag.WrongType && p.GoTyped
+}
 
-// MaxAdvised is how many findings are worth the search for an unknown field's cause.
-const MaxAdvised = 20
+// maxProblems keeps a large object of the wrong kind from costing more than it tells.
+const maxProblems = 200
 
-type checker struct {
+// maxAdvised is how many problems are worth the search for an unknown field's cause.
+const maxAdvised = 20
+
+type visitor struct {
 	object   *manifest.Object
 	root     *openapi.Schema
-	findings []Finding
+	scope    Scope
+	problems []Problem
 }
 
-// Object checks an object in a server's order: unknown fields and nulls go, defaults come, the rest is validated.
-func Object(object *manifest.Object, root *openapi.Schema) ([]Finding, error) {
-	c := checker{object: object, root: root}
-	err := c.visit(nil, runtime.DeepCopyJSONValue(object.Value), root, root.GoTyped(), true)
-	return c.findings, err
-}
+// Scope is how much of a schema is checked.
+type Scope int
 
-func (c *checker) add(class Class, path fieldpath.Path, typed bool, message string) *Finding {
-	problem := c.object.Problem(protocol.Error, path, message)
-	problem.By = protocol.BySchema
-	c.findings = append(c.findings, Finding{Class: class, Path: path, GoTyped: typed, Problem: problem})
-	return &c.findings[len(c.findings)-1]
+// The scopes. A server's order is that unknown fields and nulls go, defaults come, and the rest is validated.
+const (
+	Whole Scope = iota
+	// FieldNames only finds unknown fields, which spares compiling the schema.
+	FieldNames
+)
+
+func (c *visitor) add(code diag.Code, path fieldpath.Path, typed bool, message string) *Problem {
+	problem := c.object.Problem(code, path, message)
+	problem.By = diag.BySchema
+	c.problems = append(c.problems, Problem{At: path, GoTyped: typed, Problem: problem})
+	return &c.problems[len(c.problems)-1]
 }
 
 // visit prepares a value. Each shared type is then validated by itself, so only those in use are compiled.
-func (c *checker) visit(path fieldpath.Path, value any, schema *openapi.Schema, typed, isRoot bool) (err error) {
-	if schema == nil || value == nil || len(c.findings) >= maxFindings {
+func (c *visitor) visit(path fieldpath.Path, value any, schema *openapi.Schema, typed, isRoot bool) (err error) {
+	if schema == nil || value == nil || len(c.problems) >= maxProblems {
 		return nil
 	}
 	if schema.Definition != "" {
@@ -97,29 +89,32 @@ func (c *checker) visit(path fieldpath.Path, value any, schema *openapi.Schema, 
 		}
 	case string:
 		if (schema.Format == openapi.FormatQuantity || schema.IntOrString && !typed) && HugeQuantity(value) {
-			found := c.add(PastLimit, path, typed, fmt.Sprintf("a quantity's digits and exponent are limited to %d in Kindscope", maxQuantityDigits))
-			found.Problem.By = protocol.ByKindscope
+			found := c.add(diag.Limit, path, typed, fmt.Sprintf("a quantity's digits and exponent are limited to %d in Kindscope", maxQuantityDigits))
+			found.By = diag.ByKindscope
 			return nil
 		}
 	}
-	if isRoot || schema.Definition != "" {
+	if c.scope == Whole && (isRoot || schema.Definition != "") {
 		err = errors.Join(err, c.validate(path, value, schema, typed))
 	}
 	return err
 }
 
-func (c *checker) prepare(path fieldpath.Path, fields map[string]any, schema *openapi.Schema, typed bool) {
+func (c *visitor) prepare(path fieldpath.Path, fields map[string]any, schema *openapi.Schema, typed bool) {
 	for _, key := range slices.Sorted(maps.Keys(fields)) {
 		child := schema.Child(key)
 		switch {
 		case child == nil && schema.Closed():
-			if len(c.findings) < maxFindings {
+			if len(c.problems) < maxProblems {
 				c.unknown(path.Child(key), schema, typed)
 			}
 			delete(fields, key)
 		case child != nil && fields[key] == nil && !child.Nullable:
 			delete(fields, key)
 		}
+	}
+	if c.scope == FieldNames {
+		return
 	}
 	for name := range schema.Properties {
 		if _, set := fields[name]; !set {
@@ -150,7 +145,7 @@ func compile(schema *openapi.Schema) (*jsonschema.Schema, error) {
 	return compiled, err
 }
 
-func (c *checker) validate(base fieldpath.Path, value any, schema *openapi.Schema, typed bool) error {
+func (c *visitor) validate(base fieldpath.Path, value any, schema *openapi.Schema, typed bool) error {
 	compiled, err := compile(schema)
 	if err != nil {
 		return fmt.Errorf("the schema isn't valid: %w", err)
@@ -163,7 +158,7 @@ func (c *checker) validate(base fieldpath.Path, value any, schema *openapi.Schem
 	slices.SortFunc(leaves, func(a, b *jsonschema.ValidationError) int {
 		return strings.Compare(a.InstanceLocation+" "+a.KeywordLocation, b.InstanceLocation+" "+b.KeywordLocation)
 	})
-	for _, leaf := range leaves[:min(len(leaves), maxFindings)] {
+	for _, leaf := range leaves[:min(len(leaves), maxProblems)] {
 		inner := pointerPath(leaf.InstanceLocation, value)
 		found, _ := inner.Get(value)
 		c.explain(failed{path: base.Child(inner...), value: found, schema: schema.At(inner), typed: typed, keyword: keywordOf(leaf), fallback: leaf.Message})

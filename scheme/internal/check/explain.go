@@ -8,7 +8,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
@@ -24,8 +24,8 @@ type failed struct {
 	keyword, fallback string
 }
 
-func (c *checker) explain(f failed) {
-	before := len(c.findings)
+func (c *visitor) explain(f failed) {
+	before := len(c.problems)
 	switch {
 	case f.schema == nil:
 	case f.keyword == "type":
@@ -39,40 +39,40 @@ func (c *checker) explain(f failed) {
 		for _, value := range f.schema.Enum {
 			allowed = append(allowed, fmt.Sprint(value))
 		}
-		found := c.add(NotInEnum, f.path, f.typed, "")
-		found.Problem.Message, found.Problem.Fix = NotAllowed(c.object, f.path, f.value, allowed)
+		found := c.add(diag.UnsupportedValue, f.path, f.typed, "")
+		NotAllowed(&found.Problem, c.object, f.path, f.value, allowed)
 	case f.keyword == "uniqueItems":
 		list, _ := f.value.([]any)
 		for i, item := range list {
 			if slices.ContainsFunc(list[:i], func(earlier any) bool { return reflect.DeepEqual(earlier, item) }) {
-				c.add(Constraint, f.path.Child(i), f.typed, fieldpath.Show(item)+" is already in this list, which is a set")
+				c.add(diag.DuplicateValue, f.path.Child(i), f.typed, fieldpath.Show(item)+" is already in this list, which is a set")
 			}
 		}
 	default:
 		if message := constraint(f); message != "" {
-			c.add(Constraint, f.path, f.typed, message)
+			c.add(diag.InvalidValue, f.path, f.typed, message)
 		}
 	}
-	if len(c.findings) == before {
-		c.add(Constraint, f.path, f.typed, f.fallback)
+	if len(c.problems) == before {
+		c.add(diag.InvalidValue, f.path, f.typed, f.fallback)
 	}
 }
 
-// NotAllowed words a value that isn't among the allowed ones, with the fix for a near miss.
-func NotAllowed(object *manifest.Object, path fieldpath.Path, value any, allowed []string) (string, *protocol.Fix) {
+// NotAllowed words a problem with a value that isn't among the allowed ones, and offers the fix for a near miss.
+func NotAllowed(problem *diag.Problem, object *manifest.Object, path fieldpath.Path, value any, allowed []string) {
 	named := slices.Clone(allowed)
 	if at := slices.Index(named, ""); at >= 0 {
 		named[at] = `""`
 	}
-	message := fmt.Sprintf("%s isn't allowed; use %s", fieldpath.Show(value), spelling.Names(named, "or"))
+	problem.Message = fmt.Sprintf("%s isn't allowed; use %s", fieldpath.Show(value), spelling.Names(named, "or"))
 	text, _ := value.(string)
 	if near := spelling.Nearest(text, allowed); near != "" {
-		return message + ". Did you mean `" + near + "`?", object.Document.ReplaceString(object.Base.Child(path...), near)
+		problem.Message += ". Did you mean `" + near + "`?"
+		problem.Offer(object.Document.ReplaceString(object.Base.Child(path...), near))
 	}
-	return message, nil
 }
 
-func (c *checker) missing(f failed) {
+func (c *visitor) missing(f failed) {
 	fields, _ := f.value.(map[string]any)
 	for _, name := range f.schema.Required {
 		if _, set := fields[name]; set {
@@ -82,7 +82,7 @@ func (c *checker) missing(f failed) {
 		if _, written := f.path.Child(name).Get(c.object.Value); written {
 			message = "is required, and an empty value counts as missing"
 		}
-		c.add(Missing, f.path.Child(name), f.typed, message)
+		c.add(diag.Required, f.path.Child(name), f.typed, message)
 	}
 }
 
@@ -97,9 +97,9 @@ func wanted(schema *openapi.Schema) string {
 	return cmp.Or(names[schema.Type], "a "+schema.Type)
 }
 
-func (c *checker) mistyped(f failed) {
+func (c *visitor) mistyped(f failed) {
 	at, doc := c.object.Base.Child(f.path...), c.object.Document
-	found := c.add(Mistyped, f.path, f.typed, fmt.Sprintf("must be %s, not %s", wanted(f.schema), fieldpath.TypeName(f.value)))
+	found := c.add(diag.WrongType, f.path, f.typed, fmt.Sprintf("must be %s, not %s", wanted(f.schema), fieldpath.TypeName(f.value)))
 	problem := &found.Problem
 	switch value := f.value.(type) {
 	case bool, int64, float64:
@@ -109,16 +109,19 @@ func (c *checker) mistyped(f failed) {
 		}
 		text := cmp.Or(doc.Source(at), fmt.Sprint(value))
 		problem.Message = fmt.Sprintf("must be %s, but `%s` is read as %s; quote it: `%q`", wanted(f.schema), text, fieldpath.TypeName(value), text)
-		found.Meant, problem.Fix = text, doc.ReplaceSource(at, "Quote the value", strconv.Quote(text))
+		found.Meant = text
+		problem.Offer(doc.ReplaceSource(at, "Quote the value", strconv.Quote(text)))
 	case string:
 		bare := manifest.Decode([]byte(`{"":` + value + `}`))[""]
 		_, isWhole := bare.(int64)
 		if isWhole && f.schema.Type == "integer" || fieldpath.TypeName(bare) == "a "+f.schema.Type && f.schema.Type != "string" {
 			problem.Message += "; remove the quotes"
-			found.Meant, problem.Fix = bare, doc.ReplaceSource(at, "Remove the quotes", value)
+			found.Meant = bare
+			problem.Offer(doc.ReplaceSource(at, "Remove the quotes", value))
 		} else if item := f.schema.Item(); item != nil && item.Type == "string" {
 			problem.Message += "; put it in brackets, or on its own line after `- `"
-			found.Meant, problem.Fix = []any{value}, doc.ReplaceSource(at, "Make it a list", "["+fieldpath.JSON(value)+"]")
+			found.Meant = []any{value}
+			problem.Offer(doc.ReplaceSource(at, "Make it a list", "["+fieldpath.JSON(value)+"]"))
 		} else if f.schema.Type == "object" && strings.Contains(value, ":") {
 			problem.Message += "; a key needs a space after its colon"
 		}
@@ -133,26 +136,27 @@ func (c *checker) mistyped(f failed) {
 	}
 }
 
-func (c *checker) misformatted(f failed) {
-	found := c.add(Mistyped, f.path, f.typed, "")
+func (c *visitor) misformatted(f failed) {
+	found := c.add(diag.WrongType, f.path, f.typed, "")
 	shown := fieldpath.Show(f.value)
 	switch formatOf(f.schema) {
 	case openapi.FormatQuantity:
-		found.Problem.Message = shown + " isn't a quantity: write a number and a suffix such as `m`, `M`, `Mi` or `Gi`"
+		found.Message = shown + " isn't a quantity: write a number and a suffix such as `m`, `M`, `Mi` or `Gi`"
 		if meant := meantQuantity(fmt.Sprint(f.value)); meant != "" {
-			found.Problem.Message += ". Did you mean `" + meant + "`?"
-			found.Meant, found.Problem.Fix = meant, c.object.Document.ReplaceString(c.object.Base.Child(f.path...), meant)
+			found.Message += ". Did you mean `" + meant + "`?"
+			found.Meant = meant
+			found.Offer(c.object.Document.ReplaceString(c.object.Base.Child(f.path...), meant))
 		}
 	case "byte":
 		// The value isn't repeated, since it is often a secret.
-		found.Problem.Message = "isn't valid base64; encode it"
+		found.Message = "isn't valid base64; encode it"
 		if c.object.GVK.Kind == "Secret" {
-			found.Problem.Message += ", or put the plain text under `stringData`"
+			found.Message += ", or put the plain text under `stringData`"
 		}
 	case "date-time":
-		found.Problem.Message = shown + " isn't a timestamp such as `2030-05-01T12:00:00Z`"
+		found.Message = shown + " isn't a timestamp such as `2030-05-01T12:00:00Z`"
 	default:
-		found.Problem.Message = fmt.Sprintf("%s doesn't fit in an %s", shown, formatOf(f.schema))
+		found.Message = fmt.Sprintf("%s doesn't fit in an %s", shown, formatOf(f.schema))
 	}
 }
 

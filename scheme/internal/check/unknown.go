@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
@@ -12,13 +12,13 @@ import (
 )
 
 // unknown reports a field that its parent doesn't have, with the likeliest cause.
-func (c *checker) unknown(path fieldpath.Path, parent *openapi.Schema, typed bool) {
+func (c *visitor) unknown(path fieldpath.Path, parent *openapi.Schema, typed bool) {
 	key, doc, base := path.Key(), c.object.Document, c.object.Base
-	found := c.add(Unknown, path, typed, "")
-	problem := c.object.KeyProblem(protocol.Error, path, "unknown field")
-	problem.By = protocol.BySchema
+	found := c.add(diag.UnknownField, path, typed, "")
+	problem := c.object.KeyProblem(diag.UnknownField, path, "unknown field")
+	problem.By = diag.BySchema
 	defer func() { found.Problem = problem }()
-	if len(c.findings) > MaxAdvised {
+	if len(c.problems) > maxAdvised {
 		return
 	}
 
@@ -32,19 +32,21 @@ func (c *checker) unknown(path fieldpath.Path, parent *openapi.Schema, typed boo
 	case manifest.Invisible(key) != "":
 		problem.Message += ": its name holds an invisible " + manifest.Invisible(key) + "; retype it, and indent with ordinary spaces"
 		if parent.Field(manifest.Visible(key)) != nil {
-			problem.Fix = doc.RenameKey(base.Child(path...), manifest.Visible(key))
+			problem.Offer(doc.RenameKey(base.Child(path...), manifest.Visible(key)))
 		}
 	case len(path) == 1 && key == "sops":
 		problem.Message += ": " + manifest.Encrypted
 	case near != "" && (home == nil || strings.EqualFold(near, key)):
 		problem.Message += "; did you mean `" + near + "`?"
 		if _, taken := path.Parent().Child(near).Get(c.object.Value); !taken {
-			found.Target, problem.Fix = path.Parent().Child(near), doc.RenameKey(base.Child(path...), near)
+			found.Target = path.Parent().Child(near)
+			problem.Offer(doc.RenameKey(base.Child(path...), near))
 		}
 	case home != nil:
 		problem.Message += fmt.Sprintf(" here: `%s` belongs %s", key, directions(path.Parent(), home))
 		if _, taken := home.Child(key).Get(c.object.Value); !taken {
-			found.Target, problem.Fix = home.Child(key), doc.Move(base.Child(path...), base.Child(home...))
+			found.Target = home.Child(key)
+			problem.Offer(doc.Move(base.Child(path...), base.Child(home...)))
 		}
 	}
 }
@@ -78,7 +80,7 @@ func fits(schema *openapi.Schema, value any) bool {
 }
 
 // homeAbove finds the nearest ancestor that has a field of this name and shape, and lacks it.
-func (c *checker) homeAbove(path fieldpath.Path, value any) fieldpath.Path {
+func (c *visitor) homeAbove(path fieldpath.Path, value any) fieldpath.Path {
 	for length := len(path) - 2; length >= 0; length-- {
 		home := path[:length:length]
 		if _, taken := home.Child(path.Key()).Get(c.object.Value); !taken && fits(c.root.At(home).Field(path.Key()), value) {
@@ -90,7 +92,7 @@ func (c *checker) homeAbove(path fieldpath.Path, value any) fieldpath.Path {
 
 // homeBelow looks a few levels down, first through what the user wrote. A place that they didn't
 // write counts only if it is the sole one, one level down.
-func (c *checker) homeBelow(path fieldpath.Path, parent *openapi.Schema, key string, value any) fieldpath.Path {
+func (c *visitor) homeBelow(path fieldpath.Path, parent *openapi.Schema, key string, value any) fieldpath.Path {
 	const reach = 4
 	var home fieldpath.Path
 	written, _ := path.Get(c.object.Value)

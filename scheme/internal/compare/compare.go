@@ -6,24 +6,33 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/naming"
+	"github.com/kindscope/kindscope/scheme/internal/server"
 	"github.com/kindscope/kindscope/scheme/internal/spelling"
 )
 
 type comparer struct {
-	protocol.Comparison
+	*Found
 	old, new *catalog.Catalog
+	// rules may be nil, and then every new CEL rule counts as breaking.
+	rules server.Rules
 	// unread are the kinds for which a side has no schema.
 	unread []string
 	// metadataDone is set once ObjectMeta, which every kind has, is compared.
 	metadataDone bool
+	// searches keeps what is known of pairs of patterns, since a CRD repeats them.
+	searches map[patternPair]search
 }
 
-// Catalogs compares two clusters.
-func Catalogs(before, after *catalog.Catalog) protocol.Comparison {
-	c := comparer{old: before, new: after, Comparison: protocol.Comparison{Old: label(before), New: label(after)}}
+func newComparer(before, after *catalog.Catalog, rules server.Rules) *comparer {
+	return &comparer{Found: &Found{oldName: label(before), newName: label(after)}, old: before, new: after, rules: rules, searches: map[patternPair]search{}}
+}
+
+// Catalogs compares two clusters. Rules may be nil.
+func Catalogs(before, after *catalog.Catalog, rules server.Rules) *Found {
+	c := newComparer(before, after, rules)
 	c.onlyIn(before, after, protocol.Removed)
 	c.onlyIn(after, before, protocol.Added)
 	c.preferredVersions()
@@ -35,18 +44,27 @@ func Catalogs(before, after *catalog.Catalog) protocol.Comparison {
 	}
 	for _, side := range []*catalog.Catalog{before, after} {
 		for _, missing := range side.Overview().Missing {
-			c.Notes = append(c.Notes, label(side)+": "+missing)
+			c.notes = append(c.notes, label(side)+": "+missing)
 		}
 	}
 	return c.finish()
 }
 
-// Kinds compares two kinds, usually two versions of one.
-func Kinds(before, after *catalog.Catalog, from, to *catalog.Entry) protocol.Comparison {
-	c := comparer{old: before, new: after, Comparison: protocol.Comparison{
-		Old: fmt.Sprintf("%s (%s)", from.GVK, label(before)), New: fmt.Sprintf("%s (%s)", to.GVK, label(after)),
-	}}
-	c.kind(from, to)
+// Kinds compares two kinds, usually two versions of one. From or to is nil when that side lacks the kind.
+func Kinds(before, after *catalog.Catalog, from, to *catalog.Entry, rules server.Rules) *Found {
+	c := newComparer(before, after, rules)
+	if from != nil {
+		c.oldName = fmt.Sprintf("%s (%s)", from.GVK, c.oldName)
+		c.served(from, after, protocol.Removed)
+	}
+	if to != nil {
+		c.newName = fmt.Sprintf("%s (%s)", to.GVK, c.newName)
+	}
+	if from == nil {
+		c.served(to, before, protocol.Added)
+	} else if to != nil {
+		c.kind(from, to)
+	}
 	return c.finish()
 }
 
@@ -57,18 +75,16 @@ func label(c *catalog.Catalog) string {
 	return c.Name()
 }
 
-func (c *comparer) finish() protocol.Comparison {
+func (c *comparer) finish() *Found {
 	if len(c.unread) > 0 {
-		c.Notes = append(c.Notes, "Fields weren't compared where a side has no schema: "+spelling.Join(c.unread, "and")+".")
+		c.notes = append(c.notes, "Fields weren't compared where a side has no schema: "+spelling.Join(c.unread, "and")+".")
 	}
-	breaking := slices.DeleteFunc(slices.Clone(c.Changes), func(change protocol.Change) bool { return !change.Breaking })
-	harmless := slices.DeleteFunc(c.Changes, func(change protocol.Change) bool { return change.Breaking })
-	c.Breaking, c.Changes = len(breaking), append(append([]protocol.Change{}, breaking...), harmless...)
-	return c.Comparison
+	c.identify()
+	return c.Found
 }
 
-func (c *comparer) add(subject, change string, kind protocol.GVK, breaking bool, message string) {
-	c.Changes = append(c.Changes, protocol.Change{Subject: subject, Change: change, GVK: kind, Breaking: breaking, Message: message})
+func (c *comparer) add(subject, what string, kind protocol.GVK, breaking bool, message string) {
+	c.record(change{Change: protocol.Change{Subject: subject, Change: what, GVK: kind, Breaking: breaking, Message: message}}, kind.String())
 }
 
 // onlyIn lists the groups, versions and kinds that one side has and the other lacks. It is the kinds that break manifests.
@@ -86,19 +102,24 @@ func (c *comparer) onlyIn(has, lacks *catalog.Catalog, change string) {
 			c.add("version", change, version, false, fmt.Sprintf("the version `%s` is %s", version.APIVersion(), change))
 		}
 		known[group], known[version] = true, true
-		if lacks.Kind(entry.GVK) != nil {
-			continue
-		}
-		message, breaking := "is now served", change == protocol.Removed
-		if others := lacks.VersionsOf(entry.GVK); breaking && lacks.Summary && slices.ContainsFunc(others, func(e *catalog.Entry) bool { return e.Group == entry.Group }) {
-			message, breaking = "isn't listed, but `kubectl api-resources` shows only one version of each kind", false
-		} else if breaking && len(others) > 0 {
-			message = "is no longer served; use `" + others[0].APIVersion() + "`"
-		} else if breaking {
-			message = "is no longer served, in any version"
-		}
-		c.add("kind", change, entry.GVK, breaking, message)
+		c.served(entry, lacks, change)
 	}
+}
+
+// served reports a version of a kind if the other side lacks it.
+func (c *comparer) served(entry *catalog.Entry, other *catalog.Catalog, change string) {
+	if other.Kind(entry.GVK) != nil {
+		return
+	}
+	message, breaking := "is now served", change == protocol.Removed
+	if others := other.VersionsOf(entry.GVK); breaking && other.Summary && slices.ContainsFunc(others, func(e *catalog.Entry) bool { return e.Group == entry.Group }) {
+		message, breaking = "isn't listed, but `kubectl api-resources` shows only one version of each kind", false
+	} else if breaking && len(others) > 0 {
+		message = "is no longer served; use `" + others[0].APIVersion() + "`"
+	} else if breaking {
+		message = "is no longer served, in any version"
+	}
+	c.add("kind", change, entry.GVK, breaking, message)
 }
 
 func (c *comparer) preferredVersions() {
@@ -135,11 +156,18 @@ func (c *comparer) names() {
 }
 
 func (c *comparer) kind(from, to *catalog.Entry) {
+	// One CRD on both sides needn't be read, which for a pack's means fetched.
+	if from.CRD != nil && from.CRD == to.CRD && from.Version == to.Version {
+		return
+	}
 	if from.Namespaced != to.Namespaced {
 		c.add("kind", protocol.Changed, to.GVK, true, fmt.Sprintf("its scope changes from %s to %s", from.Scope(), to.Scope()))
 	}
 	if from.Deprecation == "" && to.Deprecation != "" {
 		c.add("kind", protocol.Changed, to.GVK, false, "is now deprecated: "+to.Deprecation)
+	}
+	if from.Deprecation != "" && to.Deprecation == "" && from.GVK == to.GVK {
+		c.add("kind", protocol.Changed, to.GVK, false, "is no longer deprecated")
 	}
 	before, beforeErr := c.old.Schema(from)
 	after, afterErr := c.new.Schema(to)
@@ -148,8 +176,16 @@ func (c *comparer) kind(from, to *catalog.Entry) {
 		return
 	}
 	f := fieldComparer{
-		comparer: c, kind: to.GVK, room: maxFields, above: map[[2]string]bool{},
+		comparer: c, kind: to.GVK, room: maxFields,
 		descriptive: !after.Custom, partial: !before.Custom || before.Lossy, sameVersion: from.GVK == to.GVK, lossy: before.Lossy || after.Lossy,
+		ignoresStatus: !after.Custom || hasStatus(to),
 	}
-	f.compare("", before.Root, after.Root)
+	root := &node{before: before.Root, after: after.Root}
+	f.compare(root)
+	if from.CRD != nil && to.CRD != nil {
+		f.definitions(root, from, to)
+	}
+	if f.room < 0 {
+		c.notes = append(c.notes, fmt.Sprintf("Only the first %d fields of %s were compared.", maxFields, to.GVK))
+	}
 }

@@ -1,15 +1,15 @@
 package compare
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/check"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/spelling"
 )
 
 const maxFields = 100_000
@@ -21,8 +21,6 @@ type fieldComparer struct {
 	*comparer
 	kind protocol.GVK
 	room int
-	// above has the pairs of shared types on the way down, to stop recursion.
-	above map[[2]string]bool
 	// descriptive is set for built-in kinds, whose schemas describe rules that live in code.
 	descriptive bool
 	// partial is set when the old schema may have left out a constraint that held all the same.
@@ -30,56 +28,82 @@ type fieldComparer struct {
 	sameVersion bool
 	// lossy is set when either side is OpenAPI v2.
 	lossy bool
+	// ignoresStatus is set when the server drops a manifest's status, so that no change there breaks one.
+	ignoresStatus bool
+	// reworded counts the fields whose description or messages change.
+	reworded int
 }
 
-func (f *fieldComparer) note(path, change string, breaking bool, format string, arguments ...any) {
-	f.Changes = append(f.Changes, protocol.Change{
-		Subject: "field", Change: change, GVK: f.kind, Path: path, Breaking: breaking, Message: fmt.Sprintf(format, arguments...),
-	})
+func (f *fieldComparer) note(n *node, what string, breaking bool, format string, arguments ...any) {
+	names, message := n.names(), fmt.Sprintf(format, arguments...)
+	if breaking && f.ignoresStatus && len(names) > 0 && names[0] == "status" {
+		breaking, message = false, message+" (only a controller writes it)"
+	}
+	// A CRD has no shared types, and its generator gives one constraint to many fields at once.
+	shared := n.sharedField()
+	thing := shared
+	if shared == "" && (what != protocol.Changed || f.descriptive) {
+		thing = cmp.Or(n.field().name, f.kind.Kind)
+	}
+	f.record(change{
+		Change: protocol.Change{Subject: "field", Change: what, GVK: f.kind, Path: strings.Join(names, "."), Breaking: breaking, Message: message},
+		shared: shared, inVersion: fieldpath.Path{"schema", "openAPIV3Schema"}.Child(n.keywords()...),
+	}, thing)
+}
+
+func (f *fieldComparer) changed(n *node, breaking bool, format string, arguments ...any) {
+	f.note(n, protocol.Changed, breaking, format, arguments...)
 }
 
 // constrained reports a constraint where there was none, which is no break if it was merely unpublished.
-func (f *fieldComparer) constrained(path, what string) {
+func (f *fieldComparer) constrained(n *node, breaking bool, what string) {
 	if f.partial {
-		f.note(path, protocol.Changed, false, "now publishes %s", what)
+		f.changed(n, false, "now publishes %s", what)
 	} else {
-		f.note(path, protocol.Changed, true, "now has %s", what)
+		f.changed(n, breaking, "now has %s", what)
 	}
 }
 
-func join(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
-
-func (f *fieldComparer) compare(path string, before, after *openapi.Schema) {
-	pair := [2]string{before.Definition, after.Definition}
-	if f.room--; f.room < 0 || before == after || f.above[pair] {
+func (f *fieldComparer) compare(n *node) {
+	before, after := n.before, n.after
+	if f.room--; f.room < 0 || before == after || n.recurs() {
 		return
 	}
 	if before.Definition == openapi.ObjectMeta && after.Definition == openapi.ObjectMeta && f.kind != objectMeta {
 		if !f.metadataDone {
-			shared := fieldComparer{comparer: f.comparer, kind: objectMeta, room: maxFields, above: map[[2]string]bool{}, descriptive: true, partial: true, sameVersion: true}
+			shared := fieldComparer{comparer: f.comparer, kind: objectMeta, room: maxFields, descriptive: true, partial: true, sameVersion: true}
 			f.metadataDone = true
-			shared.compare("metadata", before, after)
+			shared.compare(&node{parent: &node{before: &openapi.Schema{}, after: &openapi.Schema{}}, name: "metadata", before: before, after: after})
 		}
 		return
 	}
-	if pair[0] != "" && pair[1] != "" {
-		f.above[pair] = true
-		defer delete(f.above, pair)
-	}
-	if !f.sameType(path, before, after) {
+	if !f.types(n) {
 		return
 	}
-	f.enum(path, before, after)
-	f.constraints(path, before, after)
-	for _, inner := range [][2]*openapi.Schema{{before.Item(), after.Item()}, {before.Values(), after.Values()}} {
-		if inner[0] != nil && inner[1] != nil {
-			f.compare(path, inner[0], inner[1])
-		}
+	if before.Description != after.Description {
+		f.reworded++
+	}
+	f.values(n)
+	if before.Item() != nil && after.Item() != nil {
+		f.compare(&node{parent: n, before: before.Item(), after: after.Item()})
+	}
+	if old := anyChild(before); old != nil && after.Values() != nil {
+		f.compare(&node{parent: n, before: old, after: after.Values()})
 	}
 	// OpenAPI v2 publishes nothing of what is inside an open object.
 	if !f.lossy || !before.PreserveUnknown && !after.PreserveUnknown {
-		f.fields(path, before, after)
+		f.fields(n)
 	}
+}
+
+var anything = &openapi.Schema{Keywords: openapi.Keywords{PreserveUnknown: true, Nullable: true}}
+
+// anyChild is the schema of a field that an object doesn't name, or nil if it refuses such a field.
+func anyChild(schema *openapi.Schema) *openapi.Schema {
+	if schema.Values() == nil && schema.PreserveUnknown {
+		return anything
+	}
+	return schema.Values()
 }
 
 // accepted lists the JSON types that a schema takes.
@@ -101,140 +125,92 @@ func without[T comparable](all, others []T) []T {
 	return slices.DeleteFunc(slices.Clone(all), func(item T) bool { return slices.Contains(others, item) })
 }
 
-func (f *fieldComparer) sameType(path string, before, after *openapi.Schema) bool {
-	old, current := accepted(before), accepted(after)
+// types reports a change of type, and returns whether the rest is still worth comparing.
+func (f *fieldComparer) types(n *node) bool {
+	old, current := accepted(n.before), accepted(n.after)
 	if slices.Equal(old, current) {
 		return true
 	}
-	if untyped := before.Type == "" && len(old) > 3 || after.Type == "" && len(current) > 3; !untyped || !f.lossy {
-		f.note(path, protocol.Changed, len(without(old, current)) > 0, "its type changes from `%s` to `%s`", before.TypeName(), after.TypeName())
+	narrowed := len(without(old, current)) > 0
+	if untyped := len(old) > 3 || len(current) > 3; !untyped || !f.lossy {
+		f.changed(n, narrowed, "its type changes from `%s` to `%s`", n.before.TypeName(), n.after.TypeName())
 	}
-	return false
+	return !narrowed && !f.descriptive && !f.lossy
 }
 
-func (f *fieldComparer) fields(path string, before, after *openapi.Schema) {
-	if !before.Closed() && after.Closed() && !f.lossy {
-		f.note(path, protocol.Changed, true, "no longer keeps fields that it doesn't name")
+func (f *fieldComparer) fields(n *node) {
+	before, after := n.before, n.after
+	switch wasOpen := !before.Closed(); {
+	case f.lossy:
+	case wasOpen && after.Closed(), before.PreserveUnknown && !after.PreserveUnknown && after.Type == "array":
+		f.changed(n, true, "no longer keeps fields that it doesn't name")
+	case !before.PreserveUnknown && after.PreserveUnknown, !wasOpen && after.Values() != nil:
+		f.changed(n, false, "now keeps fields that it doesn't name")
 	}
-	for _, name := range before.FieldNames() {
-		if after.Child(name) == nil {
-			f.note(join(path, name), protocol.Removed, after.Closed(), "is removed")
-		}
-	}
-	for _, name := range after.FieldNames() {
-		old, current, at := before.Child(name), after.Field(name), join(path, name)
-		// A default fills a required field in, and nobody writes a built-in kind's status.
-		required := slices.Contains(after.Required, name)
-		demanded := required && check.Default(current, f.descriptive) == nil && (!f.descriptive || !strings.HasPrefix(at+".", "status."))
-		wasDemanded := slices.Contains(before.Required, name) && (old == nil || check.Default(old, f.descriptive) == nil)
-		switch {
-		case old == nil && demanded:
-			f.note(at, protocol.Added, true, "is added, and required (`%s`)", current.TypeName())
-		case old == nil:
-			f.note(at, protocol.Added, false, "is added (`%s`)", current.TypeName())
-		case demanded && !wasDemanded && (f.descriptive && f.sameVersion || f.lossy && slices.Contains(before.Required, name)):
-			// Kubernetes doesn't tighten a served version: it has only begun to say so.
-			f.note(at, protocol.Changed, false, "is now published as required")
-		case demanded && !wasDemanded:
-			f.note(at, protocol.Changed, true, "is now required")
-		case !required && slices.Contains(before.Required, name):
-			f.note(at, protocol.Changed, false, "is no longer required")
-		}
-		if old != nil {
-			f.compare(at, old, current)
-		}
-	}
-}
-
-func enumOf(schema *openapi.Schema) (values []string) {
-	for _, value := range schema.Enum {
-		values = append(values, fmt.Sprint(value))
-	}
-	return values
-}
-
-func (f *fieldComparer) enum(path string, before, after *openapi.Schema) {
-	old, current := enumOf(before), enumOf(after)
-	switch {
-	case len(old) == 0 && len(current) > 0:
-		f.constrained(path, "an enum: "+spelling.Names(current, "or"))
-	case len(old) > 0 && len(current) == 0:
-		f.note(path, protocol.Changed, false, "no longer has an enum")
-	default:
-		if gone := without(old, current); len(gone) > 0 {
-			f.note(path, protocol.Changed, true, "no longer allows %s", spelling.Names(gone, "or"))
-		}
-		if added := without(current, old); len(added) > 0 {
-			f.note(path, protocol.Changed, false, "now also allows %s", spelling.Names(added, "and"))
-		}
-	}
-}
-
-func (f *fieldComparer) constraints(path string, before, after *openapi.Schema) {
-	for i, bound := range after.Bounds() {
-		switch old := before.Bounds()[i]; {
-		case bound.Value == nil && old.Value == nil:
-		case bound.Value == nil:
-			f.note(path, protocol.Changed, false, "no longer has a %s", bound.Keyword)
-		case old.Value == nil && bound.Keyword != "minimum" && bound.Lower && *bound.Value == 0:
-		case old.Value == nil:
-			f.constrained(path, fmt.Sprintf("a %s of %s", bound.Keyword, fieldpath.JSON(*bound.Value)))
-		case *old.Value != *bound.Value:
-			f.note(path, protocol.Changed, (*bound.Value > *old.Value) == bound.Lower, "its %s changes from %s to %s", bound.Keyword, fieldpath.JSON(*old.Value), fieldpath.JSON(*bound.Value))
-		case old.Exclusive != bound.Exclusive:
-			f.note(path, protocol.Changed, bound.Exclusive, "whether its %s is exclusive changes to %t", bound.Keyword, bound.Exclusive)
-		}
-	}
-	f.text(path, "pattern", before.Pattern, after.Pattern)
-	if f.descriptive {
+	if !before.Embedded && after.Embedded {
+		f.constrained(n, true, "to be an object with `apiVersion` and `kind`")
 		return
 	}
-	// These two formats only widen what the type allows already.
-	if after.Format != "int64" && after.Format != "double" {
-		f.text(path, "format", before.Format, after.Format)
+	if before.Embedded && !after.Embedded {
+		f.changed(n, false, "is no longer an embedded resource")
 	}
-	f.text(path, "uniqueness", uniqueness(before), uniqueness(after))
-	if !f.lossy {
-		f.text(path, "choice of forms", check.Branches(before), check.Branches(after))
-	}
-	old, current := rulesOf(before), rulesOf(after)
-	for _, rule := range without(current, old) {
-		f.constrained(path, "the rule `"+rule+"`")
-	}
-	for _, rule := range without(old, current) {
-		f.note(path, protocol.Changed, false, "no longer has the rule `%s`", rule)
-	}
-	if was, is := fieldpath.Show(check.Default(before, false)), fieldpath.Show(check.Default(after, false)); was != is && !f.lossy {
-		f.note(path, protocol.Changed, false, "its default changes from `%s` to `%s`", was, is)
+	names := slices.Concat(before.FieldNames(), after.FieldNames(), before.Required, after.Required)
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		if child := (&node{parent: n, name: name, before: cmp.Or(before.Field(name), anyChild(before)), after: after.Child(name)}); child.before == nil {
+			f.added(child)
+		} else if child.after == nil && before.Field(name) != nil {
+			f.removed(child)
+		} else {
+			f.kept(child)
+		}
 	}
 }
 
-// text compares a constraint of which it can't be told whether one value is wider than another.
-func (f *fieldComparer) text(path, name, before, after string) {
+// demanded reports whether a manifest must have a field: a default fills a required one in.
+func (f *fieldComparer) demanded(holder *openapi.Schema, name string) bool {
+	return slices.Contains(holder.Required, name) && !f.defaulted(holder.Field(name))
+}
+
+func (f *fieldComparer) defaulted(field *openapi.Schema) bool {
+	return field != nil && check.Default(field, f.descriptive) != nil
+}
+
+func (f *fieldComparer) added(n *node) {
+	holder := n.parent.after
 	switch {
-	case before == after:
-	case after == "":
-		f.note(path, protocol.Changed, false, "no longer has a %s", name)
-	case before == "":
-		f.constrained(path, fmt.Sprintf("the %s `%s`", name, after))
+	case n.after == nil && f.demanded(holder, n.name):
+		f.changed(n, true, "is now required")
+	case n.after == nil:
+	case f.demanded(holder, n.name):
+		f.note(n, protocol.Added, true, "is added, and required (`%s`)", n.after.TypeName())
+	case f.defaulted(n.after) && (holder.MaxProperties != nil || len(holder.Enum) > 0):
+		f.note(n, protocol.Added, true, "is added (`%s`), with a default that counts against the limits of what holds it", n.after.TypeName())
 	default:
-		f.note(path, protocol.Changed, true, "its %s changes from `%s` to `%s`, which may refuse what passed", name, before, after)
+		f.note(n, protocol.Added, false, "is added (`%s`)", n.after.TypeName())
 	}
 }
 
-func uniqueness(schema *openapi.Schema) string {
-	switch schema.ListType {
-	case "set":
-		return "of items"
-	case "map":
-		return "by " + strings.Join(schema.ListKeys, ", ")
-	}
-	return ""
+func (f *fieldComparer) removed(n *node) {
+	holder := n.parent.after
+	f.note(n, protocol.Removed, holder.Closed() || n.readAbove() || f.demanded(holder, n.name) && !f.demanded(n.parent.before, n.name), "is removed")
 }
 
-func rulesOf(schema *openapi.Schema) (rules []string) {
-	for _, rule := range schema.Rules {
-		rules = append(rules, strings.Join(strings.Fields(rule.Rule), " "))
+func (f *fieldComparer) kept(n *node) {
+	before, after := n.parent.before, n.parent.after
+	wasRequired := slices.Contains(before.Required, n.name)
+	switch tightened := f.demanded(after, n.name) && !f.demanded(before, n.name); {
+	case tightened && (f.descriptive && f.sameVersion || f.lossy && wasRequired):
+		// Kubernetes doesn't tighten a served version: it has only begun to say so.
+		f.changed(n, false, "is now published as required")
+	case tightened:
+		f.changed(n, true, "is now required")
+	case wasRequired && !slices.Contains(after.Required, n.name):
+		f.changed(n, false, "is no longer required")
+	case !wasRequired && slices.Contains(after.Required, n.name) && !f.descriptive:
+		f.changed(n, false, "is now required, and has a default")
 	}
-	return rules
+	if before.Field(n.name) != nil || after.Field(n.name) != nil {
+		f.compare(n)
+	}
 }

@@ -11,7 +11,8 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/naming"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
@@ -19,11 +20,16 @@ import (
 	"github.com/kindscope/kindscope/scheme/restmapper"
 )
 
-func (b Bench) discovery(input string) (steps, error) {
-	name, wanted, _ := strings.Cut(strings.TrimSpace(input), "/")
-	if name == "v1" {
-		name, wanted = "core", name
+func groupAndVersion(input string) (label, version string) {
+	label, version, _ = strings.Cut(strings.TrimSpace(input), "/")
+	if label == "v1" {
+		return "core", label
 	}
+	return label, version
+}
+
+func (b Toolbox) discovery(input string) (steps, error) {
+	name, wanted := groupAndVersion(input)
 	at := slices.IndexFunc(b.Catalog.Groups, func(g restmapper.Group) bool { return protocol.GroupLabel(g.Name) == name })
 	if at < 0 {
 		return nil, fmt.Errorf("discovery lists no group `%s`", name)
@@ -88,7 +94,7 @@ func each[T any](show func(T) string) func([]T) string {
 }
 
 // mapper asks all seven questions of the plain discovery mapper, which knows no short names.
-func (b Bench) mapper(input string) (steps, error) {
+func (b Toolbox) mapper(input string) (steps, error) {
 	mapper, partial := restmapper.New(b.Catalog.Groups), schema.ParseGroupResource(strings.TrimSpace(input)).WithVersion("")
 	var trace restmapper.Trace
 	kind, kindErr := mapper.Traced(&trace).KindFor(partial)
@@ -123,7 +129,7 @@ func traceText(trace restmapper.Trace) string {
 	return strings.Join(texts, " ")
 }
 
-func (b Bench) resolve(input string) (done steps, err error) {
+func (b Toolbox) resolve(input string) (done steps, err error) {
 	resolution := naming.Resolve(b.Catalog, input)
 	for _, reason := range resolution.Steps {
 		step := protocol.Step{Title: reason.Title, Text: reason.Text}
@@ -137,7 +143,7 @@ func (b Bench) resolve(input string) (done steps, err error) {
 	}
 	result := protocol.Step{Title: "kubectl lists", Facts: []protocol.Fact{fact("resource", naming.Qualified(resolution.Matches))}}
 	if first := resolution.Matches[0]; len(resolution.Matches) == 1 {
-		result.Facts = append(result.Facts, fact("group", protocol.GroupLabel(first.Group)), fact("version", first.Version), fact("kind", first.Kind))
+		result.Facts = append(result.Facts, groupFact(first.Group), fact("version", first.Version), fact("kind", first.Kind))
 	}
 	result.Facts, result.Text = append(result.Facts, fact("count", strconv.Itoa(len(resolution.Matches)))), strings.Join(resolution.Notes, " ")
 	return append(done, result), nil
@@ -161,7 +167,9 @@ func (c *diskCache) Groups() ([]restmapper.Group, error) {
 	return c.disk, nil
 }
 
-func (b Bench) deferred(script string) (done steps, err error) {
+const noMatch = "no match"
+
+func (b Toolbox) deferred(script string) (done steps, err error) {
 	cache := &diskCache{server: slices.Clone(b.Catalog.Groups)}
 	mapper := restmapper.NewDeferred(cache)
 	for line := range strings.Lines(script) {
@@ -175,7 +183,7 @@ func (b Bench) deferred(script string) (done steps, err error) {
 			resource, err := mapper.Traced(&trace).ResourceFor(schema.ParseGroupResource(words[1]).WithVersion(""))
 			result := resource.GroupResource().String()
 			if err != nil {
-				result = "no match"
+				result = noMatch
 			}
 			step.Func, step.Text = "DeferredDiscoveryRESTMapper.ResourceFor", traceText(trace)
 			step.Facts = []protocol.Fact{fact("result", result), fact("discovery reads", strconv.Itoa(cache.reads))}
@@ -184,10 +192,10 @@ func (b Bench) deferred(script string) (done steps, err error) {
 			version := restmapper.Version{Name: "v1", Resources: []metav1.APIResource{{Name: added.Resource, Kind: words[2], Namespaced: true}}}
 			cache.server = append(cache.server, restmapper.Group{Name: added.Group, PreferredVersion: "v1", Versions: []restmapper.Version{version}})
 			step.Text = "The server now has this CRD. Nothing tells the client."
-		case words[0] == "restart":
+		case step.Title == "restart":
 			cache.fresh, mapper = false, restmapper.NewDeferred(cache)
 			step.Text = "A new process starts, with no mapper, and the cache that the last one left on disk."
-		case words[0] == "reset":
+		case step.Title == "reset":
 			mapper.Reset()
 			step.Func, step.Text = "DeferredDiscoveryRESTMapper.Reset", "The mapper is forgotten and the cache invalidated."
 		default:
@@ -198,9 +206,9 @@ func (b Bench) deferred(script string) (done steps, err error) {
 	return done, nil
 }
 
-func (b Bench) crd(object *manifest.Object) (steps, error) {
+func (b Toolbox) crd(object *manifest.Object) (steps, error) {
 	for _, problem := range b.Object(object, nil).Problems {
-		if problem.Severity == protocol.Error {
+		if problem.Severity == diag.Error {
 			return nil, errors.New("the server refuses this: " + problem.Text())
 		}
 	}
@@ -208,11 +216,9 @@ func (b Bench) crd(object *manifest.Object) (steps, error) {
 	if err != nil {
 		return nil, err
 	}
-	after, err := b.Catalog.With("the lesson", []*openapi.CRD{crd})
-	if err != nil {
-		return nil, err
-	}
-	impact, err := naming.Preview(b.Catalog, &source.Source{CRDs: []*openapi.CRD{crd}})
+	added := &source.Source{Source: protocol.Source{Name: "the lesson"}, CRDs: []*openapi.CRD{crd}}
+	after := b.Catalog.With(added)
+	impact, err := naming.Preview(b.Catalog, added)
 	served, missErr := naming.LookupKind(after, crd.Name())
 	if err = errors.Join(err, missErr); err != nil {
 		return nil, errors.New(strings.Join(append(impact.Notes, err.Error()), " "))

@@ -15,7 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/types"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/inspect"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
@@ -29,11 +29,17 @@ func asYAML(encoded []byte) string {
 
 func listed(names []string) string { return cmp.Or(strings.Join(names, ", "), "nothing") }
 
-func (b Bench) identify(object *manifest.Object) (steps, error) {
-	return inspect.Identity(b.At(protocol.Identify).Object(object, nil)), nil
+func (b Toolbox) identify(object *manifest.Object) (steps, error) {
+	done := inspect.Identity(b.At(protocol.Identify).Object(object, nil))
+	for i, f := range done[0].Facts {
+		if f.Name == "group" {
+			done[0].Facts[i] = groupFact(object.GVK.Group)
+		}
+	}
+	return done, nil
 }
 
-func (b Bench) metadata(object *manifest.Object) (steps, error) {
+func (b Toolbox) metadata(object *manifest.Object) (steps, error) {
 	step := protocol.Step{Title: "ObjectMeta", Func: "metav1.ObjectMeta", Text: "What every stored object has, whatever its kind."}
 	var byServer []string
 	for _, field := range inspect.Metadata(object) {
@@ -52,7 +58,7 @@ func (b Bench) metadata(object *manifest.Object) (steps, error) {
 	}, step}, nil
 }
 
-func (b Bench) unstructured(object *manifest.Object) (steps, error) {
+func (b Toolbox) unstructured(object *manifest.Object) (steps, error) {
 	loose := protocol.Step{
 		Title: "Unstructured", Func: "unstructured.UnstructuredJSONScheme.Decode", Text: "Maps, slices and scalars. Everything is kept, and nothing is checked.",
 		Facts: []protocol.Fact{fact("Go type", fmt.Sprintf("%T", &unstructured.Unstructured{}))},
@@ -80,7 +86,7 @@ func (b Bench) unstructured(object *manifest.Object) (steps, error) {
 	}}, nil
 }
 
-func (b Bench) accessor(input string) (steps, error) {
+func (b Toolbox) accessor(input string) (steps, error) {
 	text, script, _ := strings.Cut(input, "\n---")
 	object, err := b.firstObject(text)
 	if err != nil {

@@ -1,15 +1,16 @@
 package demo
 
 import (
-	"encoding/base64"
-	"encoding/hex"
+	"bytes"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 )
@@ -17,7 +18,7 @@ import (
 var targetComment = regexp.MustCompile(`(?m)^#\s*to:\s*(\S+)`)
 
 // roles uses a Scheme as a typer, a creator, a defaulter and a convertor.
-func (b Bench) roles(object *manifest.Object) (steps, error) {
+func (b Toolbox) roles(object *manifest.Object) (steps, error) {
 	registered, err := b.Rules.Registered(object.GVK)
 	if err != nil {
 		return nil, err
@@ -39,7 +40,7 @@ func (b Bench) roles(object *manifest.Object) (steps, error) {
 	if err != nil {
 		return done, err
 	}
-	step := protocol.Step{Title: "Default it", Func: "runtime.ObjectDefaulter.Default", Facts: changedLeaves(manifest.Decode(typed), manifest.Decode(defaulted))}
+	step := protocol.Step{Title: defaultingStep, Func: "runtime.ObjectDefaulter.Default", Facts: changedLeaves(manifest.Decode(typed), manifest.Decode(defaulted))}
 	if len(step.Facts) == 0 {
 		step.Text = "Nothing is left to default."
 	}
@@ -58,7 +59,7 @@ func changedLeaves(before, after map[string]any) (facts []protocol.Fact) {
 	return facts
 }
 
-func (b Bench) convert(object *manifest.Object, registered protocol.RegistrationDetail) (steps, error) {
+func (b Toolbox) convert(object *manifest.Object, registered protocol.RegistrationDetail) (steps, error) {
 	if registered.Internal == "" {
 		return steps{{Title: "Convert it", Text: "This kind has no internal type, so there is nothing to convert to."}}, nil
 	}
@@ -85,7 +86,7 @@ func sizeOf(name string, length int) protocol.Fact {
 	return fact(name, fmt.Sprintf("%d bytes", length))
 }
 
-func (b Bench) encode(object *manifest.Object) (steps, error) {
+func (b Toolbox) encode(object *manifest.Object) (steps, error) {
 	asJSON, _, err := b.Rules.Typed(object.Body())
 	if err != nil {
 		return nil, err
@@ -94,6 +95,15 @@ func (b Bench) encode(object *manifest.Object) (steps, error) {
 	done := steps{
 		{Title: "JSON", Func: "json.Serializer.Encode", Text: "Sent as `application/json`.", Facts: []protocol.Fact{sizeOf("JSON", len(asJSON))}, Data: string(asJSON)},
 		{Title: "YAML", Func: "json.Serializer.Encode", Text: "The same serializer, whose JSON is then turned into YAML.", Facts: []protocol.Fact{sizeOf("YAML", len(text))}, Data: text},
+	}
+	var dropped []string
+	for _, path := range fieldpath.Missing(object.Value, manifest.Decode(asJSON)) {
+		if value, _ := path.Get(object.Value); !fieldpath.IsEmpty(value) {
+			dropped = append(dropped, path.String())
+		}
+	}
+	if len(dropped) > 0 {
+		done[0].Facts = append(done[0].Facts, protocol.Fact{Name: "dropped", Value: listed(dropped), Note: "The Go type has no such field, so no encoding below has it."})
 	}
 	encoded, envelope, err := b.Rules.Protobuf(object.Body())
 	if err != nil {
@@ -109,16 +119,21 @@ func (b Bench) encode(object *manifest.Object) (steps, error) {
 	}), nil
 }
 
-func (b Bench) decode(input string) (steps, error) {
-	packed := strings.Join(strings.Fields(input), "")
-	encoded, err := hex.DecodeString(strings.NewReplacer("0x", "", `\x`, "", ",", "", ":", "").Replace(packed))
-	if err != nil {
-		encoded, err = base64.RawStdEncoding.DecodeString(strings.TrimRight(packed, "="))
-	}
-	if err != nil {
-		return nil, errors.New("this is neither hex nor base64")
+func (b Toolbox) decode(input string) (steps, error) {
+	encoded, err := bytesOf(input)
+	switch {
+	case err != nil:
+		return nil, err
+	case bytes.HasPrefix(encoded, []byte("k8s:enc:")):
+		return nil, errors.New("this value is encrypted at rest, and only its server has the key")
+	case json.Valid(encoded) && document.JSONTooDeep(encoded, document.MaxDepth) < 0:
+		return steps{{Title: "The object", Text: "This is JSON, as etcd holds custom resources, which have no protobuf.", Data: asYAML(encoded)}}, nil
 	}
 	body, envelope, err := b.Rules.FromProtobuf(encoded)
+	// etcdctl ends a value with a newline, which is no part of it.
+	if value, printed := bytes.CutSuffix(encoded, []byte("\n")); err != nil && printed {
+		body, envelope, err = b.Rules.FromProtobuf(bytes.TrimSuffix(value, []byte("\r")))
+	}
 	var done steps
 	if envelope != nil {
 		done = steps{{Title: "The envelope", Func: "runtime.Unknown.Unmarshal", Facts: envelope}}

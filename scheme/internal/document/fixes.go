@@ -9,21 +9,21 @@ import (
 	yamlnode "go.yaml.in/yaml/v3"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 )
 
 // Each fix is nil when the text's layout doesn't allow a safe edit.
 
-func (p *Parsed) replace(node *yamlnode.Node, title, text string) *protocol.Fix {
+func (p *Parsed) replace(node *yamlnode.Node, title, text string) *diag.Fix {
 	if node == nil || p.source(node) == "" {
 		return nil
 	}
-	return &protocol.Fix{Title: title, Edits: []protocol.Edit{{Span: p.NodeSpan(node), Text: text}}}
+	return &diag.Fix{Title: title, Edits: []diag.Edit{{Span: p.NodeSpan(node), Text: text}}}
 }
 
 // ReplaceSource writes text, as it stands, in place of the scalar at a path.
-func (p *Parsed) ReplaceSource(path fieldpath.Path, title, text string) *protocol.Fix {
+func (p *Parsed) ReplaceSource(path fieldpath.Path, title, text string) *diag.Fix {
 	if _, value, exact := p.Find(path); exact {
 		return p.replace(value, title, text)
 	}
@@ -31,7 +31,7 @@ func (p *Parsed) ReplaceSource(path fieldpath.Path, title, text string) *protoco
 }
 
 // ReplaceString writes a string in place of the scalar at a path, quoted if that was or if it must be.
-func (p *Parsed) ReplaceString(path fieldpath.Path, text string) *protocol.Fix {
+func (p *Parsed) ReplaceString(path fieldpath.Path, text string) *diag.Fix {
 	if _, value, exact := p.Find(path); exact {
 		return p.replace(value, "Change to "+text, spellLike(value, text))
 	}
@@ -39,7 +39,7 @@ func (p *Parsed) ReplaceString(path fieldpath.Path, text string) *protocol.Fix {
 }
 
 // RenameKey gives the key at a path another name.
-func (p *Parsed) RenameKey(path fieldpath.Path, name string) *protocol.Fix {
+func (p *Parsed) RenameKey(path fieldpath.Path, name string) *diag.Fix {
 	if key, _, exact := p.Find(path); exact && key != nil {
 		return p.replace(key, "Rename to "+name, spellLike(key, name))
 	}
@@ -62,11 +62,11 @@ func Scalar(text string) string {
 }
 
 // Move takes the field at a path, with its comments, into the map at target.
-func (p *Parsed) Move(path, target fieldpath.Path) *protocol.Fix {
+func (p *Parsed) Move(path, target fieldpath.Path) *diag.Fix {
 	key, _, exact := p.Find(path)
 	_, from, _ := p.Find(path.Parent())
 	_, into, found := p.Find(target)
-	if !exact || !found || key == nil || !isBlockMap(from) || !isBlockMap(into) || !slices.Contains(from.Content, key) {
+	if !exact || !found || key == nil || p.untabbed != nil || !isBlockMap(from) || !isBlockMap(into) || !slices.Contains(from.Content, key) {
 		return nil
 	}
 	if _, taken := p.tree.entries(into)[key.Value]; taken || indentation(p.line(key.Line)) != key.Column-1 {
@@ -83,27 +83,41 @@ func (p *Parsed) Move(path, target fieldpath.Path) *protocol.Fix {
 			moved.WriteString(strings.Repeat(" ", into.Content[0].Column-1) + line[min(indentation(line), key.Column-1):])
 		}
 	}
-	cut := protocol.Edit{Span: protocol.Span{Line: first - 1, Column: p.endColumn(first - 1), EndLine: last, EndColumn: p.endColumn(last)}}
-	fix := &protocol.Fix{Title: "Move " + key.Value}
+	cut := diag.Edit{Span: diag.Span{Line: first - 1, Column: p.endColumn(first - 1), EndLine: last, EndColumn: p.endColumn(last)}}
+	fix := &diag.Fix{Title: "Move " + key.Value}
 	end := p.lastLine(into.Content[len(into.Content)-2])
 	if end == last || end == first-1 {
 		cut.Text = moved.String()
-		fix.Edits = []protocol.Edit{cut}
+		fix.Edits = []diag.Edit{cut}
 		return fix
 	}
-	fix.Edits = []protocol.Edit{cut, {Span: protocol.At(end, p.endColumn(end), 0), Text: moved.String()}}
-	slices.SortFunc(fix.Edits, func(a, b protocol.Edit) int { return a.Line - b.Line })
+	fix.Edits = []diag.Edit{cut, {Span: diag.At(end, p.endColumn(end), 0), Text: moved.String()}}
+	slices.SortFunc(fix.Edits, func(a, b diag.Edit) int { return a.Line - b.Line })
 	return fix
 }
 
+// AddEntry writes a key and a string as the first entry of the map at a path.
+func (p *Parsed) AddEntry(path fieldpath.Path, key, value string) *diag.Fix {
+	_, mapping, exact := p.Find(path)
+	if !exact || mapping.Kind != yamlnode.MappingNode || len(mapping.Content) == 0 {
+		return nil
+	}
+	first := mapping.Content[0]
+	entry, separator := spellLike(first, key)+": "+spellLike(first, value), ", "
+	if isBlockMap(mapping) {
+		separator = "\n" + strings.Repeat(" ", first.Column-1)
+	}
+	return &diag.Fix{Title: "Add " + key + ": " + value, Edits: []diag.Edit{{Span: diag.At(first.Line, first.Column, 0), Text: entry + separator}}}
+}
+
 // ReplaceAll writes text in place of the whole document.
-func (p *Parsed) ReplaceAll(title, text string) *protocol.Fix {
+func (p *Parsed) ReplaceAll(title, text string) *diag.Fix {
 	first, last := 1, len(p.Lines())
 	if strings.HasPrefix(p.line(1), "---") && last > 1 {
 		first = 2
 	}
-	span := protocol.Span{Line: first, Column: 1, EndLine: last, EndColumn: p.endColumn(last)}
-	return &protocol.Fix{Title: title, Edits: []protocol.Edit{{Span: span, Text: strings.TrimSuffix(text, "\n")}}}
+	span := diag.Span{Line: first, Column: 1, EndLine: last, EndColumn: p.endColumn(last)}
+	return &diag.Fix{Title: title, Edits: []diag.Edit{{Span: span, Text: strings.TrimSuffix(text, "\n")}}}
 }
 
 func isBlockMap(node *yamlnode.Node) bool {

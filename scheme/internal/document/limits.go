@@ -3,6 +3,7 @@ package document
 import (
 	"errors"
 	"fmt"
+	"math"
 
 	yaml "go.yaml.in/yaml/v3"
 )
@@ -20,24 +21,48 @@ var ErrTooDeep = fmt.Errorf("nesting is deeper than Kindscope's limit of %d leve
 
 // JSONTooDeep returns the offset at which valid JSON passes a depth, or -1.
 func JSONTooDeep(text []byte, limit int) int {
-	depth, quoted := 0, false
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '"':
-			quoted = !quoted
-		case quoted:
-			if c == '\\' {
-				i++
-			}
-		case c == '{' || c == '[':
-			if depth++; depth > limit {
-				return i
-			}
-		case c == '}' || c == ']':
-			depth--
-		}
+	if at, depth := walkBrackets(text, limit); depth > limit {
+		return at
 	}
 	return -1
+}
+
+// bracketsEnd is the length of the JSON value that a text starts with, or of the text if that never closes.
+func bracketsEnd(text []byte) int {
+	at, _ := walkBrackets(text, math.MaxInt)
+	return min(at+1, len(text))
+}
+
+// walkBrackets goes to the bracket that closes the first, or to one that opens past a depth.
+func walkBrackets(text []byte, limit int) (at, depth int) {
+	for ; at < len(text); at++ {
+		switch text[at] {
+		case '"':
+			at += stringEnd(text[at:]) - 1
+		case '{', '[':
+			if depth++; depth > limit {
+				return at, depth
+			}
+		case '}', ']':
+			if depth--; depth <= 0 {
+				return at, depth
+			}
+		}
+	}
+	return at, depth
+}
+
+// stringEnd is the length of the JSON string that a text starts with.
+func stringEnd(text []byte) int {
+	for i := 1; i < len(text); i++ {
+		switch text[i] {
+		case '\\':
+			i++
+		case '"':
+			return i + 1
+		}
+	}
+	return len(text)
 }
 
 type extent struct{ bytes, depth int }

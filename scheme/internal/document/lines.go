@@ -5,7 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
 // Lines are the document's lines, without their ends.
@@ -30,14 +30,14 @@ func (p *Parsed) line(number int) string {
 }
 
 // LineSpan covers a line without its indentation.
-func (p *Parsed) LineSpan(number int) protocol.Span {
+func (p *Parsed) LineSpan(number int) diag.Span {
 	number = max(min(number, len(p.Lines())), 1)
 	line := p.line(number)
-	return protocol.At(number, indentation(line)+1, utf8.RuneCountInString(strings.TrimSpace(line)))
+	return diag.At(number, indentation(line)+1, utf8.RuneCountInString(strings.TrimSpace(line)))
 }
 
 // StartSpan covers the first line that has content.
-func (p *Parsed) StartSpan() protocol.Span {
+func (p *Parsed) StartSpan() diag.Span {
 	return p.LineSpan(p.StartLine())
 }
 
@@ -54,17 +54,21 @@ func (d Document) StartLine() int {
 	return 1
 }
 
-func (p *Parsed) spanAt(offset, width int) protocol.Span {
+func (p *Parsed) spanAt(offset, width int) diag.Span {
 	before := p.Text[:max(min(offset, len(p.Text)), 0)]
 	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	return protocol.At(bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(line)+1, width)
+	return diag.At(bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(line)+1, width)
 }
 
 func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
-func isBlank(line string) bool {
-	line = strings.TrimSpace(line)
-	return line == "" || line[0] == '#'
+func isBlank[Text string | []byte](line Text) bool {
+	for i := range len(line) {
+		if c := line[i]; c != ' ' && c != '\t' && c != '\r' && c != '\n' {
+			return c == '#'
+		}
+	}
+	return true
 }
 
 const markStride = 256

@@ -6,7 +6,7 @@ import (
 
 	yaml "go.yaml.in/yaml/v3"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 )
 
@@ -35,7 +35,7 @@ func (p *Parsed) Find(path fieldpath.Path) (key, value *yaml.Node, exact bool) {
 }
 
 // ValueSpan marks a scalar itself, and anything larger or missing by its key.
-func (p *Parsed) ValueSpan(path fieldpath.Path) protocol.Span {
+func (p *Parsed) ValueSpan(path fieldpath.Path) diag.Span {
 	if _, value, exact := p.Find(path); exact && value.Kind == yaml.ScalarNode && p.source(value) != "" {
 		return p.NodeSpan(value)
 	}
@@ -43,7 +43,7 @@ func (p *Parsed) ValueSpan(path fieldpath.Path) protocol.Span {
 }
 
 // KeySpan marks the key at a path, or at its nearest parent.
-func (p *Parsed) KeySpan(path fieldpath.Path) protocol.Span {
+func (p *Parsed) KeySpan(path fieldpath.Path) diag.Span {
 	switch key, value, _ := p.Find(path); {
 	case key != nil:
 		return p.NodeSpan(key)
@@ -54,11 +54,11 @@ func (p *Parsed) KeySpan(path fieldpath.Path) protocol.Span {
 }
 
 // NodeSpan covers a scalar, or the first key of a block map, or else the node's first character.
-func (p *Parsed) NodeSpan(node *yaml.Node) protocol.Span {
+func (p *Parsed) NodeSpan(node *yaml.Node) diag.Span {
 	if node.Kind == yaml.MappingNode && node.Style == 0 && len(node.Content) > 0 {
 		node = node.Content[0]
 	}
-	return protocol.At(min(node.Line, len(p.Lines())), node.Column, max(utf8.RuneCountInString(p.source(node)), 1))
+	return diag.At(min(node.Line, len(p.Lines())), node.Column, max(utf8.RuneCountInString(p.source(node)), 1))
 }
 
 // Source is the text of the scalar at a path, as it was typed, if it stands on one line.

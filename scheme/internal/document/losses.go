@@ -10,7 +10,7 @@ import (
 
 	yaml "go.yaml.in/yaml/v3"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/spelling"
 )
@@ -37,19 +37,35 @@ func (p *Parsed) findLosses() {
 		}
 	})
 	if p.tree.trailing {
-		p.warn(nil, p.LineSpan(p.firstUnreadLine()),
+		p.warn(diag.UnreadText, nil, p.LineSpan(p.firstUnreadLine()),
 			"kubectl stops reading before this line and ignores the rest of the document; start another object with `---`", nil)
 	}
 }
 
-func (p *Parsed) warn(path fieldpath.Path, span protocol.Span, message string, fix *protocol.Fix) {
+func (p *Parsed) warn(code diag.Code, path fieldpath.Path, span diag.Span, message string, fix *diag.Fix, related ...diag.Related) {
 	const most = 100
+	if len(p.Problems) == most {
+		p.Problems = append(p.Problems, p.Problem(diag.TooManyProblems, span, fmt.Sprintf("at most %d silent losses of one document are shown, and more follow from here", most)))
+	}
 	if len(p.Problems) >= most {
 		return
 	}
-	problem := p.Problem(protocol.Warning, span, message)
-	problem.Path, problem.Field, problem.By, problem.Fix = path.String(), path.String(), protocol.ByKindscope, fix
+	problem := p.Problem(code, span, message)
+	problem.Path, problem.Field, problem.Related = p.inObject(path).String(), p.inObject(path).String(), related
+	problem.Offer(fix)
 	p.Problems = append(p.Problems, problem)
+}
+
+// inObject takes the dash of a list's item off a path.
+func (p *Parsed) inObject(path fieldpath.Path) fieldpath.Path {
+	if p.IsItem() && p.Format != JSON && len(path) > 0 {
+		return path[1:]
+	}
+	return path
+}
+
+func (p *Parsed) lost(key *yaml.Node) diag.Related {
+	return diag.Related{Span: p.NodeSpan(key), Message: "this value is lost"}
 }
 
 // Distances stand in for line numbers, so that a message stays true when its document moves.
@@ -67,8 +83,8 @@ func (p *Parsed) findLostKeys(path fieldpath.Path, mapping *yaml.Node) {
 		if isMerge(key) {
 			for _, name := range slices.Sorted(maps.Keys(p.tree.merged(mapping.Content[i+1]))) {
 				if earlier := written[name]; earlier != nil {
-					p.warn(path.Child(name), p.NodeSpan(key), fmt.Sprintf(
-						"this merge overwrites the `%s` written %s, although YAML says that explicit keys win; put `<<` first", name, linesAbove(earlier, key)), nil)
+					p.warn(diag.MergeOverwrites, path.Child(name), p.NodeSpan(key), fmt.Sprintf(
+						"this merge overwrites the `%s` written %s, although YAML says that explicit keys win; put `<<` first", name, linesAbove(earlier, key)), nil, p.lost(earlier))
 				}
 			}
 			continue
@@ -77,17 +93,17 @@ func (p *Parsed) findLostKeys(path fieldpath.Path, mapping *yaml.Node) {
 		earlier := written[name]
 		switch {
 		case earlier == nil:
-		case len(path) == 0 && (name == "apiVersion" || name == "kind"):
-			var fix *protocol.Fix
+		case len(p.inObject(path)) == 0 && (name == "apiVersion" || name == "kind"):
+			var fix *diag.Fix
 			if mapping.Style == 0 && key.Column == 1 {
-				fix = &protocol.Fix{Title: "Insert ---", Edits: []protocol.Edit{{Span: protocol.At(key.Line, 1, 0), Text: "---\n"}}}
+				fix = &diag.Fix{Title: "Insert ---", Edits: []diag.Edit{{Span: diag.At(key.Line, 1, 0), Text: "---\n"}}}
 			}
-			p.warn(nil, p.NodeSpan(key), fmt.Sprintf(
-				"`%s` is a duplicate key: is a `---` missing? Without it the later keys win, and the object above is never created", name), fix)
+			p.warn(diag.MissingSeparator, nil, p.NodeSpan(key), fmt.Sprintf(
+				"`%s` is a duplicate key: is a `---` missing? Without it the later keys win, and the object above is never created", name), fix, p.lost(earlier))
 			return
 		default:
-			p.warn(path.Child(name), p.NodeSpan(key), fmt.Sprintf(
-				"duplicate key: kubectl keeps this `%s` and silently drops the one %s", name, linesAbove(earlier, key)), nil)
+			p.warn(diag.DuplicateKey, path.Child(name), p.NodeSpan(key), fmt.Sprintf(
+				"duplicate key: kubectl keeps this `%s` and silently drops the one %s", name, linesAbove(earlier, key)), nil, p.lost(earlier))
 		}
 		written[name] = key
 	}
@@ -97,15 +113,32 @@ func (p *Parsed) findChangedText(path fieldpath.Path, node *yaml.Node, isKey boo
 	text := node.Value
 	switch {
 	case isKey && KeyName(node) != text:
-		p.warn(path, p.NodeSpan(node), fmt.Sprintf("YAML 1.1 turns the key `%s` into `%s`; quote it to keep it", text, KeyName(node)),
+		p.warn(diag.RenamedKey, path, p.NodeSpan(node), fmt.Sprintf("YAML 1.1 turns the key `%s` into `%s`; quote it to keep it", text, KeyName(node)),
 			p.replace(node, "Quote the key", strconv.Quote(text)))
 	case strings.ContainsRune(text, '\uFFFD'):
-		p.warn(path, p.NodeSpan(node),
+		p.warn(diag.InvalidEncoding, path, p.NodeSpan(node),
 			"a byte here isn't UTF-8 (Windows-1252, perhaps) and is stored as the replacement character U+FFFD; save the file as UTF-8", nil)
+	case !isKey && node.Style == 0 && isOctal(text) && !isFileMode(path.Key()):
+		read, _ := strconv.ParseInt(text, 8, 64)
+		meant, _ := strconv.ParseInt(text, 10, 64)
+		p.warn(diag.OctalNumber, path, p.NodeSpan(node), fmt.Sprintf("YAML 1.1 reads `%s` as octal, which makes it %d; write `%d` or `%[2]d`", text, read, meant),
+			p.replace(node, fmt.Sprint("Change to ", meant), fmt.Sprint(meant)))
 	case node.Style == 0 && isCurlyQuoted(text):
-		p.warn(path, p.NodeSpan(node), "curly quotes don't quote anything and become part of the text; use straight ones",
+		p.warn(diag.CurlyQuotes, path, p.NodeSpan(node), "curly quotes don't quote anything and become part of the text; use straight ones",
 			p.replace(node, "Use straight quotes", strconv.Quote(strings.Trim(text, curlyQuotes+`"'`))))
 	}
+}
+
+// isOctal reports whether a leading zero changes a number's value.
+func isOctal(text string) bool {
+	octal, err := strconv.ParseInt(text, 8, 64)
+	decimal, _ := strconv.ParseInt(text, 10, 64)
+	return err == nil && octal != decimal && mayBeOctal([]byte(text))
+}
+
+func isFileMode(key string) bool {
+	key = strings.ToLower(key)
+	return strings.HasSuffix(key, "mode") || strings.HasSuffix(key, "umask") || strings.Contains(key, "perm")
 }
 
 func isCurlyQuoted(text string) bool {

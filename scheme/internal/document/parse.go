@@ -11,7 +11,7 @@ import (
 	kjson "sigs.k8s.io/json"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
 // Parsed is a document and its meaning. Its positions count from the document's start.
@@ -21,20 +21,25 @@ type Parsed struct {
 	// Value is nil when the document is empty or broken.
 	Raw      []byte
 	Value    any
-	Problems []protocol.Problem
+	Problems []diag.Problem
 
 	lines []string
 	// marks has, for long lines, the offset of every markStride-th character.
 	marks map[int][]int
 	tree  *tree
+	// untabbed is set when the value was read past tabs.
+	untabbed *untabbed
 }
+
+// Unparsed is for questions about lines alone.
+func (d Document) Unparsed() *Parsed { return &Parsed{Document: d} }
 
 // Parse reads a document of at most maxBytes. A clean one is parsed once; positions cost a second parse.
 func (d Document) Parse(maxBytes int) *Parsed {
 	p := &Parsed{Document: d}
 	switch {
 	case len(d.Text) > maxBytes:
-		p.refuse(protocol.At(1, 1, 1), protocol.ByKindscope,
+		p.refuse(diag.At(1, 1, 1), diag.Limit,
 			fmt.Sprintf("this document is larger than Kindscope's limit of %d MB", maxBytes>>20))
 	case d.Format == JSON:
 		p.parseJSON()
@@ -48,13 +53,13 @@ func (d Document) Parse(maxBytes int) *Parsed {
 
 func (p *Parsed) parseJSON() {
 	if offset := JSONTooDeep(p.Text, MaxDepth); offset >= 0 {
-		p.refuse(p.spanAt(offset, 1), protocol.ByKindscope, ErrTooDeep.Error())
+		p.refuse(p.spanAt(offset, 1), diag.Limit, ErrTooDeep.Error())
 		return
 	}
 	duplicates, err := kjson.UnmarshalStrict(p.Text, &p.Value, kjson.DisallowDuplicateFields)
 	if err != nil {
 		p.Value = nil
-		p.refuse(protocol.At(1, 1, 1), protocol.ByKubectl, strings.TrimPrefix(err.Error(), "json: "))
+		p.refuse(diag.At(1, 1, 1), diag.Syntax, strings.TrimPrefix(err.Error(), "json: "))
 		return
 	}
 	if p.Raw = p.Text; len(duplicates) > 0 || hasOddCharacter(p.Text) {
@@ -69,7 +74,7 @@ func (p *Parsed) parseYAML() {
 	}
 	first, _, _ := bytes.Cut(p.Text, []byte("\n"))
 	if content := separatorContent(first); content != nil {
-		problem := p.refuse(protocol.At(1, 1, utf8.RuneCount(first)), protocol.ByKubectl,
+		problem := p.refuse(diag.At(1, 1, utf8.RuneCount(first)), diag.Syntax,
 			"kubectl allows only a comment after `---`; put the rest on its own line")
 		problem.Original = "invalid Yaml document separator: " + string(content)
 	}
@@ -80,7 +85,7 @@ func (p *Parsed) parseYAML() {
 	}
 	outline := scan(text)
 	if outline.tooDeep != 0 {
-		p.refuse(p.LineSpan(outline.tooDeep), protocol.ByKindscope, ErrTooDeep.Error())
+		p.refuse(p.LineSpan(outline.tooDeep), diag.Limit, ErrTooDeep.Error())
 		return
 	}
 	if outline.aliases && !p.aliasesFit() {
@@ -91,12 +96,16 @@ func (p *Parsed) parseYAML() {
 	if err != nil {
 		raw, err = yaml.YAMLToJSON(text)
 	}
+	if err != nil && p.untabbed == nil && bytes.IndexByte(text, '\t') >= 0 && p.readPastTabs() {
+		p.Problems[0].Original = yamlError(err)
+		return
+	}
 	if err != nil {
 		p.refuseYAML(err, outline)
 		return
 	}
 	if JSONTooDeep(raw, MaxDepth) >= 0 {
-		p.refuse(protocol.At(1, 1, 1), protocol.ByKindscope, ErrTooDeep.Error())
+		p.refuse(diag.At(1, 1, 1), diag.Limit, ErrTooDeep.Error())
 		return
 	}
 	if err := kjson.UnmarshalCaseSensitivePreserveInts(raw, &p.Value); err != nil {
@@ -115,14 +124,14 @@ func (p *Parsed) aliasesFit() bool {
 	}
 	measurer := expansion{anchors: map[*yamlnode.Node]extent{}}
 	if _, err := measurer.measure(root); err != nil {
-		p.refuse(p.NodeSpan(measurer.culprit), protocol.ByKindscope, err.Error())
+		p.refuse(p.NodeSpan(measurer.culprit), diag.Limit, err.Error())
 		return false
 	}
 	return true
 }
 
 // Problem starts a problem at a span of this document, with its excerpt.
-func (p *Parsed) Problem(severity protocol.Severity, span protocol.Span, message string) protocol.Problem {
+func (p *Parsed) Problem(code diag.Code, span diag.Span, message string) diag.Problem {
 	const before, width = 60, 160
 	line := p.line(span.Line)
 	skipped := max(span.Column-1-before, 0)
@@ -130,15 +139,16 @@ func (p *Parsed) Problem(severity protocol.Severity, span protocol.Span, message
 		skipped = 0
 	}
 	line = p.from(span.Line, skipped+1)
-	return protocol.Problem{
-		Severity: severity, Span: span, Message: message,
-		Excerpt: strings.Clone(line[:byteOffset(line, width+1)]), ExcerptColumn: skipped + 1,
-	}
+	problem := code.At(span, message)
+	problem.Excerpt, problem.ExcerptColumn = strings.Clone(line[:byteOffset(line, width+1)]), skipped+1
+	return problem
 }
 
-func (p *Parsed) refuse(span protocol.Span, by, message string) *protocol.Problem {
-	problem := p.Problem(protocol.Error, span, message)
-	problem.By = by
+func (p *Parsed) refuse(span diag.Span, code diag.Code, message string) *diag.Problem {
+	problem := p.Problem(code, span, message)
+	if code != diag.Limit {
+		problem.By = diag.ByKubectl
+	}
 	p.Problems = append(p.Problems, problem)
 	return &p.Problems[len(p.Problems)-1]
 }

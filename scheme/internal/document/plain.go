@@ -1,39 +1,75 @@
 package document
 
 import (
-	"strconv"
 	"strings"
+	"unicode/utf8"
 )
 
 // plainReader reads the YAML that most manifests are written in, several times faster than a full
-// parser: ASCII block maps and lists whose scalars and flow collections each fit on a line. It gives
+// parser: block maps and lists, scalars of every style, and flow collections that fit on a line. It gives
 // up on anything else, and on anything that could be an error or a silent loss, so what it does read
 // needs no second look. FuzzPlainAgreesWithKubectlsParser holds it to kubectl's meaning.
 type plainReader struct {
 	// line is what is left of the current line, and column where that starts. At the end it is -1.
 	line, rest string
 	column     int
-	json       []byte
-	failed     bool
+	// trimmed is set when the line ended in spaces.
+	trimmed bool
+	hasTabs bool
+	json    []byte
+	failed  bool
+	// skimmed is a key whose values are only checked for their syntax. While it does so, skimming is set.
+	skimmed  string
+	skimming bool
 }
 
-const plainDepth = 50
+const plainDepth = 60
 
 func readPlain(text []byte) (value any, json []byte, ok bool) {
-	for i, c := range text {
-		if c > '~' || c < ' ' && c != '\n' && (c != '\r' || i+1 == len(text) || text[i+1] != '\n') {
-			return nil, nil, false
-		}
+	return (&plainReader{json: make([]byte, 0, len(text))}).read(text)
+}
+
+// Outline is a document as JSON with null for each map under some key, which is far quicker than parsing it.
+// It is nil unless the whole document is sure to parse.
+func (d Document) Outline(key string) (value any, json []byte) {
+	if value, json, ok := (&plainReader{skimmed: key}).read(d.Text); ok && d.Format == YAML {
+		return value, json
 	}
-	r := plainReader{rest: string(text), json: make([]byte, 0, len(text))}
+	return nil, nil
+}
+
+func (r *plainReader) read(text []byte) (value any, json []byte, ok bool) {
+	if !r.allowsCharacters(text) {
+		return nil, nil, false
+	}
+	r.rest = string(text)
 	if r.nextLine(); r.column == 0 && r.line == "---" {
 		r.nextLine()
 	}
-	if r.column != 0 {
+	if r.column != 0 && !r.atDash() {
 		return nil, nil, false
 	}
-	value = r.blockMap(0)
+	value = r.collection(0)
 	return value, r.json, !r.failed && r.column < 0
+}
+
+// allowsCharacters rules out what YAML forbids or takes for a line break, and what stands for a lost byte.
+func (r *plainReader) allowsCharacters(text []byte) bool {
+	for i := 0; i < len(text); i++ {
+		switch c := text[i]; {
+		case c-' ' <= '~'-' ', c == '\n':
+		case c == '\t':
+			r.hasTabs = true
+		case c == '\r' && i+1 < len(text) && text[i+1] == '\n':
+		default:
+			char, size := utf8.DecodeRune(text[i:])
+			if char < 0xA0 || char == '\u2028' || char == '\u2029' || char == '\uFEFF' || 0xFFFD <= char && char <= 0xFFFF {
+				return false
+			}
+			i += size - 1
+		}
+	}
+	return true
 }
 
 func (r *plainReader) fail() any {
@@ -41,23 +77,53 @@ func (r *plainReader) fail() any {
 	return nil
 }
 
-func (r *plainReader) nextLine() {
-	for r.rest != "" {
-		r.line, r.rest, _ = strings.Cut(r.rest, "\n")
-		r.line, r.column = strings.TrimRight(r.line, " \r"), 0
-		if r.advance(0); !r.atLineEnd() {
-			return
-		}
+// takeLine moves to the next line, even a blank one, and reports whether there is one.
+func (r *plainReader) takeLine() bool {
+	if r.rest == "" {
+		r.line, r.column = "", -1
+		return false
 	}
-	r.line, r.column = "", -1
+	var line string
+	line, r.rest = cutLine(r.rest)
+	end := len(line)
+	for end > 0 && line[end-1] == ' ' {
+		end--
+	}
+	r.line, r.column, r.trimmed = line[:end], 0, end < len(line)
+	if r.advance(0); r.hasTabs && strings.IndexByte(r.line, '\t') >= 0 {
+		r.fail()
+	}
+	return !r.failed
+}
+
+func cutLine(text string) (line, rest string) {
+	if end := strings.IndexByte(text, '\n'); end >= 0 {
+		text, rest = text[:end], text[end+1:]
+	}
+	return strings.TrimSuffix(text, "\r"), rest
+}
+
+func (r *plainReader) nextLine() {
+	for r.takeLine() && r.atLineEnd() {
+		continue
+	}
 }
 
 // advance moves past some characters and the spaces after them.
 func (r *plainReader) advance(count int) {
-	for count < len(r.line) && r.line[count] == ' ' {
+	count += countSpaces(r.line[count:])
+	r.line, r.column = r.line[count:], r.column+count
+}
+
+func countSpaces(text string) (count int) {
+	const eight = "        "
+	for len(text)-count >= len(eight) && text[count:count+len(eight)] == eight {
+		count += len(eight)
+	}
+	for count < len(text) && text[count] == ' ' {
 		count++
 	}
-	r.line, r.column = r.line[count:], r.column+count
+	return count
 }
 
 func (r *plainReader) atLineEnd() bool { return r.line == "" || r.line[0] == '#' }
@@ -66,53 +132,91 @@ func (r *plainReader) atDash() bool { return r.line == "-" || strings.HasPrefix(
 
 func (r *plainReader) atColon() bool { return r.line == ":" || strings.HasPrefix(r.line, ": ") }
 
-// separate writes a comma unless this is a collection's first entry.
-func (r *plainReader) separate(entries int) {
-	if entries > 0 {
-		r.json = append(r.json, ',')
+func (r *plainReader) atKey() bool {
+	ahead := *r
+	ahead.oneLineText(false)
+	return ahead.atColon()
+}
+
+func (r *plainReader) write(json string) {
+	if !r.skimming {
+		r.json = append(r.json, json...)
 	}
 }
 
+// separate writes a comma unless this is a collection's first entry.
+func (r *plainReader) separate(entries int) {
+	if entries > 0 {
+		r.write(",")
+	}
+}
+
+func (r *plainReader) collection(depth int) any {
+	switch {
+	case depth > plainDepth:
+		return r.fail()
+	case r.atDash():
+		return r.blockList(depth)
+	}
+	return r.blockMap(depth)
+}
+
 func (r *plainReader) blockMap(depth int) any {
-	fields, column := map[string]any{}, r.column
-	for r.json = append(r.json, '{'); r.column == column && !r.failed; {
+	var fields map[string]any
+	if !r.skimming {
+		fields = map[string]any{}
+	}
+	column := r.column
+	for r.write("{"); r.column == column && !r.failed; {
 		key := r.key(fields, false)
-		if !r.atLineEnd() {
-			fields[key] = r.lastOnLine(depth)
-			continue
-		}
-		// A list may stand at its key's own column.
-		if r.nextLine(); r.column > column || r.column == column && r.atDash() {
-			fields[key] = r.block(depth + 1)
-		} else {
-			fields[key], r.json = nil, append(r.json, "null"...)
+		if value := r.valueOf(key, column, depth); fields != nil {
+			fields[key] = value
 		}
 	}
-	if r.json = append(r.json, '}'); r.column > column {
+	if r.write("}"); r.column > column {
 		return r.fail()
 	}
 	return fields
 }
 
-func (r *plainReader) block(depth int) any {
-	if depth > plainDepth {
-		return r.fail()
+// valueOf reads what follows the colon of a key that stands at a column.
+func (r *plainReader) valueOf(key string, column, depth int) any {
+	if !r.atLineEnd() {
+		return r.leaf(column, depth)
 	}
-	if !r.atDash() {
-		return r.blockMap(depth)
+	switch r.nextLine(); {
+	// A list may stand at its key's own column.
+	case r.column >= column && r.atDash():
+		return r.collection(depth + 1)
+	case r.column <= column:
+	case !r.atKey():
+		return r.leaf(column, depth)
+	case key == r.skimmed && key != "" && !r.skimming:
+		r.skimming = true
+		r.collection(depth + 1)
+		r.skimming = false
+	default:
+		return r.collection(depth + 1)
 	}
+	r.write("null")
+	return nil
+}
+
+func (r *plainReader) blockList(depth int) any {
 	items, column := []any{}, r.column
-	for r.json = append(r.json, '['); r.column == column && r.atDash(); {
+	for r.write("["); r.column == column && r.atDash(); {
 		r.separate(len(items))
-		r.advance(1)
-		ahead := *r
-		if ahead.text(false); ahead.atColon() {
-			items = append(items, r.blockMap(depth+1))
+		var item any
+		if r.advance(1); r.atDash() || r.atKey() {
+			item = r.collection(depth + 1)
 		} else {
-			items = append(items, r.lastOnLine(depth))
+			item = r.leaf(column, depth)
+		}
+		if !r.skimming {
+			items = append(items, item)
 		}
 	}
-	if r.json = append(r.json, ']'); r.column > column {
+	if r.write("]"); r.column > column {
 		return r.fail()
 	}
 	return items
@@ -121,19 +225,37 @@ func (r *plainReader) block(depth int) any {
 func (r *plainReader) key(fields map[string]any, inFlow bool) string {
 	const longest = 500
 	start := r.column
-	key, quoted := r.text(inFlow)
-	if _, repeated := fields[key]; repeated || !r.atColon() || r.column-start > longest || !quoted && mayBeRenamed([]byte(key)) {
+	key, quoted := r.oneLineText(inFlow)
+	if _, repeated := fields[key]; repeated || !r.atColon() || r.column-start > longest || !quoted && !r.allowsKey(key) {
 		r.fail()
 		return ""
 	}
 	r.separate(len(fields))
-	r.json = append(appendQuoted(r.json, key), ':')
+	r.writeString(key)
+	r.write(":")
 	r.advance(1)
 	return key
 }
 
-func (r *plainReader) lastOnLine(depth int) any {
-	value := r.inline(depth+1, false)
+// allowsKey refuses a key that YAML would rename. Skimming, it allows those that are sure to be renamed without an error.
+func (r *plainReader) allowsKey(key string) bool {
+	return !mayBeRenamed([]byte(key)) && !isCurlyQuoted(key) || r.skimming && key != "" && !strings.EqualFold(key, "null") && !strings.ContainsAny(key[:1], "0123456789+-.~<")
+}
+
+// leaf reads a scalar or flow collection inside the block collection at a column, and moves past its last line.
+func (r *plainReader) leaf(parent, depth int) (value any) {
+	switch {
+	case r.line == "":
+		return r.fail()
+	case r.line[0] == '|' || r.line[0] == '>':
+		return r.blockScalar(parent)
+	case r.line[0] == '"' || r.line[0] == '\'':
+		value = r.stringValue(r.quotedText(parent))
+	case r.line[0] == '{' || r.line[0] == '[':
+		value = r.inFlow(depth + 1)
+	default:
+		return r.plainValue(r.foldedText(parent))
+	}
 	if !r.atLineEnd() {
 		return r.fail()
 	}
@@ -141,107 +263,45 @@ func (r *plainReader) lastOnLine(depth int) any {
 	return value
 }
 
-func (r *plainReader) inline(depth int, inFlow bool) any {
+func (r *plainReader) inFlow(depth int) any {
 	switch {
 	case depth > plainDepth:
 		return r.fail()
 	case strings.HasPrefix(r.line, "{"):
 		fields := map[string]any{}
-		r.flow('}', func() {
+		r.flow("}", func() {
 			key := r.key(fields, true)
-			fields[key] = r.inline(depth+1, true)
+			fields[key] = r.inFlow(depth + 1)
 		})
 		return fields
 	case strings.HasPrefix(r.line, "["):
 		items := []any{}
-		r.flow(']', func() {
+		r.flow("]", func() {
 			r.separate(len(items))
-			items = append(items, r.inline(depth+1, true))
+			items = append(items, r.inFlow(depth+1))
 		})
 		return items
 	}
-	text, quoted := r.text(inFlow)
-	switch {
-	case quoted || isSurelyString(text):
-		r.json = appendQuoted(r.json, text)
-		return text
-	case text == "true" || text == "false":
-		r.json = append(r.json, text...)
-		return text == "true"
-	case text == "null":
-		r.json = append(r.json, text...)
-		return nil
+	text, quoted := r.oneLineText(true)
+	if quoted {
+		return r.stringValue(text)
 	}
-	// Only decimal spelled the shortest way: 010 is octal.
-	number, err := strconv.ParseInt(text, 10, 64)
-	if err != nil || strconv.FormatInt(number, 10) != text {
-		return r.fail()
-	}
-	r.json = append(r.json, text...)
-	return number
+	return r.plainValue(text)
 }
 
-func (r *plainReader) flow(closing byte, entry func()) {
-	r.json = append(r.json, r.line[0])
+func (r *plainReader) flow(closing string, entry func()) {
+	r.write(r.line[:1])
 	r.advance(1)
-	for more := r.line == "" || r.line[0] != closing; more && !r.failed; {
+	for more := !strings.HasPrefix(r.line, closing); more && !r.failed; {
 		entry()
 		if more = strings.HasPrefix(r.line, ","); more {
 			r.advance(1)
 		}
 	}
-	if r.line == "" || r.line[0] != closing {
+	if !strings.HasPrefix(r.line, closing) {
 		r.fail()
 		return
 	}
-	r.json = append(r.json, closing)
+	r.write(closing)
 	r.advance(1)
-}
-
-// text reads a scalar: a quoted one without escapes, or a plain one up to a colon or comment.
-func (r *plainReader) text(inFlow bool) (text string, quoted bool) {
-	if r.line == "" || strings.IndexByte("[]{},#&*!|>%@`?:", r.line[0]) >= 0 || r.atDash() {
-		r.fail()
-		return "", false
-	}
-	if quote := r.line[0]; quote == '"' || quote == '\'' {
-		end := strings.IndexByte(r.line[1:], quote)
-		if end < 0 || quote == '"' && strings.Contains(r.line[:end+1], `\`) {
-			r.fail()
-			return "", false
-		}
-		text = r.line[1 : end+1]
-		r.advance(end + 2)
-		return text, true
-	}
-	end := 1
-	for ; end < len(r.line); end++ {
-		c := r.line[end]
-		if c == ':' && (end+1 == len(r.line) || r.line[end+1] == ' ') || c == '#' && r.line[end-1] == ' ' || inFlow && strings.IndexByte(",?[]{}", c) >= 0 {
-			break
-		}
-	}
-	text = strings.TrimRight(r.line[:end], " ")
-	r.advance(end)
-	return text, false
-}
-
-// isSurelyString reports whether a plain scalar can be no number, boolean, null or timestamp.
-func isSurelyString(text string) bool {
-	if !mayBeRenamed([]byte(text)) {
-		return true
-	}
-	if text == "" || strings.IndexByte("0123456789+-.", text[0]) < 0 || len(text) <= len("-.inf") && strings.Contains(text, ".") && strings.ContainsAny(text, "nN") {
-		return false
-	}
-	const ofNumbersAndTimes = "0123456789abcdefABCDEFxXoO_+-.:, tTzZ"
-	return strings.Trim(text, ofNumbersAndTimes) != "" || strings.Count(text, ".") > 1 && !strings.Contains(text, "-")
-}
-
-// appendQuoted writes printable ASCII as a JSON string.
-func appendQuoted(json []byte, text string) []byte {
-	if strings.ContainsAny(text, `"\`) {
-		return strconv.AppendQuote(json, text)
-	}
-	return append(append(append(json, '"'), text...), '"')
 }

@@ -20,14 +20,21 @@ type scanner struct {
 	flow   int
 	quote  byte
 	// inScalar is set while lines indented past the innermost block continue a scalar.
-	inScalar bool
+	inScalar, inBlockScalar bool
 	// inPlain is set when a flow collection's line ended inside a plain scalar.
 	inPlain    bool
 	rootColumn int
 }
 
+func newScanner() scanner { return scanner{outline: outline{openQuote: -1}, rootColumn: -1} }
+
+// inText reports whether a line of some indentation goes on with a block scalar or a quoted one.
+func (s *scanner) inText(indent int) bool {
+	return s.quote != 0 || s.inBlockScalar && len(s.blocks) > 0 && indent > s.blocks[len(s.blocks)-1]
+}
+
 func scan(text []byte) outline {
-	s := scanner{outline: outline{openQuote: -1}, rootColumn: -1}
+	s := newScanner()
 	number, offset := 0, 0
 	for line := range bytes.Lines(text) {
 		number++
@@ -57,7 +64,7 @@ func (s *scanner) scanLine(line []byte, offset int) {
 		if line[start] == '#' || s.inScalar && len(s.blocks) > 0 && start > s.blocks[len(s.blocks)-1] {
 			return
 		}
-		s.inScalar = false
+		s.inScalar, s.inBlockScalar = false, false
 		if s.rootColumn < 0 {
 			s.rootColumn = start
 			s.doubtful = s.doubtful || line[start] == '{'
@@ -118,7 +125,7 @@ func (s *scanner) scanTokens(line []byte, start, offset int) {
 				token = i
 			}
 		case (c == '|' || c == '>') && s.flow == 0:
-			s.inScalar = true
+			s.inScalar, s.inBlockScalar = true, true
 			return
 		case c == '&' || c == '!' || c == '*':
 			s.aliases = s.aliases || c == '*'
@@ -128,6 +135,7 @@ func (s *scanner) scanTokens(line []byte, start, offset int) {
 			}
 		default:
 			token, plain = i, true
+			s.doubtful = s.doubtful || mayBeOctal(line[i:])
 		}
 	}
 	s.inScalar, s.inPlain = plain && s.flow == 0, plain && s.flow > 0
@@ -145,6 +153,13 @@ func (s *scanner) checkDepth() {
 	if len(s.blocks)+s.flow > MaxDepth {
 		s.tooDeep = 1
 	}
+}
+
+func mayBeOctal(text []byte) bool {
+	if text[0] == '-' || text[0] == '+' {
+		text = text[1:]
+	}
+	return len(text) > 2 && text[0] == '0' && text[1] >= '0' && text[1] <= '7'
 }
 
 // mayBeRenamed reports whether YAML 1.1 could read a plain key as something other than its text.

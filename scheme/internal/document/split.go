@@ -8,12 +8,13 @@ import (
 	"errors"
 	"io"
 	"iter"
+	"slices"
 	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
 // Document is a stretch of a file that holds one value.
@@ -22,6 +23,13 @@ type Document struct {
 	// Line and Column are where Text starts in the file.
 	Line, Column int
 	Format       Format
+	List         List
+	// Envelope, on a list's first item, is the list's text without its items.
+	Envelope []byte
+	// InRepository is set when a deployment tool, rather than kubectl alone, is taken to apply the document.
+	InRepository bool
+
+	substituted *substituted
 }
 
 // Format says how kubectl reads a document.
@@ -95,7 +103,9 @@ func (s *splitter) skip(length int) {
 
 func (s *splitter) emit(length int, format Format) {
 	more := s.yield(Document{Text: s.text[:length:length], Line: s.line, Column: s.column, Format: format})
-	if s.skip(length); !more {
+	if more && length < len(s.text) {
+		s.skip(length)
+	} else {
 		s.text = nil
 	}
 }
@@ -109,6 +119,10 @@ func (s *splitter) splitJSON() Format {
 			break
 		}
 		length, err := jsonLength(rest)
+		if err != nil && JSONTooDeep(rest[:bracketsEnd(rest)], MaxDepth) >= 0 {
+			// The decoder has a limit of its own. Parsing names ours, and the stream goes on.
+			length, err = bracketsEnd(rest), nil
+		}
 		// To fall back to YAML, kubectl's decoder must be able to read four more bytes.
 		if err != nil && count <= 1 && len(bytes.TrimLeft(s.text, " \t\r")) >= 4 {
 			if line, _, found := bytes.Cut(s.text, []byte("\n")); found && len(bytes.TrimSpace(line)) == 0 {
@@ -139,6 +153,10 @@ type ignored struct{}
 func (*ignored) UnmarshalJSON([]byte) error { return nil }
 
 func jsonLength(text []byte) (int, error) {
+	// A decoder would copy the value, which may be a very large List.
+	if end := bracketsEnd(text); len(text) > 0 && text[0] == '{' && json.Valid(text[:end]) {
+		return end, nil
+	}
 	decoder := json.NewDecoder(bytes.NewReader(text))
 	err := decoder.Decode(&ignored{})
 	if errors.Is(err, io.EOF) {
@@ -176,7 +194,10 @@ func separatorContent(line []byte) []byte {
 }
 
 // InFile moves a span from the document's coordinates to the file's.
-func (d Document) InFile(span protocol.Span) protocol.Span {
+func (d Document) InFile(span diag.Span) diag.Span {
+	if d.substituted != nil {
+		span = d.substituted.span(span)
+	}
 	if span.Line == 1 {
 		span.Column += d.Column - 1
 	}
@@ -191,25 +212,41 @@ func (d Document) InFile(span protocol.Span) protocol.Span {
 }
 
 // FixInFile is InFile for a fix, which may be nil.
-func (d Document) FixInFile(fix *protocol.Fix) *protocol.Fix {
+func (d Document) FixInFile(fix *diag.Fix) *diag.Fix {
 	if fix == nil {
 		return nil
 	}
-	moved := &protocol.Fix{Title: fix.Title}
+	moved := &diag.Fix{Title: fix.Title}
 	for _, edit := range fix.Edits {
-		moved.Edits = append(moved.Edits, protocol.Edit{Span: d.InFile(edit.Span), Text: edit.Text})
+		moved.Edits = append(moved.Edits, diag.Edit{Span: d.InFile(edit.Span), Text: edit.Text})
 	}
 	return moved
 }
 
 // ProblemsInFile copies problems into the file's coordinates.
-func (d Document) ProblemsInFile(file string, problems []protocol.Problem) []protocol.Problem {
-	moved := make([]protocol.Problem, len(problems))
+func (d Document) ProblemsInFile(file string, problems []diag.Problem) []diag.Problem {
+	moved := make([]diag.Problem, len(problems))
+	var written *Parsed
+	if d.substituted != nil {
+		written = d.substituted.written.Unparsed()
+	}
 	for i, problem := range problems {
+		if written != nil {
+			problem = d.substituted.restore(problem, written)
+		}
 		if problem.Line == 1 {
 			problem.ExcerptColumn += d.Column - 1
 		}
-		problem.File, problem.Span, problem.Fix = file, d.InFile(problem.Span), d.FixInFile(problem.Fix)
+		problem.File, problem.Span = file, d.InFile(problem.Span)
+		problem.Fixes, problem.Related = slices.Clone(problem.Fixes), slices.Clone(problem.Related)
+		for j := range problem.Fixes {
+			problem.Fixes[j] = *d.FixInFile(&problem.Fixes[j])
+		}
+		for j, related := range problem.Related {
+			if related.File == "" {
+				problem.Related[j].File, problem.Related[j].Span = file, d.InFile(related.Span)
+			}
+		}
 		moved[i] = problem
 	}
 	return moved

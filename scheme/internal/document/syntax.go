@@ -11,7 +11,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
 var (
@@ -37,7 +37,7 @@ func (p *Parsed) refuseJSON() {
 			offset, message = comma[0], "JSON allows no comma before a closing bracket; remove it"
 		}
 	}
-	p.refuse(p.spanAt(offset, 1), protocol.ByKubectl, message).Original = fmt.Sprint(err)
+	p.refuse(p.spanAt(offset, 1), diag.Syntax, message).Original = fmt.Sprint(err)
 }
 
 // refuseYAML finds the real place of a parser's error, and says it plainly.
@@ -58,17 +58,20 @@ func (p *Parsed) refuseYAML(err error, outline outline) {
 		return
 	}
 	span, message := p.explainYAML(cause, line, outline)
+	code := diag.Syntax
 	if template != nil {
-		span = p.spanAt(template[2], 2)
+		code, span = diag.Template, p.spanAt(template[2], 2)
 		message = "`{{` starts a template, and this isn't YAML until that is rendered: check the output of `helm template`, or quote the value"
 	}
-	p.refuse(span, protocol.ByKubectl, message).Original = "error converting YAML to JSON: " + err.Error()
+	p.refuse(span, code, message).Original = yamlError(err)
 }
 
-func (p *Parsed) explainYAML(cause string, line int, outline outline) (protocol.Span, string) {
+func yamlError(err error) string { return "error converting YAML to JSON: " + err.Error() }
+
+func (p *Parsed) explainYAML(cause string, line int, outline outline) (diag.Span, string) {
 	has := func(part string) bool { return strings.Contains(cause, part) }
 	span, text := p.LineSpan(line), p.line(line)
-	found := func(pattern *regexp.Regexp) protocol.Span {
+	found := func(pattern *regexp.Regexp) diag.Span {
 		if match := pattern.FindIndex(p.Text); match != nil {
 			return p.spanAt(match[0], match[1]-match[0])
 		}
@@ -84,7 +87,7 @@ func (p *Parsed) explainYAML(cause string, line int, outline outline) (protocol.
 	case has("control characters") || has("UTF-8") || has("Unicode character"):
 		return p.explainCharacter()
 	case has("tab character") || strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
-		return protocol.At(span.Line, indentation(text)+1, 1), "YAML doesn't allow a tab for indentation; use spaces"
+		return diag.At(span.Line, indentation(text)+1, 1), "YAML doesn't allow a tab for indentation; use spaces"
 	case oddSpace.Match(p.Text):
 		return found(oddSpace), "this colon is followed by a non-breaking space (U+00A0); type an ordinary one"
 	case outline.openQuote >= 0:
@@ -117,7 +120,7 @@ func (p *Parsed) explainYAML(cause string, line int, outline outline) (protocol.
 	return span, "this isn't valid YAML: " + cause
 }
 
-func (p *Parsed) explainCharacter() (protocol.Span, string) {
+func (p *Parsed) explainCharacter() (diag.Span, string) {
 	for offset, r := range string(p.Text) {
 		switch {
 		case r == 0:

@@ -27,11 +27,16 @@ type entry struct{ key, value *yamlnode.Node }
 func (p *Parsed) Root() *yamlnode.Node {
 	if p.tree == nil {
 		p.tree = &tree{fields: map[*yamlnode.Node]map[string]entry{}}
-		if p.Format == JSON {
+		switch {
+		case p.Format == JSON:
 			reader := jsonNodes{text: p.Text, decoder: json.NewDecoder(bytes.NewReader(p.Text)), line: 1, column: 1}
 			reader.decoder.UseNumber()
 			p.tree.root = reader.next()
-		} else {
+		case p.untabbed != nil:
+			if p.tree.root, p.tree.trailing = yamlNodes(p.untabbed.text); p.tree.root != nil {
+				p.untabbed.restoreColumns(p.tree.root)
+			}
+		default:
 			p.tree.root, p.tree.trailing = yamlNodes(p.Text)
 		}
 	}

@@ -9,15 +9,17 @@ import (
 	"io/fs"
 	"time"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/demo"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/explain"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/pack"
 	"github.com/kindscope/kindscope/scheme/internal/release"
 	"github.com/kindscope/kindscope/scheme/internal/server"
 	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/upgrade"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
@@ -37,17 +39,22 @@ type Options struct {
 // Engine answers one question at a time.
 type Engine struct {
 	library  *release.Library
+	packs    *pack.Library
 	settings verdict.Settings
 	handlers map[string]handler
 
 	loaded map[string]*source.Source
 	use    protocol.Use
-	// judges has one for the catalog in use, and one for each side that was compared with.
-	judges  map[protocol.Side]*verdict.Judge
-	editor  workspace.Editor
-	bench   demo.Bench
-	indexed *catalog.Catalog
-	index   *explain.Index
+	// checkers has one for the catalog in use, and one for each side that was compared with.
+	checkers map[protocol.Side]*verdict.Checker
+	editor   workspace.Editor
+	live     editorLive
+	surveyed upgrade.Memory
+	toolbox  demo.Toolbox
+	indexed  *catalog.Catalog
+	index    *explain.Index
+	// indexedPackCRDs is how many of a site's CRDs had been fetched when the index was made.
+	indexedPackCRDs int
 }
 
 type handler struct {
@@ -61,20 +68,23 @@ func New(options Options) *Engine {
 		options.Now = time.Now
 	}
 	e := &Engine{
-		library: release.NewLibrary(options.Samples, options.Descriptions),
+		library: release.NewLibrary(options.Samples, options.Descriptions), packs: pack.NewLibrary(options.Samples),
 		settings: verdict.Settings{
 			Rules: options.Rules, Depth: protocol.Validate, Now: options.Now, NameSuffix: cmp.Or(options.NameSuffix, "xxxxx"),
-			MaxDocumentBytes: cmp.Or(options.MaxDocumentBytes, document.DefaultMaxBytes),
+			MaxDocumentBytes: cmp.Or(options.MaxDocumentBytes, document.DefaultMaxBytes), ExcuseKindsOfPacks: true,
 		},
-		handlers: map[string]handler{}, loaded: map[string]*source.Source{}, judges: map[protocol.Side]*verdict.Judge{},
+		handlers: map[string]handler{}, loaded: map[string]*source.Source{}, checkers: map[protocol.Side]*verdict.Checker{},
 		use: protocol.Use{Release: options.Release}, editor: workspace.Editor{Progress: options.Progress},
 	}
 	e.handleSources()
 	e.handleNames()
 	e.handleManifests()
+	e.handleLive()
 	e.handleSchemas()
 	e.handleRewrites()
 	e.handleReleases()
+	e.handleComparisons()
+	e.handleRequests()
 	e.handleTeaching()
 	return e
 }
@@ -98,31 +108,31 @@ func handle[Q protocol.Question[A], A any](e *Engine, answer func(Q) (A, error))
 // handleWithCatalog registers a question about the catalog in use.
 func handleWithCatalog[Q protocol.Question[A], A any](e *Engine, answer func(*catalog.Catalog, Q) (A, error)) {
 	handle(e, func(question Q) (none A, err error) {
-		judge, err := e.judge(protocol.Side{})
+		c, err := e.catalog(protocol.Side{})
 		if err != nil {
 			return none, err
 		}
-		return answer(judge.Catalog, question)
+		return answer(c, question)
 	})
 }
 
 // handleWithEditor registers a question about the editor's text, whose CRDs are then installed.
-func handleWithEditor[Q protocol.Question[A], A any](e *Engine, answer func(*workspace.Sitting, Q) (A, error)) {
+func handleWithEditor[Q protocol.Question[A], A any](e *Engine, answer func(*workspace.Snapshot, Q) (A, error)) {
 	handle(e, func(question Q) (none A, err error) {
-		sitting, err := e.sitting(protocol.Side{})
+		snapshot, err := e.snapshot(protocol.Side{})
 		if err != nil {
 			return none, err
 		}
-		return answer(sitting, question)
+		return answer(snapshot, question)
 	})
 }
 
-func (e *Engine) sitting(side protocol.Side) (*workspace.Sitting, error) {
-	judge, err := e.judge(side)
+func (e *Engine) snapshot(side protocol.Side) (*workspace.Snapshot, error) {
+	checker, err := e.checker(side)
 	if err != nil {
 		return nil, err
 	}
-	return e.editor.Before(judge)
+	return e.editor.Snapshot(checker), nil
 }
 
 // Ask answers a protocol question, or a protocol.Encoded one.

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/kindscope/kindscope/internal/protocol"
-	"github.com/kindscope/kindscope/internal/recordings"
+	"github.com/kindscope/kindscope/internal/dev/recordings"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
@@ -71,7 +71,7 @@ func FuzzAnySourceLoadsOrSaysWhy(f *testing.F) {
 			// A kind may have no schema, or a broken one, but never a crash.
 			_, _ = e.Ask(protocol.Explain{GVK: resource.GVK, Recursive: true})
 			starter, _ := protocol.Ask(e, protocol.Starter{GVK: resource.GVK})
-			askAll(t, e, protocol.Check{Depth: protocol.Validate, Attached: attached([]byte(starter)), Emit: func(protocol.Findings) {}})
+			askAll(t, e, protocol.Check{Depth: protocol.Validate, Attached: attached([]byte(starter)), Emit: func(protocol.Result) {}})
 		}
 	})
 }

@@ -1,7 +1,8 @@
 package engine
 
 import (
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/inspect"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/rewrite"
@@ -12,33 +13,41 @@ import (
 func (e *Engine) handleManifests() {
 	handle(e, e.check)
 	handle(e, func(q protocol.Write) (protocol.Done, error) {
+		if err := e.writeLive(q); err != nil {
+			return protocol.Done{}, err
+		}
 		return protocol.Done{}, e.editor.Write(q.Names, q.Files)
 	})
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Review) (protocol.Report, error) { return s.Review(q.Cursor), nil })
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Inspect) (protocol.Detail, error) {
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Review) (protocol.Report, error) {
+		return s.Review(q.Cursor), nil
+	})
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Inspect) (protocol.Detail, error) {
 		selection, err := selectObject(s, q.Cursor)
 		if err != nil {
 			return protocol.Detail{}, err
 		}
-		return inspect.Detail(s.Judge.Catalog, selection.Object, selection.Judged, q), nil
+		return inspect.Detail(s.Checker.Catalog, selection.Object, selection.Checked, q), nil
 	})
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Trace) ([]protocol.Step, error) {
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Trace) ([]protocol.Step, error) {
 		selection, err := s.Select(q.Cursor)
 		if err != nil {
 			return nil, err
 		}
-		return inspect.Trace(s.Judge, selection.Origin, selection.Parsed, selection.Object), nil
+		return inspect.Trace(selection.Checker, selection.Origin, selection.Parsed, selection.Object), nil
 	})
-	handleWithEditor(e, func(s *workspace.Sitting, _ protocol.Owners) ([]protocol.OwnerNode, error) {
+	handleWithEditor(e, func(s *workspace.Snapshot, _ protocol.Owners) (protocol.Graph, error) {
 		var graph inspect.OwnerGraph
 		if s.Mentions("ownerReferences") {
 			s.Objects(func(doc workspace.Placed, object *manifest.Object) { graph.Add(doc.File, object) })
 		}
-		return graph.Nodes(), nil
+		return graph.Graph(), nil
+	})
+	handleWithEditor(e, func(s *workspace.Snapshot, _ protocol.References) (protocol.Graph, error) {
+		return s.References(), nil
 	})
 }
 
-func selectObject(s *workspace.Sitting, cursor protocol.Place) (workspace.Selection, error) {
+func selectObject(s *workspace.Snapshot, cursor protocol.Place) (workspace.Selection, error) {
 	selection, err := s.Select(cursor)
 	if err == nil && selection.Object == nil {
 		err = workspace.ErrNoObject
@@ -47,39 +56,51 @@ func selectObject(s *workspace.Sitting, cursor protocol.Place) (workspace.Select
 }
 
 func (e *Engine) check(q protocol.Check) (protocol.Done, error) {
-	c, err := e.catalog(protocol.Side{})
-	if q.Release != "" {
-		c, err = e.build(q.Release, e.use.Sources)
+	base, err := e.checker(protocol.Side{Release: q.Release})
+	if err != nil {
+		return protocol.Done{}, err
 	}
+	target, err := e.withLive(base.Cluster, q.Live)
 	if err != nil {
 		return protocol.Done{}, err
 	}
 	settings := e.settings
-	settings.Depth, settings.IgnoreMissingSchemas = q.Depth, q.IgnoreMissingSchemas
-	return protocol.Done{}, workspace.Each(verdict.NewJudge(c, settings), q.Files,
-		func(judge *verdict.Judge, doc workspace.Placed, result func() verdict.Result) protocol.Findings {
-			findings := result().InFile(doc.File, doc.Document)
-			if q.Trace || q.Depth == protocol.DryRun {
-				elaborate(&findings, judge, doc, q.Trace)
+	settings.ExcuseKindsOfPacks = false
+	settings.Depth, settings.IgnoreMissingSchemas, settings.Silence = q.Depth, q.IgnoreMissingSchemas, q.Silence
+	settings.Placeholders, settings.References = q.Placeholders, q.References
+	return protocol.Done{}, workspace.Each(verdict.NewChecker(target, settings), q.Files,
+		func(checker *verdict.Checker, doc workspace.Placed, result func() verdict.Result) protocol.Result {
+			own := result()
+			found := own.InFile(doc.File, doc.Document)
+			if q.Trace || q.Plan || q.Depth == protocol.DryRun {
+				elaborate(&found, checker, doc, own.Applied, q)
 			}
-			return findings
+			return found
 		}, q.Emit)
 }
 
-// elaborate adds what needs a document's objects again: how each was stored, and its trace.
-func elaborate(findings *protocol.Findings, judge *verdict.Judge, doc workspace.Placed, trace bool) {
-	parsed := doc.Parse(judge.MaxDocumentBytes)
+// elaborate adds what needs a document's objects again: how each was stored, its plan and its trace.
+func elaborate(found *protocol.Result, checker *verdict.Checker, doc workspace.Placed, applied []verdict.Applied, q protocol.Check) {
+	parsed := doc.Parse(checker.MaxDocumentBytes)
 	objects, _ := manifest.Read(parsed)
 	for i, object := range objects {
-		judged := &findings.Objects[i]
-		if judged.Stored != nil {
-			judged.Difference = rewrite.Difference(object.Value, manifest.Decode(judged.Stored))
+		checked := &found.Objects[i]
+		if checked.Stored != nil {
+			checked.Difference = rewrite.Difference(object.Value, manifest.Decode(checked.Stored))
 		}
-		if trace {
-			judged.Trace = inspect.Trace(judge, doc.Origin, parsed, object)
+		if applied != nil {
+			if checker = applied[i].Checker; q.Plan {
+				checked.Plan = inspect.Plan(object, *checked, applied[i])
+			}
+		}
+		if q.Trace {
+			checked.Trace = inspect.Trace(checker, doc.Origin, parsed, object)
 		}
 	}
-	if trace && len(objects) == 0 && protocol.HasError(findings.Problems) {
-		findings.Trace = inspect.Trace(judge, doc.Origin, parsed, nil)
+	if q.Plan {
+		inspect.HideSecretValues(found, doc.Text)
+	}
+	if q.Trace && len(objects) == 0 && diag.HasError(found.Problems) {
+		found.Trace = inspect.Trace(checker, doc.Origin, parsed, nil)
 	}
 }

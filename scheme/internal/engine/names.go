@@ -1,36 +1,49 @@
 package engine
 
 import (
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/explain"
 	"github.com/kindscope/kindscope/scheme/internal/naming"
-	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
 func (e *Engine) handleNames() {
-	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.Browse) (protocol.Listing, error) { return naming.Browse(c, q), nil })
+	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.Browse) (protocol.Listing, error) {
+		listing := naming.Browse(c, q)
+		if q.Summaries {
+			explain.Summarize(c, listing.Resources)
+		}
+		return listing, nil
+	})
+	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.Map) (protocol.Graph, error) { return naming.Map(c, q), nil })
+	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.Candidates) (protocol.Graph, error) {
+		return naming.Candidates(c, naming.Resolve(c, q.Query)), nil
+	})
+	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.Outline) (protocol.Tree, error) { return naming.Outline(c, q), nil })
+	handle(e, func(q protocol.Illustrate) (protocol.Illustration, error) {
+		checker, err := e.serving(q.Side)
+		if err != nil {
+			return protocol.Illustration{}, err
+		}
+		return explain.Illustrate(checker, q)
+	})
 	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.Resolve) (protocol.Resolution, error) {
-		return naming.Resolve(c, q.Query), nil
+		return naming.WithPacks(c, naming.Resolve(c, q.Query)), nil
 	})
 	handleWithCatalog(e, func(c *catalog.Catalog, _ protocol.Priority) (protocol.Priorities, error) {
 		return naming.Priorities(c), nil
 	})
-	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.Preview) (protocol.Impact, error) {
-		from, err := e.source(q.Source)
-		if err != nil {
-			return protocol.Impact{}, err
-		}
-		return naming.Preview(c, from)
-	})
+	handleWithEditor(e, e.preview)
 	handle(e, func(q protocol.Kind) (page protocol.KindPage, err error) {
-		c, err := e.catalogHaving(q.GVK)
+		c, err := e.catalog(q.Side)
 		if err != nil {
 			return page, err
 		}
+		page.Catalog = c.Name()
 		if entry := c.Kind(q.GVK); entry != nil {
 			page.Resource = &entry.Resource
 		} else {
-			page.Absent = verdict.WhyAbsent(c, q.GVK).Message
+			page.Absent = c.WhyAbsent(q.GVK).Message
 		}
 		for _, other := range c.VersionsOf(q.GVK) {
 			if other.GVK != q.GVK {
@@ -39,17 +52,4 @@ func (e *Engine) handleNames() {
 		}
 		return page, nil
 	})
-}
-
-// catalogHaving is the catalog in use, with the editor's CRDs when the kind comes from one of those.
-func (e *Engine) catalogHaving(kind protocol.GVK) (*catalog.Catalog, error) {
-	c, err := e.catalog(protocol.Side{})
-	if err != nil || c.Kind(kind) != nil || c.BuiltIn(kind.Group) {
-		return c, err
-	}
-	sitting, err := e.sitting(protocol.Side{})
-	if err != nil {
-		return nil, err
-	}
-	return sitting.Judge.Catalog, nil
 }

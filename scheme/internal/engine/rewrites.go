@@ -1,72 +1,133 @@
 package engine
 
 import (
+	"bytes"
 	"slices"
-	"sync/atomic"
+	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/rewrite"
+	"github.com/kindscope/kindscope/scheme/internal/splice"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
 
-type rewriter func(*verdict.Judge, *manifest.Object) protocol.Rewrite
+type rewriter func(*verdict.Checker, *manifest.Object) protocol.Rewrite
 
 func (e *Engine) handleRewrites() {
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Stored) (protocol.Rewrite, error) {
-		return rewriteAt(s, q.Cursor, rewrite.Stored)
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Stored) (protocol.Rewrite, error) {
+		// rewriteAt reports a cursor without an object.
+		selection, _ := s.Select(q.Cursor)
+		return rewriteAt(s, q.Cursor, func(_ *verdict.Checker, o *manifest.Object) protocol.Rewrite {
+			return rewrite.Stored(selection.Checker, o)
+		})
 	})
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Clean) (protocol.Rewrite, error) {
-		return rewriteAt(s, q.Cursor, func(_ *verdict.Judge, o *manifest.Object) protocol.Rewrite { return rewrite.Clean(o) })
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Clean) (protocol.Rewrite, error) {
+		return rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Clean(c, o, q.Defaults) })
 	})
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Convert) (protocol.Rewrite, error) {
-		return rewriteAt(s, q.Cursor, func(j *verdict.Judge, o *manifest.Object) protocol.Rewrite { return rewrite.Convert(j, o, q.To) })
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Convert) (protocol.Rewrite, error) {
+		return rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Convert(c, o, q.To) })
 	})
 	handle(e, e.rewriteFiles)
 }
 
-func rewriteAt(s *workspace.Sitting, cursor protocol.Place, change rewriter) (protocol.Rewrite, error) {
+func rewriteAt(s *workspace.Snapshot, cursor protocol.Place, change rewriter) (protocol.Rewrite, error) {
 	selection, err := selectObject(s, cursor)
 	if err != nil {
 		return protocol.Rewrite{}, err
 	}
-	result := change(s.Judge, selection.Object)
+	result := change(s.Checker, selection.Object)
 	result.File = selection.File
 	return result, nil
 }
 
+// rewritten is what became of one document.
+type rewritten struct {
+	protocol.Rewrites
+	identified protocol.Result
+	// above and below are the comments that belong to no object.
+	above, below string
+	concerned    bool
+}
+
 func (e *Engine) rewriteFiles(q protocol.RewriteFiles) (protocol.Rewrites, error) {
-	all := protocol.Rewrites{Objects: []protocol.Rewrite{}, Problems: []protocol.Problem{}}
-	judge, err := e.judge(protocol.Side{})
+	all := protocol.Rewrites{Objects: []protocol.Rewrite{}, Problems: []diag.Problem{}}
+	checker, err := e.checker(protocol.Side{})
 	if err != nil {
 		return all, err
 	}
-	var concerned atomic.Bool
-	err = workspace.Each(judge, q.Files, func(judge *verdict.Judge, doc workspace.Placed, _ func() verdict.Result) (some protocol.Rewrites) {
-		parsed := doc.Parse(judge.MaxDocumentBytes)
-		objects, problems := manifest.Read(parsed)
-		some.Problems = doc.ProblemsInFile(doc.File, slices.Concat(parsed.Problems, problems))
-		for _, object := range objects {
-			var result protocol.Rewrite
-			switch {
-			case !q.Convert:
-				result = rewrite.Clean(object)
-			case rewrite.Concerns(judge.Catalog, object.GVK, q.To):
-				concerned.Store(true)
-				result = rewrite.Convert(judge, object, q.To)
-			default:
-				result = rewrite.Unchanged(object, "It is left as it is: no version to convert it to is known.")
-			}
-			result.File, result.Apply = doc.File, nil
-			some.Objects = append(some.Objects, result)
+	concerned, comments := false, ""
+	err = workspace.Each(checker, q.Files, func(checker *verdict.Checker, doc workspace.Placed, _ func() verdict.Result) rewritten {
+		return rewriteDocument(checker, doc, q)
+	}, func(some rewritten) {
+		if q.Skips != nil && q.Skips(some.identified) {
+			return
 		}
-		return some
-	}, func(some protocol.Rewrites) {
+		concerned, comments = concerned || some.concerned, comments+some.above
+		if at := slices.IndexFunc(some.Objects, hasText); at >= 0 {
+			some.Objects[at].YAML, comments = comments+some.Objects[at].YAML, ""
+		}
+		comments += some.below
 		all.Objects, all.Problems = append(all.Objects, some.Objects...), append(all.Problems, some.Problems...)
 	})
-	if err == nil && q.Convert && len(all.Objects) > 0 && !concerned.Load() {
-		err = protocol.NotFoundError("none of these kinds has a version to convert to; a custom kind needs its CRD (`--from`)")
+	if last := len(all.Objects) - 1; last >= 0 && hasText(all.Objects[last]) {
+		all.Objects[last].YAML += comments
+	}
+	if err == nil && q.Convert && !q.InPlace && len(all.Objects) > 0 && !concerned {
+		err = protocol.NotFoundError("none of these kinds has a version to convert to; a custom kind needs its CRD as a source")
 	}
 	return all, err
+}
+
+func hasText(r protocol.Rewrite) bool { return r.YAML != "" }
+
+func rewriteDocument(checker *verdict.Checker, doc workspace.Placed, q protocol.RewriteFiles) (some rewritten) {
+	parsed := doc.Parse(checker.MaxDocumentBytes)
+	objects, problems := manifest.Read(parsed)
+	some.Problems = doc.ProblemsInFile(doc.File, slices.Concat(parsed.Problems, problems))
+	if q.Skips != nil {
+		some.identified = checker.At(protocol.Identify).Document(parsed).InFile(doc.File, doc.Document)
+	}
+	for line := range bytes.Lines(doc.Text) {
+		if line = bytes.TrimSpace(line); len(objects)+len(some.Problems) == 0 && bytes.HasPrefix(line, []byte("#")) {
+			some.above += string(line) + "\n"
+		}
+	}
+	for _, object := range objects {
+		var result protocol.Rewrite
+		switch {
+		case !q.Convert:
+			result = rewrite.Clean(checker, object, q.Defaults)
+		case q.InPlace && q.To == "" && rewrite.NeedsNothing(checker.Catalog, object.GVK):
+			result = rewrite.Unchanged(object, "Its version is served, and isn't deprecated.")
+		case rewrite.Concerns(checker.Catalog, object.GVK, q.To):
+			result, some.concerned = rewrite.Convert(checker, object, q.To), true
+		default:
+			result = rewrite.Unchanged(object, "It is left as it is: no version to convert it to is known.")
+		}
+		if result.File = doc.File; !q.InPlace {
+			result.Apply = nil
+		}
+		some.Objects = append(some.Objects, result)
+	}
+	// A List is printed as its items, so its other comments need a new place.
+	switch {
+	case q.InPlace || len(objects) == 0:
+	case doc.IsItem():
+		some.above, some.below = splice.CommentsBeyond(doc.Envelope, ""), splice.CommentsBeyond(doc.Text, accountedFor(some.Objects))
+	case len(objects[0].Base) > 0:
+		some.above = splice.CommentsBeyond(doc.Text, accountedFor(some.Objects))
+	}
+	return some
+}
+
+// accountedFor is what some rewrites print, or report as lost.
+func accountedFor(results []protocol.Rewrite) string {
+	var texts []string
+	for _, result := range results {
+		texts = append(append(texts, result.YAML), result.Lost...)
+	}
+	return strings.Join(texts, "\n")
 }

@@ -1,7 +1,7 @@
 package engine
 
 import (
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/explain"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
@@ -9,35 +9,34 @@ import (
 
 func (e *Engine) handleSchemas() {
 	handle(e, func(q protocol.Explain) (protocol.Explanation, error) {
-		c, err := e.catalogHaving(q.GVK)
+		c, err := e.catalog(q.Side)
 		if err != nil {
 			return protocol.Explanation{}, err
 		}
 		return explain.Explain(c, e.settings.Rules, q)
 	})
-	handle(e, func(q protocol.Starter) (string, error) {
-		c, err := e.catalogHaving(q.GVK)
-		if err != nil {
-			return "", err
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Starter) (string, error) {
+		return explain.Starter(s.Checker, q.GVK)
+	})
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Search) (protocol.Hits, error) {
+		if read := explain.FetchFor(s.Checker.Catalog, q.Query); read != e.indexedPackCRDs {
+			e.indexed, e.indexedPackCRDs = nil, read
 		}
-		return explain.Starter(c, q.GVK)
+		return e.indexOf(s.Checker.Catalog).Search(q.Query, q.Limit), nil
 	})
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Search) (protocol.Hits, error) {
-		return e.indexOf(s.Judge.Catalog).Search(q.Query, q.Limit), nil
-	})
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Users) ([]protocol.Hit, error) {
-		return e.indexOf(s.Judge.Catalog).Users(q.Definition), nil
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Users) ([]protocol.Hit, error) {
+		return e.indexOf(s.Checker.Catalog).Users(q.Definition), nil
 	})
 	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.Export) (protocol.Exported, error) {
 		return explain.Export(c, q.Write)
 	})
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Complete) ([]protocol.Completion, error) {
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Complete) ([]protocol.Completion, error) {
 		doc, line, column := s.DocumentAt(q.Cursor)
-		return explain.Complete(s.Judge.Catalog, string(doc.Text), line, column, e.settings.MaxDocumentBytes), nil
+		return explain.Complete(s.Checker.Catalog, string(doc.Text), line, column, e.settings.MaxDocumentBytes), nil
 	})
-	handleWithEditor(e, func(s *workspace.Sitting, q protocol.Hover) (protocol.Field, error) {
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Hover) (protocol.Field, error) {
 		doc, line, column := s.DocumentAt(q.Cursor)
-		return explain.Hover(s.Judge.Catalog, e.settings.Rules, doc.Parse(e.settings.MaxDocumentBytes), line, column), nil
+		return explain.Hover(s.Checker.Catalog, e.settings.Rules, doc.Parse(e.settings.MaxDocumentBytes), line, column), nil
 	})
 }
 

@@ -1,61 +1,68 @@
 package engine
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster"
 	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/upgrade"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
 func (e *Engine) handleSources() {
 	handle(e, e.load)
 	handle(e, e.useSources)
+	handle(e, e.serves)
 	handleWithCatalog(e, func(c *catalog.Catalog, _ protocol.Describe) (protocol.Overview, error) {
 		overview := c.Overview()
 		for _, id := range e.use.Sources {
-			overview.Sources = append(overview.Sources, e.loaded[id].Source)
+			described := e.loaded[id].Source
+			described.Unused = !slices.Contains(c.Sources, e.loaded[id])
+			overview.Sources = append(overview.Sources, described)
 		}
 		return overview, nil
 	})
 }
 
 func (e *Engine) load(question protocol.Load) (protocol.Source, error) {
-	loaded, err := source.Read(question.Files, source.Options{Name: question.Name, Cluster: question.Cluster, MaxDocumentBytes: e.settings.MaxDocumentBytes})
+	loaded, err := source.Read(question.Files, source.Options{Name: question.Name, Cluster: question.Cluster, Again: question.Again, MaxDocumentBytes: e.settings.MaxDocumentBytes})
 	if err != nil {
 		return protocol.Source{}, err
 	}
 	loaded.ID = question.ID
 	if _, replaces := e.loaded[question.ID]; replaces {
-		e.forgetJudges()
+		e.forgetCheckers()
 	}
 	e.loaded[question.ID] = loaded
 	return loaded.Source, nil
 }
 
-func (e *Engine) forgetJudges() {
-	clear(e.judges)
+func (e *Engine) forgetCheckers() {
+	clear(e.checkers)
 	e.editor.Forget()
+	e.surveyed = upgrade.Memory{}
 }
 
 // useSources changes nothing unless the new catalog can be built.
 func (e *Engine) useSources(question protocol.Use) (protocol.Done, error) {
-	if question.Release != e.use.Release || !slices.Equal(question.Sources, e.use.Sources) {
-		built, err := e.build(question.Release, question.Sources)
+	if question.Release != e.use.Release || question.Gates != e.use.Gates || !slices.Equal(question.Sources, e.use.Sources) || !slices.Equal(question.Packs, e.use.Packs) {
+		checker, err := e.newChecker(question, protocol.Side{})
 		if err != nil {
 			return protocol.Done{}, err
 		}
-		e.forgetJudges()
-		e.judges[protocol.Side{}] = verdict.NewJudge(built, e.settings)
+		e.forgetCheckers()
+		e.checkers[protocol.Side{}] = checker
 	}
 	e.use = question
 	maps.DeleteFunc(e.loaded, func(id string, _ *source.Source) bool {
 		return !slices.Contains(question.Sources, id) && !slices.Contains(question.Aside, id)
 	})
-	maps.DeleteFunc(e.judges, func(side protocol.Side, _ *verdict.Judge) bool {
+	maps.DeleteFunc(e.checkers, func(side protocol.Side, _ *verdict.Checker) bool {
 		return side.Source != "" && e.loaded[side.Source] == nil
 	})
 	return protocol.Done{}, nil
@@ -68,55 +75,66 @@ func (e *Engine) source(id string) (*source.Source, error) {
 	return nil, fmt.Errorf("the source %q isn't loaded", id)
 }
 
-func (e *Engine) build(release string, ids []string) (*catalog.Catalog, error) {
-	sources := make([]*source.Source, len(ids))
-	for i, id := range ids {
-		var err error
-		if sources[i], err = e.source(id); err != nil {
-			return nil, err
-		}
+// spec says which cluster a side means: the one in use, with the side's release or source in place of its own.
+func (e *Engine) spec(use protocol.Use, side protocol.Side) (cluster.Spec, error) {
+	spec, ids := cluster.Spec{Release: cmp.Or(side.Release, use.Release), Gates: use.Gates}, use.Sources
+	if side.Source != "" {
+		spec.Release, ids = side.Release, []string{side.Source}
 	}
-	return catalog.New(e.library, release, sources)
+	if side.Source == "" {
+		spec.Live = e.live.set
+	}
+	for _, id := range ids {
+		from, err := e.source(id)
+		if err != nil {
+			return spec, err
+		}
+		spec.Sources = append(spec.Sources, from)
+	}
+	var err error
+	spec.Packs, err = e.packsOf(use)
+	return spec, err
 }
 
-// catalog returns exactly what a side names.
-func (e *Engine) catalog(side protocol.Side) (*catalog.Catalog, error) {
-	switch {
-	case side.Source != "":
-		return e.build(side.Release, []string{side.Source})
-	case side.Release != "":
-		return e.build(side.Release, nil)
-	}
-	judge, err := e.judge(protocol.Side{})
+func (e *Engine) newChecker(use protocol.Use, side protocol.Side) (*verdict.Checker, error) {
+	spec, err := e.spec(use, side)
 	if err != nil {
 		return nil, err
 	}
-	return judge.Catalog, nil
+	built, err := cluster.New(e.library, spec)
+	if err != nil {
+		return nil, err
+	}
+	return verdict.NewChecker(built, e.settings), nil
 }
 
-// judge returns the judge of manifests on a side. A bare release keeps the CRDs in use, which an upgrade would too.
-func (e *Engine) judge(side protocol.Side) (*verdict.Judge, error) {
+// checker returns the checker of a side, without the editor's CRDs.
+func (e *Engine) checker(side protocol.Side) (*verdict.Checker, error) {
 	side.Kind = ""
-	if known := e.judges[side]; known != nil {
+	if known := e.checkers[side]; known != nil {
 		return known, nil
 	}
-	var built *catalog.Catalog
-	var err error
-	switch {
-	case side == protocol.Side{}:
-		built, err = e.build(e.use.Release, e.use.Sources)
-	case side.Source != "":
-		built, err = e.catalog(side)
-	default:
-		var kept []*source.Source
-		for _, id := range e.use.Sources {
-			kept = append(kept, &source.Source{Source: e.loaded[id].Source, CRDs: e.loaded[id].CRDs})
-		}
-		built, err = catalog.New(e.library, side.Release, kept)
+	checker, err := e.newChecker(e.use, side)
+	if err == nil {
+		e.checkers[side] = checker
 	}
+	return checker, err
+}
+
+// serving returns the checker of a side. The cluster in use also has the editor's CRDs, in every view alike.
+func (e *Engine) serving(side protocol.Side) (*verdict.Checker, error) {
+	checker, err := e.checker(side)
+	if err != nil || side.Source != "" {
+		return checker, err
+	}
+	return e.editor.Snapshot(checker).Checker, nil
+}
+
+// catalog returns what a side serves.
+func (e *Engine) catalog(side protocol.Side) (*catalog.Catalog, error) {
+	checker, err := e.serving(side)
 	if err != nil {
 		return nil, err
 	}
-	e.judges[side] = verdict.NewJudge(built, e.settings)
-	return e.judges[side], nil
+	return checker.Catalog, nil
 }

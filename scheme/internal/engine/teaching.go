@@ -4,26 +4,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster"
 	"github.com/kindscope/kindscope/scheme/internal/demo"
-	"github.com/kindscope/kindscope/scheme/internal/request"
 	"github.com/kindscope/kindscope/scheme/internal/source"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
 func (e *Engine) handleTeaching() {
 	handle(e, func(q protocol.Run) ([]protocol.Step, error) {
-		if err := e.prepareBench(); err != nil {
+		toolbox, err := e.toolboxOn(q.Cluster)
+		if err != nil {
 			return nil, err
 		}
-		return e.bench.Run(q.Tool, q.Input)
+		return toolbox.Run(q.Tool, q.Input)
 	})
 	handle(e, func(q protocol.Grade) (protocol.Mark, error) {
-		if err := e.prepareBench(); err != nil {
+		toolbox, err := e.toolboxOn(q.Cluster)
+		if err != nil {
 			return protocol.Mark{}, err
 		}
-		return e.bench.Grade(q.Quiz, q.Answer)
+		return toolbox.Grade(q.Quiz, q.Answer)
 	})
 	handle(e, e.registry)
 	handle(e, func(q protocol.Registered) (protocol.RegistrationDetail, error) {
@@ -32,19 +33,20 @@ func (e *Engine) handleTeaching() {
 		}
 		return e.settings.Rules.Registered(q.GVK)
 	})
-	handle(e, func(q protocol.Build) (protocol.Request, error) {
-		c, err := e.catalogHaving(q.Call.GVK)
-		if err != nil {
-			return protocol.Request{}, err
-		}
-		return request.Build(c, q.Call)
-	})
-	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.ParseURL) (protocol.Call, error) { return request.Parse(c, q.URL) })
 }
 
-// prepareBench loads the example cluster, so that a lesson's answers don't depend on what the user has loaded.
-func (e *Engine) prepareBench() error {
-	if e.bench.Judge != nil {
+func (e *Engine) toolboxOn(on protocol.LessonCluster) (demo.Toolbox, error) {
+	if len(on.Sources) == 0 {
+		err := e.prepareToolbox()
+		return e.toolbox, err
+	}
+	checker, err := e.newChecker(protocol.Use{Release: on.Release, Sources: on.Sources}, protocol.Side{})
+	return demo.Toolbox{Checker: checker}, err
+}
+
+// prepareToolbox loads the example cluster, so that a lesson's answers don't depend on what the user has loaded.
+func (e *Engine) prepareToolbox() error {
+	if e.toolbox.Checker != nil {
 		return nil
 	}
 	file := protocol.File{Name: "the example cluster", Read: func() ([]byte, error) { return e.library.ReadFile("clusters/crowded.json") }}
@@ -52,9 +54,9 @@ func (e *Engine) prepareBench() error {
 	if err != nil {
 		return err
 	}
-	c, err := catalog.New(e.library, "", []*source.Source{example})
+	c, err := cluster.New(e.library, cluster.Spec{Sources: []*source.Source{example}})
 	if err == nil {
-		e.bench.Judge = verdict.NewJudge(c, e.settings)
+		e.toolbox.Checker = verdict.NewChecker(c, e.settings)
 	}
 	return err
 }

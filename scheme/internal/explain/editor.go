@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
@@ -19,6 +19,10 @@ const marker = "kindscopecursor"
 
 // within finds the object that a path of a document lies in: the document, or an item of its list.
 func within(value any, path fieldpath.Path) (object map[string]any, rest fieldpath.Path) {
+	if _, isList := value.([]any); isList && len(path) > 0 {
+		value, _ = path[:1].Get(value)
+		path = path[1:]
+	}
 	object, _ = value.(map[string]any)
 	if item, _ := path[:min(len(path), 2)].Get(value); len(path) > 2 && path[0] == "items" {
 		object, _ = item.(map[string]any)

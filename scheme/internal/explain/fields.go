@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/check"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
@@ -31,9 +31,13 @@ func Explain(c *catalog.Catalog, rules server.Rules, question protocol.Explain) 
 		return protocol.Explanation{}, err
 	}
 	d := describer{kind: k, rules: rules, question: question, room: maxPlaces}
-	field := d.describe(at, d.realDefaults(at.parent))
-	field.Fields = d.children(at)
-	return protocol.Explanation{GVK: k.gvk, Origin: k.Origin, Field: field}, nil
+	answer := protocol.Explanation{GVK: k.gvk, Origin: k.Origin, Field: d.describe(at, d.realDefaults(at.parent))}
+	if question.Find != "" {
+		answer.Field.Fields, answer.Found = d.found(at)
+	} else {
+		answer.Field.Fields = d.children(at)
+	}
+	return answer, nil
 }
 
 type describer struct {
@@ -54,6 +58,9 @@ func (d *describer) children(at *place) (fields []protocol.Field) {
 			field.Fields = d.children(child)
 		}
 		fields = append(fields, field)
+	}
+	if d.question.ForReading {
+		sortForReading(at.schema.Element(), fields)
 	}
 	return fields
 }
@@ -85,15 +92,11 @@ func (d *describer) describe(at *place, defaults map[string]any) protocol.Field 
 	}
 	if !d.Custom && !d.brief {
 		// Without the other releases, the field simply has no history.
-		serving, having, _ := d.catalog.Library.Having(d.gvk, func(root *openapi.Schema) bool {
-			for _, name := range at.names() {
-				root = root.Element().Field(name)
-			}
-			return root != nil
-		})
+		serving, having, _ := d.catalog.Library.HavingField(d.gvk, at.names())
 		if field.Releases = release.Ranges(having); len(having) > 0 && having[0] != serving[0] {
 			field.Since = having[0]
 		}
+		field.Changes = ruleChanges(d.gvk.Kind, at.names(), having)
 	}
 	return field
 }

@@ -5,16 +5,14 @@ package explain
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/naming"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/spelling"
-	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
 func notFound(format string, arguments ...any) error {
@@ -31,7 +29,7 @@ type kind struct {
 func kindOf(c *catalog.Catalog, gvk protocol.GVK) (kind, error) {
 	entry := c.Kind(gvk)
 	if entry == nil {
-		return kind{}, notFound("%s", verdict.WhyAbsent(c, gvk).Message)
+		return kind{}, notFound("%s", c.WhyAbsent(gvk).Message)
 	}
 	schema, err := c.Schema(entry)
 	if err == nil && schema.Root == nil {
@@ -100,11 +98,25 @@ func (p *place) walk(visit func(*place)) {
 	descend(p)
 }
 
-// find follows a dotted path. Indexes are ignored, and a name may itself hold dots.
+// stepsOf splits a path at each dot that no backslash escapes.
+func stepsOf(path string) []string {
+	const escaped = "\x00"
+	steps := fieldpath.Tokens(strings.ReplaceAll(path, `\.`, escaped))
+	for i := range steps {
+		steps[i] = strings.ReplaceAll(steps[i], escaped, ".")
+	}
+	return steps
+}
+
+// find follows a dotted path. Indexes are ignored, and a name with dots may have them escaped, stand in brackets, or neither.
 func (k kind) find(path string) (*place, error) {
 	at := &place{schema: k.Root}
-	names := slices.DeleteFunc(fieldpath.Tokens(path), func(token string) bool { return strings.HasPrefix(token, "[") })
+	names := stepsOf(path)
 	for len(names) > 0 {
+		if name, inBrackets := strings.CutPrefix(names[0], "["); inBrackets {
+			at, names = cmp.Or(at.child(strings.Trim(name, `]'"`)), at), names[1:]
+			continue
+		}
 		used := len(names)
 		for used > 0 && at.child(strings.Join(names[:used], ".")) == nil {
 			used--

@@ -2,16 +2,18 @@ package explain
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 )
 
 // Index has every kind of a catalog, in its preferred version, and every field of each.
 type Index struct {
+	catalog *catalog.Catalog
 	entries []indexed
 }
 
@@ -27,7 +29,7 @@ type indexed struct {
 
 // NewIndex walks every schema. A kind whose schema can't be read is still found by name.
 func NewIndex(c *catalog.Catalog) *Index {
-	index := &Index{}
+	index := &Index{catalog: c}
 	lowered := map[string]*string{}
 	lower := func(text string) *string {
 		if lowered[text] == nil {
@@ -36,6 +38,10 @@ func NewIndex(c *catalog.Catalog) *Index {
 		return lowered[text]
 	}
 	for _, entry := range c.Kinds() {
+		if unfetched(c, entry) {
+			index.entries = append(index.entries, indexed{kind: entry, name: *lower(entry.Kind), text: lower(c.Packs.Library.FieldsOf(entry.CRD))})
+			continue
+		}
 		k, err := kindOf(c, entry.GVK)
 		if err != nil {
 			index.entries = append(index.entries, indexed{kind: entry, name: *lower(entry.Kind), text: lower("")})
@@ -80,6 +86,9 @@ func rankName(name, word string, exact, start, part int) int {
 // rank matches the last word against the name. Words before it may name the kind or fields above.
 func (e indexed) rank(words []string, described map[*string]bool) (rank int, matched string) {
 	last := words[len(words)-1]
+	if e.at == nil && len(words) > 1 && e.qualifiedBy(words) {
+		return exactKind, "kind"
+	}
 	if e.at == nil {
 		rank, matched = rankName(e.name, last, exactKind, startOfKind, partOfKind), "kind"
 		if last == e.kind.Resource.Resource {
@@ -88,6 +97,8 @@ func (e indexed) rank(words []string, described map[*string]bool) (rank int, mat
 			rank, matched = exactKind, "short name"
 		} else if rank == noMatch && slices.Contains(e.kind.Categories, last) {
 			rank, matched = partOfKind, "category"
+		} else if rank == noMatch && e.kind.Group != "" && e.inGroup(words) {
+			return partOfKind, "group"
 		}
 	} else {
 		rank, matched = rankName(e.name, last, exactField, startOfField, partOfField), "field"
@@ -106,8 +117,31 @@ func (e indexed) rank(words []string, described map[*string]bool) (rank int, mat
 	return noMatch, ""
 }
 
+var versionWord = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+
+// inGroup reports whether words spell the start of the kind's group, and perhaps a version.
+func (e indexed) inGroup(words []string) bool {
+	group := strings.Join(slices.DeleteFunc(slices.Clone(words), versionWord.MatchString), ".")
+	return group == "" && slices.Contains(words, e.kind.Version) || group != "" && strings.HasPrefix(protocol.GroupLabel(e.kind.Group)+".", group+".")
+}
+
+// qualifiedBy reports whether words name the kind with its group, as in `deployments.apps` or `apps/v1 Deployment`.
+func (e indexed) qualifiedBy(words []string) bool {
+	names := append([]string{e.name, e.kind.Resource.Resource, e.kind.Singular}, e.kind.ShortNames...)
+	last := len(words) - 1
+	return slices.Contains(names, words[0]) && e.inGroup(words[1:]) || slices.Contains(names, words[last]) && e.inGroup(words[:last])
+}
+
+// subscript matches what picks an item or a key in a path, as the server, JSONPath and jq write it.
+var subscript = regexp.MustCompile(`\[[^\]]*\]?|[./]\d+\b`)
+
+// wordsOf takes the names out of a query, which may be a path as some tool spells it.
+func wordsOf(query string) []string {
+	return strings.FieldsFunc(subscript.ReplaceAllString(strings.ToLower(query), "."), func(r rune) bool { return strings.ContainsRune(" \t./\\{}:,`'\"", r) })
+}
+
 func (e indexed) context() string {
-	context := e.kind.Qualified() + " " + e.kind.Kind + " " + strings.Join(e.kind.ShortNames, " ")
+	context := e.kind.Qualified() + " " + e.kind.Version + " " + e.kind.Kind + " " + strings.Join(e.kind.ShortNames, " ")
 	if e.at != nil {
 		context += " " + e.at.path()
 	}
@@ -120,7 +154,7 @@ func containsAll(text string, words []string) bool {
 
 // Search ranks names above descriptions, and shallow fields above deep ones. A limit of 0 means all.
 func (index *Index) Search(query string, limit int) protocol.Hits {
-	words := strings.FieldsFunc(strings.ToLower(query), func(r rune) bool { return r == ' ' || r == '.' })
+	words := wordsOf(query)
 	hits := protocol.Hits{Hits: []protocol.Hit{}}
 	if len(words) == 0 {
 		return hits
@@ -129,6 +163,8 @@ func (index *Index) Search(query string, limit int) protocol.Hits {
 		*indexed
 		rank    int
 		matched string
+		// unnamed counts the steps of the field's path that the query leaves out. It is -1 for that very path.
+		unnamed int
 	}
 	var matches []match
 	described := map[*string]bool{}
@@ -146,15 +182,27 @@ func (index *Index) Search(query string, limit int) protocol.Hits {
 			}
 			shown[entry.text] = true
 		}
-		matches = append(matches, match{entry, rank, matched})
+		found := match{entry, rank, matched, 0}
+		if len(words) > 1 && entry.at != nil && rank < inDescription {
+			found.unnamed = len(slices.DeleteFunc(entry.at.names(), func(name string) bool { return slices.Contains(words, strings.ToLower(name)) }))
+			if strings.EqualFold(entry.at.path(), strings.Join(words, ".")) {
+				found.unnamed = -1
+			}
+		}
+		matches = append(matches, found)
 	}
-	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.rank-b.rank, a.depth-b.depth) })
+	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Or(a.rank-b.rank, a.unnamed-b.unnamed, a.depth-b.depth) })
 	if hits.Total = len(matches); limit > 0 {
 		matches = matches[:min(len(matches), limit)]
 	}
 	for _, m := range matches {
 		hit := m.hit()
 		hit.Matched = m.matched
+		if at := slices.IndexFunc(words, versionWord.MatchString); at >= 0 && m.at == nil {
+			if other := index.catalog.Kind(protocol.GVK{Group: hit.Group, Version: words[at], Kind: hit.Kind}); other != nil {
+				hit.GVK = other.GVK
+			}
+		}
 		if m.at != nil {
 			hit.Excerpt = excerpt(m.at.schema.Text(), words[0], m.matched == "description")
 		}

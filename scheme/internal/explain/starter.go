@@ -1,25 +1,29 @@
 package explain
 
 import (
+	"cmp"
 	_ "embed"
-	"math"
 	"slices"
 	"strings"
 
+	"k8s.io/apimachinery/pkg/runtime"
 	"sigs.k8s.io/yaml"
 
-	"github.com/kindscope/kindscope/internal/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/check"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
 //go:embed starters.yaml
 var starters string
 
-// Starter returns a manifest to begin from: a written one, or else the schema's required fields.
-func Starter(c *catalog.Catalog, gvk protocol.GVK) (string, error) {
-	k, err := kindOf(c, gvk)
+// Starter returns a manifest to begin from: a written one, or else the least that the schema accepts.
+// If a rule of its CRD still refuses that, a comment says which.
+func Starter(checker *verdict.Checker, gvk protocol.GVK) (string, error) {
+	k, err := kindOf(checker.Catalog, gvk)
 	if err != nil {
 		return "", err
 	}
@@ -29,66 +33,92 @@ func Starter(c *catalog.Catalog, gvk protocol.GVK) (string, error) {
 			return starter[at:], nil
 		}
 	}
-	object, _ := placeholder(k.Root, 0).(map[string]any)
-	if object == nil {
-		object = map[string]any{}
+	root, s := starterSchema(k), &sampler{}
+	object, _ := s.value(root, 0).(map[string]any)
+	object["apiVersion"], object["kind"] = gvk.APIVersion(), gvk.Kind
+	var comments string
+	if k.Custom && (s.unsure || root.Field("metadata").Field("name").Pattern != "") {
+		best := mend(checker, root, object)
+		object = best.object
+		for _, problem := range best.problems {
+			comments += "# Still to do: " + strings.Join(strings.Fields(problem.Text()), " ") + "\n"
+		}
 	}
-	if spec := k.Root.Field("spec"); spec != nil {
-		object["spec"] = placeholder(spec, 1)
-	}
-	object["apiVersion"], object["kind"], object["metadata"] = gvk.APIVersion(), gvk.Kind, map[string]any{"name": "example"}
 	text, err := yaml.Marshal(object)
-	return string(text), err
+	return comments + string(text), err
 }
 
-func placeholder(schema *openapi.Schema, depth int) any {
-	const deepest = 12
-	if schema == nil || depth > deepest {
-		return nil
+// starterSchema is a kind's schema that also requires a name and a spec.
+func starterSchema(k kind) *openapi.Schema {
+	name := &openapi.Schema{Keywords: openapi.Keywords{Type: "string"}}
+	if crd := k.catalog.Kind(k.gvk).CRD; crd != nil {
+		name = crd.MetadataField(k.gvk.Version, "name")
 	}
-	if value := check.Default(schema, true); value != nil {
-		return value
+	root := withFields(k.Root, map[string]*openapi.Schema{"metadata": withFields(&openapi.Schema{}, map[string]*openapi.Schema{"name": name})})
+	if root.Example, root.Default, root.Enum = nil, nil, nil; root.Field("spec") != nil {
+		root.Required = append(root.Required, "spec")
 	}
-	switch {
-	case len(schema.Enum) > 0:
-		return schema.Enum[0]
-	case schema.Type == "array":
-		return []any{placeholder(schema.Item(), depth+1)}
-	case schema.Type == "boolean":
-		return false
-	case schema.Type == "integer", schema.Type == "number", schema.IntOrString, schema.Format == openapi.FormatQuantity:
-		return number(schema)
-	case schema.Format == "date-time":
-		return "2030-01-01T00:00:00Z"
-	case schema.Format == "byte":
-		return "ZXhhbXBsZQ=="
-	case schema.Type == "string":
-		return "example"
-	}
-	fields := map[string]any{}
-	required := schema.Required
-	if choices := slices.Concat(schema.OneOf, schema.AnyOf); len(choices) > 0 {
-		required = slices.Concat(required, choices[0].Required)
-	}
-	for _, name := range required {
-		fields[name] = placeholder(schema.Field(name), depth+1)
-	}
-	return fields
+	return root
 }
 
-// number is the nearest to 1 that the bounds allow.
-func number(schema *openapi.Schema) float64 {
-	value := 1.0
-	for _, bound := range schema.Bounds()[:2] {
-		margin := 0.0
-		if bound.Exclusive {
-			margin = 1
+type attempt struct {
+	object   map[string]any
+	problems []diag.Problem
+	size     int
+}
+
+// maxAttempts bounds the search for an object that a CRD's rules accept.
+const maxAttempts = 400
+
+// mend varies the values that problems are about, always going on from the attempt with the fewest.
+func mend(checker *verdict.Checker, root *openapi.Schema, object map[string]any) attempt {
+	var open []attempt
+	tried := map[string]bool{}
+	try := func(object map[string]any) (accepted bool) {
+		encoded := manifest.Encode(object)
+		if tried[string(encoded)] || len(tried) >= maxAttempts {
+			return false
 		}
-		if bound.Value != nil && bound.Lower {
-			value = math.Max(value, *bound.Value+margin)
-		} else if bound.Value != nil {
-			value = math.Min(value, *bound.Value-margin)
+		tried[string(encoded)] = true
+		problems := slices.DeleteFunc(checker.Value(object).Problems, func(p diag.Problem) bool { return !p.IsError() })
+		open = append(open, attempt{manifest.Decode(encoded), problems, len(encoded)})
+		return len(problems) == 0
+	}
+	try(object)
+	best := open[0]
+	for len(open) > 0 && len(best.problems) > 0 {
+		from := open[0]
+		open = open[1:]
+		for _, problem := range from.problems {
+			path := pathOf(from.object, problem.Path)
+			current, _ := path.Get(from.object)
+			for _, value := range variants(root.At(path), current, hintsOf(root.At(path)), 0) {
+				next, _ := value.(map[string]any)
+				if len(path) > 0 {
+					next = runtime.DeepCopyJSON(from.object)
+					path.Set(next, value)
+				}
+				if try(next) {
+					return open[len(open)-1]
+				}
+			}
+		}
+		slices.SortStableFunc(open, func(a, b attempt) int { return cmp.Or(len(a.problems)-len(b.problems), a.size-b.size) })
+		if len(open) > 0 && len(open[0].problems) < len(best.problems) {
+			best = open[0]
 		}
 	}
-	return value
+	return best
+}
+
+// pathOf is the deepest value of an object that a spelled path leads to or through.
+func pathOf(object map[string]any, spelled string) (deepest fieldpath.Path) {
+	fieldpath.Walk(object, func(path fieldpath.Path, _ any) bool {
+		rest, within := strings.CutPrefix(spelled, path.String())
+		if within = within && (len(path) == 0 || rest == "" || rest[0] == '.' || rest[0] == '['); within {
+			deepest = path
+		}
+		return within
+	})
+	return deepest
 }

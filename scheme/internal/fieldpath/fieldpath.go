@@ -86,6 +86,13 @@ func (p Path) Get(value any) (any, bool) {
 	return value, true
 }
 
+// Map returns the map at the path, or nil.
+func (p Path) Map(root any) map[string]any {
+	value, _ := p.Get(root)
+	fields, _ := value.(map[string]any)
+	return fields
+}
+
 // Set replaces the value at the path, if its parent exists.
 func (p Path) Set(root, value any) {
 	parent, _ := p.Parent().Get(root)

@@ -6,8 +6,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/change"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 )
@@ -39,10 +40,18 @@ var metaFields = []protocol.MetaField{
 	{Name: "clusterName", SetBy: setByNobody, Meaning: "Meant for federation and never used. It left the API with 1.25, which refuses it as unknown."},
 }
 
+// SetBy says who sets a field of ObjectMeta. It is empty for any other name.
+func SetBy(name string) string {
+	if at := slices.IndexFunc(metaFields, func(f protocol.MetaField) bool { return f.Name == name }); at >= 0 {
+		return metaFields[at].SetBy
+	}
+	return ""
+}
+
 // Detail describes an object, whose verdict is given.
-func Detail(c *catalog.Catalog, object *manifest.Object, judged protocol.Object, question protocol.Inspect) protocol.Detail {
+func Detail(c *catalog.Catalog, object *manifest.Object, checked protocol.Object, question protocol.Inspect) protocol.Detail {
 	detail := protocol.Detail{
-		Object: judged, Metadata: Metadata(object), Tree: tree(object, question.Toggled),
+		Object: checked, Metadata: Metadata(object), Tree: tree(object, question.Toggled),
 		Terminating: whyTerminating(object), Lookup: Lookup(object.Value, question.Lookup),
 	}
 	for _, other := range c.VersionsOf(object.GVK) {
@@ -101,7 +110,7 @@ func showMetaItem(item any) string {
 	fields, _ := item.(map[string]any)
 	switch {
 	case fields["manager"] != nil:
-		return managerName(fields)
+		return change.ManagerName(fields)
 	case fields["kind"] != nil && fields["controller"] == true:
 		return plain(fields["kind"]) + "/" + plain(fields["name"]) + " (controller)"
 	case fields["kind"] != nil:

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
@@ -15,70 +13,6 @@ func listAt(object map[string]any, steps ...any) []any {
 	value, _ := fieldpath.Path(steps).Get(object)
 	list, _ := value.([]any)
 	return list
-}
-
-func managerName(entry map[string]any) string {
-	how := plain(entry["operation"])
-	if subresource, _ := entry["subresource"].(string); subresource != "" {
-		how += ", " + subresource
-	}
-	return plain(entry["manager"]) + " (" + how + ")"
-}
-
-// managers reads managedFields into the managers of each path.
-func managers(object map[string]any) map[string][]string {
-	byPath := map[string][]string{}
-	var claim func(manager string, path fieldpath.Path, value any, set map[string]any)
-	claim = func(manager string, path fieldpath.Path, value any, set map[string]any) {
-		if _, itself := set["."]; itself || len(set) == 0 {
-			byPath[path.String()] = append(byPath[path.String()], manager)
-		}
-		for element, below := range set {
-			if step := stepOf(element, value); step != nil {
-				child, _ := fieldpath.Path{step}.Get(value)
-				inner, _ := below.(map[string]any)
-				claim(manager, path.Child(step), child, inner)
-			}
-		}
-	}
-	for _, item := range listAt(object, "metadata", "managedFields") {
-		entry, _ := item.(map[string]any)
-		if set, _ := entry["fieldsV1"].(map[string]any); len(set) > 0 {
-			claim(managerName(entry), nil, object, set)
-		}
-	}
-	return byPath
-}
-
-// stepOf reads one element of FieldsV1: a field's name, or a list item by its keys, value or index.
-func stepOf(element string, value any) any {
-	form, rest, _ := strings.Cut(element, ":")
-	list, _ := value.([]any)
-	index := -1
-	switch form {
-	case "f":
-		return rest
-	case "i":
-		index, _ = strconv.Atoi(rest)
-	case "v":
-		wanted := fieldpath.JSON(manifest.Decode([]byte(`{"":` + rest + `}`))[""])
-		index = slices.IndexFunc(list, func(item any) bool { return fieldpath.JSON(item) == wanted })
-	case "k":
-		keys := manifest.Decode([]byte(rest))
-		index = slices.IndexFunc(list, func(item any) bool {
-			fields, _ := item.(map[string]any)
-			for name, wanted := range keys {
-				if fieldpath.JSON(fields[name]) != fieldpath.JSON(wanted) {
-					return false
-				}
-			}
-			return len(keys) > 0
-		})
-	}
-	if index < 0 {
-		return nil
-	}
-	return index
 }
 
 var finalizerMeanings = map[string]string{

@@ -3,7 +3,7 @@ package inspect
 import (
 	"cmp"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 )
 
@@ -13,11 +13,12 @@ type OwnerGraph struct {
 }
 
 type vertex struct {
-	node           protocol.OwnerNode
+	// node has the kind for its caption, and the name for its label.
+	node           protocol.Node
 	uid, namespace string
 	references     []any
 	dependents     []edge
-	owned, shown   bool
+	owned          bool
 }
 
 type edge struct {
@@ -29,7 +30,7 @@ type edge struct {
 func (g *OwnerGraph) Add(file string, object *manifest.Object) {
 	place := protocol.Place{File: file, Line: object.Document.Line + object.Line() - 1, Column: 1}
 	g.objects = append(g.objects, &vertex{
-		node: protocol.OwnerNode{Kind: object.GVK.Kind, Name: object.Meta("name"), Place: place},
+		node: protocol.Node{Caption: object.GVK.Kind, Label: object.Meta("name"), Place: place},
 		uid:  object.Meta("uid"), namespace: object.Meta("namespace"), references: listAt(object.Value, "metadata", "ownerReferences"),
 	})
 }
@@ -38,7 +39,7 @@ func (g *OwnerGraph) Add(file string, object *manifest.Object) {
 func (g *OwnerGraph) link() (missing []*vertex) {
 	byUID, byName := map[string]*vertex{}, map[[3]string]*vertex{}
 	for _, v := range g.objects {
-		if byName[[3]string{v.namespace, v.node.Kind, v.node.Name}] = v; v.uid != "" {
+		if byName[[3]string{v.namespace, v.node.Caption, v.node.Label}] = v; v.uid != "" {
 			byUID[v.uid] = v
 		}
 	}
@@ -62,7 +63,7 @@ func (g *OwnerGraph) link() (missing []*vertex) {
 			}
 			if key := [5]string{v.namespace, kind, name, uid, why}; why != "" {
 				if absent[key] == nil {
-					absent[key] = &vertex{node: protocol.OwnerNode{Kind: kind, Name: name, Dangling: why}}
+					absent[key] = &vertex{node: protocol.Node{Caption: kind, Label: name, State: protocol.NodeAbsent, Note: "Dangling. " + why}}
 					missing = append(missing, absent[key])
 				}
 				owner = absent[key]
@@ -73,29 +74,33 @@ func (g *OwnerGraph) link() (missing []*vertex) {
 	return missing
 }
 
-// Nodes lists each owner with its dependents under it. Objects that own nothing and have no owner are left out.
-func (g *OwnerGraph) Nodes() (nodes []protocol.OwnerNode) {
-	const deepest = 50
-	var show func(e edge, depth int)
-	show = func(e edge, depth int) {
-		node := e.to.node
-		node.Depth, node.Controller = depth, e.controller
-		if nodes = append(nodes, node); e.to.shown || depth >= deepest {
-			return
+// Graph has each owner before its dependents. Objects that own nothing and have no owner are left out.
+func (g *OwnerGraph) Graph() (graph protocol.Graph) {
+	index := map[*vertex]int{}
+	var queue []*vertex
+	reach := func(v *vertex) int {
+		if _, seen := index[v]; !seen {
+			index[v], queue = graph.Add(v.node), append(queue, v)
 		}
-		e.to.shown = true
-		for _, dependent := range e.to.dependents {
-			show(dependent, depth+1)
-		}
+		return index[v]
 	}
 	all := append(g.link(), g.objects...)
 	// The second round finds cycles, which have no top.
 	for _, owned := range []bool{false, true} {
-		for _, v := range all {
-			if v.owned == owned && !v.shown && len(v.dependents) > 0 {
-				show(edge{to: v}, 0)
+		for _, top := range all {
+			if top.owned != owned || len(top.dependents) == 0 {
+				continue
+			}
+			for reach(top); len(queue) > 0; queue = queue[1:] {
+				for _, dependent := range queue[0].dependents {
+					arrow := protocol.Edge{From: index[queue[0]], To: reach(dependent.to), Label: "owns", Weak: !dependent.controller}
+					if dependent.controller {
+						arrow.Label = "controls"
+					}
+					graph.Edges = append(graph.Edges, arrow)
+				}
 			}
 		}
 	}
-	return nodes
+	return graph
 }

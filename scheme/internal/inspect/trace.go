@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
@@ -16,10 +17,10 @@ import (
 
 // Trace follows an object from bytes to the server's reply, and ends at the step that fails.
 // Object is nil for a document that holds none.
-func Trace(judge *verdict.Judge, origin document.Origin, parsed *document.Parsed, object *manifest.Object) []protocol.Step {
+func Trace(checker *verdict.Checker, origin document.Origin, parsed *document.Parsed, object *manifest.Object) []protocol.Step {
 	steps := readerSteps(origin, parsed, object)
 	if object != nil {
-		steps = append(steps, objectSteps(judge, object)...)
+		steps = append(steps, objectSteps(checker, object)...)
 	}
 	for i := range steps {
 		if steps[i].Data = fieldpath.Shorten(steps[i].Data, 20_000); steps[i].Failure != "" {
@@ -29,10 +30,10 @@ func Trace(judge *verdict.Judge, origin document.Origin, parsed *document.Parsed
 	return steps
 }
 
-func failures(problems []protocol.Problem, keep func(protocol.Problem) bool) string {
+func failures(problems []diag.Problem, keep func(diag.Problem) bool) string {
 	var texts []string
 	for _, problem := range problems {
-		if problem.Severity == protocol.Error && (keep == nil || keep(problem)) {
+		if problem.Severity == diag.Error && (keep == nil || keep(problem)) {
 			texts = append(texts, problem.Text())
 		}
 	}
@@ -83,32 +84,30 @@ func readerSteps(origin document.Origin, parsed *document.Parsed, object *manife
 }
 
 // Identity is the two steps from TypeMeta to a resource.
-func Identity(judged protocol.Object) []protocol.Step {
+func Identity(checked protocol.Object) []protocol.Step {
 	mapping := protocol.Step{Title: "RESTMapping", Func: "meta.RESTMapper.RESTMapping", Text: "Discovery says which resource serves this kind, and whether it has namespaces."}
-	if judged.Resource == "" {
-		mapping.Failure = cmp.Or(failures(judged.Problems, nil), "The kind is unknown.")
+	if checked.URL == "" {
+		mapping.Failure = cmp.Or(failures(checked.Problems, nil), "The kind is unknown.")
 	} else {
-		scope := protocol.Resource{Namespaced: judged.Namespaced}.Scope()
-		mapping.Facts = []protocol.Fact{{Name: "resource", Value: judged.Resource}, {Name: "scope", Value: scope}, {Name: "URL", Value: judged.URL}}
+		scope := protocol.Resource{Namespaced: checked.Namespaced}.Scope()
+		mapping.Facts = []protocol.Fact{{Name: "resource", Value: checked.Resource}, {Name: "scope", Value: scope}, {Name: "URL", Value: checked.URL}}
 	}
 	return []protocol.Step{{
 		Title: "GVK", Func: "unstructured.Unstructured.GroupVersionKind", Text: "`apiVersion` is split at its slash. Without one, the group is the nameless core group.",
-		Facts: []protocol.Fact{{Name: "group", Value: protocol.GroupLabel(judged.Group)}, {Name: "version", Value: judged.Version}, {Name: "kind", Value: judged.Kind}},
+		Facts: []protocol.Fact{{Name: "group", Value: protocol.GroupLabel(checked.Group)}, {Name: "version", Value: checked.Version}, {Name: "kind", Value: checked.Kind}},
 	}, mapping}
 }
 
-func objectSteps(judge *verdict.Judge, object *manifest.Object) []protocol.Step {
+func objectSteps(checker *verdict.Checker, object *manifest.Object) []protocol.Step {
 	var inServer []protocol.Step
-	judged := judge.At(protocol.DryRun).Object(object, func(step protocol.Step) { inServer = append(inServer, step) })
-	steps := append(Identity(judged), protocol.Step{
-		Title: "Request", Func: "resource.Helper.Create", Text: "kubectl posts the object, as JSON, to its collection.", Data: string(manifest.Encode(object.Value)),
-		Facts:   []protocol.Fact{{Name: "POST", Value: strings.TrimSuffix(judged.URL, "/"+judged.Name) + "?dryRun=All&fieldManager=kubectl-create&fieldValidation=Strict"}},
-		Failure: failures(judged.Problems, func(p protocol.Problem) bool { return p.By == protocol.ByKubectl }),
-	})
-	refusal := failures(judged.Problems, nil)
-	// The engine has refused without the rules: by the schema, or for what they never see.
-	if len(inServer) == 0 || refusal != "" && !slices.ContainsFunc(inServer, func(s protocol.Step) bool { return s.Failure != "" }) {
-		return append(steps, protocol.Step{Title: "Typed decode", Text: judged.Basis, Failure: refusal})
+	checked := checker.At(protocol.DryRun).Object(object, func(step protocol.Step) { inServer = append(inServer, step) })
+	steps := Identity(checked)
+	if refusal := failures(checked.Problems, func(p diag.Problem) bool { return p.By == diag.ByKubectl }); refusal != "" {
+		return append(steps, protocol.Step{Title: "kubectl's checks", Text: "kubectl decodes the metadata, and checks some objects against OpenAPI, before it sends anything.", Failure: refusal})
+	}
+	// The engine has decided without the rules: by the schema, or for what they never see.
+	if refusal := failures(checked.Problems, nil); len(inServer) == 0 || refusal != "" && !slices.ContainsFunc(inServer, func(s protocol.Step) bool { return s.Failure != "" }) {
+		return append(steps, protocol.Step{Title: "Schema", Text: checked.Basis, Failure: refusal})
 	}
 	return append(steps, inServer...)
 }

@@ -6,7 +6,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/change"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/spelling"
@@ -29,7 +30,7 @@ type treeBuilder struct {
 // tree lists the visible rows of what follows TypeMeta and ObjectMeta. Metadata joins them only to
 // show who manages its labels and annotations.
 func tree(object *manifest.Object, toggled []string) []protocol.TreeRow {
-	b := treeBuilder{object: object, toggled: toggled, managers: managers(object.Value)}
+	b := treeBuilder{object: object, toggled: toggled, managers: change.OwnersOf(object.Value)}
 	rest := maps.Clone(object.Value)
 	maps.DeleteFunc(rest, func(key string, _ any) bool { return key == "apiVersion" || key == "kind" || key == "metadata" })
 	if metadata, isMap := object.Value["metadata"].(map[string]any); isMap && len(b.managers) > 0 {

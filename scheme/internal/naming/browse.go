@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 )
 
@@ -38,6 +38,9 @@ func Browse(c *catalog.Catalog, question protocol.Browse) protocol.Listing {
 		if descending {
 			slices.Reverse(matched)
 		}
+	}
+	if column == protocol.ByPurpose {
+		matched, listing.Total = byPurpose(c, matched), len(c.Kinds())
 	}
 	listing.Matched = len(matched)
 	rows := 0

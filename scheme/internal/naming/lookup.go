@@ -10,7 +10,7 @@ import (
 	"k8s.io/apimachinery/pkg/api/meta"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/restmapper"
 )
@@ -44,9 +44,11 @@ func LookupKind(c *catalog.Catalog, name string) (protocol.Resource, error) {
 	return resource, err
 }
 
-func (l *lookup) step(title, text string, candidates ...protocol.Candidate) {
+func (l *lookup) step(title, text string) { l.record(protocol.Reason{Title: title, Text: text}) }
+
+func (l *lookup) record(reason protocol.Reason) {
 	if l.explain {
-		l.steps = append(l.steps, protocol.Reason{Title: title, Text: text, Candidates: candidates})
+		l.steps = append(l.steps, reason)
 	}
 }
 
@@ -94,8 +96,8 @@ func (l *lookup) category(name string) ([]protocol.Resource, error) {
 	for i, match := range matches {
 		candidates[i] = protocol.Candidate{GVK: match.GVK, Resource: match.Resource, Chosen: true}
 	}
-	l.step("Expand the category", fmt.Sprintf(
-		"kubectl tries categories before any other name, and `%s` is one. It stands for every resource that lists it, in discovery's order, each in the version that the priority order picks.", name), candidates...)
+	l.record(protocol.Reason{Title: "Expand the category", Stage: stageCategory, Candidates: candidates, Text: fmt.Sprintf(
+		"kubectl tries categories before any other name, and `%s` is one. It stands for every resource that lists it, in discovery's order, each in the version that the priority order picks.", name)})
 	return matches, nil
 }
 
@@ -200,7 +202,7 @@ func (l *lookup) addTrace(trace restmapper.Trace) {
 			})
 			candidates = append(candidates, candidate)
 		}
-		l.step(stageTitles[step.Stage], step.Text, candidates...)
+		l.record(protocol.Reason{Title: stageTitles[step.Stage], Stage: string(step.Stage), Text: step.Text, Candidates: candidates})
 	}
 }
 

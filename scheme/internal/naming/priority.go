@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/source"
 	"github.com/kindscope/kindscope/scheme/restmapper"
@@ -89,10 +89,7 @@ func Preview(c *catalog.Catalog, from *source.Source) (protocol.Impact, error) {
 	if len(from.CRDs) == 0 {
 		return protocol.Impact{}, fmt.Errorf("%s holds no CRD", from.Name)
 	}
-	after, err := c.With(from.Name, from.CRDs)
-	if err != nil {
-		return protocol.Impact{}, err
-	}
+	after := c.With(&source.Source{Source: from.Source, CRDs: from.CRDs})
 	impact := protocol.Impact{Notes: slices.DeleteFunc(slices.Clone(after.Missing), func(note string) bool { return slices.Contains(c.Missing, note) })}
 	for _, crd := range from.CRDs {
 		own := protocol.Resource{GVK: protocol.GVK{Kind: crd.Kind}, Resource: crd.Plural, Singular: crd.Singular, ShortNames: crd.ShortNames}

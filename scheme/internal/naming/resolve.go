@@ -1,12 +1,11 @@
 package naming
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/source"
 	"github.com/kindscope/kindscope/scheme/internal/spelling"
@@ -18,12 +17,14 @@ func Resolve(c *catalog.Catalog, query string) protocol.Resolution {
 	answer := protocol.Resolution{Query: query, Matches: []protocol.Resource{}, Steps: []protocol.Reason{}}
 	l := newLookup(c)
 	l.explain = true
-	types, names, named, err := splitArguments(query)
+	asked, err := splitArguments(query)
+	types := asked.types
 	var matches []protocol.Resource
 	if err == nil {
-		matches, err = l.resolveTypes(types, named)
+		matches, err = l.resolveTypes(types, asked.named)
 	}
-	answer.Names, answer.Steps = names, append(answer.Steps, l.steps...)
+	answer.Names, answer.Steps = asked.names, append(answer.Steps, l.steps...)
+	answer.Namespace, answer.AllNamespaces = asked.namespace, asked.allNamespaces
 	if err != nil {
 		answer.Error, answer.Notes = err.Error(), slices.Clone(c.Missing)
 		for _, name := range types {
@@ -32,6 +33,9 @@ func Resolve(c *catalog.Catalog, query string) protocol.Resolution {
 		return answer
 	}
 	answer.Matches = matches
+	if asked.allNamespaces && len(asked.names) > 0 && slices.ContainsFunc(matches, func(m protocol.Resource) bool { return m.Namespaced }) {
+		answer.Notes = append(answer.Notes, "kubectl refuses this: a resource cannot be retrieved by name across all namespaces.")
+	}
 	for _, name := range types {
 		l.addLosers(&answer, name)
 	}
@@ -42,39 +46,6 @@ func Resolve(c *catalog.Catalog, query string) protocol.Resolution {
 		answer.Notes = append(answer.Notes, note)
 	}
 	return answer
-}
-
-var flagsWithValue = []string{"-n", "--namespace", "-o", "--output", "-l", "--selector", "-L", "--context", "--field-selector", "--sort-by", "--kubeconfig"}
-
-// splitArguments separates types from the names of objects. Named is set for the form type/name.
-func splitArguments(query string) (types, names []string, named bool, err error) {
-	var words []string
-	all := strings.Fields(query)
-	for i := 0; i < len(all); i++ {
-		if slices.Contains(flagsWithValue, all[i]) {
-			i++
-		} else if !strings.HasPrefix(all[i], "-") {
-			words = append(words, all[i])
-		}
-	}
-	if at := slices.Index(words, "get"); at >= 0 && at <= 1 && len(words) > at+1 {
-		words = words[at+1:]
-	}
-	words = strings.Fields(strings.ReplaceAll(strings.Join(words, " "), ", ", ","))
-	if len(words) == 0 {
-		return nil, nil, false, errors.New("you must specify the type of resource to get")
-	}
-	if !slices.ContainsFunc(words, func(word string) bool { return strings.Contains(word, "/") }) {
-		return strings.Split(words[0], ","), words[1:], false, nil
-	}
-	for _, word := range words {
-		kind, name, _ := strings.Cut(word, "/")
-		if kind == "" || name == "" || strings.Contains(name, "/") || strings.Contains(kind, ",") {
-			return nil, nil, true, errors.New("arguments in resource/name form must each have a single resource and name")
-		}
-		types, names = append(types, kind), append(names, name)
-	}
-	return types, names, true, nil
 }
 
 func (l *lookup) resolveTypes(types []string, named bool) ([]protocol.Resource, error) {

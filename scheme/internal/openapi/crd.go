@@ -1,16 +1,22 @@
 package openapi
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/version"
+
+	"github.com/kindscope/kindscope/internal/model/packlist"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // CRDKind is the kind of a CRD, and CRDGroup its group.
@@ -19,9 +25,18 @@ const (
 	CRDGroup = "apiextensions.k8s.io"
 )
 
+// SchemaKey is where a CRD has each schema.
+const SchemaKey = "openAPIV3Schema"
+
+// IsCRD reports whether a kind is CustomResourceDefinition.
+func IsCRD(kind protocol.GVK) bool { return kind.Kind == CRDKind && kind.Group == CRDGroup }
+
 // CRD is what a CustomResourceDefinition adds to a server.
 type CRD struct {
-	Raw                              []byte
+	// Raw returns the whole CRD as JSON.
+	Raw func() []byte
+	// File is where it was read from.
+	File                             string
 	Group                            string
 	Kind, ListKind, Plural, Singular string
 	ShortNames, Categories           []string
@@ -29,6 +44,12 @@ type CRD struct {
 	Versions                         []*CRDVersion
 	// Legacy is set for apiextensions.k8s.io/v1beta1.
 	Legacy bool
+	// Pack is nil unless the CRD is a pack's.
+	Pack *packlist.Pack
+	read atomic.Bool
+
+	// whole is set when the schemas were left out, and returns the CRD that has them.
+	whole func() (*CRD, error)
 }
 
 // CRDVersion is one version of a CRD, served or not.
@@ -80,7 +101,7 @@ func ParseCRD(raw []byte) (*CRD, error) {
 	}
 	spec, names := object.Spec, object.Spec.Names
 	crd := &CRD{
-		Raw: raw, Group: spec.Group, Kind: names.Kind, Plural: names.Plural,
+		Raw: func() []byte { return raw }, Group: spec.Group, Kind: names.Kind, Plural: names.Plural,
 		ListKind: cmp.Or(names.ListKind, names.Kind+"List"), Singular: cmp.Or(names.Singular, strings.ToLower(names.Kind)),
 		ShortNames: names.ShortNames, Categories: names.Categories, Namespaced: spec.Scope != "Cluster",
 		Versions: slices.DeleteFunc(spec.Versions, func(v *CRDVersion) bool { return v == nil || v.Name == "" }),
@@ -98,8 +119,50 @@ func ParseCRD(raw []byte) (*CRD, error) {
 	return crd, nil
 }
 
+// ParseCRDOutline is ParseCRD for a CRD whose schemas are left out. Whole is called when they are first needed.
+func ParseCRDOutline(outline []byte, whole func() []byte) (*CRD, error) {
+	crd, err := ParseCRD(outline)
+	if err == nil {
+		crd.Raw = sync.OnceValue(whole)
+		crd.whole = sync.OnceValues(func() (*CRD, error) { return ParseCRD(crd.Raw()) })
+	}
+	return crd, err
+}
+
+// rawSchema is nil for a version without a schema.
+func (c *CRD) rawSchema(v *CRDVersion) (json.RawMessage, error) {
+	if c.whole != nil {
+		whole, err := c.whole()
+		if err != nil {
+			return nil, err
+		}
+		v = whole.Versions[slices.Index(c.Versions, v)]
+	}
+	if v.Validation == nil {
+		return nil, nil
+	}
+	return v.Validation.Schema, nil
+}
+
 // Name is the CRD's metadata.name.
 func (c *CRD) Name() string { return c.Plural + "." + c.Group }
+
+// Origin names the CRD, and its pack if it has one.
+func (c *CRD) Origin() string {
+	if c.Pack != nil {
+		return "the CRD " + c.Name() + " of " + c.File
+	}
+	return "the CRD " + c.Name()
+}
+
+// SameSpec reports whether two CRDs differ only in their layout, metadata and status.
+func (c *CRD) SameSpec(other *CRD) bool {
+	var own, others struct {
+		Spec any `json:"spec"`
+	}
+	return bytes.Equal(c.Raw(), other.Raw()) ||
+		unmarshalUnstructured(c.Raw(), &own) == nil && unmarshalUnstructured(other.Raw(), &others) == nil && reflect.DeepEqual(own, others)
+}
 
 // Version returns a served version, or nil.
 func (c *CRD) Version(name string) *CRDVersion {
@@ -147,8 +210,9 @@ func (c *CRD) Deprecation(v *CRDVersion) string {
 // Schema returns the schema of one version, or nil when it has none. Shared supplies the
 // ObjectMeta of the named release.
 func (c *CRD) Schema(v *CRDVersion, release string, shared func() *Set) (*Schema, error) {
-	if v.Validation == nil || v.Validation.Schema == nil {
-		return nil, nil
+	raw, err := c.rawSchema(v)
+	if raw == nil {
+		return nil, err
 	}
 	v.mutex.Lock()
 	defer v.mutex.Unlock()
@@ -156,7 +220,7 @@ func (c *CRD) Schema(v *CRDVersion, release string, shared func() *Set) (*Schema
 		return schema, nil
 	}
 	schema := &Schema{}
-	if err := unmarshalUnstructured(v.Validation.Schema, schema); err != nil {
+	if err := unmarshalUnstructured(raw, schema); err != nil {
 		return nil, fmt.Errorf("the schema in the CRD %s can't be read: %w", c.Name(), err)
 	}
 	addTypeAndObjectMeta(schema)

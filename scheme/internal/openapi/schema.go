@@ -9,7 +9,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 )
 
@@ -46,6 +46,7 @@ type Keywords struct {
 	Required             []string           `json:"required"`
 	Enum                 []any              `json:"enum"`
 	Default              json.RawMessage    `json:"default"`
+	Example              json.RawMessage    `json:"example"`
 	Nullable             bool               `json:"nullable"`
 	Pattern              string             `json:"pattern"`
 	Minimum              *float64           `json:"minimum"`

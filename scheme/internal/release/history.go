@@ -7,8 +7,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/version"
 
-	"github.com/kindscope/kindscope/internal/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // Serves reports whether a default server of the release serves a kind.
@@ -19,49 +18,6 @@ func (r *Release) Serves(kind protocol.GVK) bool {
 		}
 	}
 	return false
-}
-
-// versionsOf lists the GVKs under which a kind's name is served, in kubectl's priority order.
-func (r *Release) versionsOf(kind string) []protocol.GVK {
-	all := []protocol.GVK{{Version: "v1", Kind: kind}}
-	for _, group := range r.Discovery.Groups {
-		all = append(all, protocol.GVK{Group: group.Name, Version: group.PreferredVersion.Version, Kind: kind})
-		for _, v := range group.Versions {
-			if v.Version != group.PreferredVersion.Version {
-				all = append(all, protocol.GVK{Group: group.Name, Version: v.Version, Kind: kind})
-			}
-		}
-	}
-	return slices.DeleteFunc(all, func(gvk protocol.GVK) bool { return !r.Serves(gvk) })
-}
-
-// Serving names the releases that serve a kind.
-func (l *Library) Serving(kind protocol.GVK) ([]string, error) {
-	releases, err := l.All(false)
-	var names []string
-	for _, release := range releases {
-		if release.Serves(kind) {
-			names = append(names, release.Name)
-		}
-	}
-	return names, err
-}
-
-// Having names the releases that serve a kind, and those of them in which it has a field.
-func (l *Library) Having(kind protocol.GVK, field func(root *openapi.Schema) bool) (serving, having []string, err error) {
-	releases, err := l.All(true)
-	for _, release := range releases {
-		if !release.Serves(kind) {
-			continue
-		}
-		// All has read the schemas, and a kind without a readable one has no fields.
-		schemas, _ := release.Schemas()
-		root, _ := schemas.Kind(kind)
-		if serving = append(serving, release.Name); root != nil && field(root) {
-			having = append(having, release.Name)
-		}
-	}
-	return serving, having, err
 }
 
 // Ranges writes releases as "1.20–1.24, 1.29".
@@ -84,42 +40,21 @@ func Ranges(names []string) string {
 
 // Timeline follows a built-in kind through its versions, and through groups where it moved.
 func (l *Library) Timeline(kind protocol.GVK) (protocol.Timeline, error) {
-	releases, err := l.All(false)
-	var timeline protocol.Timeline
-	var versions []protocol.GVK
-	for _, release := range releases {
-		timeline.Releases = append(timeline.Releases, release.Name)
-		for _, gvk := range release.versionsOf(kind.Kind) {
-			if !slices.Contains(versions, gvk) {
-				versions = append(versions, gvk)
-			}
+	index, err := l.kindIndex()
+	timeline := protocol.Timeline{Releases: index.Releases}
+	for _, entry := range index.Kinds {
+		if entry.Kind == kind.Kind {
+			states := entry.states()
+			timeline.Rows = append(timeline.Rows, protocol.TimelineRow{GVK: entry.GVK, States: states, Summary: summarise(index.Releases, states)})
 		}
 	}
-	if !slices.ContainsFunc(versions, func(gvk protocol.GVK) bool { return gvk.Group == kind.Group }) {
-		return timeline, err
+	if !slices.ContainsFunc(timeline.Rows, func(row protocol.TimelineRow) bool { return row.Group == kind.Group }) {
+		timeline.Rows = nil
 	}
-	slices.SortStableFunc(versions, func(a, b protocol.GVK) int { return version.CompareKubeAwareVersionStrings(b.Version, a.Version) })
-	for _, gvk := range versions {
-		row := protocol.TimelineRow{GVK: gvk}
-		for _, release := range releases {
-			row.States = append(row.States, release.state(gvk))
-		}
-		row.Summary = summarise(timeline.Releases, row.States)
-		timeline.Rows = append(timeline.Rows, row)
-	}
+	slices.SortStableFunc(timeline.Rows, func(a, b protocol.TimelineRow) int {
+		return version.CompareKubeAwareVersionStrings(b.Version, a.Version)
+	})
 	return timeline, err
-}
-
-func (r *Release) state(kind protocol.GVK) string {
-	switch {
-	case !r.Serves(kind):
-		return ""
-	case r.Warnings[kind.String()] != "":
-		return protocol.Deprecated
-	case r.versionsOf(kind.Kind)[0] == kind:
-		return protocol.Preferred
-	}
-	return protocol.Served
 }
 
 func summarise(releases, states []string) string {

@@ -5,13 +5,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/kindscope/kindscope/internal/dumpfile"
+	"github.com/kindscope/kindscope/internal/model/dumpfile"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/source"
 )
@@ -21,6 +20,8 @@ type Library struct {
 	files    fs.FS
 	describe openapi.Descriptions
 	names    retry[[]string]
+	kinds    retry[kindIndex]
+	fields   retry[fieldIndex]
 	releases sync.Map
 }
 
@@ -92,14 +93,16 @@ func (l *Library) Names() ([]string, error) {
 	return l.names.get(func() ([]string, error) { return read[[]string](l, "releases/index.json") })
 }
 
-var minorOf = regexp.MustCompile(`^v?(1\.\d+)($|[.+-])`)
-
 // MinorOf turns a version such as v1.29.4-eks into 1.29, or returns "".
 func MinorOf(version string) string {
-	if match := minorOf.FindStringSubmatch(version); match != nil {
-		return match[1]
+	minor, isKubernetes := strings.CutPrefix(strings.TrimPrefix(version, "v"), "1.")
+	if end := strings.IndexAny(minor, ".+-"); end >= 0 {
+		minor = minor[:end]
 	}
-	return ""
+	if !isKubernetes || minor == "" || strings.Trim(minor, "0123456789") != "" {
+		return ""
+	}
+	return "1." + minor
 }
 
 // Number is 29 for 1.29.
@@ -132,17 +135,13 @@ func (l *Library) Get(version string) (*Release, error) {
 	})
 }
 
-// All returns every release, oldest first, with its schemas if they are wanted. It reads them side by side.
-func (l *Library) All(withSchemas bool) ([]*Release, error) {
+// All returns every release, oldest first. It reads them side by side.
+func (l *Library) All() ([]*Release, error) {
 	names, err := l.Names()
 	releases, failures := make([]*Release, len(names)), make([]error, len(names))
 	var readers sync.WaitGroup
 	for i, name := range names {
-		readers.Go(func() {
-			if releases[i], failures[i] = l.Get(name); failures[i] == nil && withSchemas {
-				_, failures[i] = releases[i].Schemas()
-			}
-		})
+		readers.Go(func() { releases[i], failures[i] = l.Get(name) })
 	}
 	readers.Wait()
 	for _, failure := range failures {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"net/url"
 	"slices"
 	"strconv"
 	"strings"
@@ -13,49 +14,86 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/fields"
 	"k8s.io/apimachinery/pkg/labels"
-	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/spelling"
-	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
 var methods = map[string]string{
 	"get": "GET", "list": "GET", "watch": "GET", "create": "POST", "update": "PUT", "patch": "PATCH", "delete": "DELETE", "deletecollection": "DELETE",
 }
 
+var collectionVerbs = []string{"list", "watch", "deletecollection"}
+
 // call is a Call without what its verb doesn't use.
 type call struct {
 	protocol.Call
 	resource protocol.Resource
+	release  string
 	limit    int64
-	notes    []string
+	// extra is Query, parsed.
+	extra url.Values
+	notes []string
 }
 
-// Build spells a call.
-func Build(c *catalog.Catalog, asked protocol.Call) (protocol.Request, error) {
+func newCall(c *catalog.Catalog, asked protocol.Call) (*call, error) {
 	entry := c.Kind(asked.GVK)
 	if entry == nil {
-		return protocol.Request{}, protocol.NotFoundError(verdict.WhyAbsent(c, asked.GVK).Message)
+		return nil, protocol.NotFoundError(c.WhyAbsent(asked.GVK).Message)
 	}
-	k := call{Call: asked, resource: entry.Resource}
-	if err := k.normalise(); err != nil {
+	k := &call{Call: asked, resource: entry.Resource, release: c.Release.Name}
+	return k, k.normalise()
+}
+
+// Build spells a call. Starter gives the manifest that a create sends.
+func Build(c *catalog.Catalog, asked protocol.Call, starter func() string) (protocol.Request, error) {
+	k, err := newCall(c, asked)
+	if err != nil {
 		return protocol.Request{}, err
 	}
 	query, err := metav1.ParameterCodec.EncodeParameters(k.options(), metav1.SchemeGroupVersion)
 	if err != nil {
 		return protocol.Request{}, err
 	}
-	request := protocol.Request{Method: methods[k.Verb], Path: k.path(), Query: query.Encode(), RBAC: k.rbac(), Go: k.snippet(), Notes: k.notes}
-	request.Kubectl = k.kubectl(request)
+	if k.DryRun {
+		query.Set("dryRun", metav1.DryRunAll)
+	}
+	for name, values := range k.extra {
+		query[name] = append(query[name], values...)
+	}
+	request := protocol.Request{Method: methods[k.Verb], Path: (&url.URL{Path: k.path()}).EscapedPath(), Query: query.Encode(), RBAC: k.rbac()}
+	if k.Verb == "create" && !k.streams() {
+		request.Body = k.posted(starter())
+	}
+	request.Kubectl, request.Go = k.kubectl(request), k.snippet(request, query)
+	request.Notes = k.notes
 	return request, nil
+}
+
+func nameSelector(name string) string {
+	return fields.OneTermEqualSelector("metadata.name", name).String()
+}
+
+// selectedName is the one name that a field selector asks for, or "".
+func selectedName(selector string) string {
+	parsed, err := fields.ParseSelector(selector)
+	if err != nil {
+		return ""
+	}
+	name, _ := parsed.RequiresExactMatch("metadata.name")
+	return name
+}
+
+// streams reports whether the call upgrades its connection to a stream both ways.
+func (k *call) streams() bool {
+	return k.GVK == protocol.GVK{Version: "v1", Kind: "Pod"} && slices.Contains([]string{"exec", "attach", "portforward"}, k.Subresource)
 }
 
 func (k *call) is(verbs ...string) bool { return slices.Contains(verbs, k.Verb) }
 
-func (k *call) onCollection() bool { return k.is("list", "watch", "deletecollection") }
+func (k *call) onCollection() bool { return k.is(collectionVerbs...) }
 
 // need fills in a stand-in for a part that the verb can't do without.
 func (k *call) need(part *string, name, standIn string) {
@@ -76,7 +114,7 @@ func (k *call) normalise() (err error) {
 	switch {
 	case k.onCollection():
 		if k.Name != "" && k.Verb == "watch" {
-			k.FieldSelector = strings.TrimSuffix(fields.OneTermEqualSelector("metadata.name", k.Name).String()+","+k.FieldSelector, ",")
+			k.FieldSelector = strings.TrimSuffix(nameSelector(k.Name)+","+k.FieldSelector, ",")
 		}
 		k.Name, k.Subresource = "", ""
 	case k.Verb == "create" && k.Subresource == "":
@@ -86,8 +124,13 @@ func (k *call) normalise() (err error) {
 		k.LabelSelector, k.FieldSelector, k.Limit = "", "", ""
 	}
 	k.DryRun = k.DryRun && methods[k.Verb] != "GET"
-	if k.DryRun && methods[k.Verb] == "DELETE" {
-		k.notes = append(k.notes, "client-go sends the options of a delete in the body: `{\"dryRun\":[\"All\"]}`.")
+	if k.Subresource == "" {
+		k.Path = ""
+	} else if k.Path != "" {
+		k.Path = "/" + strings.TrimPrefix(k.Path, "/")
+	}
+	if k.extra, err = url.ParseQuery(strings.TrimPrefix(k.Query, "?")); err != nil {
+		return fmt.Errorf("the other parameters can't be read: %w", err)
 	}
 	for _, segment := range []string{k.Namespace, k.Name, k.Subresource} {
 		if causes := content.IsPathSegmentName(segment); len(causes) > 0 {
@@ -119,26 +162,9 @@ func (k *call) noteUnserved() {
 	}
 }
 
-func (k *call) dryRun() []string {
-	if k.DryRun {
-		return []string{metav1.DryRunAll}
-	}
-	return nil
-}
-
-// options are those that go in the query.
-func (k *call) options() runtime.Object {
-	switch {
-	case k.onCollection():
-		return &metav1.ListOptions{LabelSelector: k.LabelSelector, FieldSelector: k.FieldSelector, Limit: k.limit, Watch: k.Verb == "watch"}
-	case k.Verb == "create":
-		return &metav1.CreateOptions{DryRun: k.dryRun()}
-	case k.Verb == "update":
-		return &metav1.UpdateOptions{DryRun: k.dryRun()}
-	case k.Verb == "patch":
-		return &metav1.PatchOptions{DryRun: k.dryRun()}
-	}
-	return &metav1.GetOptions{}
+// options are those of a collection that go in the query.
+func (k *call) options() *metav1.ListOptions {
+	return &metav1.ListOptions{LabelSelector: k.LabelSelector, FieldSelector: k.FieldSelector, Limit: k.limit, Watch: k.Verb == "watch"}
 }
 
 func (k *call) path() string {
@@ -148,7 +174,7 @@ func (k *call) path() string {
 			path += "/" + segment
 		}
 	}
-	return escapePath(path)
+	return path + k.Path
 }
 
 func (k *call) rbac() string {
@@ -157,8 +183,8 @@ func (k *call) rbac() string {
 		role = "Role in the namespace " + strconv.Quote(k.Namespace)
 	}
 	rule := fmt.Sprintf("# In a %s\n- apiGroups: [%s]\n  resources: [%s]\n  verbs: [%s]\n", role, document.Scalar(k.resource.Group), document.Scalar(resource), k.Verb)
-	if k.Name != "" {
-		rule += "  resourceNames: [" + document.Scalar(k.Name) + "]\n"
+	if name := cmp.Or(k.Name, selectedName(k.FieldSelector)); name != "" && k.Verb != "deletecollection" {
+		rule += "  resourceNames: [" + document.Scalar(name) + "]\n"
 	}
 	return rule
 }

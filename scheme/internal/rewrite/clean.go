@@ -1,84 +1,163 @@
 package rewrite
 
 import (
+	"slices"
+	"strings"
+
 	"k8s.io/apimachinery/pkg/runtime"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/change"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
-var setByServer = []fieldpath.Path{
-	{"status"},
-	{"metadata", "uid"}, {"metadata", "resourceVersion"}, {"metadata", "generation"}, {"metadata", "creationTimestamp"},
-	{"metadata", "deletionTimestamp"}, {"metadata", "deletionGracePeriodSeconds"}, {"metadata", "managedFields"}, {"metadata", "selfLink"},
-	{"metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"},
-	{"metadata", "annotations", "deployment.kubernetes.io/revision"},
-	{"metadata", "annotations", "deprecated.daemonset.template.generation"},
-}
-
-// allocated lists what a cluster gave an object of some kinds, and would refuse in a copy.
-func allocated(object *manifest.Object) (paths []fieldpath.Path) {
-	has := func(value any, steps ...any) bool { return lookUpPath(object.Value, steps) == value }
-	// Only an object that has been in a cluster has a uid. In any other, these fields are the author's.
-	if object.Meta("uid") == "" {
-		return nil
-	}
-	switch object.GVK.String() {
-	case "v1 Service":
-		if !has("None", "spec", "clusterIP") {
-			paths = []fieldpath.Path{{"spec", "clusterIP"}, {"spec", "clusterIPs"}}
-		}
-	case "v1 Namespace":
-		paths = []fieldpath.Path{{"spec", "finalizers"}, {"metadata", "labels", "kubernetes.io/metadata.name"}}
-	case "v1 PersistentVolumeClaim":
-		paths = []fieldpath.Path{{"metadata", "annotations", "pv.kubernetes.io/bind-completed"}, {"metadata", "annotations", "pv.kubernetes.io/bound-by-controller"}}
-		if has("yes", paths[1]...) {
-			paths = append(paths, fieldpath.Path{"spec", "volumeName"})
-		}
-	case "batch/v1 Job":
-		if has(true, "spec", "manualSelector") {
-			break
-		}
-		paths = []fieldpath.Path{{"spec", "selector"}}
-		for _, label := range []string{"controller-uid", "batch.kubernetes.io/controller-uid", "job-name", "batch.kubernetes.io/job-name"} {
-			paths = append(paths, fieldpath.Path{"metadata", "labels", label}, fieldpath.Path{"spec", "template", "metadata", "labels", label})
-		}
-	}
-	return paths
+// cleaner takes things out of a copy of an object.
+type cleaner struct {
+	written, value map[string]any
+	notes          []string
 }
 
 // Clean removes what a server sets, so that an object from `kubectl get` can be created again.
-func Clean(object *manifest.Object) protocol.Rewrite {
-	value := runtime.DeepCopyJSON(object.Value)
-	paths := append(allocated(object), setByServer...)
-	fieldpath.Walk(value, func(path fieldpath.Path, child any) bool {
-		if child == nil && path.Key() == "creationTimestamp" {
-			paths = append(paths, path)
+// With defaults, it also removes what the server would fill in again.
+func Clean(checker *verdict.Checker, object *manifest.Object, defaults bool) protocol.Rewrite {
+	c := cleaner{written: object.Value, value: runtime.DeepCopyJSON(object.Value)}
+	var schema *openapi.Schema
+	if entry := checker.Catalog.Map(object.GVK); entry != nil {
+		// Without one, no field is known to be required.
+		found, _ := checker.Catalog.Schema(entry)
+		schema = found.Root
+	}
+	// In an object that no cluster has held, all the rest is the author's.
+	if object.Meta("uid")+object.Meta("resourceVersion")+object.Meta("creationTimestamp") != "" {
+		if unbind := bindings[protocol.GVK{Group: object.GVK.Group, Kind: object.GVK.Kind}]; unbind != nil {
+			unbind(&c)
+		}
+		c.dropOwners()
+		c.dropReferenceIDs(schema)
+	}
+	c.dropBookkeeping(checker.Catalog.BuiltIn(object.GVK.Group))
+	if defaults {
+		c.dropDefaults(checker, schema)
+	}
+	result := finish(object, c.value, "Use the clean copy")
+	result.Notes = append(c.notes, result.Notes...)
+	return result
+}
+
+func (c *cleaner) dropBookkeeping(builtIn bool) {
+	c.drop("status")
+	for _, name := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields", "selfLink"} {
+		c.drop("metadata", name)
+	}
+	c.dropAnnotations(server.LastApplied, "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation")
+	var paths []fieldpath.Path
+	fieldpath.Walk(c.value, func(path fieldpath.Path, child any) bool {
+		if child == nil && path.Key() == "creationTimestamp" || builtIn && path.Fields() == "spec.volumeClaimTemplates.status" {
+			paths = append(paths, path.Child())
 		}
 		return true
 	})
 	for _, path := range paths {
-		if _, found := path.Get(value); found {
-			remove(value, path)
+		c.drop(path...)
+	}
+}
+
+func (c *cleaner) dropOwners() {
+	var owners []string
+	for _, owner := range c.items("metadata", "ownerReferences") {
+		owners = append(owners, text(owner, "kind")+" `"+text(owner, "name")+"`")
+	}
+	if len(owners) > 0 {
+		c.drop("metadata", "ownerReferences")
+		c.note("`ownerReferences` is dropped: it names " + strings.Join(owners, ", ") + " by uid, and a copy whose owner has another uid is deleted as garbage.")
+	}
+}
+
+// dropReferenceIDs leaves each reference to another object its name, which a copy of that object has too.
+func (c *cleaner) dropReferenceIDs(schema *openapi.Schema) {
+	var dropped, kept []string
+	fieldpath.Walk(c.value, func(path fieldpath.Path, child any) bool {
+		reference, _ := child.(map[string]any)
+		if len(path) > 0 && path[0] == "status" || path.Key() == "managedFields" {
+			return false
+		}
+		if text(reference, "name") == "" || text(reference, "kind")+text(reference, "namespace") == "" || len(path) == 1 && path.Key() == "metadata" {
+			return true
+		}
+		for _, id := range []string{"uid", "resourceVersion"} {
+			switch node, name := schema.At(path), path.Child(id).Fields(); {
+			case text(reference, id) == "":
+			case node != nil && slices.Contains(node.Required, id):
+				kept = append(kept, name)
+			default:
+				delete(reference, id)
+				dropped = append(dropped, path.Fields())
+			}
+		}
+		return true
+	})
+	for _, name := range slices.Compact(dropped) {
+		c.note("`" + name + "` now names its object without that object's uid or version, so that a copy of it will do.")
+	}
+	for _, name := range slices.Compact(kept) {
+		c.note("`" + name + "` is required and stays, but only the original cluster knows it.")
+	}
+}
+
+func (c *cleaner) note(note string) { c.notes = append(c.notes, note) }
+
+// drop deletes a field, and each map above it that is left empty, short of an item of a list.
+func (c *cleaner) drop(steps ...any) (found bool) {
+	path := fieldpath.Path(steps)
+	if _, found = path.Get(c.value); found {
+		path.Delete(c.value)
+		if parent := path.Parent(); parent.Key() != "" && size(at(c.value, parent...)) == 0 {
+			c.drop(parent...)
 		}
 	}
-	return finish(object, value, "Use the clean copy")
+	return found
 }
 
-// remove deletes a field, and each map above it that is left empty, short of an item of a list.
-func remove(root map[string]any, path fieldpath.Path) {
-	path.Delete(root)
-	parent := path.Parent()
-	if len(parent) == 0 {
-		return
-	}
-	if _, isKey := parent[len(parent)-1].(string); isKey && size(lookUpPath(root, parent)) == 0 {
-		remove(root, parent)
+func (c *cleaner) dropAnnotations(names ...string) {
+	for _, name := range names {
+		c.drop("metadata", "annotations", name)
 	}
 }
 
-func lookUpPath(root any, path fieldpath.Path) any {
-	value, _ := path.Get(root)
+func (c *cleaner) items(steps ...any) []any {
+	items, _ := at(c.value, steps...).([]any)
+	return items
+}
+
+// dropItems deletes the items of a list that pass a test, and a list that is left empty.
+func (c *cleaner) dropItems(path fieldpath.Path, test func(item any) bool) (found bool) {
+	items := c.items(path...)
+	kept := slices.DeleteFunc(slices.Clone(items), test)
+	if found = len(kept) < len(items); found && len(kept) == 0 {
+		c.drop(path...)
+	} else if found {
+		path.Set(c.value, kept)
+	}
+	return found
+}
+
+func (c *cleaner) dropFinalizer(name string) {
+	c.dropItems(fieldpath.Path{"metadata", "finalizers"}, func(item any) bool { return item == name })
+}
+
+// authorship tells from managedFields and the last applied configuration whether a client set a field.
+func (c *cleaner) authorship(path fieldpath.Path) (authored, known bool) {
+	owners := change.OwnersOf(c.written)
+	applied := manifest.Decode([]byte(text(c.written, "metadata", "annotations", server.LastApplied)))
+	twin, whole := change.Correspond(path, c.written, applied)
+	return owners[path.String()] != nil || whole && at(applied, twin...) != nil, len(owners) > 0 || applied != nil
+}
+
+func text(root any, steps ...any) string {
+	value, _ := at(root, steps...).(string)
 	return value
 }

@@ -5,18 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"sigs.k8s.io/yaml"
-
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/splice"
 )
-
-// plainYAML writes a value that came from JSON, as kubectl would.
-func plainYAML(value any) string {
-	text, _ := yaml.Marshal(value)
-	return string(text)
-}
 
 // absent marks the side of a difference that has no value, which null can't.
 type absent struct{}
@@ -96,7 +89,25 @@ func (d *differ) value(label, indent string, before, after any) {
 		d.fields(indent+"  ", indent+"  ", before, after)
 		return
 	}
-	for i := range max(size(before), size(after)) {
-		d.value(indent+"  -", indent+"  ", lookUp(before, i), lookUp(after, i))
+	d.items(indent+"  ", before, after)
+}
+
+// items pairs each item with the one that it continues, so that dropping one doesn't change all that follow.
+func (d *differ) items(indent string, before, after any) {
+	old, _ := before.([]any)
+	current, _ := after.([]any)
+	next := 0
+	dropUntil := func(end int) {
+		for ; next < end; next++ {
+			d.value(indent+"-", indent, old[next], absent{})
+		}
 	}
+	for i, from := range splice.Align(old, current) {
+		if from >= 0 {
+			dropUntil(from)
+			next++
+		}
+		d.value(indent+"-", indent, lookUp(before, from), current[i])
+	}
+	dropUntil(len(old))
 }

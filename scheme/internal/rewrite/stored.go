@@ -1,31 +1,36 @@
 package rewrite
 
 import (
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
-func firstError(judged protocol.Object) string {
-	for _, problem := range judged.Problems {
-		if problem.Severity == protocol.Error {
+func firstError(checked protocol.Object) string {
+	for _, problem := range checked.Problems {
+		if problem.Severity == diag.Error {
 			return problem.Text()
 		}
 	}
 	return ""
 }
 
-// Stored shows what a server would store for an object.
-func Stored(judge *verdict.Judge, object *manifest.Object) protocol.Rewrite {
-	judged := judge.At(protocol.DryRun).Object(object, nil)
-	switch {
-	case judged.Verdict == protocol.Rejected:
-		return refuse(object, "Nothing would be stored, since the object is rejected: "+firstError(judged))
-	case judged.Stored == nil:
-		return refuse(object, "This takes the server's rules. "+judged.Basis)
+func whyNotStored(checked protocol.Object) string {
+	if checked.Verdict == protocol.Rejected {
+		return "Nothing would be stored, since the object is rejected: " + firstError(checked)
 	}
-	result := finish(object, manifest.Decode(judged.Stored), "")
-	result.Apply = nil
+	return "This takes the server's rules. " + checked.Basis
+}
+
+// Stored shows what a server would store for an object.
+func Stored(checker *verdict.Checker, object *manifest.Object) protocol.Rewrite {
+	checked := checker.At(protocol.DryRun).Object(object, nil)
+	if checked.Stored == nil {
+		return refuse(object, whyNotStored(checked))
+	}
+	result := finish(object, manifest.Decode(checked.Stored), "")
+	result.Apply, result.Lost = nil, nil
 	result.Notes = []string{"The uid, the timestamp and a generated name are stand-ins. Allocated addresses and ports, managedFields and what admission adds are left out."}
 	return result
 }

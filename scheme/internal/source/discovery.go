@@ -44,8 +44,8 @@ type Discovery struct {
 	fidelity map[string]fidelity
 }
 
-// Empty reports whether no discovery was read.
-func (d Discovery) Empty() bool { return d.Order == NoOrder && len(d.Lists) == 0 }
+// Empty reports whether it has no group at all.
+func (d Discovery) Empty() bool { return len(d.Groups) == 0 && len(d.Lists) == 0 }
 
 // Summary reports whether any resources come from `kubectl api-resources`, which leaves much out.
 func (d Discovery) Summary() bool {

@@ -2,12 +2,16 @@ package source
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
+	"unicode"
+	"unicode/utf8"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 )
 
@@ -25,11 +29,55 @@ func (e unrecognisedError) Error() string {
 var complaint = regexp.MustCompile(`^(Error from server|[Ee]rror: |Warning: |Unable to connect|[EWI]\d{4} )`)
 
 func (s *Source) readFile(name string, data []byte, maxDocumentBytes int) error {
-	const checksum = 32
-	if bytes.HasPrefix(data, []byte("\x00\x05\x16\x07")) || bytes.Contains(data[:min(len(data), checksum+8)], []byte("HTTP/")) {
-		// A macOS resource fork, or an entry of kubectl's HTTP cache.
-		return unrecognisedError{file: name, expected: true}
+	if startsAsProse(data) && !liesBesideDiscovery(data) && !resemblesSource(data) {
+		return unrecognisedError{file: name}
 	}
+	err := s.readContent(name, data, maxDocumentBytes)
+	var unknown unrecognisedError
+	switch {
+	case err == nil, errors.As(err, &unknown) && !liesBesideDiscovery(data):
+	case liesBesideDiscovery(data):
+		return unrecognisedError{file: name, expected: true}
+	case !resemblesSource(data):
+		return unrecognisedError{file: name}
+	}
+	for _, crd := range s.CRDs {
+		crd.File = name
+	}
+	return err
+}
+
+// resemblesSource tells a damaged source from prose, such as a licence, whose syntax errors are of no interest.
+func resemblesSource(data []byte) bool {
+	text, _ := document.Decode(data)
+	text = bytes.TrimSpace(text)
+	return len(text) == 0 || text[0] == '{' || isTable(text) || hasSourceKey(text)
+}
+
+func hasSourceKey(text []byte) bool {
+	for line := range bytes.Lines(text) {
+		key, _, found := bytes.Cut(line, []byte(":"))
+		if found && slices.Contains([]string{"apiVersion", "kind", "openapi", "swagger"}, string(bytes.Trim(key, " \t-\""))) {
+			return true
+		}
+	}
+	return false
+}
+
+// startsAsProse spares a licence the parser, which is slow to explain why it isn't YAML.
+func startsAsProse(data []byte) bool {
+	line, _, _ := bytes.Cut(bytes.TrimSpace(data), []byte("\n"))
+	first, _ := utf8.DecodeRune(line)
+	return unicode.IsUpper(first) && bytes.ContainsRune(line, ' ') && !bytes.ContainsRune(line, ':') && !complaint.Match(line)
+}
+
+// liesBesideDiscovery recognises a macOS resource fork, and an entry of kubectl's HTTP cache with or without its checksum.
+func liesBesideDiscovery(data []byte) bool {
+	isReply := func(at int) bool { return bytes.HasPrefix(data[min(at, len(data)):], []byte("HTTP/")) }
+	return bytes.HasPrefix(data, []byte("\x00\x05\x16\x07")) || isReply(0) || isReply(sha256.Size)
+}
+
+func (s *Source) readContent(name string, data []byte, maxDocumentBytes int) error {
 	text, _ := document.Decode(data)
 	if len(bytes.TrimSpace(text)) == 0 {
 		return fmt.Errorf("%s: the file is empty", name)
@@ -86,9 +134,13 @@ func (s *Source) readText(name string, text []byte, line, maxDocumentBytes int) 
 			// Nobody writes this much flow YAML by hand: it is a dump that was cut short.
 			doc.Format = document.BrokenJSON
 		}
+		if s.readCRDOutline(doc, maxDocumentBytes) {
+			recognised = true
+			continue
+		}
 		parsed := doc.Parse(maxDocumentBytes)
 		for _, problem := range doc.ProblemsInFile(name, parsed.Problems) {
-			if problem.Severity == protocol.Error {
+			if problem.Severity == diag.Error {
 				return false, fmt.Errorf("%s:%d:%d: %s", name, problem.Line, problem.Column, problem.Message)
 			}
 		}
@@ -112,11 +164,3 @@ func (s *Source) readText(name string, text []byte, line, maxDocumentBytes int) 
 	}
 	return recognised, nil
 }
-
-// IsDump reports whether a text starts like discovery or OpenAPI, rather than like a manifest.
-func IsDump(text []byte) bool {
-	head := text[:min(len(text), 2048)]
-	return isTable(bytes.TrimSpace(head)) || dumpMarker.Match(head)
-}
-
-var dumpMarker = regexp.MustCompile(`(?m)^\s*\{[^{]*("kind":\s*"(APIGroupList|APIResourceList|APIGroupDiscoveryList|APIVersions|KindscopeDump)"|"(swagger|openapi|gitVersion)":\s*")|^kind: (APIGroupList|APIResourceList|APIGroupDiscoveryList)\s*$`)

@@ -13,7 +13,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/spelling"
 )
@@ -25,12 +25,15 @@ type Source struct {
 	Server    string
 	Discovery Discovery
 	CRDs      []*openapi.CRD
+	// Refused says why a server would refuse the CRD of each kind, which is without its version.
+	Refused map[protocol.GVK]string
 	// V3 and V2 are nil without such a document.
 	V3, V2 *openapi.Set
 	// Published are the resources that OpenAPI paths name, by group version.
 	Published map[string][]metav1.APIResource
 	Warnings  map[string]string
 
+	again       bool
 	definitions [2]map[string]json.RawMessage
 	// others counts the objects that are neither discovery nor CRDs.
 	others int
@@ -38,7 +41,9 @@ type Source struct {
 
 // Options say how to read.
 type Options struct {
-	Name string
+	// Again is as in protocol.Load.
+	Again bool
+	Name  string
 	// Cluster chooses among several. Without it, the first is read.
 	Cluster          string
 	MaxDocumentBytes int
@@ -54,7 +59,7 @@ func Read(files []protocol.File, options Options) (*Source, error) {
 	var parts []part
 	var failures []error
 	unpacker := unpacker{room: protocol.MaxSourceBytes, visit: func(name string, data []byte) {
-		one := &Source{}
+		one := &Source{again: options.Again}
 		if err := one.readFile(name, data, options.MaxDocumentBytes); err != nil {
 			failures = append(failures, err)
 		} else {
@@ -90,19 +95,32 @@ func Read(files []protocol.File, options Options) (*Source, error) {
 	return whole, nil
 }
 
+// noteFailures gives one note for the files that couldn't be read, and one for those that are something else.
 func (s *Source) noteFailures(failures []error) {
-	var unrecognised []string
+	var unreadable, unrecognised []string
 	for _, failure := range failures {
 		var unknown unrecognisedError
 		if !errors.As(failure, &unknown) {
-			s.Notes = append(s.Notes, "Skipped "+strings.TrimSuffix(failure.Error(), ".")+".")
+			unreadable = append(unreadable, strings.TrimSuffix(failure.Error(), "."))
 		} else if !unknown.expected {
 			unrecognised = append(unrecognised, unknown.file)
 		}
 	}
-	if len(unrecognised) > 0 {
-		s.Notes = append(s.Notes, "Skipped as neither discovery, OpenAPI nor CRDs: "+spelling.Join(unrecognised, "and")+".")
+	s.Skipped = slices.Concat(unrecognised, unreadable)
+	if s.Damaged = len(unreadable) > 0; s.Damaged {
+		s.Notes = append(s.Notes, "Skipped "+firstFew(unreadable, "; ")+".")
 	}
+	if len(unrecognised) > 0 {
+		s.Notes = append(s.Notes, "Skipped "+spelling.Count(len(unrecognised), "file")+" as neither discovery, OpenAPI nor CRDs.")
+	}
+}
+
+func firstFew(items []string, separator string) string {
+	const few = 3
+	if len(items) <= few+1 {
+		return strings.Join(items, separator)
+	}
+	return strings.Join(items[:few], separator) + separator + "and " + spelling.Count(len(items)-few, "more file")
 }
 
 // chooseCluster keeps one cluster's files. Each list of groups marks a cluster, and its folder holds
@@ -184,6 +202,8 @@ func (s *Source) finish() {
 	}
 	if !s.Discovery.Empty() {
 		s.Holds = append(s.Holds, s.Discovery.describe())
+	} else if s.Discovery.Order != NoOrder {
+		s.Notes = append(s.Notes, "Its discovery lists no groups, and isn't used.")
 	}
 	if len(s.definitions[v3]) > 0 {
 		s.V3 = openapi.NewSet(s.definitions[v3], nil)
@@ -197,7 +217,7 @@ func (s *Source) finish() {
 		s.Holds = append(s.Holds, spelling.Count(len(s.CRDs), "CRD"))
 	}
 	if s.others > 0 {
-		s.Notes = append(s.Notes, "Left out "+spelling.Count(s.others, "ordinary object")+": manifests belong in the editor, or in `kindscope validate`.")
+		s.Notes = append(s.Notes, "Left out "+spelling.Count(s.others, "ordinary object")+": a source describes APIs, and manifests are checked as input.")
 	}
 	s.Notes = slices.Compact(s.Notes)
 }

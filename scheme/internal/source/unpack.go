@@ -11,7 +11,7 @@ import (
 	"path"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 var errTooLarge = fmt.Errorf("unpacked, it is larger than Kindscope's limit of %d MB", protocol.MaxSourceBytes>>20)

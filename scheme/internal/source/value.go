@@ -10,7 +10,7 @@ import (
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kindscope/kindscope/internal/dumpfile"
+	"github.com/kindscope/kindscope/internal/model/dumpfile"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
 )

@@ -1,11 +1,11 @@
 package workspace
 
 import (
+	"maps"
 	"slices"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/document"
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/source"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
@@ -17,43 +17,34 @@ type Editor struct {
 
 	files []*file
 	memos map[string]*memo
-	// courts has, for each base judge, the judge with the editor's CRDs installed.
-	courts map[*verdict.Judge]court
+	// snapshots has the latest one for each checker, which a Write outdates.
+	snapshots map[*verdict.Checker]*Snapshot
+	outdated  map[*verdict.Checker]*Snapshot
+	// checked counts the documents that were checked since the last review.
+	checked int
 }
 
-type file struct {
-	name   string
-	isDump bool
-	docs   []entry
-}
-
-type entry struct {
-	Placed
-	*memo
-}
-
-// memo is what is known of one text, wherever it stands.
-type memo struct {
-	format  document.Format
-	hasCRD  bool
-	used    bool
-	results map[*verdict.Judge]*ruling
-}
-
-type ruling struct {
-	verdict.Result
-	by *verdict.Judge
-}
-
-type court struct {
-	judge *verdict.Judge
-	crds  []*openapi.CRD
+// Snapshot returns the editor's text as it is now, with its CRDs installed over a checker's cluster.
+func (e *Editor) Snapshot(base *verdict.Checker) *Snapshot {
+	if current := e.snapshots[base]; current != nil {
+		return current
+	}
+	s := &Snapshot{base: base, files: e.files, editor: e}
+	if earlier := e.outdated[base]; earlier != nil {
+		s.ordered.stages = earlier.ordered.stages
+	}
+	s.installCRDs(e.outdated[base])
+	if delete(e.outdated, base); e.snapshots == nil {
+		e.snapshots = map[*verdict.Checker]*Snapshot{}
+	}
+	e.snapshots[base] = s
+	return s
 }
 
 // Write replaces the list of files, and the content of those that changed.
 func (e *Editor) Write(names []string, changed []protocol.File) error {
 	if e.memos == nil {
-		e.memos = map[string]*memo{}
+		e.memos, e.outdated = map[string]*memo{}, map[*verdict.Checker]*Snapshot{}
 	}
 	var files []*file
 	for _, name := range names {
@@ -68,6 +59,8 @@ func (e *Editor) Write(names []string, changed []protocol.File) error {
 		}
 	}
 	e.files = files
+	maps.Copy(e.outdated, e.snapshots)
+	clear(e.snapshots)
 	e.forgetUnused()
 	return nil
 }
@@ -90,13 +83,13 @@ func (e *Editor) split(name string, raw []byte) *file {
 	if previous := e.file(name); previous != nil {
 		f.docs = make([]entry, 0, len(previous.docs)+1)
 	}
-	for doc := range document.Split(text) {
-		known := e.memos[string(doc.Text)]
-		if known == nil || known.format != doc.Format {
-			known = &memo{format: doc.Format, hasCRD: mayHoldCRD(doc.Text), results: map[*verdict.Judge]*ruling{}}
-			e.memos[string(doc.Text)] = known
+	for doc := range f.split(text, origin) {
+		doc.memo = e.memos[string(doc.Text)]
+		if doc.memo == nil || doc.format != doc.Format || doc.list != doc.List {
+			doc.memo = newMemo(doc.Document)
+			e.memos[string(doc.Text)] = doc.memo
 		}
-		f.docs = append(f.docs, entry{Placed{name, origin, doc}, known})
+		f.docs, f.mayHoldCRD = append(f.docs, doc), f.mayHoldCRD || doc.mayHoldCRD
 	}
 	return f
 }
@@ -124,10 +117,12 @@ func (e *Editor) forgetUnused() {
 	}
 }
 
-// Forget drops every verdict, for when the judges are replaced.
+// Forget drops every verdict, for when the checkers are replaced.
 func (e *Editor) Forget() {
-	e.courts = nil
+	clear(e.snapshots)
+	clear(e.outdated)
 	for _, known := range e.memos {
 		clear(known.results)
+		clear(known.applied)
 	}
 }

@@ -1,7 +1,8 @@
 package workspace
 
 import (
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
@@ -12,9 +13,9 @@ const (
 )
 
 // Review sums up every document, and lists what is near the cursor.
-func (s *Sitting) Review(cursor protocol.Place) protocol.Report {
-	report := protocol.Report{Selected: -1, SchemaOnly: s.Judge.Rules == nil}
-	selected, _, index := s.selected(cursor)
+func (s *Snapshot) Review(cursor protocol.Place) protocol.Report {
+	report := protocol.Report{Selected: -1, SchemaOnly: s.Checker.Rules == nil}
+	selected, index, _ := s.selected(cursor)
 	objectsAbove, problemsAbove := 0, 0
 	s.Each(func(doc Placed, result *verdict.Result) {
 		if doc.File == selected.File && doc.Line == selected.Line && doc.Column == selected.Column {
@@ -25,15 +26,15 @@ func (s *Sitting) Review(cursor protocol.Place) protocol.Report {
 		}
 		tally(&report, result)
 	})
-	report.Checked = s.checked
+	report.Checked, s.editor.checked = s.editor.checked, 0
 	report.First = window(objectsAbove, nearbyObjects, report.Objects)
 	firstProblem := window(problemsAbove, mostProblems, report.Errors+report.Warnings+report.Notes)
 
 	objects, problems := 0, 0
 	s.Each(func(doc Placed, result *verdict.Result) {
-		count := len(result.Problems)
+		count := len(result.AllProblems())
 		for i := range result.Objects {
-			if count += len(result.Objects[i].Problems); objects >= report.First && len(report.Nearby) < nearbyObjects {
+			if objects >= report.First && len(report.Nearby) < nearbyObjects {
 				object := result.Objects[i]
 				object.File, object.Line, object.EndLine = doc.File, object.Line+doc.Line-1, object.EndLine+doc.Line-1
 				object.Problems, object.Basis, object.Unknowable = nil, "", ""
@@ -47,7 +48,10 @@ func (s *Sitting) Review(cursor protocol.Place) protocol.Report {
 		}
 		problems += count
 	})
-	for _, f := range s.editor.files {
+	if s.base.Live != nil {
+		report.Problems, report.Errors = append(report.Problems, s.base.Live.Problems...), report.Errors+len(s.base.Live.Problems)
+	}
+	for _, f := range s.files {
 		if f.isDump && (report.Dump == "" || f.name == cursor.File) {
 			report.Dump = f.name
 		}
@@ -62,19 +66,16 @@ func window(index, size, total int) int {
 }
 
 func tally(report *protocol.Report, result *verdict.Result) {
-	count := func(problems []protocol.Problem) {
-		for i := range problems {
-			switch problems[i].Severity {
-			case protocol.Error:
-				report.Errors++
-			case protocol.Warning:
-				report.Warnings++
-			default:
-				report.Notes++
-			}
+	for _, problem := range result.AllProblems() {
+		switch problem.Severity {
+		case diag.Error:
+			report.Errors++
+		case diag.Warning:
+			report.Warnings++
+		default:
+			report.Notes++
 		}
 	}
-	count(result.Problems)
 	report.Objects += len(result.Objects)
 	for i := range result.Objects {
 		switch result.Objects[i].Verdict {
@@ -83,6 +84,5 @@ func tally(report *protocol.Report, result *verdict.Result) {
 		case protocol.Unchecked:
 			report.Unchecked++
 		}
-		count(result.Objects[i].Problems)
 	}
 }

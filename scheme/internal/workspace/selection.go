@@ -3,8 +3,9 @@ package workspace
 import (
 	"errors"
 	"slices"
+	"sort"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -15,16 +16,19 @@ type Selection struct {
 	Placed
 	Parsed *document.Parsed
 	Object *manifest.Object
-	// Judged is the object's verdict, in the file's coordinates.
-	Judged protocol.Object
+	// Checked is the object's verdict, in the file's coordinates.
+	Checked protocol.Object
+	// Checker gives that verdict again, and Applied is the object's part in an apply, if there is one.
+	Checker *verdict.Checker
+	Applied verdict.Applied
 }
 
 // ErrNoObject is the answer to a question about the cursor's object when there is none.
 var ErrNoObject = errors.New("there is no object at the cursor")
 
 // DocumentAt returns the document that the cursor is in, which may be empty, and the cursor's place in it.
-func (s *Sitting) DocumentAt(cursor protocol.Place) (doc document.Document, line, column int) {
-	found, _ := s.editor.entryAt(cursor)
+func (s *Snapshot) DocumentAt(cursor protocol.Place) (doc document.Document, line, column int) {
+	found := append(s.around(cursor), entry{})[0]
 	line, column = cursor.Line-found.Line+1, cursor.Column
 	if line == 1 {
 		column -= found.Column - 1
@@ -32,55 +36,59 @@ func (s *Sitting) DocumentAt(cursor protocol.Place) (doc document.Document, line
 	return found.Document, line, column
 }
 
-func (e *Editor) entryAt(cursor protocol.Place) (entry, *file) {
-	f := e.file(cursor.File)
-	if f == nil || len(f.docs) == 0 {
-		return entry{}, nil
+// around returns the cursor's document, then the next and the one before where there are such.
+func (s *Snapshot) around(cursor protocol.Place) (docs []entry) {
+	at := slices.IndexFunc(s.files, func(f *file) bool { return f.name == cursor.File })
+	if at < 0 {
+		return nil
 	}
-	after := slices.IndexFunc(f.docs, func(doc entry) bool {
-		return doc.Line > cursor.Line || doc.Line == cursor.Line && doc.Column > max(cursor.Column, 1)
+	all := s.files[at].docs
+	after := sort.Search(len(all), func(i int) bool {
+		return all[i].Line > cursor.Line || all[i].Line == cursor.Line && all[i].Column > max(cursor.Column, 1)
 	})
-	if after < 0 {
-		after = len(f.docs)
+	own := max(after-1, 0)
+	for _, near := range []int{own, own + 1, own - 1} {
+		if 0 <= near && near < len(all) {
+			doc := all[near]
+			doc.file = at
+			docs = append(docs, doc)
+		}
 	}
-	return f.docs[max(after-1, 0)], f
+	return docs
 }
 
-// selected finds the cursor's document, or the nearest with something in it when that is blank.
-func (s *Sitting) selected(cursor protocol.Place) (entry, *file, int) {
-	doc, f := s.editor.entryAt(cursor)
-	if f == nil {
-		return doc, nil, -1
+// selected finds the cursor's document, or a neighbour when that is blank, and the object in it or -1.
+func (s *Snapshot) selected(cursor protocol.Place) (doc entry, index int, found bool) {
+	docs := s.around(cursor)
+	if len(docs) == 0 {
+		return doc, -1, false
 	}
-	at := slices.IndexFunc(f.docs, func(other entry) bool { return other.Line == doc.Line && other.Column == doc.Column })
-	for _, near := range []int{at, at + 1, at - 1} {
-		if near < 0 || near >= len(f.docs) {
-			continue
-		}
-		if result := s.result(f.docs[near]); len(result.Objects)+len(result.Problems) > 0 {
-			doc = f.docs[near]
-			break
-		}
-	}
-	objects := s.result(doc).Objects
-	index := slices.IndexFunc(objects, func(o protocol.Object) bool { return doc.Line+o.EndLine-1 >= cursor.Line })
+	doc = docs[max(slices.IndexFunc(docs, func(near entry) bool {
+		result := s.own(near)
+		return len(result.Objects)+len(result.Problems) > 0
+	}), 0)]
+	objects := s.own(doc).Objects
+	index = slices.IndexFunc(objects, func(o protocol.Object) bool { return doc.Line+o.EndLine-1 >= cursor.Line })
 	if index < 0 {
 		index = len(objects) - 1
 	}
-	return doc, f, index
+	return doc, index, true
 }
 
 // Select returns what stands at the cursor.
-func (s *Sitting) Select(cursor protocol.Place) (Selection, error) {
-	doc, f, index := s.selected(cursor)
-	if f == nil {
+func (s *Snapshot) Select(cursor protocol.Place) (Selection, error) {
+	doc, index, found := s.selected(cursor)
+	if !found {
 		return Selection{}, ErrNoObject
 	}
-	selection := Selection{Placed: doc.Placed, Parsed: s.parse(doc)}
+	selection := Selection{Placed: doc.Placed, Parsed: s.parse(doc), Checker: s.Checker}
 	if index >= 0 {
 		objects, _ := manifest.Read(selection.Parsed)
-		one := verdict.Result{Findings: protocol.Findings{Objects: s.result(doc).Objects[index : index+1]}}
-		selection.Object, selection.Judged = objects[index], one.InFile(doc.File, doc.Document).Objects[0]
+		one := verdict.Result{Result: protocol.Result{Objects: s.result(doc).Objects[index : index+1]}}
+		selection.Object, selection.Checked = objects[index], one.InFile(doc.File, doc.Document).Objects[0]
+		if applied := s.own(doc).Applied; applied != nil {
+			selection.Checker, selection.Applied = applied[index].Checker, applied[index]
+		}
 	}
 	return selection, nil
 }

@@ -6,7 +6,7 @@ import (
 	"runtime/debug"
 	"syscall/js"
 
-	"github.com/kindscope/kindscope/internal/protocol"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme"
 )
 

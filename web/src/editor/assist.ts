@@ -2,25 +2,24 @@
 
 import { autocompletion, type CompletionContext, type CompletionResult } from "@codemirror/autocomplete";
 import type { Diagnostic } from "@codemirror/lint";
-import type { Text } from "@codemirror/state";
+import type { Extension, Text } from "@codemirror/state";
 import { hoverTooltip, type EditorView, type Tooltip } from "@codemirror/view";
 import { ask } from "../engine/supervisor";
-import type { Completion, Field, Fix, Problem } from "../protocol";
-import { workspace } from "../state/workspace";
+import type { Fix, Problem, Questions } from "../protocol";
 import { placeOf, rangeOf } from "./positions";
 
 const wordBeforeCursor = /[\w./-]*$/;
 
 /** Help is optional: without an answer there is simply none. */
-async function askAt<T>(name: string, doc: Text, offset: number): Promise<T | null> {
-  const cursor = { file: workspace.active.name, ...placeOf(doc, offset) };
-  return JSON.parse(await ask(name, JSON.stringify({ cursor }), true).catch(() => "null")) as T | null;
+async function askAt<N extends "Complete" | "Hover">(name: N, file: string, doc: Text, offset: number) {
+  const question: Questions[N][0] = { cursor: { file, ...placeOf(doc, offset) } };
+  return JSON.parse(await ask(name, JSON.stringify(question), true).catch(() => "null")) as Questions[N][1] | null;
 }
 
-async function complete(context: CompletionContext): Promise<CompletionResult | null> {
+async function complete(file: string, context: CompletionContext): Promise<CompletionResult | null> {
   const word = context.matchBefore(wordBeforeCursor);
   if (!word || (word.text === "" && !context.explicit && !context.matchBefore(/: $/))) return null;
-  const completions = await askAt<Completion[]>("Complete", context.state.doc, context.pos);
+  const completions = await askAt("Complete", file, context.state.doc, context.pos);
   if (!completions) return null;
   // What is typed in full needs no completing, and Enter should start a new line.
   if (!context.explicit && completions.some(({ insert }) => insert === word.text)) return null;
@@ -34,8 +33,8 @@ function element(tag: string, className: string, ...children: (Node | string)[])
   return node;
 }
 
-async function describe(view: EditorView, offset: number): Promise<Tooltip | null> {
-  const field = await askAt<Field>("Hover", view.state.doc, offset);
+async function describe(file: string, view: EditorView, offset: number): Promise<Tooltip | null> {
+  const field = await askAt("Hover", file, view.state.doc, offset);
   if (!field?.name) return null;
   const type = field.required ? `${field.type}, required` : field.type;
   const paragraphs = [
@@ -55,28 +54,36 @@ async function describe(view: EditorView, offset: number): Promise<Tooltip | nul
   return { pos: word?.from ?? offset, end: word?.to, create: () => ({ dom }) };
 }
 
-export const assistance = [
-  autocompletion({ override: [complete], icons: false }),
-  hoverTooltip(describe, { hideOnChange: true }),
-];
+export function assistance(file: () => string): Extension {
+  return [
+    autocompletion({ override: [(context) => complete(file(), context)], icons: false }),
+    hoverTooltip((view, offset) => describe(file(), view, offset), { hideOnChange: true }),
+  ];
+}
 
 export function applyFix(view: EditorView, fix: Fix): void {
-  const changes = fix.edits.map((edit) => ({ ...rangeOf(view.state.doc, edit), insert: edit.text }));
+  const changes = (fix.edits ?? []).map((edit) => ({ ...rangeOf(view.state.doc, edit), insert: edit.text }));
   const anchor = Math.min(...changes.map(({ from }) => from));
   view.dispatch({ changes, selection: { anchor }, scrollIntoView: true, userEvent: "fix" });
   view.focus();
 }
 
-export function diagnosticOf(doc: Text, problem: Problem): Diagnostic {
-  const { fix, message, severity } = problem;
+/** The marks of a problem in one file: at its own place, and at each related one. */
+export function diagnosticsOf(doc: Text, file: string, problem: Problem): Diagnostic[] {
+  const { fixes = [], related = [], code } = problem;
   // A fix holds positions in the text that was checked, and in no other.
-  const apply = (view: EditorView) => fix && view.state.doc === doc && applyFix(view, fix);
-  return {
-    ...rangeOf(doc, problem),
-    severity: severity === "note" ? "info" : severity,
-    message,
-    renderMessage: () =>
-      element("span", "", ...message.split("`").map((part, i) => (i % 2 ? element("code", "", part) : part))),
-    actions: fix ? [{ name: fix.title.replaceAll("`", ""), apply }] : [],
-  };
+  const apply = (fix: Fix) => (view: EditorView) => view.state.doc === doc && applyFix(view, fix);
+  const actions = fixes.map((fix) => ({ name: fix.title.replaceAll("`", ""), apply: apply(fix) }));
+  const places = [problem, ...related.map((place) => ({ ...place, message: `${place.message}\n${problem.message}` }))];
+  return places
+    .filter((place) => place.file === file)
+    .map((place) => ({
+      ...rangeOf(doc, place),
+      severity: problem.severity === "error" || problem.severity === "warning" ? problem.severity : "info",
+      source: code,
+      message: place.message,
+      renderMessage: () =>
+        element("span", "", ...place.message.split("`").map((part, i) => (i % 2 ? element("code", "", part) : part))),
+      actions: problem.file === file ? actions : [],
+    }));
 }

@@ -1,10 +1,10 @@
-// The manifest editor. It outlives the views, which only say where <kindscope-editor> stands.
+// The editors of manifests and of live objects. They outlive the views, which only say where <kindscope-editor> stands.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { EditorState, Prec, type Text } from "@codemirror/state";
+import { EditorState, Prec, type Extension, type Text } from "@codemirror/state";
 import {
   EditorView,
   highlightActiveLine,
@@ -18,11 +18,12 @@ import {
 import type { Fix, Place, Problem } from "../protocol";
 import { changed } from "../state/changes";
 import { activate, edit, fileNamed, workspace, type EditorFile } from "../state/workspace";
-import { applyFix, assistance, diagnosticOf } from "./assist";
+import { applyFix, assistance, diagnosticsOf } from "./assist";
+import { indentation } from "./indent";
 import { offsetOf, placeOf } from "./positions";
 import { theme } from "./theme";
 
-const extensions = [
+const common = [
   lintGutter(),
   lineNumbers(),
   highlightActiveLine(),
@@ -30,96 +31,145 @@ const extensions = [
   highlightSpecialChars(),
   history(),
   yaml(),
-  assistance,
+  indentation,
   theme,
-  placeholder("Paste or drop YAML or JSON here"),
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
-  EditorView.contentAttributes.of({ "aria-label": "Manifest", tabindex: "0" }),
   // The page opens a dropped file beside the text; CodeMirror would insert it.
   Prec.highest(EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) })),
   EditorView.domEventHandlers({ beforeinput: insertText }),
-  EditorView.updateListener.of(record),
 ];
 
-const view = new EditorView();
-const states = new WeakMap<EditorFile, EditorState>();
-let shown: EditorFile | undefined;
-
 /** Left to itself, Chromium replaces a selection with inline styles, which the policy refuses, and is slow with many lines. */
-function insertText({ inputType, data, isComposing }: InputEvent): boolean {
+function insertText({ inputType, data, isComposing }: InputEvent, view: EditorView): boolean {
   if (inputType !== "insertText" || data === null || isComposing) return false;
   if (view.state.selection.main.empty && !data.includes("\n")) return false;
   view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
   return true;
 }
 
-function record(update: ViewUpdate): void {
-  if (update.docChanged && shown) edit(shown, update.state.doc);
-  if (update.docChanged || update.selectionSet) recordCursor();
+class Editor {
+  readonly view = new EditorView();
+  shown?: EditorFile;
+  /** Takes the keyboard when it is next put in the page. */
+  wantsFocus = false;
+  private readonly states = new WeakMap<EditorFile, EditorState>();
+  private readonly extensions: Extension;
+  private marked?: { doc: Text; problems: string };
+
+  constructor(label: string, hint: string) {
+    this.extensions = [
+      common,
+      assistance(() => this.shown?.name ?? ""),
+      placeholder(hint),
+      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      EditorView.updateListener.of((update) => this.record(update)),
+    ];
+  }
+
+  private record(update: ViewUpdate): void {
+    if (update.docChanged && this.shown) edit(this.shown, update.state.doc);
+    if (update.docChanged || update.selectionSet) this.recordCursor();
+  }
+
+  private recordCursor(): void {
+    if (this.shown !== workspace.active) return;
+    workspace.cursor = placeOf(this.view.state.doc, this.view.state.selection.main.head);
+    changed();
+  }
+
+  /** Shows a file, with the history and the cursor that it had. */
+  show(file: EditorFile): void {
+    const { view, states } = this;
+    if (this.shown !== file) {
+      if (this.shown) states.set(this.shown, view.state);
+      this.shown = file;
+      view.setState(states.get(file) ?? EditorState.create({ doc: file.doc, extensions: this.extensions }));
+      this.recordCursor();
+    }
+    if (!file.cursor) return;
+    const anchor = offsetOf(file.doc, file.cursor.line, file.cursor.column);
+    file.cursor = undefined;
+    view.dispatch({ selection: { anchor }, scrollIntoView: true });
+  }
+
+  mark(problems: Problem[]): void {
+    const { state } = this.view;
+    const name = this.shown?.name ?? "";
+    const own = problems.filter((problem) => [problem, ...(problem.related ?? [])].some(({ file }) => file === name));
+    const now = { doc: state.doc, problems: JSON.stringify(own) };
+    // Setting the same marks again would close a tooltip under the user's pointer.
+    if (this.marked?.doc === now.doc && this.marked.problems === now.problems) return;
+    this.marked = now;
+    const diagnostics = own.flatMap((problem) => diagnosticsOf(state.doc, name, problem));
+    this.view.dispatch(setDiagnostics(state, diagnostics));
+  }
+
+  focus(): void {
+    this.wantsFocus = !this.view.dom.isConnected;
+    this.view.focus();
+  }
 }
 
-function recordCursor(): void {
-  workspace.cursor = placeOf(view.state.doc, view.state.selection.main.head);
-  changed();
+const manifests = new Editor("Manifest", "Paste or drop YAML or JSON here");
+const live = new Editor("Live objects", "Paste the output of kubectl get -o yaml --show-managed-fields");
+
+export function showFiles(): void {
+  manifests.show(workspace.active);
+  live.show(workspace.live);
 }
 
-/** Makes the editor show the active file, with the history and the cursor that it had. */
-export function showActiveFile(): void {
-  if (shown === workspace.active) return;
-  if (shown) states.set(shown, view.state);
-  shown = workspace.active;
-  view.setState(states.get(shown) ?? EditorState.create({ doc: shown.doc, extensions }));
-  recordCursor();
-}
-
-function show(name: string): boolean {
+function editorOf(name: string): Editor | undefined {
   const file = fileNamed(name);
-  if (file) activate(file);
-  showActiveFile();
-  return file !== undefined;
+  if (file && file !== workspace.live) activate(file);
+  showFiles();
+  return file && (file === workspace.live ? live : manifests);
+}
+
+export function takeFocus(): void {
+  manifests.focus();
 }
 
 /** Puts the cursor at a place, or selects the rest of the line from there. */
 export function goTo({ file, line, column }: Place, selectLine: boolean): void {
-  if (!show(file)) return;
-  const { doc } = view.state;
+  const editor = editorOf(file);
+  if (!editor) return;
+  const { doc } = editor.view.state;
   const at = offsetOf(doc, line, column);
   const { from, to, text } = doc.lineAt(at);
   const head = selectLine ? Math.max(at, from + text.length - text.trimStart().length) : at;
-  view.dispatch({
+  editor.view.dispatch({
     selection: { anchor: selectLine ? to : head, head },
     effects: EditorView.scrollIntoView(head, { y: "nearest", yMargin: 80 }),
   });
-  view.focus();
+  editor.focus();
 }
 
 export function fixFile(name: string, fix: Fix): void {
-  if (show(name)) applyFix(view, fix);
+  const editor = editorOf(name);
+  if (editor) applyFix(editor.view, fix);
 }
 
-let marked: { doc: Text; problems: string } | undefined;
-
 export function markProblems(problems: Problem[]): void {
-  const { doc } = view.state;
-  const own = problems.filter((problem) => problem.file === shown?.name);
-  const now = { doc, problems: JSON.stringify(own) };
-  // Setting the same marks again would close a tooltip under the user's pointer.
-  if (marked?.doc === doc && marked.problems === now.problems) return;
-  marked = now;
-  view.dispatch(
-    setDiagnostics(
-      view.state,
-      own.map((problem) => diagnosticOf(doc, problem)),
-    ),
-  );
+  manifests.mark(problems);
+  live.mark(problems);
 }
 
 customElements.define(
   "kindscope-editor",
   class extends HTMLElement {
+    static readonly observedAttributes = ["data-live"];
+
     connectedCallback(): void {
-      this.append(view.dom);
+      const editor = this.hasAttribute("data-live") ? live : manifests;
+      const { view } = editor;
+      this.replaceChildren(view.dom);
       view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
+      if (editor.wantsFocus) editor.focus();
+    }
+
+    /** go-app reuses an element for whatever comes to stand in its place. */
+    attributeChangedCallback(): void {
+      if (this.isConnected) this.connectedCallback();
     }
   },
 );

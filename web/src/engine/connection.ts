@@ -1,12 +1,12 @@
 // One worker, what it has been told so far, and the watchdog that gives up on it.
 
 import type { Text } from "@codemirror/state";
-import type { Attachment } from "../protocol";
+import type { Questions } from "../protocol";
 import { addressOf, bytesOf, download, site } from "../site";
 import { reasonOf } from "../state/notices";
-import type { FromWorker, Progress, ToWorker } from "./messages";
+import type { Attachment, FromWorker, Progress, ToWorker } from "./messages";
 
-/** Seconds without a sign of life. Starting and reading a dump give none until they end. */
+/** Seconds without a sign of life. Starting, and reading a dump that is one JSON value, give none until they end. */
 const patience = { usual: 20, long: 180 };
 const longQuestions = ["Load", "Use"];
 
@@ -25,7 +25,11 @@ export class Connection {
   readonly loaded = new Map<string, string>();
   used = "";
   written = new Map<string, Text>();
+  /** The last Write, without its files. */
+  applying = "";
   stopped?: Stopped;
+  /** Hears of each document or file that the engine comes to. */
+  onProgress?: (at: Progress) => void;
   /** Settles when the engine can take questions. */
   readonly started: Promise<unknown>;
 
@@ -35,9 +39,9 @@ export class Connection {
   private silentSeconds = 0;
   private downloads = 0;
 
-  /** An exact worker reports every document that it checks, which is slower. */
+  /** The worker starts while the module is awaited. An exact one reports every document that it checks, which is slower. */
   constructor(
-    readonly module: WebAssembly.Module,
+    readonly module: Promise<WebAssembly.Module>,
     exact = false,
   ) {
     this.worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.receive(data);
@@ -45,13 +49,22 @@ export class Connection {
       event.preventDefault();
       this.stop(`crashed (${event.message || "its script didn't load"})`);
     };
-    this.started = this.exchange({ type: "start", module, exact }, patience.long);
+    this.started = module.then((module) => this.exchange({ type: "start", module, exact }, patience.long));
   }
 
   /** Asks one question. The caller waits for the answer before it asks another. */
   ask(name: string, body: string, files: Attachment[] = []): Promise<string> {
     const seconds = longQuestions.includes(name) ? patience.long : patience.usual;
     return this.exchange({ type: "ask", name, body, files }, seconds);
+  }
+
+  /** Asks a question that the scripts themselves put. */
+  async call<N extends keyof Questions>(
+    name: N,
+    question: Questions[N][0],
+    files?: Attachment[],
+  ): Promise<Questions[N][1]> {
+    return JSON.parse(await this.ask(name, JSON.stringify(question), files)) as Questions[N][1];
   }
 
   stop(reason: string): void {
@@ -87,6 +100,7 @@ export class Connection {
         break;
       case "progress":
         this.checking = message;
+        this.onProgress?.(message);
         break;
       case "read":
         void this.supply(message.id, `samples/${message.path}`);

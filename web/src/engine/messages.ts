@@ -1,4 +1,8 @@
-import type { Attachment } from "../protocol";
+/** A file that travels beside a question. */
+export interface Attachment {
+  name: string;
+  data: Uint8Array<ArrayBuffer>;
+}
 
 /** The document that is being checked. Unless it is exact, the worker may have gone on to later ones. */
 export interface Progress {

@@ -1,24 +1,18 @@
 // The inputs that stopped an engine, so that none of them is tried again as it is.
 
 import type { Text } from "@codemirror/state";
-import { documentAt, withoutDocuments } from "../state/documents";
+import { partAt, withoutParts } from "../state/parts";
+import type { Withheld } from "../protocol";
 import { fileNamed, type EditorFile } from "../state/workspace";
 
-interface Withheld {
-  file: string;
-  line: number;
-  reason: string;
-  document: string;
-}
-
-export let withheld: Withheld[] = [];
+export let withheld: (Withheld & { document: string })[] = [];
 
 /** The reasons, by question. */
 export const refusedQuestions = new Map<string, string>();
 
-/** Keeps a document from the engine until it is edited. It returns false if that was done already. */
+/** Keeps a document, or an item of a List, from the engine until it is edited. It returns false if that was done already. */
 export function withhold(file: string, sent: Text, line: number, reason: string): boolean {
-  const document = documentAt(sent.toString(), line);
+  const document = partAt(sent.toString(), line);
   if (isWithheld(document)) return false;
   withheld.push({ file, line, reason, document: bare(document) });
   return true;
@@ -42,5 +36,5 @@ export function contentOf(file: EditorFile): Uint8Array<ArrayBuffer> {
   const affected = withheld.some((entry) => entry.file === file.name);
   if (file.original && !affected) return file.original;
   const text = file.doc.toString();
-  return new TextEncoder().encode(affected ? withoutDocuments(text, isWithheld) : text);
+  return new TextEncoder().encode(affected ? withoutParts(text, isWithheld) : text);
 }

@@ -38,6 +38,6 @@ spec:
 export async function rehearse(engine: Connection): Promise<void> {
   const name = "rehearsal.yaml";
   const text = Array.from({ length: objects }, (_, n) => deployment(n)).join("");
-  await engine.ask("Write", JSON.stringify({ names: [name] }), [{ name, data: new TextEncoder().encode(text) }]);
+  await engine.call("Write", { names: [name] }, [{ name, data: new TextEncoder().encode(text) }]);
   await engine.ask("Review", "{}");
 }

@@ -1,5 +1,6 @@
 // Puts questions to the worker one at a time, replaces a worker that stops, and swaps in the rules.
 
+import type { Task } from "../protocol";
 import { site } from "../site";
 import { catalog, catalogChanged, type Source } from "../state/catalog";
 import { changed } from "../state/changes";
@@ -7,22 +8,19 @@ import { reasonOf } from "../state/notices";
 import { workspace } from "../state/workspace";
 import { compile } from "../wasm";
 import { Connection, Stopped } from "./connection";
+import { checking } from "./progress";
 import { refusedQuestions, withhold } from "./quarantine";
 import { rehearse } from "./rehearsal";
 import { sendCatalog, sendSource, sendText } from "./replay";
 
-export const rules = {
-  state: "waiting" as "waiting" | "downloading" | "starting" | "ready" | "failed",
-  percent: 0,
-  problem: "",
-};
+export const rules: Task = { state: "waiting", percent: 0, problem: "" };
 
 let engine: Connection;
 let queue: Promise<unknown> = Promise.resolve();
 
 /** Starts the light engine. Questions wait for it. */
 export function startEngine(module: Promise<WebAssembly.Module>): Promise<unknown> {
-  return (queue = module.then((compiled) => (engine = new Connection(compiled)).started));
+  return (queue = (engine = new Connection(module)).started);
 }
 
 function inTurn<T>(job: () => Promise<T>): Promise<T> {
@@ -39,7 +37,7 @@ async function running(): Promise<Connection> {
 }
 
 export function loadSource(source: Source): Promise<void> {
-  return inTurn(async () => sendSource(await running(), source));
+  return inTurn(async () => sendSource(await running(), source, true));
 }
 
 /** Answers a question, given and returned as JSON. */
@@ -53,13 +51,14 @@ export function ask(name: string, body: string, aboutEditor: boolean): Promise<s
       if (refusal) throw new Error(refusal);
       const current = await running();
       try {
-        await sendCatalog(current);
-        if (aboutEditor) await sendText(current);
-        return await current.ask(name, body);
+        await sendCatalog(current, true);
+        // The editor's CRDs count in every view.
+        await sendText(current);
+        return await checking(current, () => current.ask(name, body));
       } catch (error) {
         if (!(error instanceof Stopped)) throw error;
         if (error.at?.exact === false) continue;
-        if (aboutEditor && blameDocument(current, error)) continue;
+        if (blameDocument(current, error)) continue;
         if (catalog.generation !== generation) continue;
         const input = aboutEditor ? `the text of \`${workspace.active.name}\`` : `\`${name} ${body.slice(0, 200)}\``;
         refusedQuestions.set(
@@ -80,7 +79,7 @@ function blameDocument(stopped: Connection, { at, message }: Stopped): boolean {
 
 /** Fetches the engine with rules, lets it catch up while the light one answers, and swaps them. */
 export async function loadRules(): Promise<void> {
-  const path = "rules.wasm.gz";
+  const path = "rules.wasm.bin";
   const report = (progress: Partial<typeof rules>) => {
     Object.assign(rules, progress);
     changed();
@@ -89,14 +88,15 @@ export async function loadRules(): Promise<void> {
   let received = 0;
   report({ state: "downloading", percent: 0, problem: "" });
   try {
-    const module = await compile(path, (count) => {
+    const module = compile(path, (count) => {
       const percent = Math.min(100, Math.floor((100 * (received += count)) / (site.sizes[path] ?? Infinity)));
       if (percent !== rules.percent) report({ percent });
     });
+    await module;
     report({ state: "starting" });
     const successor = (next = new Connection(module));
     await successor.started;
-    await sendCatalog(successor);
+    await sendCatalog(successor, false);
     await rehearse(successor);
     await inTurn(async () => {
       engine.stop("was replaced");

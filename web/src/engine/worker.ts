@@ -1,7 +1,6 @@
 // Runs one engine. It has no network of its own: the page fetches the files that it reads.
 
-import type { Attachment } from "../protocol";
-import type { FromWorker, ToWorker } from "./messages";
+import type { Attachment, FromWorker, ToWorker } from "./messages";
 
 type Read = (data: Uint8Array | null, error: string) => void;
 
@@ -11,7 +10,7 @@ const reads = new Map<number, Read>();
 let lastRead = 0;
 
 // A message for each of a thousand documents would add an eighth to the time of checking them.
-const heartbeatMs = 500;
+const heartbeatMs = 200;
 let exactlyReported = 20;
 let checked = 0;
 let lastReport = 0;

@@ -2,17 +2,28 @@
 
 import { fixFile, goTo } from "../editor/editor";
 import { loadRules } from "../engine/supervisor";
-import type { Fix, Place } from "../protocol";
-import { catalog, catalogChanged } from "../state/catalog";
+import { liveFile, type Action, type Fix, type Place, type Settings } from "../protocol";
+import { catalogChanged } from "../state/catalog";
 import { changed } from "../state/changes";
 import { forgetEverything } from "../state/forget";
 import { dismiss, tell, undo } from "../state/notices";
-import { changeSetting } from "../state/settings";
-import { addExample, putSource, removeSources, saveSource, setAside, sourceWithKey } from "../state/sources";
-import { activate, closeFiles, fileNamed, openFiles, saveAll, workspace, type EditorFile } from "../state/workspace";
+import { save } from "../state/saving";
+import { changeSettings } from "../state/settings";
+import { addExample, putSource, removeSources, saveSources, setAside, sourceWithKey } from "../state/sources";
+import {
+  activate,
+  allFiles,
+  closeFiles,
+  fileNamed,
+  openFiles,
+  replaceLive,
+  touch,
+  workspace,
+  type EditorFile,
+} from "../state/workspace";
 import { addressWith, currentAddress, navigate, replaceParam } from "./address";
 import { loadText, take, type Destination, type Picked } from "./intake";
-import { setValue, toggle } from "./scratch";
+import { toggle, values } from "./scratch";
 import { makeLink } from "./sharing";
 
 function showEditor(): void {
@@ -25,6 +36,12 @@ function close(files: EditorFile[]): void {
   tell(files.length === 1 ? `Closed \`${files[0]?.name}\`.` : `Closed ${files.length} files.`, reopen);
 }
 
+function setLive(text: string): void {
+  const replaces = workspace.live.doc.length > 0 && workspace.live.doc.toString() !== text;
+  const restore = replaceLive(text);
+  if (replaces) tell(text ? "Replaced the live objects." : "Removed the live objects.", restore);
+}
+
 function openDialog(id: string): void {
   const dialog = document.getElementById(id);
   if (!(dialog instanceof HTMLDialogElement) || dialog.open) return;
@@ -32,12 +49,18 @@ function openDialog(id: string): void {
   dialog.querySelector("input")?.select();
 }
 
+function changeSetting<K extends keyof Settings>(key: K, value: Settings[K]): void {
+  changeSettings({ [key]: value });
+  if (key === "release" || key === "gates") catalogChanged();
+  else touch();
+}
+
 /** A control's value, when it has one, comes after the arguments that the view gave. */
 export const actions = {
   /** An empty value is left out of the address, unless leaving it out means something else. */
   typeParam: (name: string, keepEmpty: boolean, value: string) => replaceParam(name, value || (keepEmpty ? "" : null)),
   chooseParam: (name: string, value: string | boolean) => navigate(addressWith(name, value ? String(value) : null)),
-  setValue,
+  setValue: (key: string, value: string) => values.set(key, value),
   toggle,
   openDialog,
   closeDialog: () => document.querySelector<HTMLDialogElement>("dialog[open]")?.close(),
@@ -58,8 +81,11 @@ export const actions = {
   showFile: (name: string) => activate(fileNamed(name) ?? workspace.active),
   closeFile: () => close([workspace.active]),
   closeAllFiles: () => close(workspace.files),
+  setLive,
+  takeAsApplied: () => setLive(workspace.active.doc.toString()),
   goTo(place: Place, selectLine: boolean) {
     showEditor();
+    if (place.file === liveFile) values.set("live", "open");
     goTo(place, selectLine);
   },
   fix(file: string, fix: Fix, version: number) {
@@ -86,16 +112,14 @@ export const actions = {
     if (currentAddress().params.has("preview")) replaceParam("preview", null);
   },
   chooseCluster: (key: string, cluster: string) => putSource({ ...sourceWithKey(key), cluster }),
-  chooseRelease(release: string) {
-    changeSetting("release", release);
-    catalogChanged();
-  },
+  chooseRelease: (release: string) => changeSetting("release", release),
+  changeSetting,
   loadRules,
 
   keepSecrets(keep: boolean) {
-    changeSetting("keepSecrets", keep);
-    saveAll();
-    catalog.sources.forEach(saveSource);
+    changeSettings({ keepSecrets: keep });
+    for (const file of allFiles()) if (file.keys.length > 0) void save(file);
+    saveSources();
     changed();
   },
   forgetEverything,
@@ -103,4 +127,4 @@ export const actions = {
     openDialog("share");
     return makeLink(release, withSecrets);
   },
-};
+} satisfies Record<Action, unknown>;

@@ -4,7 +4,7 @@ import { changed } from "../state/changes";
 
 export function currentAddress(): { path: string; params: URLSearchParams } {
   const [path = "", ...query] = location.hash.slice(1).split("?");
-  return { path, params: new URLSearchParams(query.join("?")) };
+  return { path: `/${path.replace(/^\/+/, "") || "inspect"}`, params: new URLSearchParams(query.join("?")) };
 }
 
 export function addressWith(name: string, value: string | null): string {
@@ -12,7 +12,7 @@ export function addressWith(name: string, value: string | null): string {
   if (value === null) params.delete(name);
   else params.set(name, value);
   const query = params.toString().replaceAll("%2F", "/").replaceAll("%2C", ",");
-  return `#${path || "/inspect"}${query && "?"}${query}`;
+  return `#${path}${query && "?"}${query}`;
 }
 
 /** Changes a parameter without adding to the history, as typing should. Null removes it. */

@@ -1,17 +1,20 @@
 // All that the views, which are Go, see of the page. app/internal/host is the other end.
 
-import { markProblems, showActiveFile } from "../editor/editor";
+import { markProblems, showFiles } from "../editor/editor";
+import { loading } from "../engine/progress";
 import { withheld } from "../engine/quarantine";
 import { ask, loadRules, rules } from "../engine/supervisor";
-import type { Problem } from "../protocol";
+import { layOut } from "../pictures/load";
+import type { Questions, State } from "../protocol";
 import { download } from "../site";
 import { catalog } from "../state/catalog";
 import { onChange } from "../state/changes";
 import { notices, reasonOf } from "../state/notices";
 import { settings } from "../state/settings";
 import { storageProblem } from "../state/storage";
-import { workspace } from "../state/workspace";
+import { allFiles, workspace } from "../state/workspace";
 import { finishDrawing } from "./controls";
+import { leaveEarlyBox } from "./early";
 import { offline, saveForOffline } from "./offline";
 import { sets, values } from "./scratch";
 import { share } from "./sharing";
@@ -23,45 +26,55 @@ const files: Record<string, string> = { Lessons: "lessons.json", Examples: "exam
 const settleMs = 300;
 let settled = false;
 
+const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
 function snapshot(): string {
-  showActiveFile();
-  return JSON.stringify({
+  leaveEarlyBox();
+  showFiles();
+  const state: State = {
     ...settings,
     hash: location.hash,
     generation: catalog.generation,
-    loading: catalog.loading,
-    sources: catalog.sources.map(({ key, name, aside, builtIn, problem, description }) => ({
+    loading,
+    sources: catalog.sources.map(({ key, name, aside, purpose, builtIn, created, problem, leftOut, description }) => ({
       key,
       name,
       aside,
+      purpose,
       builtIn,
+      loaded: builtIn ? undefined : timeFormat.format(created),
       problem,
+      leftOut,
       description,
     })),
     editor: {
       version: workspace.version,
       files: workspace.files.map(({ name }) => name),
       empty: workspace.files.every(({ doc }) => doc.length === 0),
+      liveEmpty: workspace.live.doc.length === 0,
       cursor: { file: workspace.active.name, ...workspace.cursor },
       withheld: withheld.map(({ file, line, reason }) => ({ file, line, reason })),
+      leftOut: allFiles().flatMap(({ leftOut = [] }) => leftOut),
     },
     notices: notices.map(({ undo, ...notice }) => ({ ...notice, undoable: undo !== undefined })),
     rules,
     offline,
     storageProblem,
     share,
-    values,
-    sets,
-  });
+    values: values.all(),
+    sets: sets.all(),
+  };
+  return JSON.stringify(state);
 }
 
 async function answer(name: string, body: string, aboutEditor: boolean): Promise<string> {
   const file = files[name];
   if (file) return (await download(file)).text();
+  if (name === "Layout") return layOut(body);
   const { version } = workspace;
   const json = await ask(name, body, aboutEditor);
   if (name === "Review" && version === workspace.version) {
-    markProblems((JSON.parse(json) as { Problems: Problem[] | null }).Problems ?? []);
+    markProblems((JSON.parse(json) as Questions["Review"][1]).Problems ?? []);
   }
   return json;
 }

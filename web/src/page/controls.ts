@@ -4,6 +4,7 @@ import { complain, reasonOf } from "../state/notices";
 import { actions } from "./actions";
 import { currentAddress } from "./address";
 import { dropped, picked, take } from "./intake";
+import { keepInView, move } from "./movement";
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
@@ -52,6 +53,8 @@ function onKey(event: KeyboardEvent): void {
     actions.openDialog("search");
   } else if (target.closest("#search")) {
     moveInSearch(event, target);
+  } else {
+    move(event);
   }
 }
 
@@ -79,9 +82,10 @@ function onDrag(event: DragEvent): void {
   event.preventDefault();
   document.body.classList.toggle("dragging", event.type === "dragover");
   if (event.type !== "drop") return;
-  const zone = (event.target as Element).closest<HTMLElement>("[data-drop]") ?? document.querySelector("main");
+  const zone =
+    (event.target as Element).closest<HTMLElement>("[data-drop], [data-live]") ?? document.querySelector("main");
   dropped(event.dataTransfer)
-    .then((files) => take(files, zone?.dataset.drop ?? "sources"))
+    .then((files) => take(files, zone?.dataset.drop ?? "live"))
     .catch(report);
 }
 
@@ -117,7 +121,9 @@ export function finishDrawing(): void {
     const start = matchMedia("(pointer: fine)").matches ? document.querySelector<HTMLElement>("[data-start]") : null;
     if (drawnPath !== undefined) {
       scrollTo(0, 0);
-      document.querySelector("main")?.focus({ preventScroll: true });
+      // Whoever goes from kind to kind in a tree stays in the tree.
+      if (!document.activeElement?.closest("nav[data-stops]"))
+        document.querySelector("main")?.focus({ preventScroll: true });
     }
     start?.focus({ preventScroll: true });
     drawnPath = path;
@@ -126,6 +132,7 @@ export function finishDrawing(): void {
   const marked = document.querySelector<HTMLElement>("[data-reveal]");
   if (marked && marked.dataset.reveal !== revealed) reveal(marked);
   revealed = marked?.dataset.reveal;
+  keepInView();
 }
 
 /** Within a list that scrolls by itself, only the list moves: the user may be typing elsewhere. */

@@ -1,15 +1,16 @@
 // Files that the user drops, picks or pastes, and where they go.
 
-import type { Attachment } from "../protocol";
+import type { Attachment } from "../engine/messages";
 import { bytesOf } from "../site";
 import { complain, reasonOf, tell } from "../state/notices";
 import { addSource } from "../state/sources";
 import { decode } from "../state/text";
-import { openFiles, type NewFile } from "../state/workspace";
+import { addToLive, openFromDisk } from "../state/opening";
+import type { NewFile } from "../state/workspace";
 import { addressWith, navigate } from "./address";
 
 /**
- * "editor", "sources", or the name of a parameter of the address. In the last case the source
+ * "editor", "live", "sources", or the name of a parameter of the address. In the last case the source
  * is set aside, and the parameter names it.
  */
 export type Destination = string;
@@ -51,7 +52,7 @@ async function walk(entry: FileSystemEntry): Promise<Picked[]> {
 
 export async function take(files: Picked[], destination: Destination): Promise<void> {
   const name = nameOf(files);
-  const toEditor = destination === "editor";
+  const toEditor = destination === "editor" || destination === "live";
   const wanted = files
     .filter(({ path }) => !path.includes("/.git/") && (!toEditor || !path.includes("/") || manifestName.test(path)))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -63,7 +64,7 @@ export async function take(files: Picked[], destination: Destination): Promise<v
     );
   }
   const attachments = await Promise.all(wanted.map(read));
-  if (toEditor) await openInEditor(attachments);
+  if (toEditor) await openInEditor(attachments, destination);
   else await load(name, attachments, destination);
 }
 
@@ -81,7 +82,7 @@ function nameOf(files: Picked[]): string {
 }
 
 /** An archive can't be edited, but may well be a dump. */
-async function openInEditor(attachments: Attachment[]): Promise<void> {
+async function openInEditor(attachments: Attachment[], destination: Destination): Promise<void> {
   const texts: NewFile[] = [];
   const archives: Attachment[] = [];
   for (const { name, data } of attachments) {
@@ -89,15 +90,16 @@ async function openInEditor(attachments: Attachment[]): Promise<void> {
     if (binary) archives.push({ name, data });
     else texts.push({ name, text, original: lossy ? data : undefined });
   }
-  openFiles(texts);
+  if (destination === "live") addToLive(texts);
+  else openFromDisk(texts);
   for (const archive of archives) await load(archive.name, [archive], "sources");
 }
 
 async function load(name: string, files: Attachment[], destination: Destination): Promise<boolean> {
   const aside = destination !== "sources";
-  const source = await addSource(name, files, aside);
+  const source = await addSource(name, files, aside ? destination : undefined);
   if (source && aside) navigate(addressWith(destination, `source:${source.key}`));
-  else if (source) tell(`Loaded \`${name}\` as a source.`);
+  else if (source) tell(`Loaded \`${source.name}\` as a source.`);
   return source !== null;
 }
 

@@ -1,8 +1,9 @@
+import type { Task } from "../protocol";
 import { cacheName, scope } from "../site";
 import { changed } from "../state/changes";
 import { reasonOf } from "../state/notices";
 
-export const offline = { state: "waiting" as "waiting" | "saving" | "ready" | "failed", problem: "" };
+export const offline: Task = { state: "waiting", percent: 0, problem: "" };
 
 /** Keeps a newer service worker from deleting the files of this version while the page is open. */
 export function holdVersion(): void {

@@ -1,5 +1,6 @@
 // What the engine's answers are made from, apart from the editor's text.
 
+import type { Source as Description } from "../protocol";
 import { changed } from "./changes";
 import type { StoredSource } from "./storage";
 
@@ -7,7 +8,9 @@ export interface Source extends StoredSource {
   /** Came with the site, and so isn't stored. */
   builtIn?: boolean;
   /** The engine's account of what the source holds. */
-  description?: unknown;
+  description?: Description;
+  /** What had been left out of its files before this visit. */
+  lost?: string[];
   /** Why the source is left out. */
   problem?: string;
 }
@@ -16,8 +19,6 @@ export const catalog = {
   sources: [] as Source[],
   /** Counts every change that may change an answer. */
   generation: 0,
-  /** The name of the source that is being read. */
-  loading: "",
 };
 
 export function catalogChanged(): void {

@@ -36,21 +36,3 @@ function jsonStarts(text: string): number[] {
   }
   return starts;
 }
-
-/** The text of the document that holds a line. */
-export function documentAt(text: string, line: number): string {
-  let offset = 0;
-  for (let passed = 1; passed < line && text.includes("\n", offset); passed++) {
-    offset = text.indexOf("\n", offset) + 1;
-  }
-  const range = documentsOf(text).find(({ to }) => offset < to);
-  return range ? text.slice(range.from, range.to) : text;
-}
-
-/** Empties each unwanted document, and keeps every other line where it is. */
-export function withoutDocuments(text: string, unwanted: (document: string) => boolean): string {
-  return documentsOf(text)
-    .map(({ from, to }) => text.slice(from, to))
-    .map((document) => (unwanted(document) ? document.replace(/^(---)?.*/gm, "$1") : document))
-    .join("");
-}

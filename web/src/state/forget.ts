@@ -1,10 +1,10 @@
-import { scope, site } from "../site";
+import { scope } from "../site";
 import { catalog, catalogChanged } from "./catalog";
 import { tell } from "./notices";
-import { settings } from "./settings";
+import { resetSettings } from "./settings";
 import { removeSources } from "./sources";
 import { clearStorage } from "./storage";
-import { closeFiles, workspace } from "./workspace";
+import { closeFiles, replaceLive, workspace } from "./workspace";
 
 const otherTabs = new BroadcastChannel(`kindscope forget ${scope}`);
 otherTabs.onmessage = () => void forgetHere();
@@ -18,11 +18,14 @@ export async function forgetEverything(): Promise<void> {
 async function forgetHere(): Promise<void> {
   const reopen = closeFiles(workspace.files);
   const reload = removeSources(catalog.sources.filter((source) => !source.builtIn));
-  Object.assign(settings, { release: site.release, keepSecrets: false });
+  const refill = replaceLive("");
+  const restore = resetSettings();
   await clearStorage();
   catalogChanged();
   tell("Forgot the editor's text, the sources and the settings.", () => {
+    restore();
     reopen();
+    refill();
     reload();
   });
 }

@@ -1,8 +1,21 @@
 // The payload of a share link: a format version, a dot, and deflated JSON in base64url.
 
+import type { Place } from "../protocol";
+
+/** Format 1 began with only a release and files. */
 export interface Shared {
   release: string;
   files: { name: string; text: string }[];
+  /** The objects that are in the cluster. */
+  live?: string;
+  cursor?: Place;
+  gates?: string;
+  applyMode?: string;
+  manager?: string;
+  forceConflicts?: boolean;
+  /** What was typed, chosen or unfolded in the view. */
+  values?: Record<string, string>;
+  sets?: Record<string, string[]>;
 }
 
 const formatVersion = "1";
@@ -40,9 +53,38 @@ export async function unpack(payload: string): Promise<Shared> {
   return value;
 }
 
+type Check = (value: unknown) => boolean;
+
+const isText: Check = (value) => typeof value === "string";
+const isPosition: Check = (value) => Number.isSafeInteger(value);
+const optional =
+  (check: Check): Check =>
+  (value) =>
+    value === undefined || check(value);
+const listOf =
+  (check: Check): Check =>
+  (value) =>
+    Array.isArray(value) && value.every(check);
+const mapOf =
+  (check: Check): Check =>
+  (value) =>
+    value instanceof Object && Object.values(value).every(check);
+const shaped =
+  (fields: Record<string, Check>): Check =>
+  (value) =>
+    value instanceof Object && Object.entries(fields).every(([key, check]) => check(Reflect.get(value, key)));
+
 function isShared(value: unknown): value is Shared {
-  const { release, files } = (value ?? {}) as Partial<Record<keyof Shared, unknown>>;
-  const isFile = (file: Record<string, unknown> | null) =>
-    typeof file?.name === "string" && typeof file.text === "string";
-  return typeof release === "string" && Array.isArray(files) && files.every(isFile);
+  return shaped({
+    release: isText,
+    files: listOf(shaped({ name: isText, text: isText })),
+    live: optional(isText),
+    cursor: optional(shaped({ file: isText, line: isPosition, column: isPosition })),
+    gates: optional(isText),
+    applyMode: optional(isText),
+    manager: optional(isText),
+    forceConflicts: optional((given) => typeof given === "boolean"),
+    values: optional(mapOf(isText)),
+    sets: optional(mapOf(listOf(isText))),
+  } satisfies Record<keyof Shared, Check>)(value);
 }

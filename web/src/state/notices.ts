@@ -26,6 +26,18 @@ export function tell(text: string, undo?: () => void): void {
   if (!undo) setTimeout(() => dismiss(id), lingerMs);
 }
 
+/** Says what the user must not miss, until it is dismissed. */
+export function warn(text: string): void {
+  add({ text, failure: false });
+}
+
+/** The first few of some phrases, and how many more there are. */
+export function someOf(phrases: string[], separator = ", "): string {
+  const shown = 3;
+  const more = phrases.length > shown ? ` and ${phrases.length - shown} more` : "";
+  return phrases.slice(0, shown).join(separator) + more;
+}
+
 /** Says what went wrong, until the user dismisses it. */
 export function complain(text: string): void {
   add({ text, failure: true });

@@ -1,20 +1,49 @@
+import type { Settings } from "../protocol";
 import { site } from "../site";
-import { readAll, write } from "./storage";
+import { onEviction, readAll, write } from "./storage";
 
-export const settings = {
-  /** Empty for the engine's default. */
+export const defaults: Readonly<Settings> = {
   release: site.release,
+  gates: "",
+  applyMode: "",
+  manager: "",
+  forceConflicts: false,
   keepSecrets: false,
 };
 
+/** The settings in force. A share link's hold for the visit, and are never stored. */
+export const settings: Settings = { ...defaults };
+
+/** What the user chose. */
+let chosen: Partial<Settings> = {};
+
 export async function restoreSettings(): Promise<void> {
   for (const { key, value } of await readAll("settings")) {
-    if (key === "release") settings.release = value;
-    else settings.keepSecrets = value === "true";
+    const usual: unknown = Reflect.get(defaults, key);
+    if (usual !== undefined) Reflect.set(chosen, key, typeof usual === "boolean" ? value === "true" : value);
   }
+  Object.assign(settings, chosen);
+  onEviction(() => store(chosen));
 }
 
-export function changeSetting<K extends keyof typeof settings>(key: K, value: (typeof settings)[K]): void {
-  settings[key] = value;
-  void write("settings", { key, value: String(value) });
+function store(changes: Partial<Settings>): void {
+  for (const [key, value] of Object.entries(changes)) void write("settings", { key, value: String(value) });
+}
+
+export function changeSettings(changes: Partial<Settings>): void {
+  Object.assign(settings, changes);
+  Object.assign(chosen, changes);
+  store(changes);
+}
+
+export function holdForVisit(changes: Partial<Settings>): void {
+  Object.assign(settings, changes);
+}
+
+/** Goes back to the defaults, and returns a function that undoes that. */
+export function resetSettings(): () => void {
+  const earlier = chosen;
+  chosen = {};
+  Object.assign(settings, defaults);
+  return () => changeSettings(earlier);
 }

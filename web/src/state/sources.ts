@@ -1,21 +1,21 @@
 // Adding, changing and removing sources.
 
+import type { RedactedFiles } from "../chores/archives";
+import { chore } from "../chores/run";
+import type { Attachment } from "../engine/messages";
 import { loadSource } from "../engine/supervisor";
-import type { Attachment } from "../protocol";
 import { bytesOf, download, site } from "../site";
 import { catalog, catalogChanged, type Source } from "./catalog";
-import { complain, reasonOf } from "./notices";
-import { withoutSecrets } from "./secrets";
+import { changed } from "./changes";
+import { complain, reasonOf, tell } from "./notices";
 import { settings } from "./settings";
-import { newKey, readAll, write } from "./storage";
-import { decode } from "./text";
+import { newKey, onEviction, readAll, write } from "./storage";
 
 const exampleKey = "example";
 
 export async function restoreSources(): Promise<void> {
-  const stored = (await readAll("sources")).sort((a, b) => a.created - b.created);
   const builtIn = site.sources.map(async ({ name, cluster, files }, i): Promise<Source> => {
-    const source = { key: `site-${i}`, name, cluster, aside: false, created: 0, builtIn: true };
+    const source = { key: `site-${i}`, name, cluster, aside: false, created: i, builtIn: true };
     try {
       return { ...source, files: await Promise.all(files.map(({ name, path }) => attach(name, path))) };
     } catch (error) {
@@ -23,24 +23,57 @@ export async function restoreSources(): Promise<void> {
       return { ...source, files: [], problem: reasonOf(error) };
     }
   });
-  catalog.sources = [...(await Promise.all(builtIn)), ...stored];
+  const stored = (await readAll("sources")).sort((a, b) => a.created - b.created);
+  for (const source of [...(await Promise.all(builtIn)), ...stored]) enlist({ ...source, name: freeName(source.name) });
+  onEviction(saveSources);
 }
 
 async function attach(name: string, path: string): Promise<Attachment> {
   return { name, data: await bytesOf(await download(path)) };
 }
 
-export function saveSource({ key, name, files, cluster, aside, created, builtIn }: Source): void {
-  if (builtIn) return;
-  const kept = settings.keepSecrets ? files : files.map(redacted);
-  void write("sources", { key, name, files: kept, cluster, aside, created });
+/** Of two dumps the later counts, so a source that comes back takes the place that it had. */
+function enlist(source: Source): void {
+  const others = catalog.sources.filter(({ key }) => key !== source.key);
+  catalog.sources = [...others, source].sort((a, b) => a.created - b.created);
 }
 
+function freeName(wanted: string, key?: string): string {
+  let name = wanted;
+  const isTaken = () => catalog.sources.some((other) => other.name === name && other.key !== key);
+  for (let n = 2; isTaken(); n++) name = `${wanted} (${n})`;
+  return name;
+}
+
+const redactions = new WeakMap<Attachment[], Promise<RedactedFiles>>();
+
 /** An operator's install file is a common source of CRDs, and may hold a Secret beside them. */
-function redacted(file: Attachment): Attachment {
-  const { text, binary } = decode(file.data);
-  const clean = binary ? text : withoutSecrets(text);
-  return clean === text ? file : { name: file.name, data: new TextEncoder().encode(clean) };
+function redaction(files: Attachment[]): Promise<RedactedFiles> {
+  const found = redactions.get(files) ?? chore("redactFiles", files);
+  redactions.set(files, found);
+  found.catch(() => redactions.delete(files));
+  return found;
+}
+
+async function saveSource(source: Source): Promise<void> {
+  if (source.builtIn) return;
+  try {
+    const { replaced, leftOut } = await redaction(source.files);
+    if (!catalog.sources.includes(source)) return;
+    // What an earlier visit left out stays left out.
+    source.lost ??= source.leftOut ?? [];
+    source.leftOut = settings.keepSecrets ? source.lost : [...source.lost, ...leftOut];
+    const { key, name, cluster, aside, purpose, created, intact } = source;
+    const files = settings.keepSecrets ? source.files : source.files.flatMap((file, i) => replaced.get(i) ?? file);
+    await write("sources", { key, name, files, cluster, aside, purpose, created, intact, leftOut: source.leftOut });
+    changed();
+  } catch (error) {
+    complain(`\`${source.name}\` isn't stored, since it couldn't be searched for Secrets: ${reasonOf(error)}.`);
+  }
+}
+
+export function saveSources(): void {
+  for (const source of catalog.sources) void saveSource(source);
 }
 
 /** Has the engine read a source, and only then puts it in the place of any with its key. */
@@ -52,27 +85,38 @@ export async function putSource(source: Source): Promise<boolean> {
     complain(reason.includes(source.name) ? reason : `\`${source.name}\`: ${reason}`);
     return false;
   }
-  const position = catalog.sources.findIndex(({ key }) => key === source.key);
-  if (position < 0) catalog.sources.push(source);
-  else catalog.sources[position] = source;
-  saveSource(source);
+  enlist(source);
   catalogChanged();
+  await saveSource(source);
   return true;
 }
 
+/** A source with a purpose is set aside, and takes the place of the last one that had that purpose. */
 export async function addSource(
   name: string,
   files: Attachment[],
-  aside: boolean,
+  purpose?: string,
   key = newKey(),
 ): Promise<Source | null> {
-  const source = { key, name, files, cluster: "", aside, created: Date.now() };
-  return (await putSource(source)) ? source : null;
+  const earlier = catalog.sources.filter((other) => purpose && other.aside && other.purpose === purpose);
+  const created = Math.max(Date.now(), ...catalog.sources.map((other) => other.created + 1));
+  const source = {
+    key,
+    name: freeName(name, earlier[0]?.key ?? key),
+    files,
+    cluster: "",
+    aside: !!purpose,
+    purpose,
+    created,
+  };
+  if (!(await putSource(source))) return null;
+  if (earlier.length > 0) tell(`\`${source.name}\` took the place of \`${earlier[0]?.name}\`.`, removeSources(earlier));
+  return source;
 }
 
 export async function addExample(): Promise<void> {
   const file = await attach("crowded.json", "samples/clusters/crowded.json");
-  await addSource("Crowded example cluster", [file], false, exampleKey);
+  await addSource("Crowded example cluster", [file], undefined, exampleKey);
 }
 
 export function sourceWithKey(key: string): Source {
@@ -81,9 +125,10 @@ export function sourceWithKey(key: string): Source {
   return source;
 }
 
+/** A source that the user has put to use is no longer one to be replaced. */
 export function setAside(source: Source, aside: boolean): void {
-  source.aside = aside;
-  saveSource(source);
+  Object.assign(source, { aside, purpose: undefined });
+  void saveSource(source);
   catalogChanged();
 }
 
@@ -97,6 +142,7 @@ export function removeSources(removed: Source[]): () => void {
   );
   catalogChanged();
   return () => {
-    for (const source of removed) void putSource({ ...source, problem: undefined });
+    for (const source of removed)
+      void putSource({ ...source, name: freeName(source.name, source.key), problem: undefined });
   };
 }

@@ -1,7 +1,7 @@
 // The browser's storage. Every failure ends in `storageProblem`, and the page works on.
 
 import { openDB, type DBSchema, type IDBPDatabase } from "idb";
-import type { Attachment } from "../protocol";
+import type { Attachment } from "../engine/messages";
 import { scope } from "../site";
 import { changed } from "./changes";
 import { reasonOf } from "./notices";
@@ -16,6 +16,12 @@ export interface StoredFile {
   created: number;
   saved: number;
   redacted: boolean;
+  // Format 1 began without the fields below.
+  leftOut?: string[];
+  /** Holds what is in the cluster. */
+  live?: boolean;
+  /** Was read from disk, and not edited since. */
+  pristine?: boolean;
 }
 
 export interface StoredSource {
@@ -25,12 +31,18 @@ export interface StoredSource {
   cluster: string;
   aside: boolean;
   created: number;
+  // Format 1 began without the fields below.
+  leftOut?: string[];
+  /** The parameter of the address that it was set aside for. */
+  purpose?: string;
+  /** An engine has read all of it, so the next need only skim it. */
+  intact?: boolean;
 }
 
 interface Records {
   files: StoredFile;
   sources: StoredSource;
-  settings: { key: "release" | "keepSecrets"; value: string };
+  settings: { key: string; value: string };
 }
 
 type Store = keyof Records;
@@ -49,30 +61,59 @@ function report(error: unknown): void {
   changed();
 }
 
-export async function openStorage(): Promise<void> {
-  try {
-    database = await openDB<Schema>(`kindscope ${scope}`, formatVersion, {
+let connecting: Promise<IDBPDatabase<Schema>> | undefined;
+let everOpened = false;
+let askedToPersist = false;
+const refills: (() => void)[] = [];
+
+/** Has everything written again if the browser evicts the database under the open page. */
+export function onEviction(refill: () => void): void {
+  refills.push(refill);
+}
+
+function connect(): Promise<IDBPDatabase<Schema>> {
+  let created = false;
+  const open = async () => {
+    const opened = await openDB<Schema>(`kindscope ${scope}`, formatVersion, {
       upgrade(fresh) {
+        created = true;
         for (const store of stores) fresh.createObjectStore(store, { keyPath: "key" });
       },
-      blocking() {
-        database?.close();
-        database = undefined;
-        report(new DOMException("", "VersionError"));
-      },
+      // A newer version then makes the next attempt to connect fail.
+      blocking: () => disconnect(opened),
+      terminated: () => disconnect(opened),
     });
+    database = opened;
+    if (created && everOpened) for (const refill of refills) refill();
+    everOpened = true;
+    return opened;
+  };
+  return (connecting ??= open().finally(() => (connecting = undefined)));
+}
+
+function disconnect(lost: IDBPDatabase<Schema>): void {
+  lost.close();
+  if (database === lost) database = undefined;
+}
+
+/** Safari drops the connection of a tab in the background, often without notice, so a failure gets a second try. */
+async function withDatabase<T>(use: (open: IDBPDatabase<Schema>) => Promise<T>): Promise<T | undefined> {
+  const held = database;
+  try {
+    if (held) return await use(held);
+  } catch {
+    if (held) disconnect(held);
+  }
+  try {
+    return await use(database ?? (await connect()));
   } catch (error) {
     report(error);
+    return undefined;
   }
 }
 
 export async function readAll<S extends Store>(store: S): Promise<Records[S][]> {
-  try {
-    return ((await database?.getAll(store)) ?? []) as Records[S][];
-  } catch (error) {
-    report(error);
-    return [];
-  }
+  return ((await withDatabase((open) => open.getAll(store))) ?? []) as Records[S][];
 }
 
 /** Puts a record and deletes others, all or nothing. It reads nothing, so it completes while the page unloads. */
@@ -81,9 +122,8 @@ export async function write<S extends Store>(
   record: Records[S] | null,
   obsolete: string[] = [],
 ): Promise<boolean> {
-  if (!database) return false;
-  try {
-    const transaction = database.transaction<Store, "readwrite">(store, "readwrite");
+  const written = await withDatabase(async (open) => {
+    const transaction = open.transaction<Store, "readwrite">(store, "readwrite");
     const requests: Promise<unknown>[] = [transaction.done];
     if (record) requests.push(transaction.store.put(record));
     for (const key of obsolete) requests.push(transaction.store.delete(key));
@@ -92,17 +132,21 @@ export async function write<S extends Store>(
     const failure = results.find((result) => result.status === "rejected");
     if (failure) throw transaction.error ?? failure.reason;
     return true;
-  } catch (error) {
-    report(error);
-    return false;
-  }
+  });
+  if (written && record && store !== "settings") askToPersist();
+  return written ?? false;
+}
+
+/** Unasked, a browser may evict a site's storage, and Safari does after a week without a visit. */
+function askToPersist(): void {
+  if (askedToPersist || !isSecureContext) return;
+  askedToPersist = true;
+  navigator.storage.persist().catch(() => undefined);
 }
 
 export async function clearStorage(): Promise<void> {
-  const open = database;
-  if (!open) return;
   storageProblem = "";
-  await Promise.all(stores.map((store) => open.clear(store))).catch(report);
+  await withDatabase((open) => Promise.all(stores.map((store) => open.clear(store))));
 }
 
 export function newKey(): string {

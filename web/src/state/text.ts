@@ -10,9 +10,7 @@ interface Decoded {
 export function decode(data: Uint8Array): Decoded {
   const [first, second] = data;
   const utf16 = (first === 0xff && second === 0xfe && "utf-16le") || (first === 0xfe && second === 0xff && "utf-16be");
-  if (!utf16 && ((first === 0x1f && second === 0x8b) || data.subarray(0, 512).includes(0))) {
-    return { text: "", binary: true, lossy: true };
-  }
+  const binary = !utf16 && ((first === 0x1f && second === 0x8b) || data.subarray(0, 512).includes(0));
   const text = new TextDecoder(utf16 || "utf-8").decode(data);
-  return { text, binary: false, lossy: text.includes("\ufffd") };
+  return { text, binary, lossy: text.includes("\ufffd") };
 }

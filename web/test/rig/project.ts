@@ -9,7 +9,7 @@ import { fileURLToPath } from "node:url";
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
 export const binary = join(root, "dist/kindscope");
 export const builtSite = join(root, "dist/site");
-export const recordings = join(root, "internal/recordings/testdata");
+export const recordings = join(root, "internal/dev/recordings/testdata");
 
 /** Runs a program, and returns what it printed. */
 export function run(program: string, args: string[], { cwd = root, allowed = [0], env = {} } = {}): string {

@@ -37,7 +37,7 @@ export function scenario(name: string, options: Options, play: (stage: Stage) =>
     const newProfile = async () => {
       const profile = await (await (browser ??= launch())).newContext({ serviceWorkers: "block", ...options });
       t.after(() => profile.close());
-      profile.setDefaultTimeout(90_000);
+      profile.setDefaultTimeout(Number(process.env.KINDSCOPE_TEST_TIMEOUT ?? 90_000));
       profile.on("weberror", (error) => faults.push(String(error.error().stack)));
       profile.on(
         "console",

@@ -36,8 +36,12 @@ export class Visitor {
     await this.settled();
   }
 
-  async write(text: string): Promise<void> {
-    await this.editor.focus();
+  get liveEditor(): Locator {
+    return this.page.getByRole("textbox", { name: "Live objects", exact: true });
+  }
+
+  async write(text: string, editor = this.editor): Promise<void> {
+    await editor.focus();
     await this.page.keyboard.press("ControlOrMeta+a");
     await this.page.keyboard.insertText(text);
     await this.settled();
@@ -77,6 +81,34 @@ export class Visitor {
     await this.open("#/sources");
     await this.press("Load the crowded example cluster");
     await this.sees(".sources", "Crowded example cluster");
+  }
+
+  /** The address in the open share dialog. */
+  async link(): Promise<string> {
+    await this.settled();
+    await this.page.locator("#share input[data-value*='share=']").waitFor();
+    return (await this.page.getByRole("textbox", { name: "Link" }).inputValue()).slice(this.siteUrl.length);
+  }
+
+  /** All that the page's database holds, as text. */
+  stored(): Promise<string> {
+    return this.page.evaluate(`(async () => {
+      const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
+      const database = await result(indexedDB.open((await indexedDB.databases())[0].name));
+      const records = await Promise.all([...database.objectStoreNames].map((name) => result(database.transaction(name).objectStore(name).getAll())));
+      database.close();
+      return JSON.stringify(records.flat(), (_, value) => (value instanceof Uint8Array ? new TextDecoder().decode(value) : value));
+    })()`);
+  }
+
+  /** Waits until the database holds a text, or no longer does. */
+  async storedWith(text: string, held = true): Promise<string> {
+    for (let tries = 0; tries < 300; tries++) {
+      const stored = await this.stored();
+      if (stored.includes(text) === held) return stored;
+      await this.page.waitForTimeout(100);
+    }
+    throw new Error(`${text} is ${held ? "never" : "still"} stored`);
   }
 
   /** Fails, saying what is there instead, unless an element comes to show the text. */

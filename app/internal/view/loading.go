@@ -1,0 +1,17 @@
+package view
+
+import "strconv"
+
+// loading shows how far the engine is. Until it can tell, the bar is indeterminate.
+func (p *page) loading() node {
+	work := p.Loading
+	if work.Source == "" && !work.Checking {
+		return nil
+	}
+	what := "Checking the editor's text"
+	if !work.Checking {
+		what = "Reading `" + work.Source + "`"
+	}
+	return el("div.notice.pending", el("p", prose(what+"…")),
+		el("progress", label("Progress"), attr("max", "100"), attrIf(work.Percent > 0, "value", strconv.Itoa(work.Percent))))
+}

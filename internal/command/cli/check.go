@@ -1,0 +1,185 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kindscope/kindscope/internal/command/render"
+	"github.com/kindscope/kindscope/internal/command/report"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+)
+
+type checkFlags struct {
+	question protocol.Check
+	repositoryFlags
+	live      liveFlags
+	variables []string
+	fix       bool
+	failOn    string
+	releases  []string
+}
+
+// registerReading adds the flags that say how manifests are read, and what passes.
+func (f *checkFlags) registerReading(command *cobra.Command) {
+	flags := command.Flags()
+	flags.BoolVar(&f.question.Placeholders.Unknown, "placeholders", false, "take each ${NAME} without a value for an unknown one, and check the rest")
+	flags.StringArrayVar(&f.variables, "var", nil, "`NAME=VALUE` to put in the place of ${NAME}; repeatable")
+	f.repositoryFlags.register(command)
+	flags.BoolVar(&f.question.IgnoreMissingSchemas, "ignore-missing-schemas", false, "leave the kinds that a CRD could supply unchecked rather than rejected")
+	flags.StringVar(&f.failOn, "fail-on", "error", "the least `severity` that makes the exit status 1: error or warning")
+	completeWith(command, "fail-on", func() []string { return []string{"error", "warning"} })
+}
+
+func (f *checkFlags) register(command *cobra.Command) {
+	command.Args = needs(1, -1)
+	f.registerReading(command)
+	command.Flags().BoolVar(&f.question.References, "references", false, "warn of references between the objects that point at nothing")
+	f.live.register(command)
+}
+
+// complete checks the flags, and puts in the question those that need reading.
+func (f *checkFlags) complete() (err error) {
+	if f.failOn != "error" && f.failOn != "warning" {
+		return errors.New("--fail-on takes error or warning")
+	}
+	f.question.Placeholders.Values = map[string]string{}
+	for _, pair := range f.variables {
+		name, value, found := strings.Cut(pair, "=")
+		if !found || name == "" || strings.ContainsAny(value, "\r\n") {
+			return fmt.Errorf("--var takes NAME=VALUE on one line, not %q", pair)
+		}
+		f.question.Placeholders.Values[name] = value
+	}
+	f.question.Silence, err = f.codes()
+	return err
+}
+
+func (s *session) inspectCommand() *cobra.Command {
+	flags := checkFlags{question: protocol.Check{Depth: protocol.Identify}}
+	command := &cobra.Command{
+		Use: "inspect PATH...", Short: "Show what each object is: GVK, resource, scope, URL and metadata",
+		Example: "  kindscope inspect web.yaml\n  helm template shop | kindscope inspect -\n  kindscope inspect --trace web.yaml",
+		RunE:    s.opened(func(paths []string) error { return s.check(flags, paths, report.Inspect(s.out)) }),
+	}
+	flags.register(command)
+	command.Flags().BoolVar(&flags.question.Trace, "trace", false, "follow each object from bytes to the server's reply")
+	return command
+}
+
+func (s *session) validateCommand() *cobra.Command {
+	flags := checkFlags{question: protocol.Check{Depth: protocol.Validate}}
+	command := &cobra.Command{
+		Use: "validate PATH...", Short: "Say whether the API server would accept each object",
+		Long: "Gives the answer of `kubectl create --dry-run=server --validate=strict`, by running Kubernetes' own code.\n" +
+			"PATH is a file, a folder or - for standard input. CRDs in the input apply to the rest of it.\n" +
+			"With --live, the answer is that of `kubectl apply`, over those objects and through admission.",
+		Example: "  kindscope validate manifests/\n  kindscope validate --render --pack all -o github .\n" +
+			"  kindscope validate --release 1.24,1.29,1.37 web.yaml",
+		PreRun: func(*cobra.Command, []string) {
+			if strings.Contains(s.release, ",") {
+				flags.releases, s.release = strings.FieldsFunc(s.release, func(r rune) bool { return r == ',' || r == ' ' }), ""
+			}
+		},
+		RunE: s.opened(func(paths []string) error { return s.check(flags, paths, report.Validate(s.out)) }, report.CIFormats...),
+	}
+	flags.register(command)
+	command.Flags().BoolVar(&flags.fix, "fix", false, "first change the files in place, where a problem has exactly one fix")
+	return command
+}
+
+func (s *session) dryRunCommand() *cobra.Command {
+	flags := checkFlags{question: protocol.Check{Depth: protocol.DryRun}}
+	command := &cobra.Command{
+		Use: "dry-run PATH...", Short: "Show each object as the server would store it",
+		Long:    "Prints YAML, with comments on what the server adds, changes and drops. Problems go to standard error.",
+		Example: "  kindscope dry-run web.yaml\n  kindscope dry-run -o json web.yaml | jq '.objects[].stored'",
+		RunE:    s.opened(func(paths []string) error { return s.check(flags, paths, report.DryRun(s.out, s.errs)) }),
+	}
+	flags.register(command)
+	return command
+}
+
+func (s *session) check(flags checkFlags, paths []string, format report.Format) error {
+	err := flags.complete()
+	if err == nil && flags.fix {
+		err = s.fix(flags, paths)
+	}
+	if err != nil {
+		return err
+	}
+	question := flags.question
+	if question.Live, err = s.readLive(flags); err != nil {
+		return err
+	}
+	found, err := s.input.Manifests(paths, flags.excludes)
+	if err != nil {
+		return err
+	}
+	// A wrong release must fail before anything is printed.
+	for _, release := range flags.releases {
+		if _, err := protocol.Ask(s.explorer, protocol.Check{Release: release}); err != nil {
+			return err
+		}
+	}
+	if s.output != "text" {
+		format = report.New(s.output, s.out, report.Options{Version: s.version, FailOnWarning: flags.failOn == "warning"})
+	} else if len(flags.releases) > 0 {
+		format = report.OncePerRelease(format)
+	}
+	total := report.Tally{Verbose: s.verbose, Downloaded: s.downloaded, KnowsPlaceholders: question.Placeholders.Any()}
+	emit := func(found protocol.Result) {
+		total.Add(found)
+		format.Add(found)
+	}
+	var in *render.Input
+	for i := range max(len(flags.releases), 1) {
+		if question.Emit = emit; len(flags.releases) > 0 {
+			question.Release = flags.releases[i]
+			question.Emit = func(found protocol.Result) { emit(onRelease(found, i == 0)) }
+		}
+		before := total
+		if in, err = s.checkOnce(found, flags.render, question); err != nil {
+			return err
+		}
+		total.Files, total.Built, total.Skipped = in.Read, in.Built(), slices.Concat(found.Skipped, in.Skipped)
+		if question.Release != "" {
+			total.Releases = append(total.Releases, fmt.Sprintf("%s: %d accepted, %d rejected, %d unchecked",
+				question.Release, total.Accepted-before.Accepted, total.Rejected-before.Rejected, total.Unchecked-before.Unchecked))
+		}
+	}
+	if len(flags.releases) > 1 {
+		if total.Across, err = s.survey(flags, found, in); err != nil {
+			return err
+		}
+	}
+	if total.Objects+total.Errors+total.Silenced == 0 && !slices.Contains(question.Silence, diag.NoObjects) {
+		emit(noObjects(paths[0]))
+	}
+	format.Finish(total)
+	return foundIf(total.Errors > 0 || flags.failOn == "warning" && total.Warnings > 0, nil)
+}
+
+// onRelease marks each problem with its release. Those of no object are the same on all, and are kept once.
+func onRelease(found protocol.Result, first bool) protocol.Result {
+	if !first {
+		found.Problems = nil
+	}
+	for _, object := range found.Objects {
+		for i := range object.Problems {
+			object.Problems[i].Release = object.Release
+		}
+	}
+	return found
+}
+
+func noObjects(path string) protocol.Result {
+	return protocol.Result{Problems: []diag.Problem{{
+		File: path, Span: diag.Span{Line: 1, Column: 1}, Severity: diag.Error, Code: diag.NoObjects, By: diag.ByKubectl,
+		Message: "the input holds no object", Original: "no objects passed to create",
+	}}}
+}

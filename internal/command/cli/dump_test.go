@@ -1,0 +1,111 @@
+package cli
+
+import (
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"k8s.io/client-go/discovery"
+	"k8s.io/client-go/rest"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kindscope/kindscope/internal/command/kubeclient"
+	"github.com/kindscope/kindscope/internal/dev/apiserver"
+)
+
+func realServer(t *testing.T) (*apiserver.Server, *rest.Config, rest.Interface) {
+	programs := os.Getenv("KINDSCOPE_SERVER_DIR")
+	if programs == "" {
+		t.Skip("set KINDSCOPE_SERVER_DIR to a folder with kube-apiserver and etcd")
+	}
+	server, err := apiserver.Start(t.Context(), programs)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(server.Stop)
+	config, err := kubeclient.Config(server.Kubeconfig, apiserver.Admin)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return server, config, discovery.NewDiscoveryClientForConfigOrDie(config).RESTClient()
+}
+
+func create(t *testing.T, client rest.Interface, path, manifest string) {
+	body, _ := yaml.YAMLToJSON([]byte(manifest))
+	if err := client.Post().AbsPath(path).SetHeader("Content-Type", "application/json").Body(body).Do(t.Context()).Error(); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestSnapshotOfARealServer(t *testing.T) {
+	server, _, client := realServer(t)
+	create(t, client, "/api/v1/namespaces", "metadata: {name: shop}")
+	create(t, client, "/api/v1/namespaces/shop/secrets", "metadata: {name: keys}\ntype: example.com/a\nstringData: {password: hunter2}")
+	create(t, client, "/api/v1/namespaces/shop/configmaps", "metadata: {name: unrelated}")
+	create(t, client, "/api/v1/namespaces/shop/limitranges", "metadata: {name: small}\nspec: {limits: [{type: Container, max: {cpu: 1}}]}")
+	const input = `{apiVersion: v1, kind: Secret, metadata: {name: keys, namespace: shop}, type: example.com/b}
+---
+{apiVersion: v1, kind: Pod, metadata: {name: big, namespace: shop}, spec: {containers: [{name: a, image: b, resources: {limits: {cpu: 2}}}]}}
+---
+{apiVersion: v1, kind: ConfigMap, metadata: {name: lost, namespace: absent}}
+`
+	snapshot := run(t, input, "snapshot - --kubeconfig", server.Kubeconfig)
+	for _, private := range []string{"hunter2", "aHVudGVyMg", "unrelated"} {
+		if snapshot.status != 0 || strings.Contains(snapshot.stdout, private) {
+			t.Errorf("%s is in the snapshot:\n%s%s", private, snapshot.stdout, snapshot.stderr)
+		}
+	}
+	live := filepath.Join(t.TempDir(), "live.yaml")
+	if err := os.WriteFile(live, []byte(snapshot.stdout), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	run(t, input, "validate - --live", live).expect(t, 1, "[immutable-field]", "maximum cpu usage per Container is 1", `namespaces "absent" not found`, "0 accepted, 3 rejected")
+	run(t, input, "snapshot - --context "+apiserver.Guest+" --kubeconfig", server.Kubeconfig).expect(t, 2, "reading the Secret keys")
+}
+
+func TestDumpOfARealServer(t *testing.T) {
+	server, config, client := realServer(t)
+	cats, _ := os.ReadFile("testdata/cats.yaml")
+	for path, manifest := range map[string]string{
+		"/apis/apiextensions.k8s.io/v1/customresourcedefinitions": strings.Replace(string(cats), "name: cats.example.com", "name: cats.example.com, annotations: {a: private-note}", 1),
+		"/api/v1/namespaces/default/configmaps":                   "metadata: {name: private-name}",
+		// Its Service doesn't exist, so the server has nothing to dial.
+		"/apis/apiregistration.k8s.io/v1/apiservices": "metadata: {name: v1.down.example.com}\nspec: {group: down.example.com, version: v1, groupPriorityMinimum: 100, versionPriority: 1, service: {name: absent, namespace: default}}",
+	} {
+		create(t, client, path, manifest)
+	}
+
+	file := filepath.Join(t.TempDir(), "cluster.json")
+	var content []byte
+	// Discovery trails what was just created.
+	for range 100 {
+		run(t, "", "dump --kubeconfig", server.Kubeconfig, file).expect(t, 0)
+		content, _ = os.ReadFile(file)
+		if text := string(content); strings.Contains(text, "com.example.v2.Cat") && strings.Contains(text, "down.example.com/v1: unavailable") {
+			break
+		}
+		time.Sleep(200 * time.Millisecond)
+	}
+	var header struct{ FormatVersion int }
+	if err := json.Unmarshal(content, &header); err != nil || header.FormatVersion != 1 {
+		t.Errorf("the format is %d: %v", header.FormatVersion, err)
+	}
+	for _, secret := range []string{config.BearerToken, strings.TrimPrefix(config.Host, "https://"), "private-n"} {
+		if strings.Contains(string(content), secret) {
+			t.Errorf("the dump holds %q", secret)
+		}
+	}
+	const cat = "apiVersion: example.com/v2\nkind: Cat\nmetadata: {name: a}\nspec: {lives: 10}\n"
+	run(t, "", "resolve pets --from", file).expect(t, 0, "cats.example.com", "down.example.com/v1: unavailable")
+	run(t, cat+"---\n"+namespace, "validate - --from", file).expect(t, 1, "1 accepted, 1 rejected")
+
+	run(t, "", "dump --context "+apiserver.Guest+" --kubeconfig", server.Kubeconfig, file).expect(t, 0, "CRDs: forbidden")
+	run(t, cat, "validate - --from", file).expect(t, 1, "must be at most 9")
+}
+
+func TestDumpSaysWhatIsWrongWithItsKubeconfig(t *testing.T) {
+	run(t, "", "dump --kubeconfig", filepath.Join(t.TempDir(), "absent")).expect(t, 2, "absent")
+}

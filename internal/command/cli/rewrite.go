@@ -1,0 +1,170 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kindscope/kindscope/internal/command/edit"
+	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/render"
+	"github.com/kindscope/kindscope/internal/command/report"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+)
+
+type rewriteFlags struct {
+	question   protocol.RewriteFiles
+	excludes   []string
+	difference bool
+}
+
+func (f *rewriteFlags) register(command *cobra.Command) {
+	command.Args = needs(1, -1)
+	registerExclude(command, &f.excludes)
+	command.Flags().BoolVar(&f.difference, "diff", false, "mark in comments what is added, changed and dropped")
+	command.Flags().BoolVarP(&f.question.InPlace, "write", "w", false, "change the files in place, and only the lines that must change")
+	command.MarkFlagsMutuallyExclusive("diff", "write")
+}
+
+func (s *session) convertCommand() *cobra.Command {
+	flags := rewriteFlags{question: protocol.RewriteFiles{Convert: true}}
+	command := &cobra.Command{
+		Use: "convert PATH...", Short: "Move objects to another version with the Scheme's real conversion",
+		Long: "Prints the converted YAML, with its comments. What is lost, and why an object can't be converted, goes to standard error.\n" +
+			"--write without --to converts only the versions that are removed or deprecated.",
+		Example: "  kindscope convert --write manifests/\n  kindscope convert hpa.yaml --to autoscaling/v1 --diff",
+		RunE:    s.opened(func(paths []string) error { return s.rewrite(flags, paths) }),
+	}
+	flags.register(command)
+	command.Flags().StringVar(&flags.question.To, "to", "", "the `group/version` to convert to (default: each kind's preferred version)")
+	return command
+}
+
+func (s *session) cleanCommand() *cobra.Command {
+	var flags rewriteFlags
+	command := &cobra.Command{
+		Use: "clean PATH...", Short: "Print objects without the fields that a server sets",
+		Example: "  kubectl get deploy web -o yaml | kindscope clean -\n  kindscope clean --defaults --write exported/",
+		RunE:    s.opened(func(paths []string) error { return s.rewrite(flags, paths) }),
+	}
+	flags.register(command)
+	command.Flags().BoolVar(&flags.question.Defaults, "defaults", false, "also drop what the server would default again; the stored object stays the same")
+	return command
+}
+
+func (s *session) rewrite(flags rewriteFlags, paths []string) error {
+	question := flags.question
+	if question.InPlace && slices.Contains(paths, "-") {
+		return errors.New("--write takes files and folders")
+	}
+	found, err := s.input.Manifests(paths, flags.excludes)
+	if err != nil {
+		return err
+	}
+	in, err := s.build(found, render.Options{}, "")
+	if err != nil {
+		return err
+	}
+	question.Files, question.Skips = in.Files, found.Skips
+	all, err := protocol.Ask(s.explorer, question)
+	if err != nil {
+		return err
+	}
+	if all.Problems = append(all.Problems, found.Unreadable()...); len(all.Objects) == 0 && !diag.HasError(all.Problems) {
+		all.Problems = append(all.Problems, noObjects(paths[0]).Problems...)
+	}
+	if question.InPlace {
+		if err := save(all.Objects); err != nil {
+			return input.Plain(err)
+		}
+	}
+	if s.output == "json" {
+		s.out.JSON(map[string]any{"objects": all.Objects, "problems": report.JSONProblems(all.Problems)})
+	} else {
+		s.printRewrites(all, flags)
+		report.Skipped(s.errs, slices.Concat(found.Skipped, in.Skipped), s.verbose, "")
+	}
+	return foundIf(diag.HasError(all.Problems) || slices.ContainsFunc(all.Objects, func(r protocol.Rewrite) bool { return r.Refusal != "" }), nil)
+}
+
+// save writes each file once. An object that no edit can change becomes a refusal.
+func save(results []protocol.Rewrite) error {
+	var files []string
+	edits := map[string][]diag.Edit{}
+	for i, result := range results {
+		switch {
+		case result.Refusal != "" || result.Unchanged:
+		case result.Apply == nil:
+			results[i].Refusal = result.Notes[len(result.Notes)-1]
+		default:
+			files, edits[result.File] = append(files, result.File), append(edits[result.File], result.Apply.Edits...)
+		}
+	}
+	for _, file := range slices.Compact(files) {
+		raw, err := os.ReadFile(file)
+		if err == nil {
+			raw, err = edit.Apply(raw, slices.Compact(edits[file]))
+		}
+		if err == nil {
+			err = edit.Save(file, raw)
+		}
+		if err != nil {
+			return fmt.Errorf("%s isn't changed: %w", file, err)
+		}
+	}
+	return nil
+}
+
+func (s *session) printRewrites(all protocol.Rewrites, flags rewriteFlags) {
+	if flags.question.InPlace {
+		all.Problems = slices.DeleteFunc(all.Problems, func(p diag.Problem) bool { return !p.IsError() })
+	}
+	report.Problems(s.errs, all.Problems)
+	separator := ""
+	for _, result := range all.Objects {
+		if !result.Unchanged || !flags.question.Convert {
+			report.Problems(s.errs, remarksOn(result))
+		}
+		switch {
+		case result.Refusal != "", flags.question.InPlace && result.Unchanged:
+			continue
+		case flags.question.InPlace:
+			s.errs.Line("%s:%d: changed %s %s", result.File, result.Line, result.Kind, result.Name)
+			continue
+		}
+		// YAML escapes controls itself, and anything more would change the object.
+		if _, _ = s.out.WriteString(separator); flags.difference {
+			report.Annotated(s.out, result.Lines)
+		} else {
+			_, _ = s.out.WriteString(result.YAML)
+		}
+		separator = "---\n"
+	}
+}
+
+func remarksOn(result protocol.Rewrite) (remarks []diag.Problem) {
+	tell := func(code diag.Code, message string) {
+		remark := code.At(diag.Span{Line: result.Line, Column: 1}, strings.TrimSpace(result.Kind+" "+result.Name)+": "+message)
+		remark.File = result.File
+		remarks = append(remarks, remark)
+	}
+	if result.Refusal != "" {
+		tell(diag.NotConverted, result.Refusal)
+		return remarks
+	}
+	for _, lost := range result.Lost {
+		tell(diag.LostInRewrite, "`"+lost+"` is lost")
+	}
+	for _, guess := range result.Guesses {
+		tell(diag.GuessedInRewrite, guess)
+	}
+	for _, note := range result.Notes {
+		tell(diag.Rewritten, note)
+	}
+	return remarks
+}

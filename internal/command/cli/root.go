@@ -1,0 +1,237 @@
+// Package cli is the kindscope command. It asks the engine and formats the answers, and decides nothing.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"k8s.io/klog/v2"
+
+	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/packs"
+	"github.com/kindscope/kindscope/internal/command/terminal"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/samples"
+	"github.com/kindscope/kindscope/scheme"
+	"github.com/kindscope/kindscope/scheme/descriptions"
+	"github.com/kindscope/kindscope/scheme/rules"
+)
+
+// The exit statuses.
+const (
+	exitOK = iota
+	exitFound
+	exitUsage
+)
+
+// errFound ends a command that has already said what it found: a rejection, a miss or a break.
+var errFound = errors.New("found")
+
+// session is one run of the command.
+type session struct {
+	input     *input.Reader
+	out, errs *terminal.Terminal
+	explorer  *scheme.Explorer
+	cache     packs.Cache
+	context   context.Context
+	version   string
+
+	release, gates, cluster, output string
+	from, packs                     []string
+	verbose                         bool
+}
+
+// Run runs the command and returns its exit status.
+func Run(ctx context.Context, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	// Kubernetes' code logs what only its own developers can act on.
+	klog.SetLogger(klog.Logger{})
+	cache := packs.Cache{Samples: samples.FS}
+	s := &session{
+		cache: cache, context: ctx, version: version,
+		input: input.New(stdin), out: terminal.New(stdout), errs: terminal.New(stderr),
+		explorer: scheme.New(scheme.Options{Samples: cache, Rules: rules.New(), Descriptions: descriptions.New()}),
+	}
+	root := s.rootCommand(version)
+	root.SetArgs(args)
+	root.SetOut(stdout)
+	root.SetErr(stderr)
+	status := s.conclude(root.ExecuteContext(ctx))
+	if err := s.out.Flush(); err != nil {
+		status = s.conclude(err)
+	}
+	// There is nowhere left to report a failure of standard error.
+	_ = s.errs.Flush()
+	return status
+}
+
+func (s *session) conclude(err error) int {
+	var missing protocol.NotFoundError
+	switch {
+	case err == nil:
+		return exitOK
+	case errors.Is(err, errFound):
+		return exitFound
+	case errors.As(err, &missing) && s.output == "json":
+		s.out.JSON(map[string]string{"error": err.Error()})
+		return exitFound
+	}
+	s.errs.Line("kindscope: %s", err.Error())
+	if missing != "" {
+		return exitFound
+	}
+	return exitUsage
+}
+
+func (s *session) rootCommand(version string) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "kindscope",
+		Short: "See how Kubernetes names its APIs and reads a manifest, without a cluster",
+		Long: `Kindscope shows how Kubernetes names its APIs and reads a manifest, without a cluster.
+
+Exit status: 0 all is well, warnings too; 1 an object is rejected, a name isn't found or a
+change is breaking; 2 wrong usage, or a path or source that can't be read.`,
+		Example: `  kindscope validate manifests/
+  kindscope resolve cert --from cluster.json
+  kindscope explain deployment.spec.strategy
+  kindscope diff 1.29 1.37
+  kindscope serve`,
+		Version: version, SilenceErrors: true, SilenceUsage: true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&s.release, "release", "", "built-in Kubernetes `release`, such as 1.29 (default: that of a dump in --from, or else the newest)")
+	flags.StringArrayVar(&s.from, "from", nil, "`path` of a discovery dump, OpenAPI or CRDs; repeatable")
+	flags.StringSliceVar(&s.packs, "pack", nil, "`name` of a downloaded pack of CRDs to use, or all; repeatable")
+	flags.StringVar(&s.gates, "feature-gates", "", "`gates` that the server has switched, such as HPAScaleToZero=true,EnvFiles=false")
+	flags.BoolVarP(&s.verbose, "verbose", "v", false, "list the files that are skipped")
+	flags.StringVar(&s.cluster, "cluster", "", "`name` of the cluster to read from a kubectl cache that has several")
+	flags.StringVarP(&s.output, "output", "o", "text", "`format`: text or json; validate also has sarif, junit and github")
+	completeWith(root, "output", func() []string { return []string{"text", "json", "sarif", "junit", "github"} })
+	completeWith(root, "release", func() []string {
+		overview, _ := protocol.Ask(s.explorer, protocol.Describe{})
+		return overview.Releases
+	})
+	completeWith(root, "pack", func() []string { return append(s.packNames(), "all") })
+	s.registerConfig(root)
+	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
+	})
+	root.AddCommand(
+		s.inspectCommand(), s.validateCommand(), s.dryRunCommand(), s.planCommand(), s.snapshotCommand(), s.convertCommand(), s.cleanCommand(),
+		s.resolveCommand(), s.resourcesCommand(), s.priorityCommand(),
+		s.explainCommand(), s.searchCommand(), s.exportCommand(), s.schemeCommand(),
+		s.diffCommand(), s.upgradeCommand(), s.gatesCommand(), s.packsCommand(), s.dumpCommand(), s.serveCommand(), s.siteCommand(),
+	)
+	return root
+}
+
+func completeWith(command *cobra.Command, flag string, choices func() []string) {
+	cobra.CheckErr(command.RegisterFlagCompletionFunc(flag, func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+		return choices(), cobra.ShellCompDirectiveNoFileComp
+	}))
+}
+
+// completeKinds offers the plurals of the catalog in use.
+func (s *session) completeKinds(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	// cobra parses the flags twice when it completes.
+	if s.from = slices.Compact(slices.Sorted(slices.Values(s.from))); s.open() == nil {
+		listing, _ := protocol.Ask(s.explorer, protocol.Browse{})
+		for _, resource := range listing.Resources {
+			names = append(names, terminal.Safe(resource.Resource))
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
+}
+
+// needs is cobra.RangeArgs with a message that shows the usage. A most of -1 means any number.
+func needs(least, most int) cobra.PositionalArgs {
+	return func(command *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("usage: %s", command.UseLine())
+		}
+		return nil
+	}
+}
+
+// opened makes a command's body, which runs once the release and sources are in use.
+func (s *session) opened(run func(args []string) error, moreFormats ...string) func(*cobra.Command, []string) error {
+	return func(_ *cobra.Command, args []string) error {
+		if err := s.checkFormat(moreFormats...); err != nil {
+			return err
+		}
+		if err := s.open(); err != nil {
+			return err
+		}
+		return run(args)
+	}
+}
+
+func (s *session) checkFormat(more ...string) error {
+	if formats := append([]string{"text", "json"}, more...); !slices.Contains(formats, s.output) {
+		return fmt.Errorf("-o %s isn't one of %s", s.output, strings.Join(formats, ", "))
+	}
+	return nil
+}
+
+// open loads --release and --from, and tells on standard error what the sources lack and which gates don't count.
+func (s *session) open() error {
+	if strings.Contains(s.release, ",") {
+		return errors.New("only validate takes several releases")
+	}
+	for _, path := range s.from {
+		if err := s.load(path); err != nil {
+			return err
+		}
+	}
+	chosen, err := s.chosenPacks()
+	if err != nil {
+		return err
+	}
+	if _, err := protocol.Ask(s.explorer, protocol.Use{Release: s.release, Gates: s.gates, Sources: s.from, Packs: chosen.Names()}); err != nil || len(s.from) == 0 && s.gates == "" {
+		return err
+	}
+	overview, err := protocol.Ask(s.explorer, protocol.Describe{})
+	s.errs.Notes(overview.Gaps)
+	return err
+}
+
+// load reads a source, whose ID is its path.
+func (s *session) load(path string) error {
+	files, err := s.input.Source(path)
+	if err != nil {
+		return err
+	}
+	loaded, err := protocol.Ask(s.explorer, protocol.Load{ID: path, Name: path, Cluster: s.cluster, Attached: protocol.Attached{Files: files}})
+	if err == nil && len(loaded.Clusters) > 1 && s.cluster == "" {
+		return fmt.Errorf("%s holds %d clusters; choose one with --cluster: %s", path, len(loaded.Clusters), strings.Join(loaded.Clusters, ", "))
+	}
+	if s.errs.Notes(loaded.Notes); s.verbose {
+		for _, file := range loaded.Skipped {
+			s.errs.Line("skipped: %s", file)
+		}
+	}
+	return err
+}
+
+// show asks one question and prints the answer, as JSON or with text.
+func show[A any](s *session, question protocol.Question[A], text func(*terminal.Terminal, A)) (A, error) {
+	answer, err := protocol.Ask(s.explorer, question)
+	if err == nil && s.output == "json" {
+		s.out.JSON(answer)
+	} else if err == nil {
+		text(s.out, answer)
+	}
+	return answer, err
+}
+
+func foundIf(found bool, err error) error {
+	if err == nil && found {
+		return errFound
+	}
+	return err
+}

@@ -1,0 +1,119 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/site"
+	"github.com/kindscope/kindscope/internal/command/terminal"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/web"
+)
+
+func (s *session) siteCommand() *cobra.Command {
+	var lessons, baseURL string
+	var allPacks bool
+	command := &cobra.Command{
+		Use: "site DIR", Short: "Write the page as static files, with a cluster built in",
+		Long: "Writes the page for any static host. It starts with --release, and with each --from loaded.\n" +
+			"It also writes a plain HTML page for each kind, under kinds/. Whoever can open the site can read all of these.",
+		Example: "  kindscope site public\n  kindscope site public --from cluster.json --lessons my-lessons",
+		Args:    needs(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			if allPacks {
+				s.packs = append(s.packs, "all")
+			}
+			files, err := s.buildSite(s.from, lessons, baseURL)
+			if err != nil {
+				return err
+			}
+			if err := files.Write(args[0]); err != nil {
+				return input.Plain(err)
+			}
+			s.out.Line("Wrote %s to %s", terminal.Count(files.Files(), "file"), args[0])
+			return nil
+		},
+	}
+	addLessonsFlag(command, &lessons)
+	command.Flags().BoolVar(&allPacks, "packs", false, "put every downloaded pack in the site, which loads one when a kind needs it")
+	command.Flags().StringVar(&baseURL, "base-url", "", "the `URL` at which the site will be published, for a sitemap")
+	return command
+}
+
+func addLessonsFlag(command *cobra.Command, folder *string) {
+	command.Flags().StringVar(folder, "lessons", "", "`folder` of Markdown lessons to add to the built-in ones")
+}
+
+// buildSite has the engine read everything first, so that a mistake shows here rather than in a browser.
+func (s *session) buildSite(paths []string, lessons, baseURL string) (*site.Whole, error) {
+	options := site.Options{Release: s.release, Engine: s.explorer}
+	if lessons != "" {
+		if _, err := os.Stat(lessons); err != nil {
+			return nil, input.Plain(err)
+		}
+		options.Lessons = os.DirFS(lessons)
+	}
+	for _, path := range paths {
+		source, err := s.siteSource(path)
+		if err != nil {
+			return nil, err
+		}
+		options.Sources = append(options.Sources, source)
+	}
+	chosen, err := s.chosenPacks()
+	if err == nil && len(s.packs) > 0 {
+		options.Packs, err = s.cache.ForSite(chosen)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if _, err := protocol.Ask(s.explorer, protocol.Use{Release: s.release, Sources: paths, Packs: chosen.Names(), AsOffered: true}); err != nil {
+		return nil, err
+	}
+	files, err := site.New(web.Assets(), options)
+	if err != nil {
+		return nil, err
+	}
+	whole, err := files.WithPages(s.explorer, baseURL)
+	if err != nil {
+		return nil, err
+	}
+	for _, kind := range whole.Pages.Skipped {
+		s.errs.Notes([]string{"`" + kind.String() + "` has no plain page, since a file can't have that name."})
+	}
+	return whole, nil
+}
+
+// siteSource leaves out what shouldn't be published: the folders above the path, and the files
+// under it that the engine has no use for, such as a kubeconfig beside its cache.
+func (s *session) siteSource(path string) (site.Source, error) {
+	files, err := s.input.Source(path)
+	if err != nil {
+		return site.Source{}, err
+	}
+	load := func(id, cluster string, files ...protocol.File) (protocol.Source, error) {
+		return protocol.Ask(s.explorer, protocol.Load{ID: id, Name: path, Cluster: cluster, Attached: protocol.Attached{Files: files}})
+	}
+	loaded, err := load(path, s.cluster, files...)
+	if err != nil {
+		return site.Source{}, err
+	}
+	s.errs.Notes(loaded.Notes)
+	if len(files) > 1 {
+		files = slices.DeleteFunc(files, func(file protocol.File) bool {
+			_, err := load("trial", "", file)
+			return err != nil
+		})
+	}
+	absolute, err := filepath.Abs(path)
+	source := site.Source{ID: path, Name: filepath.Base(absolute), Cluster: loaded.Cluster}
+	for _, file := range files {
+		relative, _ := filepath.Rel(path, file.Name)
+		source.Files = append(source.Files, protocol.File{Name: filepath.ToSlash(filepath.Join(source.Name, relative)), Read: file.Read})
+	}
+	return source, err
+}

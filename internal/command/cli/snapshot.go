@@ -1,0 +1,83 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/spf13/cobra"
+	"k8s.io/client-go/tools/clientcmd"
+	"sigs.k8s.io/yaml"
+
+	"github.com/kindscope/kindscope/internal/command/kubeclient"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+)
+
+func (s *session) snapshotCommand() *cobra.Command {
+	var repository repositoryFlags
+	var kubeconfig, context, namespace, timeout string
+	command := &cobra.Command{
+		Use: "snapshot PATH...", Short: "Fetch the live objects that some manifests need, for --live",
+		Long: "Reads from the current kubeconfig's cluster each manifest's live twin, its Namespace and CRD, and the LimitRanges,\n" +
+			"quotas, policies and webhook configurations that bear on it. It only reads, and leaves out every Secret's values.",
+		Example: "  kindscope snapshot manifests/ > live.yaml\n  kindscope plan manifests/ --live live.yaml",
+		Args:    needs(1, -1),
+		RunE: func(command *cobra.Command, paths []string) error {
+			return s.opened(func(paths []string) error {
+				files, err := s.manifestFiles(paths, repository)
+				if err != nil {
+					return err
+				}
+				config, err := kubeclient.Config(kubeconfig, context)
+				if err != nil {
+					return err
+				}
+				if config.Timeout, err = clientcmd.ParseTimeout(timeout); err != nil {
+					return fmt.Errorf("--request-timeout: %w", err)
+				}
+				own := kubeclient.Namespace(kubeconfig, context)
+				needed, err := protocol.Ask(s.explorer, protocol.Needs{Attached: protocol.Attached{Files: files}, Namespace: cmp.Or(namespace, own)})
+				if err != nil {
+					return err
+				}
+				if len(needed) == 0 {
+					return protocol.NotFoundError("the input holds no object")
+				}
+				snapshot, err := kubeclient.TakeSnapshot(command.Context(), config, needed)
+				if err != nil {
+					return err
+				}
+				if namespace == "" && own != "default" {
+					s.errs.Notes([]string{fmt.Sprintf("Objects that name no namespace were looked for in the context's, so check them with --namespace %s.", own)})
+				}
+				return s.printSnapshot(snapshot)
+			})(command, paths)
+		},
+	}
+	repository.register(command)
+	flags := command.Flags()
+	flags.StringVar(&kubeconfig, "kubeconfig", "", "`path` of the kubeconfig (default: $KUBECONFIG, or ~/.kube/config)")
+	flags.StringVar(&context, "context", "", "`name` of the kubeconfig's context to use")
+	flags.StringVarP(&namespace, "namespace", "n", "", "`name` of the namespace of objects that name none (default: the context's)")
+	flags.StringVar(&timeout, "request-timeout", "1m", "`duration` to wait for each request; 0 means no limit")
+	return command
+}
+
+func (s *session) printSnapshot(snapshot *kubeclient.Snapshot) error {
+	for _, missing := range snapshot.Missing {
+		s.errs.Notes([]string{"Not in the snapshot: " + missing})
+	}
+	list := map[string]any{"apiVersion": "v1", "kind": "List", "items": snapshot.Items}
+	if s.output == "json" {
+		s.out.JSON(list)
+		return nil
+	}
+	encoded, err := yaml.Marshal(list)
+	if err != nil {
+		return err
+	}
+	for _, missing := range snapshot.Missing {
+		s.out.Line("# Not in the snapshot: %s", missing)
+	}
+	_, err = s.out.Write(encoded)
+	return err
+}

@@ -1,0 +1,68 @@
+package report
+
+import (
+	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/terminal"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+)
+
+// jsonProblem is a problem as the command prints it: its path is in its message, and its first fix also stands alone.
+type jsonProblem struct {
+	diag.Problem
+	Fix  *diag.Fix `json:"fix,omitempty"`
+	Hint string    `json:"hint,omitempty"`
+}
+
+// JSONProblems gives problems the form in which they are printed.
+func JSONProblems(problems []diag.Problem) []jsonProblem {
+	printed := make([]jsonProblem, len(problems))
+	for i, problem := range problems {
+		printed[i].Hint = hint(problem)
+		if printed[i].Problem, printed[i].Message = problem, problem.Text(); len(problem.Fixes) > 0 {
+			printed[i].Fix = &problem.Fixes[0]
+		}
+	}
+	return printed
+}
+
+type jsonObject struct {
+	protocol.Object
+	Problems []jsonProblem `json:"problems"`
+}
+
+// jsonReport writes each object as it comes, and holds back only the problems that belong to none.
+type jsonReport struct {
+	*terminal.Terminal
+	written  int
+	problems []diag.Problem
+}
+
+func (r *jsonReport) Add(found protocol.Result) {
+	r.problems = append(r.problems, found.Problems...)
+	for _, object := range found.Objects {
+		lead := ",\n    "
+		if r.written++; r.written == 1 {
+			lead = "{\n  \"objects\": [\n    "
+		}
+		_, _ = r.WriteString(lead)
+		_, _ = r.Write(terminal.EncodeJSON(jsonObject{object, JSONProblems(object.Problems)}, "    "))
+	}
+}
+
+func (r *jsonReport) Finish(total Tally) {
+	lead := "\n  ]"
+	if r.written == 0 {
+		lead = "{\n  \"objects\": []"
+	}
+	summary := map[string]int{
+		"files": total.Files, "objects": total.Objects, "accepted": total.Accepted, "rejected": total.Rejected,
+		"unchecked": total.Unchecked, "errors": total.Errors, "warnings": total.Warnings, "silenced": total.Silenced,
+	}
+	skipped := terminal.EncodeJSON(append([]input.Skipped{}, total.Skipped...), "  ")
+	problems := terminal.EncodeJSON(JSONProblems(r.problems), "  ")
+	if total.Across != nil {
+		lead += ",\n  \"across\": " + string(terminal.EncodeJSON(total.Across, "  "))
+	}
+	_, _ = r.WriteString(lead + ",\n  \"problems\": " + string(problems) + ",\n  \"skipped\": " + string(skipped) + ",\n  \"summary\": " + string(terminal.EncodeJSON(summary, "  ")) + "\n}\n")
+}

@@ -1,0 +1,180 @@
+package report
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/terminal"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+)
+
+// Tally sums up a run.
+type Tally struct {
+	Files, Objects, Accepted, Rejected, Unchecked int
+	Errors, Warnings, Silenced                    int
+	// Releases has a line for each, when several were asked for.
+	Releases []string
+	// Across says where, between those releases, a verdict turns.
+	Across *protocol.Across
+	// Built says what was rendered, such as "2 charts".
+	Built   []string
+	Skipped []input.Skipped
+	// Verbose lists what was skipped, rather than only counting it.
+	Verbose bool
+	// KnowsPlaceholders is set when the user has said what to do with them.
+	KnowsPlaceholders bool
+	// Downloaded reports whether a pack is in the cache.
+	Downloaded func(pack string) bool
+
+	schemaOnly int
+	unknowable string
+	packs      map[protocol.Pack]bool
+	// strangers is set by an unknown kind that no pack declares.
+	strangers bool
+	// placeholders is set by an error about a ${NAME}.
+	placeholders bool
+}
+
+// Add counts a result.
+func (t *Tally) Add(found protocol.Result) {
+	t.Silenced += found.Silenced
+	for _, problem := range found.Problems {
+		t.count(problem)
+	}
+	for _, object := range found.Objects {
+		t.Objects++
+		for _, problem := range object.Problems {
+			t.count(problem)
+			t.strangers = t.strangers || problem.Code == diag.UnknownKind && problem.IsError() && object.Pack == nil
+		}
+		if object.Pack != nil {
+			if t.packs == nil {
+				t.packs = map[protocol.Pack]bool{}
+			}
+			t.packs[*object.Pack] = true
+		}
+		switch object.Verdict {
+		case protocol.Accepted:
+			// A release that is less well known adds to the sentence, and the fullest one is kept.
+			t.Accepted, t.unknowable = t.Accepted+1, max(t.unknowable, object.Unknowable)
+			if object.CheckedBy == protocol.CheckedBySchema {
+				t.schemaOnly++
+			}
+		case protocol.Rejected:
+			t.Rejected++
+		case protocol.Unchecked:
+			t.Unchecked++
+		}
+	}
+}
+
+func (t *Tally) count(problem diag.Problem) {
+	switch problem.Severity {
+	case diag.Error:
+		t.Errors++
+		t.placeholders = t.placeholders || problem.Code != diag.Template && strings.Contains(problem.Excerpt, "${")
+	case diag.Warning:
+		t.Warnings++
+	}
+}
+
+// Summary prints the last lines of a run.
+func Summary(t *terminal.Terminal, total Tally) {
+	notChecked(t, total)
+	if total.Across != nil {
+		turns(t, *total.Across)
+	}
+	for _, release := range total.Releases {
+		t.Line("%s", release)
+	}
+	if len(total.Built) > 0 {
+		t.Line("Built %s.", strings.Join(total.Built, " and "))
+	}
+	style, silenced := terminal.Green, ""
+	if total.Errors > 0 {
+		style = terminal.Red
+	}
+	if total.Silenced > 0 {
+		silenced = fmt.Sprintf(", %d silenced", total.Silenced)
+	}
+	t.Line("%s", t.Paint(style, fmt.Sprintf("%s in %s: %d accepted, %d rejected, %d unchecked; %s, %s%s.", terminal.Count(total.Objects, "object"), terminal.Count(total.Files, "file"),
+		total.Accepted, total.Rejected, total.Unchecked, terminal.Count(total.Errors, "error"), terminal.Count(total.Warnings, "warning"), silenced)))
+	var used []string
+	for _, pack := range total.sortedPacks(true) {
+		used = append(used, pack.Label())
+	}
+	if len(used) > 0 {
+		t.Line("Packs: %s.", strings.Join(used, ", "))
+	}
+	if total.schemaOnly > 0 {
+		t.Line("Only the schema was checked for %s; a server checks more.", terminal.Count(total.schemaOnly, "accepted object"))
+	}
+	if total.unknowable != "" {
+		t.Line("%s", t.Paint(terminal.Dim, total.unknowable))
+	}
+}
+
+func (t Tally) sortedPacks(used bool) []protocol.Pack {
+	sorted := slices.SortedFunc(maps.Keys(t.packs), func(a, b protocol.Pack) int { return strings.Compare(a.Name, b.Name) })
+	return slices.DeleteFunc(sorted, func(pack protocol.Pack) bool { return pack.Used != used })
+}
+
+// notChecked says what was skipped or unknown, and the flags that would check it.
+func notChecked(t *terminal.Terminal, total Tally) {
+	for _, hint := range total.hints() {
+		t.Line("%s %s", t.Paint(terminal.Cyan, "hint:"), hint)
+	}
+	Skipped(t, total.Skipped, total.Verbose, "; --render builds kustomizations and charts")
+}
+
+// Skipped counts in one line what wasn't read. The advice is given if any of it is part of a build.
+func Skipped(t *terminal.Terminal, all []input.Skipped, verbose bool, advice string) {
+	counts := map[input.Reason]int{}
+	for _, skipped := range all {
+		if counts[skipped.Reason]++; verbose {
+			t.Line("%s", t.Paint(terminal.Dim, fmt.Sprintf("skipped %s: %s", skipped.Reason, skipped.File)))
+		}
+	}
+	var parts []string
+	for _, reason := range slices.Sorted(maps.Keys(counts)) {
+		parts = append(parts, terminal.Count(counts[reason], string(reason)))
+	}
+	if !slices.ContainsFunc(all, func(s input.Skipped) bool { return s.Renderable }) {
+		advice = ""
+	}
+	if !verbose {
+		advice += "; --verbose lists them"
+	}
+	if len(parts) > 0 {
+		t.Line("Skipped %s%s.", strings.Join(parts, ", "), advice)
+	}
+}
+
+// hints name the flags that would check the unknown kinds, or excuse a placeholder.
+func (t Tally) hints() (hints []string) {
+	var flags, absent []string
+	for _, pack := range t.sortedPacks(false) {
+		if flags = append(flags, "--pack "+pack.Name); t.Downloaded == nil || !t.Downloaded(pack.Name) {
+			absent = append(absent, pack.Name)
+		}
+	}
+	if len(flags) > 3 {
+		flags = []string{"--pack all"}
+	}
+	if len(absent) > 0 {
+		hints = append(hints, fmt.Sprintf("to check the kinds of known projects, run `kindscope packs add %s`, then add `%s`", strings.Join(absent, " "), strings.Join(flags, " ")))
+	} else if len(flags) > 0 {
+		hints = append(hints, fmt.Sprintf("to check the kinds of known projects, add `%s`", strings.Join(flags, " ")))
+	}
+	if t.strangers {
+		hints = append(hints, unknownKindHint)
+	}
+	if t.placeholders && !t.KnowsPlaceholders {
+		hints = append(hints, "`--placeholders` takes each `${NAME}` for an unknown value, and `--var NAME=VALUE` fills one in")
+	}
+	return hints
+}

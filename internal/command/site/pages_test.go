@@ -1,0 +1,77 @@
+package site
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/samples"
+	"github.com/kindscope/kindscope/scheme"
+)
+
+// engineWith has loaded a cluster, under the ID "dump", that serves one kind.
+func engineWith(t *testing.T, apiVersion, plural, kind string) protocol.Asker {
+	t.Helper()
+	engine := scheme.New(scheme.Options{Samples: samples.FS})
+	dump := `{"kind": "APIResourceList", "groupVersion": "` + apiVersion + `", "resources": [{"name": "` + plural + `", "kind": "` + kind + `"}]}`
+	_, loadErr := protocol.Ask(engine, protocol.Load{ID: "dump", Name: "dump", Attached: protocol.Attached{Files: []protocol.File{protocol.FileOf("dump.json", []byte(dump))}}})
+	_, useErr := protocol.Ask(engine, protocol.Use{Sources: []string{"dump"}})
+	if err := errors.Join(loadErr, useErr); err != nil {
+		t.Fatal(err)
+	}
+	return engine
+}
+
+var styled = Site{indexFile: []byte("<title>Kindscope</title>"), "v-1/style.css": nil}
+
+func TestPagesReplaceOnlyThoseOfAnEarlierSite(t *testing.T) {
+	dir := t.TempDir()
+	write := func(engine protocol.Asker, baseURL string) error {
+		whole, err := styled.WithPages(engine, baseURL)
+		if err != nil {
+			t.Fatal(err)
+		}
+		return whole.Write(dir)
+	}
+	expect := func(want ...string) {
+		t.Helper()
+		pages, _ := fs.Glob(os.DirFS(dir), "kinds/*/*/*")
+		sitemaps, _ := fs.Glob(os.DirFS(dir), "*.xml")
+		if got := append(pages, sitemaps...); !slices.Equal(got, want) {
+			t.Errorf("got %v, want %v", got, want)
+		}
+	}
+	kites, balls := engineWith(t, "air.example.com/v1", "kites", "Kite"), engineWith(t, "toys.example.com/v2", "balls", "Ball")
+	if err := errors.Join(write(kites, "https://example.com"), writeFile(dir, "kinds/mine/v1/Notes.html", []byte("mine"))); err != nil {
+		t.Fatal(err)
+	}
+	expect("kinds/air.example.com/v1/Kite.html", "kinds/mine/v1/Notes.html", "sitemap.xml")
+	if err := write(balls, ""); err != nil {
+		t.Fatal(err)
+	}
+	expect("kinds/mine/v1/Notes.html", "kinds/toys.example.com/v2/Ball.html")
+
+	if err := writeFile(dir, sitemapFile, []byte("mine")); err != nil {
+		t.Fatal(err)
+	}
+	err := write(balls, "https://example.com")
+	if kept, _ := os.ReadFile(filepath.Join(dir, sitemapFile)); err == nil || string(kept) != "mine" {
+		t.Errorf("another's sitemap became %q, %v", kept, err)
+	}
+}
+
+func TestTheBaseURLIsAFolderOnTheWeb(t *testing.T) {
+	engine := engineWith(t, "air.example.com/v1", "kites", "Kite")
+	for baseURL, good := range map[string]bool{
+		"https://example.com/a": true, "http://example.com:8080/a/index.html": true,
+		"example.com/a": false, "/a": false, "ftp://example.com": false, "https://example.com/#/browse": false, "https://me:word@example.com/": false,
+	} {
+		if _, err := styled.WithPages(engine, baseURL); (err == nil) != good {
+			t.Errorf("%s: %v", baseURL, err)
+		}
+	}
+}

@@ -1,0 +1,111 @@
+package site
+
+import (
+	"bytes"
+	"errors"
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"testing/fstest"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+)
+
+var assets = fstest.MapFS{
+	"index.html": {Data: []byte(`<title>Kindscope</title><script src="$FOLDER/main.js"></script><script>$SITE</script>`)},
+	"sw.js":      {Data: []byte("serve()")},
+	"main.js":    {Data: []byte("run()")},
+}
+
+func build(t *testing.T, options Options) (site Site, folder string) {
+	t.Helper()
+	site, err := New(assets, options)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return site, string(regexp.MustCompile(`v-[0-9a-f]+`).Find(site[indexFile]))
+}
+
+func withSource(name, content string) Options {
+	return Options{Sources: []Source{{Name: name, Files: []protocol.File{protocol.FileOf(name, []byte(content))}}}}
+}
+
+func TestWithoutThePage(t *testing.T) {
+	if _, err := New(fstest.MapFS{".gitkeep": {}}, Options{}); !errors.Is(err, ErrNotBuilt) {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheFolderFollowsTheContent(t *testing.T) {
+	folders := map[string]bool{}
+	for _, options := range []Options{{}, {}, {Release: "1.30"}, withSource("a", "1"), withSource("a", "2"), withSource("b", "2")} {
+		_, folder := build(t, options)
+		folders[folder] = true
+	}
+	if len(folders) != 5 {
+		t.Errorf("%d folders for 5 different sites", len(folders))
+	}
+}
+
+func TestTheServiceWorkerListsEveryFile(t *testing.T) {
+	site, _ := build(t, withSource("a", "1"))
+	for name := range site {
+		if name != indexFile && name != serviceWorker && !bytes.Contains(site[serviceWorker], []byte(`"`+name+`"`)) {
+			t.Errorf("%s wouldn't be there offline", name)
+		}
+	}
+}
+
+func TestASourcesNameStaysText(t *testing.T) {
+	site, _ := build(t, withSource("</script><b>", ""))
+	if bytes.Contains(site[indexFile], []byte("<b>")) {
+		t.Errorf("index.html = %s", site[indexFile])
+	}
+}
+
+func TestATeachersLessonReplacesItsNamesake(t *testing.T) {
+	lessons, err := readLessons(Options{Lessons: fstest.MapFS{
+		"discovery.md": {Data: []byte("# Ours\n\nShort.\n")},
+		"extra.md":     {Data: []byte("# Extra\n\nShort.\n")},
+	}})
+	if err != nil || lessons[3].Title != "Ours" || lessons[len(lessons)-1].Title != "Extra" {
+		t.Errorf("got %d lessons, %v", len(lessons), err)
+	}
+}
+
+func TestWriteReplacesOnlyItsOwn(t *testing.T) {
+	dir := t.TempDir()
+	first, oldFolder := build(t, Options{})
+	second, newFolder := build(t, Options{Release: "1.30"})
+	if err := errors.Join(os.WriteFile(filepath.Join(dir, "CNAME"), nil, 0o644), first.Write(dir), second.Write(dir)); err != nil {
+		t.Fatal(err)
+	}
+	for name, want := range map[string]bool{"CNAME": true, newFolder + "/main.js": true, oldFolder: false} {
+		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
+			t.Errorf("%s: %v", name, err)
+		}
+	}
+
+	if err := os.WriteFile(filepath.Join(dir, indexFile), []byte("my blog"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if err := second.Write(dir); err == nil || !strings.Contains(err.Error(), "isn't Kindscope's") {
+		t.Errorf("over another site: %v", err)
+	}
+}
+
+func TestServe(t *testing.T) {
+	site, folder := build(t, Options{})
+	for path, want := range map[string]int{"/": http.StatusOK, "/" + folder + "/main.js": http.StatusOK, "/main.js": http.StatusNotFound} {
+		reply := httptest.NewRecorder()
+		site.ServeHTTP(reply, httptest.NewRequest(http.MethodGet, path, nil))
+		immutable := strings.Contains(reply.Header().Get("Cache-Control"), "immutable")
+		if reply.Code != want || immutable != strings.Contains(path, folder) {
+			t.Errorf("%s: %d, %v", path, reply.Code, reply.Header())
+		}
+	}
+}

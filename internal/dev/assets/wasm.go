@@ -1,0 +1,68 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+)
+
+// program is one of the main packages under wasm/.
+type program struct {
+	name string
+	// quality is Brotli's.
+	quality int
+	// workspace is the go.work file that it needs, if any.
+	workspace string
+	flags     []string
+	// shrinking are flags that a quick build leaves out, so that the programs share what is compiled.
+	shrinking []string
+}
+
+var (
+	// Without inlining the download is a seventh smaller. The runtime, drawing and reading keep it, for their speed.
+	page = program{name: "page", quality: 11, shrinking: inliningOnly("runtime", "internal/...", "./app/...", "./scheme/internal/document", "strings", "bytes", "unicode/utf8")}
+	// The tag leaves out gRPC's tracing, which would add 28 MB. At a higher quality, compressing would take minutes.
+	rulesEngine = program{name: "rules", quality: 9, workspace: "wasm/rules/rules.work", flags: []string{"-tags", "grpcnotrace"}}
+
+	programs = []program{page, rulesEngine}
+)
+
+func inliningOnly(packages ...string) []string {
+	flags := []string{"-gcflags=all=-l"}
+	for _, pattern := range packages {
+		flags = append(flags, "-gcflags="+pattern+"=")
+	}
+	return flags
+}
+
+// file is in Brotli, but IIS would serve no .br file.
+func (p program) file() string { return p.name + ".wasm.bin" }
+
+func (p program) command(verb string, flags ...string) *exec.Cmd {
+	workspace := "off"
+	if p.workspace != "" {
+		// The go command refuses a path that stays relative.
+		workspace, _ = filepath.Abs(p.workspace)
+	}
+	command := exec.Command("go", slices.Concat([]string{verb}, p.flags, flags, []string{"./wasm/" + p.name})...)
+	command.Env = append(os.Environ(), "GOOS=js", "GOARCH=wasm", "GOWORK="+workspace)
+	return command
+}
+
+func (p program) build() error {
+	// The binary is kept, so that Go links it again only when something has changed.
+	binary := filepath.Join(workDir, p.name+".wasm")
+	flags := []string{"-buildvcs=false", "-ldflags=-s -w", "-o", binary}
+	if !*quick {
+		flags = append(flags, p.shrinking...)
+	}
+	if _, err := output(p.command("build", flags...)); err != nil {
+		return err
+	}
+	data, err := os.ReadFile(binary)
+	if err != nil {
+		return err
+	}
+	return writeCompressed(p.file(), data, brotli(p.quality))
+}

@@ -1,0 +1,191 @@
+# Probes of what Kubernetes' changelog and source say has changed. Model-written; see probes in ../corpus.go.
+base: {apiVersion: v1, kind: Pod, metadata: {name: p, labels: {rev: "1"}}, spec: {containers: [{name: c, image: i}]}}
+at: spec.containers.0
+features:
+- env: [{name: A, value: b}]
+- envFrom: [{prefix: A, configMapRef: {name: m}}, {secretRef: {name: s}}]
+- env: [{name: A, valueFrom: {fieldRef: {fieldPath: status.hostIPs}}}]
+- env: [{name: A, valueFrom: {resourceFieldRef: {resource: limits.hugepages-2Mi, divisor: 1Mi}}}]
+- {env: [{name: A, valueFrom: {fileKeyRef: {key: A, path: p, volumeName: v}}}], /spec.volumes: [{name: v, emptyDir: {}}]}
+- env: [{name: A, valueFrom: {secretKeyRef: {name: s, key: k}}}]
+- lifecycle: {preStop: {sleep: {seconds: 5}}}
+- lifecycle: {postStart: {httpGet: {port: 80, host: h, httpHeaders: [{name: A, value: b}]}}}
+- {lifecycle: {stopSignal: SIGUSR1}, /spec.os: {name: linux}}
+- livenessProbe: {grpc: {port: 80, service: s}, terminationGracePeriodSeconds: 5}
+- startupProbe: {httpGet: {port: 80, protocol: HTTP2}}
+- resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]
+- {restartPolicy: Never, restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [42]}}]}
+- {resources: {claims: [{name: g, request: r}]}, /spec.resourceClaims: [{name: g, resourceClaimName: gpu}]}
+- {resources: {claims: [{name: g}]}, /spec.resourceClaims: [{name: g, source: {resourceClaimName: gpu}}]}
+- securityContext: {appArmorProfile: {type: Localhost, localhostProfile: p}}
+- securityContext: {seccompProfile: {type: Localhost, localhostProfile: p}}
+- {securityContext: {procMount: Unmasked}, /spec.hostUsers: false}
+- {securityContext: {windowsOptions: {hostProcess: true}}, /spec.hostNetwork: true}
+- {volumeMounts: [{name: v, mountPath: /d, readOnly: true, recursiveReadOnly: Enabled}], /spec.volumes: [{name: v, emptyDir: {}}]}
+- {volumeMounts: [{name: v, mountPath: /d, subPath: s}], /spec.volumes: [{name: v, image: {reference: r, pullPolicy: Always}}]}
+- ports: [{containerPort: 80, hostPort: 80, hostIP: 192.0.2.1, name: http}]
+cases:
+- env: [{name: "A:b", value: b}]
+- env: [{name: "1A", value: b}]
+- env: [{name: "A=b", value: b}]
+- env: [{name: "..", value: b}]
+- envFrom: [{prefix: "A:", configMapRef: {name: m}}]
+- lifecycle: {preStop: {sleep: {seconds: 31}}}
+- lifecycle: {postStart: {sleep: {seconds: 0}}}
+- lifecycle: {preStop: {sleep: {seconds: 5}, exec: {command: [a]}}}
+- lifecycle: {preStop: {tcpSocket: {port: 80}}}
+- restartPolicy: Always
+- restartPolicy: OnFailure
+- {restartPolicy: Never, restartPolicyRules: [{action: RestartAllContainers, exitCodes: {operator: In, values: [42]}}]}
+- {resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}], /spec.restartPolicy: Never}
+- resources: {requests: {cpu: 100m, memory: 1Mi}}
+- resources: {limits: {cpu: 100m, memory: 100m}}
+- resources: {limits: {cpu: 1, hugepages-2Mi: 3Mi}}
+- resources: {limits: {cpu: 1, deviceclass.resource.kubernetes.io/gpu: 1}}
+- resources: {limits: {example.com/gpu: 1500m}}
+- resources: {requests: {ephemeral-storage: 100m}}
+- securityContext: {procMount: Unmasked}
+- securityContext: {procMount: Default}
+- securityContext: {capabilities: {add: [CAP_SYS_ADMIN]}, allowPrivilegeEscalation: false}
+- securityContext: {runAsUser: 0, runAsNonRoot: true}
+- {securityContext: {runAsUser: 70000}, /spec.hostUsers: false}
+- {securityContext: {appArmorProfile: {type: RuntimeDefault}}, /spec.os: {name: windows}}
+- {securityContext: {appArmorProfile: {type: RuntimeDefault}}, /metadata.annotations: {container.apparmor.security.beta.kubernetes.io/c: unconfined}}
+- ports: [{containerPort: 80}, {containerPort: 80}]
+- ports: [{containerPort: 80, hostIP: 192.0.2.1}]
+- ports: [{containerPort: 80, hostPort: 80, hostIP: 192.0.2.010}]
+- ports: [{containerPort: 80, hostPort: 81}, {containerPort: 80}]
+- {ports: [{containerPort: 80, name: a}], /spec.containers.1: {name: d, image: i, ports: [{containerPort: 80, name: a}]}}
+- {ports: [{containerPort: 80}], /spec.hostNetwork: true}
+- {ports: [{containerPort: 80, hostPort: 81}], /spec.hostNetwork: true}
+- {volumeDevices: [{name: v, devicePath: /d}], /spec.volumes: [{name: v, persistentVolumeClaim: {claimName: c}}], /spec.hostUsers: false}
+- {volumeDevices: [{name: v, devicePath: /d}], /spec.volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]}
+- {volumeMounts: [{name: v, mountPath: /d, subPathExpr: s}], /spec.volumes: [{name: v, image: {reference: r}}]}
+- {volumeMounts: [{name: v, mountPath: /d}], /spec.volumes: [{name: v, image: {reference: r}}]}
+- {volumeMounts: [{name: v, mountPath: "/d:x"}], /spec.volumes: [{name: v, emptyDir: {}}]}
+- image: " i"
+- image: "I:Not valid"
+---
+base: {apiVersion: v1, kind: Pod, metadata: {name: p, labels: {rev: "1"}}, spec: {containers: [{name: c, image: i}]}}
+at: spec
+features:
+- initContainers: [{name: s, image: i, restartPolicy: Always, readinessProbe: {tcpSocket: {port: 80}}, lifecycle: {preStop: {exec: {command: [a]}}}}]
+- dnsConfig: {nameservers: [192.0.2.1], searches: [example.com], options: [{name: ndots, value: "1"}]}
+- hostAliases: [{ip: 192.0.2.1, hostnames: [a]}]
+- hostnameOverride: box.example.com
+- resources: {limits: {cpu: "2", memory: 1Gi}, requests: {cpu: "1"}}
+- schedulingGates: [{name: example.com/g}]
+- resourceClaims: [{name: g, resourceClaimTemplateName: t}]
+- securityContext: {supplementalGroupsPolicy: Strict, fsGroupChangePolicy: Always}
+- securityContext: {seLinuxChangePolicy: MountOption}
+- securityContext: {sysctls: [{name: net.core.somaxconn, value: "1"}]}
+- securityContext: {appArmorProfile: {type: Localhost, localhostProfile: p}}
+- tolerations: [{key: k, operator: Gt, value: "5", effect: NoExecute, tolerationSeconds: 5}]
+- topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: DoNotSchedule, minDomains: 2, nodeAffinityPolicy: Honor, nodeTaintsPolicy: Ignore}]
+- topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: ScheduleAnyway, matchLabelKeys: [rev], labelSelector: {matchLabels: {a: b}}}]
+- affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, matchLabelKeys: [rev], labelSelector: {matchExpressions: [{key: a, operator: In, values: [b]}]}}]
+- affinity.podAntiAffinity.preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, podAffinityTerm: {topologyKey: z, mismatchLabelKeys: [rev], labelSelector: {}, namespaceSelector: {matchExpressions: [{key: a, operator: In, values: [b]}]}}}]
+- affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms: [{matchExpressions: [{key: a, operator: In, values: [b]}], matchFields: [{key: metadata.name, operator: In, values: [node]}]}]
+- affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {matchExpressions: [{key: a, operator: Gt, values: ["1"]}]}}]
+- imagePullSecrets: [{name: s}]
+- volumes: [{name: v, csi: {driver: d.example.com, nodePublishSecretRef: {name: s}}}]
+- volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {accessModes: [ReadWriteOncePod], volumeAttributesClassName: gold, resources: {requests: {storage: 1Gi}}}}}}]
+- volumes: [{name: v, projected: {sources: [{clusterTrustBundle: {name: b, path: p}}]}}]
+- volumes: [{name: v, projected: {sources: [{podCertificate: {signerName: example.com/s, keyType: ED25519, credentialBundlePath: p}}]}}]
+- volumes: [{name: v, projected: {sources: [{serviceAccountToken: {path: p, expirationSeconds: 3600}}, {configMap: {name: m, items: [{key: k, path: q}]}}]}}]
+- volumes: [{name: v, downwardAPI: {items: [{path: p, fieldRef: {fieldPath: metadata.name}}]}}]
+- volumes: [{name: v, secret: {secretName: s, items: [{key: k, path: p, mode: 256}]}}]
+cases:
+- /metadata.annotations: {container.apparmor.security.beta.kubernetes.io/c: runtime/default}
+- /metadata.annotations: {container.apparmor.security.beta.kubernetes.io/c: localhost/p}
+- /metadata.annotations: {container.apparmor.security.beta.kubernetes.io/c: wrong}
+- /metadata.annotations: {seccomp.security.alpha.kubernetes.io/pod: runtime/default}
+- /metadata.annotations: {container.seccomp.security.alpha.kubernetes.io/c: localhost/p}
+- /metadata.annotations: {controller.kubernetes.io/pod-deletion-cost: much}
+- /metadata.annotations: {scheduler.alpha.kubernetes.io/critical-pod: ""}
+- /metadata.annotations: {security.alpha.kubernetes.io/sysctls: a=b}
+- /metadata.name: a.b
+- /metadata.finalizers: [hold]
+- {/metadata.name: null, /metadata.generateName: a.}
+- dnsConfig.searches: [.]
+- dnsConfig.searches: [a_b.example.com, _sip.example.com]
+- dnsConfig.searches: [a, b, c, d, e, f, g]
+- dnsConfig.searches: [$64.$64.$64, $64.$64]
+- dnsConfig.nameservers: [192.0.2.053]
+- dnsConfig.nameservers: ["::ffff:192.0.2.1"]
+- dnsConfig.nameservers: ["2001:DB8:0::1"]
+- hostAliases: [{ip: 192.0.2.010, hostnames: [a]}]
+- {hostUsers: false, hostNetwork: true}
+- {hostUsers: false, hostPID: true}
+- {hostUsers: false, hostIPC: true}
+- {hostUsers: false, volumes: [{name: v, hostPath: {path: /a}}]}
+- {hostUsers: false, os: {name: windows}}
+- {hostnameOverride: a, hostNetwork: true}
+- {hostnameOverride: a, setHostnameAsFQDN: true}
+- {hostNetwork: true, securityContext.sysctls: [{name: net.core.somaxconn, value: "1"}]}
+- {hostIPC: true, securityContext.sysctls: [{name: kernel.shmmax, value: "1"}]}
+- securityContext.sysctls: [{name: net/core/somaxconn, value: "1"}]
+- securityContext.seLinuxChangePolicy: Recursive
+- securityContext.seccompProfile: {type: RuntimeDefault}
+- {hostNetwork: true, initContainers: [{name: s, image: i, ports: [{containerPort: 80, hostPort: 81}]}]}
+- initContainers: [{name: s, image: i, restartPolicy: Never}]
+- initContainers: [{name: s, image: i, restartPolicy: Always}]
+- initContainers: [{name: s, image: i, resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]
+- initContainers: [{name: s, image: i, resizePolicy: [{resourceName: cpu, restartPolicy: NotRequired}]}]
+- initContainers: [{name: s, image: i, restartPolicy: Always, resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]
+- initContainers: [{name: s, image: i, restartPolicy: Always, lifecycle: {preStop: {sleep: {seconds: 0}}}}]
+- initContainers: [{name: s, image: i, env: [{name: "a:b"}], resources: {limits: {cpu: 1}}}]
+- {resources: {limits: {cpu: 1}}, containers.0.resources: {limits: {cpu: 2}}}
+- {resources: {limits: {cpu: 2}}, containers.0.resources: {requests: {cpu: 1}}}
+- {resources: {requests: {cpu: 2}}, containers.0.resources: {limits: {cpu: 2, memory: 1Gi}}}
+- resources: {limits: {memory: 1Gi, hugepages-2Mi: 2Mi}}
+- resources: {limits: {ephemeral-storage: 1Gi}}
+- {resources: {limits: {cpu: 1}}, os: {name: windows}}
+- {schedulingGates: [{name: g}], nodeName: node}
+- terminationGracePeriodSeconds: -5
+- {serviceAccount: a, serviceAccountName: b}
+- serviceAccount: a
+- nodeSelector: {beta.kubernetes.io/os: linux, node-role.kubernetes.io/master: ""}
+- tolerations: [{key: node-role.kubernetes.io/master, operator: Exists}]
+- topologySpreadConstraints: [{maxSkew: 1, topologyKey: failure-domain.beta.kubernetes.io/zone, whenUnsatisfiable: ScheduleAnyway, minDomains: 2}]
+- topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: ScheduleAnyway, matchLabelKeys: [rev], labelSelector: {matchLabels: {rev: b}}}]
+- topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: ScheduleAnyway, labelSelector: {matchExpressions: [{key: a, operator: In, values: [not valid]}]}}]
+- affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, matchLabelKeys: [rev], labelSelector: {matchLabels: {rev: b}}}]
+- affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z}]
+- volumes: [{name: v, projected: {sources: [{}]}}]
+- volumes: [{name: v, projected: {sources: [{secret: {name: a}, configMap: {name: b}}]}}]
+- volumes: [{name: v, projected: {sources: [{secret: {name: a, items: [{key: k, path: p}]}}, {serviceAccountToken: {path: p}}]}}]
+- volumes: [{name: v, configMap: {name: m, items: [{key: k, path: p}, {key: l, path: p}]}}]
+- volumes: [{name: v, gitRepo: {repository: r}}]
+- volumes: [{name: v, glusterfs: {endpoints: e, path: p}}]
+- volumes: [{name: v, cephfs: {monitors: [m]}}]
+- volumes: [{name: v, rbd: {monitors: [m], image: i}}]
+- volumes: [{name: v, photonPersistentDisk: {pdID: a}}]
+- volumes: [{name: v, flocker: {datasetName: a}}]
+- volumes: [{name: v, portworxVolume: {volumeID: a}}]
+- volumes: [{name: v, flexVolume: {driver: a}}]
+- volumes: [{name: v, iscsi: {targetPortal: a, iqn: "iqn.2001-04.com.example:a", lun: 0}}]
+- volumes: [{name: v, azureDisk: {diskName: a, diskURI: "https://example.com/a"}}]
+- volumes: [{name: v, emptyDir: {sizeLimit: 100m}}]
+- volumes: [{name: v, emptyDir: {}}, {name: v, emptyDir: {}}]
+---
+base: {apiVersion: apps/v1, kind: Deployment, metadata: {name: d}, spec: {selector: {matchLabels: {a: b}}, template: {metadata: {labels: {a: b}}, spec: {containers: [{name: c, image: i}]}}}}
+at: spec.template.spec
+cases:
+- {hostNetwork: true, containers.0.ports: [{containerPort: 80}]}
+- {hostNetwork: true, containers.0.ports: [{containerPort: 80, hostPort: 81}]}
+- containers.0.image: " i"
+- containers.0.resources: {limits: {cpu: 1}}
+- containers.0.env: [{name: "a:b"}, {name: A}, {name: A}]
+- containers.0.securityContext: {procMount: Unmasked}
+- containers.0.securityContext: {appArmorProfile: {type: RuntimeDefault}}
+- resources: {limits: {cpu: 1}}
+- terminationGracePeriodSeconds: -5
+- {serviceAccount: a, serviceAccountName: b}
+- ephemeralContainers: [{name: e, image: i}]
+- volumes: [{name: v, image: {}}]
+- topologySpreadConstraints: [{maxSkew: 1, topologyKey: z, whenUnsatisfiable: ScheduleAnyway, matchLabelKeys: [a], labelSelector: {matchLabels: {a: b}}}]
+- /spec.template.metadata.annotations: {container.apparmor.security.beta.kubernetes.io/c: runtime/default}
+- /spec.template.metadata.annotations: {seccomp.security.alpha.kubernetes.io/pod: runtime/default}
+- /spec.selector.matchExpressions: [{key: c, operator: NotIn, values: [not valid]}]
+- /metadata.name: a.b

@@ -1,0 +1,19 @@
+package diag
+
+// The codes of walking a folder, and of building its kustomizations and charts.
+var (
+	Unreadable = define("unreadable", Error, "A file or folder can't be read.",
+		"Nothing in it is checked. Mend its permissions, or exclude it.")
+	DanglingLink = define("dangling-link", Warning, "A symbolic link with a manifest's name leads to no file.",
+		"kubectl fails on it. Remove the link, or restore its target.")
+	RenderFailed = define("render-failed", Error, "A kustomization or chart doesn't build.",
+		"The message has the cause that Kustomize or Helm gives.")
+	RenderRefused = define("render-refused", Error, "A kustomization needs a remote base or a plugin, or a file from elsewhere.",
+		"Kindscope fetches nothing and runs no program that a repository names. Copy the base into the repository, or check the output of your own `kustomize build`.")
+	NotRendered = define("not-rendered", Warning, "A chart or kustomization needs a step that hasn't been run.",
+		"Helm isn't installed, the chart's dependencies aren't fetched, or a post-renderer's input isn't written. Its objects aren't checked.")
+	NeedsValues = define("needs-values", Warning, "A chart doesn't build with its default values.",
+		"Its objects aren't checked until it is given the values that it asks for.")
+	OutsideRoot = define("outside-root", Warning, "A kustomization reads a file outside its own folder.",
+		"Flux allows that. kubectl and Argo CD refuse it, unless Kustomize's load restrictor is switched off.")
+)

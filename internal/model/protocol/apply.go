@@ -1,0 +1,118 @@
+package protocol
+
+// What an apply does to an object.
+const (
+	Create    = "create"
+	Update    = "update"
+	Unchanged = "unchanged"
+)
+
+// ServerSideMode is the Write.ApplyMode of server-side apply. Any other is client-side.
+const ServerSideMode = "server"
+
+// ApplyOptions are kubectl's flags of the same names, and a Pod Security level.
+type ApplyOptions struct {
+	ServerSide bool
+	// FieldManager is empty for kubectl's own.
+	FieldManager   string
+	ForceConflicts bool
+	// Namespace is that of the objects that name none. It is empty for "default".
+	Namespace string
+	// PodSecurity, such as "baseline" or "restricted:v1.30", is enforced whatever a namespace's labels say.
+	PodSecurity string
+}
+
+// Live is what the cluster holds, and how manifests are sent to it.
+type Live struct {
+	// Applies makes the verdict that of `kubectl apply`, even when there are no Files.
+	Applies bool
+	Files   []File `json:"-"`
+	ApplyOptions
+}
+
+// Plan asks what an apply of the editor's text would do.
+type Plan struct {
+	Expects[PlanOfEditor]
+	Cursor Place
+}
+
+// PlanOfEditor counts the actions of the whole editor, and has the plan of the object at the cursor.
+type PlanOfEditor struct {
+	// Applies is false while nothing is known of the cluster. Nothing else is then set.
+	Applies bool
+	PlanTotals
+	Object Object
+}
+
+// PlanTotals counts objects by what happens to them.
+type PlanTotals struct {
+	Create    int `json:"create"`
+	Update    int `json:"update"`
+	Unchanged int `json:"unchanged"`
+	Rejected  int `json:"rejected"`
+}
+
+// Add counts an object.
+func (t *PlanTotals) Add(object Object) {
+	switch {
+	case object.Verdict == Rejected:
+		t.Rejected++
+	case object.Action == Create:
+		t.Create++
+	case object.Action == Update:
+		t.Update++
+	case object.Action == Unchanged:
+		t.Unchanged++
+	}
+}
+
+// ObjectPlan is what an apply does to one object, or would have done if it weren't rejected. It holds no value of a Secret.
+type ObjectPlan struct {
+	Changes []FieldChange `json:"changes"`
+	// Owners lists the fields by who owns them, those that change hands first.
+	Owners []FieldOwners `json:"owners,omitempty"`
+	// Note says what Changes can't show.
+	Note string `json:"note,omitempty"`
+}
+
+// FieldChange is one value that is Added, Removed or Changed.
+type FieldChange struct {
+	// Field spells a list's item by its key, as in containers[name=web].image.
+	Field  string `json:"field"`
+	Change string `json:"change"`
+	// Before and After are YAML.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// Block is set when one of them can't stand on the line of its key.
+	Block bool `json:"-"`
+	// Lines compares two texts of several lines, such as a file in a ConfigMap.
+	Lines []DiffLine `json:"lines,omitempty"`
+	// Line is where the manifest sets the field. It is zero for what the server, or an omission, brings about.
+	Line int `json:"line,omitempty"`
+}
+
+// FieldOwners are the fields that have the same managers, before and after.
+type FieldOwners struct {
+	Before []string `json:"before"`
+	After  []string `json:"after"`
+	Fields []string `json:"fields"`
+}
+
+// Needs asks which objects of a cluster the verdicts on some files depend on.
+type Needs struct {
+	Expects[[]Needed]
+	Attached
+	// Namespace is that of the objects that name none.
+	Namespace string
+}
+
+// Needed names an object of the input. Namespace is the one that it has if its kind turns out to have namespaces.
+type Needed struct {
+	GVK
+	Namespace, Name string
+	// Node is the one that a Pod names, and Enforce a Namespace's EnforceLabel.
+	Node, Enforce string
+}
+
+// EnforceLabel sets a namespace's Pod Security level.
+const EnforceLabel = "pod-security.kubernetes.io/enforce"

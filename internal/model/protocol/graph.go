@@ -1,0 +1,80 @@
+package protocol
+
+// Graph is a picture as data. The page lays it out, and draws it and its twin in words.
+type Graph struct {
+	Nodes []Node `json:"nodes"`
+	Edges []Edge `json:"edges,omitempty"`
+	// Omitted counts the nodes that were left out to keep the picture legible.
+	Omitted int `json:"omitted,omitempty"`
+}
+
+// What a node names, which gives it that word's colour.
+const (
+	GroupNode    = "group"
+	VersionNode  = "version"
+	KindNode     = "kind"
+	ResourceNode = "resource"
+)
+
+// The states of a node. The empty state is an ordinary one.
+const (
+	// NodeChosen is a result, a winner or a preferred version.
+	NodeChosen = "chosen"
+	// NodeDropped was considered and ruled out.
+	NodeDropped = "dropped"
+	// NodeAbsent is referred to, but isn't there.
+	NodeAbsent  = "absent"
+	NodeWarning = "warning"
+	NodeFailed  = "failed"
+)
+
+// Node is a box, with a Caption above its Label and a Note beneath.
+type Node struct {
+	Label   string `json:"label"`
+	Caption string `json:"caption,omitempty"`
+	Note    string `json:"note,omitempty"`
+	Names   string `json:"names,omitempty"`
+	State   string `json:"state,omitempty"`
+	// A node leads to the page of a Kind, or else to a Place in the editor, if it has either.
+	Kind  GVK   `json:"kind,omitzero"`
+	Place Place `json:"place,omitzero"`
+}
+
+// Edge is an arrow between two nodes, by their indexes.
+type Edge struct {
+	From  int    `json:"from"`
+	To    int    `json:"to"`
+	Label string `json:"label,omitempty"`
+	// Weak edges are dashed.
+	Weak bool `json:"weak,omitempty"`
+}
+
+// Add adds a node, with an arrow from each of some others, and returns its index.
+func (g *Graph) Add(node Node, from ...int) int {
+	g.Nodes = append(g.Nodes, node)
+	for _, source := range from {
+		g.Edges = append(g.Edges, Edge{From: source, To: len(g.Nodes) - 1})
+	}
+	return len(g.Nodes) - 1
+}
+
+// Follow adds a node at the end of a labelled arrow, and returns its index.
+func (g *Graph) Follow(from int, label string, node Node) int {
+	to := g.Add(node)
+	g.Edges = append(g.Edges, Edge{From: from, To: to, Label: label, Weak: node.State == NodeDropped || node.State == NodeAbsent})
+	return to
+}
+
+// Trimmed keeps the first nodes, and the edges between them.
+func (g Graph) Trimmed(most int) Graph {
+	if len(g.Nodes) <= most {
+		return g
+	}
+	trimmed := Graph{Nodes: g.Nodes[:most], Omitted: g.Omitted + len(g.Nodes) - most}
+	for _, edge := range g.Edges {
+		if edge.From < most && edge.To < most {
+			trimmed.Edges = append(trimmed.Edges, edge)
+		}
+	}
+	return trimmed
+}

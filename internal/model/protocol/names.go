@@ -1,0 +1,220 @@
+package protocol
+
+import "cmp"
+
+// Resource is one entry of discovery.
+type Resource struct {
+	GVK
+	Resource     string        `json:"resource"`
+	Namespaced   bool          `json:"namespaced"`
+	Singular     string        `json:"singular,omitempty"`
+	ShortNames   []string      `json:"shortNames,omitempty"`
+	Categories   []string      `json:"categories,omitempty"`
+	Verbs        []string      `json:"verbs,omitempty"`
+	Subresources []Subresource `json:"subresources,omitempty"`
+	// Preferred is set when this is the preferred version of its group.
+	Preferred   bool   `json:"preferred,omitempty"`
+	Deprecation string `json:"deprecation,omitempty"`
+	// Pack is the name and version of the pack that supplies it.
+	Pack string `json:"pack,omitempty"`
+	// Purpose and Summary are set only in a Listing that asked for them.
+	Purpose string `json:"purpose,omitempty"`
+	Summary string `json:"summary,omitempty"`
+}
+
+// Subresource is a path under an object, such as status or scale.
+type Subresource struct {
+	Name  string   `json:"name"`
+	Kind  string   `json:"kind"`
+	Verbs []string `json:"verbs,omitempty"`
+}
+
+// Qualified is the plural with its group, as kubectl takes it.
+func (r Resource) Qualified() string {
+	if r.Group == "" {
+		return r.Resource
+	}
+	return r.Resource + "." + r.Group
+}
+
+// Scope is the word for where the resource's objects live.
+func (r Resource) Scope() string {
+	if r.Namespaced {
+		return "Namespaced"
+	}
+	return "Cluster"
+}
+
+// URL is the path of the collection. An empty namespace means all of them.
+func (r Resource) URL(namespace string) string {
+	url := "/apis/" + r.APIVersion()
+	if r.Group == "" {
+		url = "/api/" + r.Version
+	}
+	if r.Namespaced && namespace != "" {
+		url += "/namespaces/" + namespace
+	}
+	return url + "/" + r.Resource
+}
+
+// Browse asks for the resources that pass a filter.
+type Browse struct {
+	Expects[Listing]
+	Filter string
+	Scope  string // "namespaced", "cluster" or empty
+	Verb   string
+	// SortBy is a column of the table, with "-" before it for descending, or ByPurpose. Empty keeps discovery's order.
+	SortBy string
+	// Closed names the groups whose resources are counted but left out.
+	Closed        []string
+	Offset, Limit int
+	Summaries     bool
+}
+
+// Listing is a page of resources.
+type Listing struct {
+	Resources []Resource `json:"resources"`
+	// Groups are those of this page, in order, with how many of their resources matched.
+	Groups  []GroupCount `json:"groups"`
+	Matched int          `json:"matched"`
+	Total   int          `json:"total"`
+	More    bool         `json:"more,omitempty"`
+}
+
+// GroupCount is a heading of the tree.
+type GroupCount struct {
+	Group string `json:"group"`
+	Count int    `json:"count"`
+}
+
+// Kind asks for the head of a kind's page.
+type Kind struct {
+	Expects[KindPage]
+	Side Side
+	GVK  GVK
+}
+
+// KindPage describes a kind. Resource is nil, and Absent says why, when the catalog doesn't serve it.
+type KindPage struct {
+	Catalog  string     `json:"catalog"`
+	Resource *Resource  `json:"resource,omitempty"`
+	Absent   string     `json:"absent,omitempty"`
+	Versions []Resource `json:"versions,omitempty"`
+}
+
+// Resolve asks what `kubectl get Query` means.
+type Resolve struct {
+	Expects[Resolution]
+	Query string
+}
+
+// Resolution is what kubectl would list, and why.
+type Resolution struct {
+	Query   string     `json:"query"`
+	Error   string     `json:"error,omitempty"`
+	Matches []Resource `json:"matches"`
+	// Names are the objects asked for, as in `pod/web`.
+	Names []string `json:"names,omitempty"`
+	// Namespace is that of -n, and AllNamespaces is set by -A.
+	Namespace     string   `json:"namespace,omitempty"`
+	AllNamespaces bool     `json:"allNamespaces,omitempty"`
+	Steps         []Reason `json:"steps"`
+	Losers        []Loser  `json:"losers,omitempty"`
+	Notes         []string `json:"notes,omitempty"`
+	Suggestions   []string `json:"suggestions,omitempty"`
+}
+
+// InNamespace is the namespace of kubectl's request, or "" for all of them.
+func (r Resolution) InNamespace() string {
+	if r.AllNamespaces {
+		return ""
+	}
+	return cmp.Or(r.Namespace, "default")
+}
+
+// Reason is one step of a resolution. Names in Text stand between backquotes.
+type Reason struct {
+	Title      string      `json:"title"`
+	Text       string      `json:"text"`
+	Candidates []Candidate `json:"candidates,omitempty"`
+	// Stage is the part of the mapper that took the step.
+	Stage string `json:"-"`
+}
+
+// Candidate is a kind that a step considered.
+type Candidate struct {
+	GVK
+	Resource string `json:"resource"`
+	// Rank is the place in the priority order of the first entry that covers it.
+	Rank   int  `json:"rank,omitempty"`
+	Chosen bool `json:"chosen,omitempty"`
+}
+
+// Loser also answers to a name, but isn't what kubectl picks.
+type Loser struct {
+	Resource
+	// Claim is what the name is to it: "plural", "singular", "kind" or "short name".
+	Claim string `json:"claim"`
+	// Reach is the shortest name checked to resolve to it, or empty when none does.
+	Reach string `json:"reach"`
+}
+
+// Priority asks for the priority orders and the contested names.
+type Priority struct{ Expects[Priorities] }
+
+// Priorities are the orders that settle every ambiguous name.
+type Priorities struct {
+	Resources []PriorityEntry `json:"resourcePriority"`
+	Kinds     []PriorityEntry `json:"kindPriority"`
+	Contests  []Contest       `json:"contested"`
+	Notes     []string        `json:"notes,omitempty"`
+}
+
+// PriorityEntry is one pattern of a priority order.
+type PriorityEntry struct {
+	Group   string `json:"group"`
+	Version string `json:"version"`
+	Reason  string `json:"reason"`
+	Source  string `json:"source,omitempty"`
+}
+
+// Contest is a name that more than one resource answers to.
+type Contest struct {
+	Name string `json:"name"`
+	// Winners has several entries when a category of that name hides them all.
+	Winners []Resource `json:"winners"`
+	Claim   string     `json:"claim"`
+	Losers  []Loser    `json:"losers"`
+	// Warns is set when kubectl itself mentions the collision.
+	Warns bool `json:"kubectlWarns"`
+}
+
+// Preview asks what installing the CRDs of a loaded source would do to names.
+type Preview struct {
+	Expects[Impact]
+	Source string
+}
+
+// Impact lists each name of the new CRDs and its fate.
+type Impact struct {
+	Names []NameFate `json:"names"`
+	// Refused says why the server wouldn't install some of the CRDs, whose names are left out.
+	Refused []string `json:"refused,omitempty"`
+	Notes   []string `json:"notes,omitempty"`
+}
+
+// The fates of a name.
+const (
+	TakesOver = "takes over"
+	Loses     = "loses"
+	Free      = "free"
+)
+
+// NameFate is what happens to one name. Rival is who has it now.
+type NameFate struct {
+	Name  string `json:"name"`
+	Claim string `json:"claim"`
+	CRD   string `json:"crd"`
+	Fate  string `json:"fate"`
+	Rival string `json:"rival,omitempty"`
+}

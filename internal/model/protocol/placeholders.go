@@ -1,0 +1,15 @@
+package protocol
+
+// Placeholders say what becomes of `${NAME}`. With neither field set, it is text like any other.
+type Placeholders struct {
+	// Unknown makes an unknown value of each one that has no value or default.
+	Unknown bool
+	// Values hold no line breaks.
+	Values map[string]string
+}
+
+// Any reports whether placeholders are read at all.
+func (p Placeholders) Any() bool { return p.Unknown || len(p.Values) > 0 }
+
+// References asks for the graph of what the editor's objects refer to: by selectors, names, keys and ports.
+type References struct{ Expects[Graph] }

@@ -1,0 +1,80 @@
+package protocol
+
+// MaxSourceBytes limits a source once it is unpacked.
+const MaxSourceBytes = 256 << 20
+
+// Load reads files as one source. It has no effect on answers until Use names it.
+type Load struct {
+	Expects[Source]
+	Attached
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Cluster chooses among the clusters of a kubectl cache. Without it the first is read.
+	Cluster string `json:"cluster,omitempty"`
+	// Again is set for files that have been loaded before and weren't Damaged. Their CRDs' schemas stay unread until they are needed.
+	Again bool `json:"again,omitempty"`
+}
+
+// Use chooses what answers are made from, and forgets the loaded sources that it doesn't name.
+type Use struct {
+	Expects[Done]
+	// Release is empty for the default: that of a loaded dump's server, or else the newest.
+	Release string `json:"release"`
+	// Gates is in the syntax of the server's --feature-gates.
+	Gates   string   `json:"gates,omitempty"`
+	Sources []string `json:"sources"`
+	// Packs are the names of downloaded packs.
+	Packs []string `json:"-"`
+	// AsOffered treats them as a site does.
+	AsOffered bool `json:"-"`
+	// Aside are kept for Compare and Preview but add nothing to the catalog.
+	Aside []string `json:"aside,omitempty"`
+}
+
+// Source describes what one dump, folder or archive held.
+type Source struct {
+	ID    string   `json:"id"`
+	Name  string   `json:"name"`
+	Holds []string `json:"holds"`
+	Notes []string `json:"notes,omitempty"`
+	// Skipped are the files that are something else, such as a licence.
+	Skipped  []string `json:"-"`
+	Clusters []string `json:"clusters,omitempty"`
+	Cluster  string   `json:"cluster,omitempty"`
+	// Damaged is set when a file that should be a source can't be read.
+	Damaged bool `json:"damaged,omitempty"`
+	// Unused is set in an Overview for a dump that a later one has replaced.
+	Unused bool `json:"unused,omitempty"`
+}
+
+// Describe asks what the catalog is made from.
+type Describe struct{ Expects[Overview] }
+
+// Overview describes the catalog.
+type Overview struct {
+	Release  string   `json:"release"`
+	Releases []string `json:"releases"`
+	// Server is the version of the server whose dump is loaded, when the dump tells.
+	Server string `json:"server,omitempty"`
+	// FromDump is set when a dump has replaced the release's list of resources.
+	FromDump bool     `json:"fromDump"`
+	Groups   int      `json:"groups"`
+	Kinds    int      `json:"kinds"`
+	Sources  []Source `json:"sources"`
+	// Missing names what the sources lack, and what stands in for it.
+	Missing []string `json:"missing,omitempty"`
+	// Gaps are those of Missing that leave resources out, and so bear on every answer.
+	Gaps []string `json:"-"`
+}
+
+// Serves asks for the kinds of the cluster in use, on another release if one is named.
+type Serves struct {
+	Expects[ServedKinds]
+	Release string
+}
+
+// ServedKinds is a cluster's release, and each kind in each version.
+type ServedKinds struct {
+	Release string
+	Kinds   []GVK
+}

@@ -1,0 +1,53 @@
+package cluster
+
+import (
+	"fmt"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/difference"
+	"github.com/kindscope/kindscope/scheme/internal/gate"
+	"github.com/kindscope/kindscope/scheme/internal/release"
+)
+
+// switchGates sets the gates of the chosen release, and says which of them can't count.
+func switchGates(gates string, contents *catalog.Contents) error {
+	target, notes, err := targetOf(release.Number(contents.Release.Name), gates)
+	contents.Target, contents.Gaps = target, append(contents.Gaps, notes...)
+	return err
+}
+
+func targetOf(minor int, gates string) (gate.Target, []string, error) {
+	target, notes, err := gate.NewTarget(minor, gates)
+	named, _ := gate.Parse(gates)
+	for _, name := range target.Names() {
+		if _, byName := named[name]; byName && !gate.In(name, gate.Newest).Switchable() && difference.FieldsBehind(name) == nil {
+			notes = append(notes, fmt.Sprintf("What the feature gate `%s` does to manifests is unknown: the rules are those of 1.%d, where it can't be switched.", name, gate.Newest))
+		}
+	}
+	return target, notes, err
+}
+
+// ListGates has the gates that the cluster's release can switch, those that bear on manifests first.
+func (c *Cluster) ListGates() protocol.GateList {
+	target := c.Catalog.Target
+	list := protocol.GateList{Release: c.Catalog.Release.Name}
+	// New has refused gates that can't be read.
+	_, list.Notes, _ = targetOf(target.Minor, c.Spec.Gates)
+	var others []protocol.Gate
+	for _, name := range gate.Names() {
+		state := gate.In(name, target.Minor)
+		if !state.Switchable() {
+			continue
+		}
+		listed := protocol.Gate{Name: name, Stage: state.Stage, Default: state.On, On: target.On(name), Life: gate.Life(name), Fields: difference.FieldsBehind(name)}
+		if listed.Fields == nil {
+			others = append(others, listed)
+		} else {
+			listed.Toggled = gate.Toggle(c.Spec.Gates, name, target)
+			list.Gates = append(list.Gates, listed)
+		}
+	}
+	list.Gates = append(list.Gates, others...)
+	return list
+}

@@ -1,0 +1,113 @@
+package document
+
+import (
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+)
+
+// Substitution replaces the bytes of a document from Start to End, on one line, with text that has no line break.
+type Substitution struct {
+	Start, End int
+	Text       string
+	// StandsIn is set when Text means nothing to the user, so that messages name what was written instead.
+	StandsIn bool
+}
+
+// substituted is what moves a substituted document's problems back to the text as it was written.
+type substituted struct {
+	written Document
+	// changes are by line, and from left to right.
+	changes  map[int][]change
+	standIns *strings.Replacer
+}
+
+// change has columns of the substituted text.
+type change struct {
+	Substitution
+	column, width, writtenWidth int
+}
+
+// Substitute returns the document with substitutions made, which must be in order. Its problems are placed in the original.
+func (d Document) Substitute(substitutions []Substitution) Document {
+	if len(substitutions) == 0 {
+		return d
+	}
+	s := &substituted{written: d, changes: map[int][]change{}}
+	var text []byte
+	var standIns []string
+	at, done := splitter{line: 1, column: 1}, 0
+	for _, next := range substitutions {
+		at.text = d.Text[done:next.Start]
+		text = append(append(text, at.text...), next.Text...)
+		at.skip(len(at.text))
+		written, width := d.Text[next.Start:next.End], utf8.RuneCountInString(next.Text)
+		s.changes[at.line] = append(s.changes[at.line], change{next, at.column, width, utf8.RuneCount(written)})
+		if at.column, done = at.column+width, next.End; next.StandsIn {
+			standIns = append(standIns, next.Text, string(written))
+		}
+	}
+	s.standIns = strings.NewReplacer(standIns...)
+	d.Text, d.substituted = append(text, d.Text[done:]...), s
+	return d
+}
+
+// IsSubstituted reports whether the text isn't as it was written.
+func (d Document) IsSubstituted() bool { return d.substituted != nil }
+
+// AsWritten puts what the user wrote in place of the stand-ins in a text.
+func (d Document) AsWritten(text string) string {
+	if d.substituted == nil {
+		return text
+	}
+	return d.substituted.standIns.Replace(text)
+}
+
+// column moves a column back. One inside a change goes to the start of what was written, or for a span's end to its end.
+func (s *substituted) column(line, column int, isEnd bool) int {
+	shift := 0
+	for _, c := range s.changes[line] {
+		switch {
+		case column < c.column || column == c.column && (c.width > 0 || !isEnd):
+			return column + shift
+		case column < c.column+c.width && !isEnd:
+			return c.column + shift
+		case column < c.column+c.width:
+			return c.column + shift + c.writtenWidth
+		}
+		shift += c.writtenWidth - c.width
+	}
+	return column + shift
+}
+
+func (s *substituted) span(span diag.Span) diag.Span {
+	span.Column, span.EndColumn = s.column(span.Line, span.Column, false), s.column(span.EndLine, span.EndColumn, true)
+	return span
+}
+
+// restore words a problem in the terms of the written text. Its spans are left to InFile.
+func (s *substituted) restore(problem diag.Problem, written *Parsed) diag.Problem {
+	for _, text := range []*string{&problem.Message, &problem.Original, &problem.Path, &problem.Field} {
+		*text = s.standIns.Replace(*text)
+	}
+	quoted := written.Problem(problem.Code, s.span(problem.Span), "")
+	problem.Excerpt, problem.ExcerptColumn = quoted.Excerpt, quoted.ExcerptColumn
+	problem.Fixes = slices.DeleteFunc(slices.Clone(problem.Fixes), func(fix diag.Fix) bool { return slices.ContainsFunc(fix.Edits, s.losesPlaceholder) })
+	return problem
+}
+
+// losesPlaceholder reports whether an edit would overwrite a placeholder, or copy its value.
+func (s *substituted) losesPlaceholder(edit diag.Edit) bool {
+	for line, changes := range s.changes {
+		for _, c := range changes {
+			before := line < edit.Line || line == edit.Line && c.column+c.width <= edit.Column
+			after := line > edit.EndLine || line == edit.EndLine && c.column >= edit.EndColumn
+			if !before && !after || c.Text != "" && strings.Contains(edit.Text, c.Text) {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,98 @@
+package engine
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/compare"
+	"github.com/kindscope/kindscope/scheme/internal/naming"
+)
+
+func (e *Engine) handleComparisons() {
+	handle(e, func(q protocol.Compare) (protocol.Comparison, error) {
+		found, sides, err := e.compare(q.Old, q.New)
+		if err != nil {
+			return protocol.Comparison{}, err
+		}
+		comparison := found.Comparison()
+		comparison.OldSide, comparison.NewSide = sides[0].Side, sides[1].Side
+		return comparison, nil
+	})
+	handle(e, func(q protocol.CompareFiles) (protocol.Breakages, error) {
+		found, _, err := e.compare(q.Old, q.New)
+		if err != nil {
+			return protocol.Breakages{}, err
+		}
+		found.Accept(q.Accept)
+		problems, err := found.Problems(q.Files, e.settings.MaxDocumentBytes)
+		return protocol.Breakages{Comparison: found.Comparison(), Problems: problems}, err
+	})
+}
+
+// side is a side of a comparison as it was found. Its entry is nil when it has no kind, or lacks the one asked for.
+type side struct {
+	protocol.Side
+	catalog *catalog.Catalog
+	entry   *catalog.Entry
+}
+
+func (e *Engine) compare(old, next protocol.Side) (found *compare.Found, sides [2]side, err error) {
+	if (old.Kind == "") != (next.Kind == "") {
+		return nil, sides, errors.New("a kind can only be compared with another kind")
+	}
+	for i, asked := range []protocol.Side{old, upgradeOf(old, next)} {
+		if sides[i], err = e.findSide(asked); err != nil {
+			return nil, sides, err
+		}
+	}
+	if old.Kind == "" {
+		return compare.Catalogs(sides[0].catalog, sides[1].catalog, e.settings.Rules), sides, nil
+	}
+	// One name on both sides follows a kind, which a side may lack. Two names must each be found.
+	if old.Kind != next.Kind || sides[0].entry == nil && sides[1].entry == nil {
+		for i := range sides {
+			if sides[i], err = e.lastServing(sides[i]); err != nil {
+				return nil, sides, err
+			}
+		}
+	}
+	return compare.Kinds(sides[0].catalog, sides[1].catalog, sides[0].entry, sides[1].entry, e.settings.Rules), sides, nil
+}
+
+func (e *Engine) findSide(asked protocol.Side) (side, error) {
+	c, err := e.catalog(asked)
+	found := side{Side: asked, catalog: c}
+	if err != nil || asked.Kind == "" {
+		return found, err
+	}
+	gvk, isLink := protocol.ParseLink(asked.Kind)
+	if !isLink {
+		// A name that doesn't resolve has the zero GVK, which no catalog has.
+		resource, _ := naming.LookupKind(c, asked.Kind)
+		gvk = resource.GVK
+	}
+	if found.entry = c.Kind(gvk); found.entry != nil {
+		found.Kind = gvk.Link()
+	}
+	return found, nil
+}
+
+// lastServing takes a version that is gone from the last release that had it, unless the side names its cluster.
+func (e *Engine) lastServing(asked side) (side, error) {
+	if asked.entry != nil {
+		return asked, nil
+	}
+	if asked.Release == "" && asked.Source == "" {
+		// The names were read to build the catalog.
+		releases, _ := e.library.Names()
+		for _, name := range slices.Backward(releases) {
+			if older, err := e.findSide(protocol.Side{Release: name, Kind: asked.Kind}); err != nil || older.entry != nil {
+				return older, err
+			}
+		}
+	}
+	return asked, protocol.NotFoundError(fmt.Sprintf("`%s` isn't a kind of %s", asked.Kind, asked.catalog.Name()))
+}

@@ -1,0 +1,138 @@
+package engine
+
+import (
+	"cmp"
+	"errors"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/difference"
+	"github.com/kindscope/kindscope/scheme/internal/release"
+	"github.com/kindscope/kindscope/scheme/internal/upgrade"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/workspace"
+)
+
+func (e *Engine) handleUpgrades() {
+	handle(e, e.survey)
+	handle(e, e.upgrade)
+	handle(e, func(protocol.ListGates) (protocol.GateList, error) {
+		checker, err := e.checker(protocol.Side{})
+		if err != nil {
+			return protocol.GateList{}, err
+		}
+		return checker.ListGates(), nil
+	})
+}
+
+func (e *Engine) survey(q protocol.Survey) (protocol.Across, error) {
+	names, err := e.library.Names()
+	memory := &e.surveyed
+	if len(q.Releases) > 0 {
+		names, err = e.library.Between(q.Releases...)
+	}
+	if err != nil {
+		return protocol.Across{}, err
+	}
+	if len(q.Releases) > 0 || len(q.Files) > 0 {
+		memory = nil
+	}
+	var sides []protocol.Side
+	for _, name := range names {
+		sides = append(sides, protocol.Side{Release: name})
+	}
+	way, err := e.way(q.Files, e.settings, q.Leniency, sides)
+	if err != nil {
+		return protocol.Across{}, err
+	}
+	across, err := upgrade.Survey(way, memory)
+	across.Doubt = difference.Doubt(release.Number(names[0]))
+	return across, err
+}
+
+func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err error) {
+	if q.Old.Kind != "" || q.New.Kind != "" {
+		return report, errors.New("an upgrade is from one release or cluster to another, and not between kinds")
+	}
+	sides := []protocol.Side{q.Old, upgradeOf(q.Old, q.New)}
+	var ends [2]*verdict.Checker
+	for i, side := range sides {
+		if ends[i], err = e.checker(side); err != nil {
+			return report, err
+		}
+	}
+	from, to := ends[0].Catalog.Release.Name, ends[1].Catalog.Release.Name
+	oneCluster := sides[0].Source == sides[1].Source
+	if oneCluster {
+		// Both are built in, or there would be no checkers.
+		names, _ := e.library.Between(from, to)
+		if sides = nil; names[0] != from {
+			slices.Reverse(names)
+		}
+		for _, name := range names {
+			sides = append(sides, protocol.Side{Release: name, Source: q.Old.Source})
+		}
+	}
+	// One clock for every stop, so that only the release tells their stored objects apart.
+	settings, now := e.settings, e.settings.Now()
+	settings.Depth, settings.Now = protocol.DryRun, func() time.Time { return now }
+	way, err := e.way(q.Files, settings, q.Leniency, sides)
+	if err != nil {
+		return report, err
+	}
+	for i := 0; !oneCluster && i < len(ends); i++ {
+		way.Stops[i].Name, way.Stops[i].Minor = cmp.Or(e.loadedName(sides[i]), ends[i].Catalog.Release.Name), 0
+	}
+	report, err = upgrade.Report(way)
+	report.Doubt = difference.Doubt(min(release.Number(from), release.Number(to)))
+	return report, err
+}
+
+func (e *Engine) loadedName(side protocol.Side) string {
+	if loaded := e.loaded[side.Source]; loaded != nil {
+		return loaded.Name
+	}
+	return ""
+}
+
+// way takes some files, or without any the editor's, through the clusters of some sides.
+func (e *Engine) way(files []protocol.File, settings verdict.Settings, lenient protocol.Leniency, sides []protocol.Side) (way upgrade.Way, err error) {
+	settings.IgnoreMissingSchemas, settings.Silence, settings.Placeholders, way.Skips = lenient.IgnoreMissingSchemas, lenient.Silence, lenient.Placeholders, lenient.Skips
+	// Stops are asked for on all cores, and the engine is for one.
+	var engine sync.Mutex
+	open := func(side protocol.Side, withCRDs bool) (*workspace.Snapshot, *verdict.Checker, error) {
+		engine.Lock()
+		defer engine.Unlock()
+		base, err := e.checker(side)
+		if err != nil {
+			return nil, nil, err
+		}
+		plain := verdict.NewChecker(base.Cluster, settings)
+		if !withCRDs {
+			return nil, plain, nil
+		}
+		input := (*workspace.Snapshot)(nil)
+		if len(files) == 0 {
+			input = e.editor.Snapshot(base)
+		} else if input, err = workspace.Open(plain, files); err != nil {
+			return nil, nil, err
+		}
+		return input, verdict.NewChecker(input.Checker.Cluster, settings), nil
+	}
+	checkerOf := func(side protocol.Side, withCRDs bool) func() (*verdict.Checker, error) {
+		return sync.OnceValues(func() (*verdict.Checker, error) {
+			_, checker, err := open(side, withCRDs)
+			return checker, err
+		})
+	}
+	for _, side := range sides {
+		way.Stops = append(way.Stops, upgrade.Stop{Name: side.Release, Minor: release.Number(side.Release), Plain: checkerOf(side, false), WithCRDs: checkerOf(side, true)})
+	}
+	if len(files) == 0 {
+		way.Progress = e.editor.Progress
+	}
+	way.Input, _, err = open(protocol.Side{Source: sides[0].Source}, true)
+	return way, err
+}

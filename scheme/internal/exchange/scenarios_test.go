@@ -1,0 +1,11 @@
+package exchange_test
+
+import (
+	"testing"
+
+	"github.com/kindscope/kindscope/internal/dev/enginetest"
+	"github.com/kindscope/kindscope/scheme"
+	"github.com/kindscope/kindscope/scheme/rules"
+)
+
+func TestScenarios(t *testing.T) { enginetest.Verdicts(t, scheme.Options{Rules: rules.New()}) }

@@ -1,0 +1,82 @@
+package server
+
+import (
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+)
+
+// Response is the server's reply. Unlike a server, the rules go on after unknown fields.
+type Response struct {
+	// Undecodable is the error of a body that doesn't fit the kind's type. Nothing else has run.
+	Undecodable string
+	// Unknown are the paths of fields that strict decoding refuses.
+	Unknown  []string
+	Causes   []Cause
+	Warnings []string
+	// Notices are what apply and admission have to say short of refusing.
+	Notices []Cause
+	Stored  []byte
+	// Sent and Kept are the object before and after its strategy, when that changed more than status.
+	Sent, Kept []byte
+	// Old is the live object in the request's version.
+	Old []byte
+	// Merged is the object that the fields of causes refer to, when a merge or admission has had a hand in it.
+	Merged []byte
+	// Quotas are the ResourceQuotas that the request draws on, as it leaves them.
+	Quotas []Object
+	Steps  []protocol.Step
+}
+
+// Rejected reports whether the server would refuse.
+func (o Response) Rejected() bool { return o.Undecodable != "" || len(o.Unknown)+len(o.Causes) > 0 }
+
+// Reason sorts causes and notices by what can be done about them.
+type Reason string
+
+// The reasons of causes.
+const (
+	Invalid      Reason = ""              // the object breaks a rule, however it came about
+	Transition   Reason = "transition"    // it could be created so, but not changed so
+	Conflict     Reason = "conflict"      // another manager owns the field
+	Stale        Reason = "stale"         // it names a resourceVersion or uid that isn't the live one
+	Unmergeable  Reason = "unmergeable"   // kubectl or the field manager can't merge it
+	Unreadable   Reason = "unreadable"    // a live object doesn't fit its kind's type; in a notice, it is one that admission reads
+	NoNamespace  Reason = "no-namespace"  // its namespace doesn't exist
+	Denied       Reason = "denied"        // an admission plugin refuses it
+	HugeManifest Reason = "huge-manifest" // client-side apply's annotation passes the limit or, in a notice, nears it
+)
+
+// The reasons of notices.
+const (
+	Warned        Reason = "warned"          // by an admission plugin
+	PodsRefused   Reason = "pods-refused"    // the workload is accepted, and its Pods wouldn't be
+	Webhook       Reason = "webhook"         // a server would call it
+	NoLastApplied Reason = "no-last-applied" // client-side apply can't tell what was removed
+	Deleting      Reason = "deleting"        // the live object is being deleted
+	Supposed      Reason = "supposed"        // the answer rests on something that isn't known
+)
+
+// Cause is one cause of a refusal, or a notice.
+type Cause struct {
+	Reason Reason
+	// Field is in the server's spelling, which follows its internal types. It may be empty.
+	Field string
+	// Path, when set, is the place in Response.Merged, or else in the request's object.
+	Path []any
+	Type field.ErrorType
+	// Origin names the validator where Kubernetes does, such as "immutable" or "format=k8s-short-name".
+	Origin string
+	// Value is the offending value, if it is a scalar. For a quota, it is how many of a workload's Pods do fit.
+	Value  any
+	Detail string
+	// Text is the whole cause as the server prints it.
+	Text string
+	// OldPath, when set, is the place in Response.Old that the request changes.
+	OldPath []any
+	// Manager owns the field of a Conflict.
+	Manager string
+	// Plugin is the admission plugin that speaks, and Source the live object that it goes by.
+	Plugin string
+	Source Ref
+}

@@ -1,0 +1,124 @@
+package verdict
+
+import (
+	"errors"
+	"reflect"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/analyzer"
+	"github.com/kindscope/kindscope/scheme/internal/change"
+	"github.com/kindscope/kindscope/scheme/internal/document"
+	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/live"
+	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/server"
+)
+
+const unknowableOnApply = "These admission plugins didn't run: ServiceAccount, Priority, RuntimeClass, DefaultTolerationSeconds, DefaultStorageClass, " +
+	"DefaultIngressClass, StorageObjectInUseProtection and TaintNodesByCondition. The others saw only the live objects that were given. " +
+	"No webhook was called, and no address was allocated."
+
+// Applied is one object's part in an apply.
+type Applied struct {
+	// Checker gives its verdict again.
+	Checker *Checker
+	// View is what it read, and Written what it left in the cluster.
+	View    *live.View
+	Written []*live.Object
+	// Before and After are the object in the manifest's version. After is what was asked for when that is refused.
+	Before, After []byte
+}
+
+// Apply is Document for an apply: each object meets the cluster as those before it have left it.
+func (c *Checker) Apply(parsed *document.Parsed, state *live.State) Result {
+	var applied []Applied
+	result := c.document(parsed, func(object *manifest.Object) protocol.Object {
+		seeing := *c
+		seeing.view = state.View(c.Catalog, c.subjectOf(object))
+		done := Applied{Checker: &seeing, View: seeing.view}
+		checked := seeing.despiteUnknowns(object, func(known *manifest.Object) (checked protocol.Object) {
+			checked, done = seeing.apply(known)
+			return checked
+		})
+		for _, written := range done.Written {
+			state.Put(written)
+		}
+		applied = append(applied, done)
+		return checked
+	})
+	result.Applied = applied
+	return result
+}
+
+func (c *Checker) apply(object *manifest.Object) (protocol.Object, Applied) {
+	checked, pass := c.object(object, nil)
+	done := Applied{Checker: c, View: c.view}
+	var response *server.Response
+	if pass.Exchange != nil {
+		response = &pass.Exchange.Response
+		if done.Before, done.After = response.Old, response.Stored; done.After == nil {
+			done.After = response.Merged
+		}
+	}
+	if checked.Verdict != protocol.Rejected && pass.Entry != nil && c.view.Name != "" {
+		done.Written = c.view.Written(pass.Body, response)
+	}
+	return checked, done
+}
+
+func (c *Checker) subjectOf(object *manifest.Object) live.Subject {
+	subject := live.Subject{GVK: object.GVK, Name: object.Meta("name")}
+	if entry := c.Catalog.Map(object.GVK); entry != nil {
+		subject.GVK, subject.Namespace = entry.GVK, c.namespaceOf(object, entry)
+		subject.Unplaced = entry.Namespaced && object.Meta("namespace") == ""
+	}
+	if node, _ := (fieldpath.Path{"spec", "nodeName"}).Get(object.Value); object.GVK.Kind == "Pod" {
+		subject.Node, _ = node.(string)
+	}
+	return subject
+}
+
+// addCluster tells a request what is known of the cluster.
+func (c *Checker) addCluster(request *server.Request) {
+	set := c.Live
+	if set == nil || c.view == nil && set.PodSecurity == "" {
+		return
+	}
+	if request.Context = (&server.Context{PodSecurity: set.PodSecurity}); c.view != nil {
+		request.Verb, request.Manager, request.Force, request.Store = set.Verb, set.FieldManager, set.ForceConflicts, true
+		c.view.Complete(request)
+	}
+}
+
+// unreadableTwin is why the rules could say nothing, if the live object is to blame.
+func unreadableTwin(response server.Response) error {
+	if len(response.Causes) > 0 && response.Causes[0].Reason == server.Unreadable {
+		return errors.New("the live object can't be read (" + response.Causes[0].Text + ")")
+	}
+	return nil
+}
+
+// describeApply adds to a verdict what only an apply has.
+func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
+	if c.view == nil {
+		return
+	}
+	switch checked.Action = protocol.Update; {
+	case c.view.Old == nil:
+		checked.Action = protocol.Create
+	case checked.Verdict == protocol.Accepted && pass.Exchange != nil && c.changesNothing(pass.Exchange.Response):
+		checked.Action = protocol.Unchanged
+	}
+	if pass.Exchange != nil {
+		checked.Unknowable = unknowableOnApply + c.releaseDoubt(true)
+	}
+}
+
+// changesNothing counts client-side apply's annotation, as kubectl does when it says `configured`.
+func (c *Checker) changesNothing(response server.Response) bool {
+	before, after := manifest.Decode(response.Old), manifest.Decode(response.Stored)
+	annotation := fieldpath.Path{"metadata", "annotations", server.LastApplied}
+	was, _ := annotation.Get(before)
+	is, _ := annotation.Get(after)
+	return reflect.DeepEqual(change.Content(before), change.Content(after)) && (was == is || c.Live.Verb == server.ServerSideApply)
+}

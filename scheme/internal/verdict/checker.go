@@ -1,0 +1,74 @@
+// Package verdict says what each object is, and whether kubectl and the server would accept it:
+// it maps the object, sends it through the server's rules, and has the analyzers word what came of that.
+package verdict
+
+import (
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster"
+	"github.com/kindscope/kindscope/scheme/internal/live"
+	"github.com/kindscope/kindscope/scheme/internal/server"
+)
+
+// Settings are all that a verdict depends on besides the cluster.
+type Settings struct {
+	// Rules is nil when only schemas can be checked.
+	Rules                server.Rules
+	Depth                protocol.Depth
+	IgnoreMissingSchemas bool
+	// ExcuseKindsOfPacks leaves unchecked the unknown kinds that a pack declares.
+	ExcuseKindsOfPacks bool
+	Silence            []diag.Code
+	Placeholders       protocol.Placeholders
+	// References asks for the problems of references between objects.
+	References       bool
+	MaxDocumentBytes int
+	Now              func() time.Time
+	NameSuffix       string
+}
+
+// Checker gives verdicts on one cluster. It is safe for concurrent use.
+type Checker struct {
+	Settings
+	*cluster.Cluster
+	// handlers has the way to the rules of each kind that has come up.
+	handlers *sync.Map
+	// view is what an apply reads of the cluster. Without one, an object is created.
+	view *live.View
+}
+
+// NewChecker returns a checker.
+func NewChecker(c *cluster.Cluster, settings Settings) *Checker {
+	return &Checker{Settings: settings, Cluster: c, handlers: &sync.Map{}}
+}
+
+// At returns the same checker, going to another depth.
+func (c *Checker) At(depth protocol.Depth) *Checker {
+	other := *c
+	other.Depth = depth
+	return &other
+}
+
+func (c *Checker) handler(entry *catalog.Entry) (server.Handler, error) {
+	type load = func() (server.Handler, error)
+	cached, known := c.handlers.Load(entry)
+	if !known {
+		cached, _ = c.handlers.LoadOrStore(entry, sync.OnceValues(func() (server.Handler, error) {
+			switch {
+			case c.Rules == nil:
+				return nil, errors.New("the server's rules aren't loaded")
+			case entry.CRD != nil:
+				return c.Rules.Custom(c.asStored(entry.CRD), entry.Version)
+			case c.Catalog.BuiltIn(entry.Group):
+				return c.Rules.BuiltIn(entry.GVK)
+			}
+			return nil, errors.New("the server's rules need the kind's CRD")
+		}))
+	}
+	return cached.(load)()
+}

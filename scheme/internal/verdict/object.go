@@ -1,0 +1,108 @@
+package verdict
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"sync"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/analyzer"
+	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/check"
+	"github.com/kindscope/kindscope/scheme/internal/manifest"
+)
+
+const unknowable = "Admission plugins, webhooks, quotas, existing objects and address allocation can't be known offline."
+
+// Object checks one object. Trace, which may be nil, is told of the server's steps.
+func (c *Checker) Object(object *manifest.Object, trace func(protocol.Step)) protocol.Object {
+	checked, _ := c.object(object, trace)
+	return checked
+}
+
+func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (protocol.Object, *analyzer.Pass) {
+	pass := &analyzer.Pass{Catalog: c.Catalog, Object: object, Entry: c.Catalog.Map(object.GVK), View: c.view}
+	checked := c.identify(object, pass.Entry)
+	if pass.Entry != nil {
+		pass.Has, pass.Schema = analyzer.Entry, sync.OnceValue(func() check.Result { return check.Against(c.Catalog, pass.Entry, object, check.Whole) })
+	} else {
+		pass.Convert = func(to *catalog.Entry) *diag.Fix { return c.convertingFix(object, to) }
+	}
+	if c.Depth == protocol.Identify {
+		if metadata, isMap := object.Value["metadata"].(map[string]any); isMap {
+			checked.Metadata = manifest.Encode(metadata)
+		}
+	} else if pass.Entry == nil {
+		checked.Verdict, checked.CheckedBy, checked.Basis = protocol.Unchecked, protocol.CheckedBySchema, "Decided by the discovery of "+c.Catalog.Name()+", which doesn't have this kind."
+	} else {
+		c.explainBasis(&checked, pass, c.send(pass, trace))
+	}
+	if checked.Problems = pass.Run(); c.IgnoreMissingSchemas {
+		excuseUnknownKind(&checked)
+	}
+	c.namePack(&checked, pass.Entry)
+	if c.Depth != protocol.Identify && diag.HasError(checked.Problems) {
+		checked.Verdict, checked.Stored = protocol.Rejected, nil
+	}
+	c.describeApply(&checked, pass)
+	return checked, pass
+}
+
+func (c *Checker) identify(object *manifest.Object, entry *catalog.Entry) protocol.Object {
+	apiVersion, _ := object.Value["apiVersion"].(string)
+	checked := protocol.Object{
+		Line: object.Line(), APIVersion: apiVersion, Kind: object.GVK.Kind, Group: object.GVK.Group, Version: object.GVK.Version,
+		Name: object.Meta("name"), Namespace: object.Meta("namespace"), Release: c.Catalog.Release.Name,
+	}
+	if entry == nil {
+		return checked
+	}
+	checked.Resource, checked.Namespaced = entry.Resource.Resource, entry.Namespaced
+	if checked.URL = entry.URL(c.namespaceOf(object, entry)); checked.Name != "" {
+		checked.URL += "/" + checked.Name
+	}
+	return checked
+}
+
+// namespaceOf is the namespace that kubectl puts in the URL.
+func (c *Checker) namespaceOf(object *manifest.Object, entry *catalog.Entry) string {
+	if !entry.Namespaced {
+		return ""
+	}
+	return cmp.Or(object.Meta("namespace"), c.Live.DefaultNamespace())
+}
+
+// explainBasis gives the verdict that holds unless a problem is an error, and says what it rests on.
+func (c *Checker) explainBasis(checked *protocol.Object, pass *analyzer.Pass, whyNoRules error) {
+	checked.Verdict, checked.CheckedBy, checked.Unknowable = protocol.Accepted, protocol.CheckedByRules, unknowable+c.releaseDoubt(false)
+	switch {
+	case errors.Is(whyNoRules, errTooLarge):
+		checked.Basis = "Decided by the server's limit on a request; nothing else was checked."
+	case whyNoRules != nil && pass.Schema().Err != nil:
+		checked.Verdict, checked.CheckedBy, checked.Basis = protocol.Unchecked, "", "Not checked: "+pass.Schema().Err.Error()+"."
+	case whyNoRules != nil:
+		checked.CheckedBy = protocol.CheckedBySchema
+		checked.Basis = fmt.Sprintf("Only the schema was checked, that of %s: %v. A server checks more.", pass.Schema().Origin, whyNoRules)
+	case pass.Entry.CRD != nil:
+		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + ", with " + pass.Entry.CRD.Origin() + "."
+	default:
+		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + "." + c.releaseBasis()
+	}
+	if whyNoRules == nil && c.Depth == protocol.DryRun {
+		checked.Stored = pass.Exchange.Stored
+	}
+}
+
+// excuseUnknownKind leaves unchecked a kind that a CRD could supply.
+func excuseUnknownKind(checked *protocol.Object) {
+	for i, problem := range checked.Problems {
+		if problem.Code != diag.UnknownKind {
+			continue
+		}
+		if checked.Problems[i].Severity = diag.Note; checked.Verdict != "" {
+			checked.CheckedBy, checked.Basis = "", "Not checked: the kind is unknown."
+		}
+	}
+}

@@ -1,0 +1,43 @@
+package verdict
+
+import (
+	"fmt"
+
+	"github.com/kindscope/kindscope/scheme/internal/difference"
+	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/openapi"
+)
+
+// asStored is a CRD without what the cluster's release drops from it, such as CEL rules.
+func (c *Checker) asStored(crd *openapi.CRD) []byte {
+	rows := difference.For(openapi.CRDKind, c.Catalog.Target)
+	if !rows.Has(difference.Drops) {
+		return crd.Raw()
+	}
+	value := manifest.Decode(crd.Raw())
+	rows.Drop(value, nil)
+	return manifest.Encode(value)
+}
+
+// releaseBasis says how the rules were made to answer as another release, or with other gates.
+func (c *Checker) releaseBasis() (basis string) {
+	if c.Catalog.Release.Name != c.Rules.Release() {
+		basis = fmt.Sprintf(" It ran with the feature gates, CEL and known differences of 1.%d.", c.Catalog.Target.Minor)
+	}
+	if gates := c.Catalog.Target.Gates; gates != "" {
+		basis += " Feature gates: " + gates + "."
+	}
+	return basis
+}
+
+// releaseDoubt says what isn't known of the release's own answer.
+func (c *Checker) releaseDoubt(isApply bool) string {
+	switch {
+	case c.Rules == nil || c.Catalog.Release.Name == c.Rules.Release():
+	case c.Catalog.Target.Minor < difference.FirstExact:
+		return " " + difference.Doubt(c.Catalog.Target.Minor)
+	case isApply:
+		return " Updates and admission follow " + c.Rules.Release() + ", so a real server of this release may differ."
+	}
+	return ""
+}

@@ -1,0 +1,83 @@
+package verdict
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/analyzer"
+	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/check"
+	"github.com/kindscope/kindscope/scheme/internal/exchange"
+	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/release"
+	"github.com/kindscope/kindscope/scheme/internal/server"
+)
+
+var errTooLarge = errors.New("the request is too large")
+
+// send takes a pass's object through the server's rules, or says why they can't check it.
+func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
+	pass.Has, pass.Body = analyzer.Request, bodyOf(pass.Object, pass.Entry)
+	if len(pass.Body) > analyzer.MaxBody {
+		return errTooLarge
+	}
+	handle, err := c.handler(pass.Entry)
+	if err != nil {
+		return err
+	}
+	if check.HoldsHugeQuantity(pass.Object.Value) && slices.ContainsFunc(pass.Schema().Problems, func(p check.Problem) bool { return p.Code == diag.Limit }) {
+		return errors.New("the rules weren't run on a value past the limit")
+	}
+	schema := func(scope check.Scope) check.Result {
+		if scope == check.Whole {
+			return pass.Schema()
+		}
+		return check.Against(c.Catalog, pass.Entry, pass.Object, scope)
+	}
+	foreign := pass.Entry.CRD == nil && !c.Catalog.Is(c.Rules.Release())
+	if pass.Exchange, err = exchange.Send(handle, c.request(pass, trace != nil), pass.Object, schema, foreign); err != nil {
+		return err
+	}
+	if err := unreadableTwin(pass.Exchange.Response); err != nil {
+		pass.Exchange = nil
+		return err
+	}
+	if pass.Has = analyzer.Response; foreign {
+		pass.Foreign = c.Rules.Release()
+	}
+	for _, step := range pass.Exchange.AsWritten.Steps {
+		trace(step)
+	}
+	return nil
+}
+
+// bodyOf spells the kind as the server does, so that a lower-case one hides no other problem.
+func bodyOf(object *manifest.Object, entry *catalog.Entry) []byte {
+	if entry.Kind == object.GVK.Kind {
+		return object.Body()
+	}
+	respelled := maps.Clone(object.Value)
+	respelled["kind"] = entry.Kind
+	return manifest.Encode(respelled)
+}
+
+func (c *Checker) request(pass *analyzer.Pass, trace bool) server.Request {
+	entry := pass.Entry
+	request := server.Request{
+		Target:   c.Catalog.Target,
+		Resource: entry.Resource, Namespace: c.namespaceOf(pass.Object, entry), Object: pass.Body, Now: c.Now(), NameSuffix: c.NameSuffix, Trace: trace,
+		// Analyzers compare a status, and a CRD's schema, with what is stored.
+		Store: c.Depth == protocol.DryRun || !fieldpath.IsEmpty(pass.Object.Value["status"]) || openapi.IsCRD(entry.GVK),
+	}
+	// A version that is off by default has no recorded warning.
+	if entry.CRD == nil && !c.Catalog.Release.Serves(entry.GVK) {
+		request.DeprecatedBy = release.Number(c.Catalog.Release.Name)
+	}
+	c.addCluster(&request)
+	return request
+}

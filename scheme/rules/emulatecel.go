@@ -1,0 +1,59 @@
+package rules
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/google/cel-go/cel"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/apiserver/pkg/cel/environment"
+
+	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/gate"
+)
+
+const admissionGroup = "admissionregistration.k8s.io"
+
+// hasExpressions reports whether a group's objects hold CEL that no version setting reaches.
+func hasExpressions(group string) bool { return group == admissionGroup || group == "resource.k8s.io" }
+
+var languages sync.Map
+
+// language is what a release allows in a new expression: the language of the release before it.
+// Its variables have no types, which Kubernetes' own validation has checked.
+func language(minor int) (*cel.Env, error) {
+	loaded, _ := languages.LoadOrStore(minor, sync.OnceValues(func() (*cel.Env, error) {
+		var variables []cel.EnvOption
+		for _, name := range []string{"object", "oldObject", "request", "params", "namespaceObject", "authorizer", "variables", "device"} {
+			variables = append(variables, cel.Variable(name, cel.DynType))
+		}
+		return environment.MustBaseEnvSet(version.MajorMinor(1, uint(minor-1))).NewExpressionsEnv().Extend(variables...)
+	}))
+	return loaded.(func() (*cel.Env, error))()
+}
+
+func compileOn(minor int, expression string) error {
+	env, err := language(minor)
+	if err != nil {
+		return err
+	}
+	_, issues := env.Compile(expression)
+	return issues.Err()
+}
+
+// newerExpressions refuses those of a policy, a webhook or a device selector that only a later release can compile.
+func newerExpressions(object, live map[string]any, minor int) (causes field.ErrorList) {
+	fieldpath.Walk(object, func(path fieldpath.Path, value any) bool {
+		expression, isText := value.(string)
+		if !isText || !slices.Contains([]string{"expression", "messageExpression", "valueExpression"}, path.Key()) ||
+			fieldpath.Holds(live, func(stored any) bool { return stored == expression }) {
+			return len(path) == 0 || path[0] != "metadata"
+		}
+		if err := compileOn(minor, expression); err != nil && compileOn(gate.Newest, expression) == nil {
+			causes = append(causes, &field.Error{Type: field.ErrorTypeInvalid, Field: path.String(), BadValue: expression, Detail: "compilation failed: " + err.Error()})
+		}
+		return false
+	})
+	return causes
+}

@@ -1,0 +1,122 @@
+package rules
+
+import (
+	"sync"
+	"sync/atomic"
+
+	"k8s.io/apimachinery/pkg/util/version"
+	"k8s.io/apiserver/pkg/util/compatibility"
+	utilfeature "k8s.io/apiserver/pkg/util/feature"
+	basecompatibility "k8s.io/component-base/compatibility"
+	"k8s.io/component-base/featuregate"
+
+	"github.com/kindscope/kindscope/scheme/internal/gate"
+)
+
+// Kubernetes reads its feature gates and its CEL version from globals. Here those answer for the settings
+// that are held: requests with the same settings run side by side, and any other waits for them to end.
+var globals = struct {
+	sync.Mutex
+	free    sync.Cond
+	holders int
+	held    settings
+	// current is nil while nothing is held.
+	current atomic.Pointer[emulation]
+	made    map[settings]*emulation
+}{made: map[settings]*emulation{}}
+
+type settings struct {
+	gate.Target
+	// oldCEL is only for CRDs. Admission's validation keeps the first version that it sees, so it must never see an old one.
+	oldCEL bool
+}
+
+type emulation struct {
+	gates map[featuregate.Feature]bool
+	cel   basecompatibility.EffectiveVersion
+}
+
+// hold makes the globals those of a server until release is called. It must not be called while they are held.
+func hold(wanted settings) (release func()) {
+	if wanted.IsDefault() {
+		wanted = settings{}
+	}
+	globals.Lock()
+	defer globals.Unlock()
+	for globals.holders > 0 && globals.held != wanted {
+		globals.free.Wait()
+	}
+	if globals.holders++; globals.holders == 1 {
+		if globals.made[wanted] == nil {
+			globals.made[wanted] = newEmulation(wanted)
+		}
+		globals.current.Store(globals.made[wanted])
+	}
+	globals.held = wanted
+	return letGo
+}
+
+func letGo() {
+	globals.Lock()
+	defer globals.Unlock()
+	if globals.holders--; globals.holders == 0 {
+		globals.current.Store(nil)
+		globals.free.Broadcast()
+	}
+}
+
+func newEmulation(s settings) *emulation {
+	release := version.MajorMinor(1, uint(s.Minor))
+	e := &emulation{gates: map[featuregate.Feature]bool{}}
+	for name, specs := range utilfeature.DefaultMutableFeatureGate.GetAllVersioned() {
+		// The defaults are copied too, since a map answers several times faster.
+		if s == (settings{}) {
+			e.gates[name] = utilfeature.DefaultFeatureGate.Enabled(name)
+			continue
+		}
+		// A gate that came to switch off old behaviour says here what that was.
+		on := false
+		for _, spec := range specs {
+			if !spec.Version.GreaterThan(release) && spec.MinCompatibilityVersion == nil {
+				on = spec.Default
+			}
+		}
+		if gate.In(string(name), s.Minor).Stage != "" {
+			on = s.On(string(name))
+		}
+		e.gates[name] = on
+	}
+	if s.oldCEL {
+		e.cel = basecompatibility.NewEffectiveVersionFromString(release.String(), "", "")
+	}
+	return e
+}
+
+type heldGates struct {
+	featuregate.MutableVersionedFeatureGate
+}
+
+func (g heldGates) Enabled(name featuregate.Feature) bool {
+	if e := globals.current.Load(); e != nil {
+		return e.gates[name]
+	}
+	return g.MutableVersionedFeatureGate.Enabled(name)
+}
+
+type heldVersions struct {
+	basecompatibility.ComponentGlobalsRegistry
+}
+
+func (v heldVersions) EffectiveVersionFor(component string) basecompatibility.EffectiveVersion {
+	if e := globals.current.Load(); e != nil && e.cel != nil {
+		return e.cel
+	}
+	return v.ComponentGlobalsRegistry.EffectiveVersionFor(component)
+}
+
+func takeOverGlobals() {
+	globals.free.L = &globals.Mutex
+	gates := heldGates{utilfeature.DefaultMutableFeatureGate}
+	utilfeature.DefaultFeatureGate, utilfeature.DefaultMutableFeatureGate = gates, gates
+	compatibility.DefaultComponentGlobalsRegistry = heldVersions{compatibility.DefaultComponentGlobalsRegistry}
+}

@@ -1,0 +1,92 @@
+package admit
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	admissionv1 "k8s.io/api/admissionregistration/v1"
+	corev1 "k8s.io/api/core/v1"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/admission"
+	"k8s.io/apiserver/pkg/admission/plugin/policy/generic"
+	"k8s.io/apiserver/pkg/admission/plugin/policy/matching"
+	"k8s.io/apiserver/pkg/admission/plugin/policy/validating"
+	"k8s.io/apiserver/pkg/admission/plugin/webhook/predicates/rules"
+	"k8s.io/apiserver/pkg/authorization/authorizer"
+
+	"github.com/kindscope/kindscope/scheme/internal/server"
+)
+
+var validatingPolicies = Plugin{
+	Name: validating.PluginName, Func: "validating.dispatcher.Dispatch", Text: "Each policy that a binding ties to this object runs its CEL expressions on it.",
+	run: func(c *call) {
+		if rules.IsExemptAdmissionConfigurationResource(c.attributes) {
+			return
+		}
+		bindings := all[validating.PolicyBinding](c, admissionv1.GroupName, "ValidatingAdmissionPolicyBinding")
+		for _, policy := range all[validating.Policy](c, admissionv1.GroupName, "ValidatingAdmissionPolicy") {
+			for _, binding := range bindings {
+				if binding.value.Spec.PolicyName == policy.Name {
+					c.validateBy(policy, binding.value)
+				}
+			}
+		}
+	},
+}
+
+func (c *call) matcher() *matching.Matcher { return matching.NewMatcher(namespaces{call: c}, nil) }
+
+// decisions compiles a policy only once it matches, and keeps every denial, of which the server replies with the first.
+type decisions struct {
+	validating.Validator
+	policy typed[validating.Policy]
+	ran    bool
+	denied []string
+}
+
+func (d *decisions) Validate(ctx context.Context, resource schema.GroupVersionResource, attributes *admission.VersionedAttributes,
+	param runtime.Object, namespace *corev1.Namespace, budget int64, authz authorizer.UnconditionalAuthorizer,
+) validating.ValidateResult {
+	compiled := must(remember(d.policy.Body, "", func() (validating.Validator, error) { return compileValidating(d.policy.value), nil }))
+	result := compiled.Validate(ctx, resource, attributes, param, namespace, budget, authz)
+	for _, decision := range result.Decisions {
+		if d.ran = true; decision.Action == validating.ActionDeny {
+			d.denied = append(d.denied, decision.Message)
+		}
+	}
+	return result
+}
+
+func (c *call) validateBy(policy typed[validating.Policy], binding *validating.PolicyBinding) {
+	found := &decisions{policy: policy}
+	hook := validating.PolicyHook{Policy: policy.value, Bindings: []*validating.PolicyBinding{binding}, Evaluator: found}
+	hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = c.paramsOf(policy.value.Spec.ParamKind)
+	// Attributes refuse a second, different audit annotation, and each dispatch may add one.
+	attributes := c.Attributes(c.attributes.GetObject())
+	err := validating.NewDispatcher(allowAll, generic.NewPolicyMatcher(c.matcher())).Dispatch(c.Ctx, attributes, c.interfaces(), []validating.PolicyHook{hook})
+	actions := binding.Spec.ValidationActions
+	outcome := "fails"
+	switch {
+	case slices.Contains(actions, admissionv1.Deny) && len(found.denied) > 0:
+		for _, message := range found.denied {
+			c.deny(policy.Ref, message, err.Error())
+		}
+	case err != nil:
+		c.denyFor(policy.Ref, err)
+	case !found.ran:
+		return
+	case len(found.denied) == 0:
+		outcome = "passes"
+	case slices.Contains(actions, admissionv1.Warn):
+		outcome = "warns"
+		for _, message := range found.denied {
+			c.notice(server.Warned, policy.Ref, message,
+				fmt.Sprintf("Validation failed for ValidatingAdmissionPolicy '%s' with binding '%s': %s", policy.Name, binding.Name, message))
+		}
+	default:
+		outcome = "fails, in the audit log only"
+	}
+	c.fact(policy.Name, outcome+", with the binding "+binding.Name)
+}

@@ -1,0 +1,109 @@
+package rules
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/kubernetes/pkg/apis/core"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/server"
+)
+
+// placeholderVersion is the resourceVersion of a live object that has none.
+const placeholderVersion = "1"
+
+// readOld is kubectl's GET of the live object.
+func readOld(r *run) {
+	if r.request.Old == nil {
+		return
+	}
+	var err error
+	if r.request.OldIsManifest {
+		r.old, err = r.appliedEarlier(r.request.Old, r.request.Verb, r.request.Manager)
+	} else {
+		r.old, err = r.kind.read(r.request.Old)
+	}
+	if err == nil {
+		old := metadataOf(r.old)
+		if old.GetResourceVersion() == "" {
+			r.supposeReconciled()
+		}
+		r.supposeSecretValues()
+		old.SetNamespace(r.request.Namespace)
+		old.SetUID(cmp.Or(old.GetUID(), placeholderUID))
+		old.SetResourceVersion(cmp.Or(old.GetResourceVersion(), placeholderVersion))
+		r.response.Old, err = r.encode(r.old)
+		r.response.Old = r.differing.stored(r.response.Old, r.request.Old)
+	}
+	if err != nil {
+		r.end(server.Unreadable, nil, err)
+	} else {
+		r.noteOld()
+	}
+	r.record(func() protocol.Step {
+		step := protocol.Step{Title: "Live object", Func: "resource.Info.Get", Text: "An object of this name exists, so this is an update.", Data: asYAML(r.response.Old)}
+		if r.request.OldIsManifest {
+			step.Text += " It was given as a manifest, and is taken as applied earlier in the same way."
+		}
+		return step
+	})
+}
+
+// appliedEarlier is what a server would hold of a manifest that it once accepted.
+func (r *run) appliedEarlier(body []byte, verb server.Verb, manager string) (runtime.Object, error) {
+	request := r.request
+	request.Verb, request.Manager, request.Object = verb, manager, body
+	request.Old, request.OldIsManifest, request.Store, request.Trace = nil, false, true, false
+	kind := r.kind
+	value := manifest.Decode(body)
+	if version := r.request.Resource.APIVersion(); r.isCustom() && value != nil {
+		value["apiVersion"] = version
+		request.Object = manifest.Encode(value)
+	} else if written, _ := value["apiVersion"].(string); written != version {
+		// It had the defaults of its own version.
+		request.Resource.GVK = protocol.GVK(schema.FromAPIVersionAndKind(written, request.Resource.Kind))
+		kind = newBuiltIn(schema.GroupVersionKind(request.Resource.GVK), r.kind.strategy())
+	}
+	earlier := newRun(kind, request)
+	earlier.unvalidated = true
+	earlier.pipeline()
+	switch response := earlier.response; {
+	case response.Stored != nil:
+		return r.kind.read(response.Stored)
+	case verb == server.ServerSideApply:
+		// The field manager is the stricter of the two, as with a field that has since left the schema.
+		return r.appliedEarlier(body, server.ClientSideApply, manager)
+	case len(response.Causes) > 0:
+		return nil, errors.New(response.Causes[0].Text)
+	}
+	return nil, errors.New(earlier.response.Undecodable)
+}
+
+// supposeReconciled gives an object that no server wrote the status on which its update rules turn.
+func (r *run) supposeReconciled() {
+	switch old := r.old.(type) {
+	case *apiextensions.CustomResourceDefinition:
+		old.Status.AcceptedNames = old.Spec.Names
+		old.Status.Conditions = []apiextensions.CustomResourceDefinitionCondition{{Type: apiextensions.Established, Status: apiextensions.ConditionTrue}}
+	case *core.PersistentVolumeClaim:
+		old.Status.Phase, old.Status.Capacity = core.ClaimBound, old.Spec.Resources.Requests.DeepCopy()
+	}
+}
+
+func (r *run) noteOld() {
+	old := metadataOf(r.old)
+	if old.GetDeletionTimestamp() != nil {
+		r.notice(server.Cause{Reason: server.Deleting, Text: fmt.Sprintf("Detected changes to resource %s which is currently being deleted.", old.GetName())})
+	}
+	if c, isCustom := r.kind.(*custom); isCustom && c.crd.Spec.Conversion != nil && c.crd.Spec.Conversion.Strategy == apiextensions.WebhookConverter {
+		if version := manifest.Decode(r.request.Old)["apiVersion"]; version != r.request.Resource.APIVersion() {
+			r.suppose(fmt.Sprintf("the live object is of %s, and the CRD's conversion webhook wasn't called, so its fields were taken as they stand", version))
+		}
+	}
+}

@@ -1,0 +1,39 @@
+package rules
+
+import (
+	"k8s.io/kubernetes/pkg/apis/core"
+)
+
+// supposeSecretValues stands in for the values of a live Secret that were left out, as a snapshot leaves them out.
+func (r *run) supposeSecretValues() {
+	old, isSecret := r.old.(*core.Secret)
+	if !isSecret || len(old.Data) == 0 {
+		return
+	}
+	for _, value := range old.Data {
+		if len(value) > 0 {
+			return
+		}
+	}
+	var wanted map[string][]byte
+	if read, err := r.kind.read(r.request.Object); err == nil {
+		wanted = read.(*core.Secret).Data
+	}
+	immutable, differs := old.Immutable != nil && *old.Immutable, false
+	for key := range old.Data {
+		value, isSet := wanted[key]
+		differs = differs || len(value) > 0
+		switch {
+		case isSet && immutable:
+			old.Data[key] = value
+		case !isSet && (key == core.DockerConfigJSONKey || key == core.DockerConfigKey || key == core.SSHAuthPrivateKey):
+			// Validation reads these three.
+			old.Data[key] = []byte("{}")
+		}
+	}
+	if differs && immutable {
+		r.suppose("the live Secret's values were left out, so they were taken to be the manifest's; it is immutable, and a server refuses any other")
+	} else if differs {
+		r.suppose("the live Secret's values were left out, so each of the manifest's counts as a change")
+	}
+}

@@ -1,0 +1,180 @@
+package rules
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apiserver/pkg/registry/rest"
+	smdpath "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/change"
+	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/server"
+)
+
+// resetFields are those that a strategy ignores, such as status, and that a manager therefore doesn't come to own.
+func resetFields(rules strategy) map[smdpath.APIVersion]smdpath.Filter {
+	switch rules := rules.(type) {
+	case rest.ResetFieldsStrategy:
+		return smdpath.NewExcludeFilterSetMap(rules.GetResetFields())
+	case rest.ResetFieldsFilterStrategy:
+		return rules.GetResetFieldsFilter()
+	}
+	return nil
+}
+
+// liveOrEmpty is a copy of what the field manager starts from, in the hub version.
+func (r *run) liveOrEmpty() (runtime.Object, error) {
+	if r.old != nil {
+		return r.old.DeepCopyObject(), nil
+	}
+	return r.kind.New(r.gvk())
+}
+
+// mergeServerSide is the field manager's apply.
+func mergeServerSide(r *run) {
+	if !r.mergedByServer() {
+		return
+	}
+	force := r.request.Force
+	if r.old != nil && len(metadataOf(r.old).GetManagedFields()) == 0 {
+		force = !r.supposeOwners() || force
+	}
+	apply := func(value map[string]any) (runtime.Object, error) {
+		manager, err := r.kind.fieldManager()
+		if err != nil {
+			return nil, err
+		}
+		live, err := r.liveOrEmpty()
+		if err != nil {
+			return nil, err
+		}
+		return manager.Apply(live, &unstructured.Unstructured{Object: runtime.DeepCopyJSON(value)}, r.request.Manager, force)
+	}
+	var err error
+	switch r.object, err = apply(manifest.Decode(r.body)); {
+	case err == nil:
+		r.stampManagers()
+		versioned, _ := r.kind.New(r.gvk())
+		versioned.GetObjectKind().SetGroupVersionKind(r.gvk())
+		r.warnIfDeprecated(versioned)
+	case apierrors.HasStatusCause(err, metav1.CauseTypeFieldManagerConflict):
+		r.addConflicts(err)
+	case !r.unknownOrUndecodable(err):
+		r.end(server.Unmergeable, blame(manifest.Decode(r.body), func(value map[string]any) bool {
+			_, other := apply(value)
+			return other == nil || other.Error() != err.Error()
+		}), err)
+	}
+	r.record(func() protocol.Step {
+		step := protocol.Step{
+			Title: "Server-side merge", Func: "managedfields.FieldManager.Apply", Facts: []protocol.Fact{{Name: "manager", Value: r.request.Manager}},
+			Text: "The manager comes to own every field of the manifest. A field that it has dropped goes, unless another owns it too. " +
+				"Changing a field that another owns is a conflict. The result is defaulted and converted.",
+		}
+		if err == nil && r.old != nil {
+			step.Facts = append(step.Facts, changeFacts(r.response.Old, r.encoded(r.object))...)
+		}
+		if err == nil {
+			step.Data = asYAML(r.encoded(r.object))
+		}
+		return step
+	})
+}
+
+// supposeOwners makes up for managedFields, which `kubectl get` hides. It reports whether it could.
+func (r *run) supposeOwners() bool {
+	old := metadataOf(r.old)
+	if lastApplied := old.GetAnnotations()[server.LastApplied]; lastApplied != "" {
+		if earlier, err := r.appliedEarlier([]byte(lastApplied), server.ClientSideApply, ""); err == nil {
+			old.SetManagedFields(metadataOf(earlier).GetManagedFields())
+			r.response.Old = r.encoded(r.old)
+			r.suppose("the live object has no `managedFields`, so client-side apply was taken for its only manager; `kubectl get --show-managed-fields` shows them")
+			return true
+		}
+	}
+	r.suppose("the live object has no `managedFields`, so conflicts and dropped fields weren't looked for; `kubectl get --show-managed-fields` shows them")
+	return false
+}
+
+func (r *run) addConflicts(err error) {
+	r.ended = true
+	var status apierrors.APIStatus
+	errors.As(err, &status)
+	// A Status spells each path, and only the field sets of the live object have it as a value.
+	paths := map[string]smdpath.Path{}
+	for _, entry := range metadataOf(r.old).GetManagedFields() {
+		var set smdpath.Set
+		if entry.FieldsV1 != nil && set.FromJSON(entry.FieldsV1.GetRawReader()) == nil {
+			for path := range set.All() {
+				paths[path.String()] = path.Copy()
+			}
+		}
+	}
+	causes, wanted := status.Status().Details.Causes, manifest.Decode(r.body)
+	slices.SortFunc(causes, func(a, b metav1.StatusCause) int { return strings.Compare(a.Field+a.Message, b.Field+b.Message) })
+	for _, cause := range causes {
+		quoted, _ := strconv.QuotedPrefix(strings.TrimPrefix(cause.Message, "conflict with "))
+		manager, _ := strconv.Unquote(quoted)
+		path, _ := change.Find(wanted, paths[cause.Field])
+		text := fmt.Sprintf("Apply failed with %d conflicts: %s: %s", len(causes), cause.Message, cause.Field)
+		if len(causes) == 1 {
+			text = err.Error()
+		}
+		r.refuse(server.Cause{Reason: server.Conflict, Field: cause.Field, Path: path, Manager: manager, Detail: cause.Message, Text: text})
+	}
+}
+
+// trackFields is the field manager's record of any write but a server-side apply.
+func trackFields(r *run) {
+	if r.mergedByServer() {
+		return
+	}
+	if r.request.Verb == server.Create {
+		// Nothing asks who owns the fields of a plain create, and working it out would double its cost.
+		metadataOf(r.object).SetManagedFields(nil)
+		return
+	}
+	manager, err := r.kind.fieldManager()
+	var live, tracked runtime.Object
+	if err == nil {
+		live, err = r.liveOrEmpty()
+	}
+	if err == nil {
+		tracked, err = manager.Update(live, r.object.DeepCopyObject(), r.request.Manager)
+	}
+	// A server too goes on with the owners as they were, and leaves the object to validation.
+	if err == nil {
+		metadataOf(r.object).SetManagedFields(metadataOf(tracked).GetManagedFields())
+		r.stampManagers()
+	}
+	r.record(func() protocol.Step {
+		return protocol.Step{
+			Title: "Field owners", Func: "managedfields.FieldManager.Update", Facts: []protocol.Fact{{Name: "manager", Value: r.request.Manager}},
+			Text: "The manager takes each field that this write changes, whoever owned it. Only server-side apply has conflicts.",
+		}
+	})
+}
+
+// stampManagers puts the request's time where the field manager has put the machine's.
+func (r *run) stampManagers() {
+	var before []metav1.ManagedFieldsEntry
+	if r.old != nil {
+		before = metadataOf(r.old).GetManagedFields()
+	}
+	entries := metadataOf(r.object).GetManagedFields()
+	for i, entry := range entries {
+		if entry.Time != nil && !slices.ContainsFunc(before, func(old metav1.ManagedFieldsEntry) bool { return old.Time.Equal(entry.Time) }) {
+			entries[i].Time = &metav1.Time{Time: r.request.Now}
+		}
+	}
+	metadataOf(r.object).SetManagedFields(entries)
+}

@@ -1,0 +1,3 @@
+resources:
+- doors.yaml
+- paths.yaml

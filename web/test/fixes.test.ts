@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { configMap, deployment } from "./rig/manifests";
+import { scratchFolder } from "./rig/project";
+import { scenario } from "./rig/scenario";
+
+scenario("a tab has a fix, and hides no other mistake", {}, async ({ user }) => {
+  await user.open();
+  await user.write(`${configMap("a").replace("  name", "\tname")}colour: red\n`);
+  await user.sees(".problem", "colour");
+  await user.press("Indent with spaces");
+  assert.equal(await user.editorText(), `${configMap("a")}colour: red\n`);
+});
+
+scenario("Enter indents after a key that opens a block, and follows a list's item", {}, async ({ user }) => {
+  await user.open();
+  await user.editor.focus();
+  for (const line of ["zzz:", "zzy:", "- zzx: 1", "zzw: 2"]) {
+    await user.page.keyboard.insertText(line);
+    await user.page.keyboard.press("Enter");
+  }
+  assert.equal((await user.editorText()).trimEnd(), "zzz:\n  zzy:\n    - zzx: 1\n      zzw: 2");
+});
+
+scenario("the rules' problems are listed once, and their fixes mend them", { rules: true }, async ({ user }) => {
+  await user.open();
+  await user.rulesLoaded();
+  await user.write(deployment.replace("labels: {app: web}", "labels: {app: wbe}"));
+  await user.sees(".problem", /app: web.*app: wbe/);
+  assert.equal(await user.page.locator(".cm-line:has(.cm-lintRange)").count(), 2);
+  await user.press("Change the label to web");
+  await user.sees(".summary", "no problems");
+
+  await user.write("apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports:\n  - port: 99999\n");
+  await user.sees(".summary", "1 rejected, 1 error");
+
+  await user.write(`apiVersion: networking.k8s.io/v1beta1
+kind: Ingress
+metadata: {name: shop}
+spec:
+  rules:
+  - http:
+      paths:
+      - backend:
+          serviceName: web # ours
+          servicePort: 80
+`);
+  await user.press("Convert to networking.k8s.io/v1");
+  await user.sees(".summary", "no problems");
+  assert.match(await user.editorText(), /name: web # ours/);
+});
+
+scenario("Clean replaces a List's item, and says what it drops", { rules: true }, async ({ user }) => {
+  const pod = (uid: string, node: string, policy: string) =>
+    `- apiVersion: v1\n  kind: Pod\n  metadata:\n    name: a\n${uid}  spec:\n${node}${policy}    containers: [{name: a, image: b}]\n`;
+  const list = (item: string) => `apiVersion: v1\nkind: List\nitems:\n${item}`;
+  await user.open("#/inspect?tab=clean");
+  await user.write(list(pod("    uid: u1\n", "    nodeName: n1\n", "    restartPolicy: Always\n")));
+  await user.rulesLoaded();
+  await user.sees(".callout", "spec.nodeName is dropped");
+  await user.choose("What to drop", "defaults");
+  await user.press("Replace the original");
+  assert.equal(await user.editorText(), list(pod("", "", "")));
+});
+
+scenario("reopening a folder brings its files up to date", {}, async ({ user }) => {
+  const folder = join(scratchFolder(), "app");
+  mkdirSync(folder);
+  const reopen = () => user.page.locator("input[webkitdirectory]").setInputFiles(folder);
+  for (const name of ["kept", "changed", "gone"]) writeFileSync(join(folder, `${name}.yaml`), configMap(name));
+  await user.open();
+  await reopen();
+  await user.sees(".summary", "3 objects");
+  writeFileSync(join(folder, "changed.yaml"), configMap("renamed"));
+  rmSync(join(folder, "gone.yaml"));
+  await reopen();
+  await user.sees(".objects", "renamed");
+  assert.deepEqual((await user.page.locator("button.file").allInnerTexts()).sort(), [
+    "app/changed.yaml",
+    "app/kept.yaml",
+  ]);
+});
+
+scenario("a manifest that quotes OpenAPI is no dump", {}, async ({ user }) => {
+  await user.open();
+  await user.write(`${configMap("a")}data:\n  api: |\n    { "openapi": "3.0.0" }\n---\n${deployment}  colour: red\n`);
+  await user.sees(".summary", "2 objects, 1 rejected");
+});
+
+scenario("references are a graph that shows what points at nothing", {}, async ({ user }) => {
+  const service =
+    "{apiVersion: v1, kind: Service, metadata: {name: front, namespace: shop}, spec: {selector: {app: web}, ports: [{port: 80}]}}";
+  await user.open("#/inspect?tab=references");
+  await user.write(`${deployment}      serviceAccountName: robot\n---\n${service}\n`);
+  for (const name of ["front", "web", "robot"]) await user.sees("[data-part=node]", name);
+});
