@@ -84,12 +84,14 @@ func TestCompletionFollowsTheCursor(t *testing.T) {
 func TestExportedSchemasTreatTheMutantsLikeTheServer(t *testing.T) {
 	compiler := jsonschema.NewCompiler()
 	var names []string
-	ask(light(t), protocol.Export{Write: func(name string, data []byte) error {
+	ask(light(t), protocol.Export{Write: func(name string, data []byte) {
 		names = append(names, name)
 		if !strings.Contains(name, "/") && name != "all.json" {
-			return nil
+			return
 		}
-		return compiler.AddResource("mem://schemas/"+name, strings.NewReader(string(data)))
+		if err := compiler.AddResource("mem://schemas/"+name, strings.NewReader(string(data))); err != nil {
+			t.Error(err)
+		}
 	}})
 	expectIn(t, names, "apps/deployment_v1.json", "deployment-apps-v1.json", "v1/pod_v1.json", "pod-v1.json")
 	all, err := compiler.Compile("mem://schemas/all.json")

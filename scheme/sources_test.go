@@ -4,9 +4,13 @@ import (
 	"bytes"
 	"compress/gzip"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/kindscope/kindscope/internal/dev/recordings"
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -149,4 +153,24 @@ func TestBrowseFiltersSortsAndPages(t *testing.T) {
 	expectEach(t, kinds(protocol.Browse{Filter: "netpol"}), "NetworkPolicy")
 	expectEach(t, kinds(protocol.Browse{Filter: "core/", Scope: "cluster", Verb: "deletecollection", SortBy: "-kind"}), "PersistentVolume", "Node")
 	expectEach(t, kinds(protocol.Browse{Closed: []string{"core", "apiregistration.k8s.io"}, Offset: 3, Limit: 2}), "DaemonSet", "Deployment")
+}
+
+func TestTheExtractOfEveryFormOfDumpLoadsAsTheDumpDoes(t *testing.T) {
+	forms, _ := os.ReadDir(recordings.Path("crowded", "dumps"))
+	if len(forms) == 0 {
+		t.Fatal("there is no dump")
+	}
+	for _, form := range forms {
+		original, extract := crowded(t, "dumps/"+form.Name()), protocol.Attached{}
+		for _, file := range slices.Concat(ask(light(t), protocol.Extract{Attached: original})...) {
+			extract.Files = append(extract.Files, protocol.FileOf(file.Name, []byte(file.Text)))
+		}
+		want, got := light(t).using("", original), light(t).using("", extract)
+		if difference := cmp.Diff(ask(want, protocol.Browse{}), ask(got, protocol.Browse{}), cmpopts.EquateEmpty()); difference != "" {
+			t.Errorf("%s: %.1000s", form.Name(), difference)
+		}
+		if a, b := ask(want, protocol.Describe{}).Sources[0].Holds, ask(got, protocol.Describe{}).Sources[0].Holds; !slices.Equal(a, b) {
+			t.Errorf("%s holds %q, and its extract %q", form.Name(), a, b)
+		}
+	}
 }

@@ -2,6 +2,8 @@ package rules
 
 import (
 	"k8s.io/kubernetes/pkg/apis/core"
+
+	"github.com/kindscope/kindscope/scheme/internal/server"
 )
 
 // supposeSecretValues stands in for the values of a live Secret that were left out, as a snapshot leaves them out.
@@ -22,7 +24,7 @@ func (r *run) supposeSecretValues() {
 	immutable, differs := old.Immutable != nil && *old.Immutable, false
 	for key := range old.Data {
 		value, isSet := wanted[key]
-		differs = differs || len(value) > 0
+		differs = differs || len(value) > 0 || isSet && immutable
 		switch {
 		case isSet && immutable:
 			old.Data[key] = value
@@ -32,8 +34,8 @@ func (r *run) supposeSecretValues() {
 		}
 	}
 	if differs && immutable {
-		r.suppose("the live Secret's values were left out, so they were taken to be the manifest's; it is immutable, and a server refuses any other")
+		r.notice(server.Cause{Reason: server.Undecided, Detail: "the live Secret is immutable and its values were left out, so it isn't known whether these are the same; a server refuses any others"})
 	} else if differs {
-		r.suppose("the live Secret's values were left out, so each of the manifest's counts as a change")
+		r.suppose("the live Secret's values were left out, so each of the manifest's counts as a change, and so do most annotations")
 	}
 }

@@ -147,6 +147,7 @@ export interface FieldOwners {
 export interface Fix {
   title: string;
   edits: Edit[] | null;
+  safe: boolean;
 }
 
 export interface GVK {
@@ -339,6 +340,7 @@ export interface Source {
   notes?: string[];
   clusters?: string[];
   cluster?: string;
+  mixed?: number[];
   damaged?: boolean;
   unused?: boolean;
 }

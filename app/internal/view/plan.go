@@ -33,10 +33,10 @@ func (p *page) plan() node {
 func planTotals(totals protocol.PlanTotals) node {
 	tally := func(tone string, n int, text string) node { return when(n > 0, badge(tone, number(n)+" "+text)) }
 	return el("p.row", el("span.muted", "The whole apply"), tally(protocol.Added, totals.Create, "to create"), tally(protocol.Changed, totals.Update, "to update"),
-		tally("", totals.Unchanged, "unchanged"), tally(protocol.Rejected, totals.Rejected, "rejected"))
+		tally("", totals.Unchanged, "unchanged"), tally(protocol.Rejected, totals.Rejected, "rejected"), tally("warning", totals.Unknown, "unchecked"))
 }
 
-var outcomes = map[string]string{protocol.Create: "would be created", protocol.Update: "would be updated", protocol.Unchanged: "would stay as it is"}
+var outcomes = map[string]string{protocol.Create: "would be created", protocol.Update: "would be updated", protocol.Unchanged: "would stay as it is", "": "can't be checked"}
 
 func (p *page) objectPlan(object protocol.Object) node {
 	plan, rejected := object.Plan, object.Verdict == protocol.Rejected
@@ -45,6 +45,7 @@ func (p *page) objectPlan(object protocol.Object) node {
 	}
 	return el("div",
 		el("h2", kindName(object.Kind), " ", el("span.name", object.Name), " ", el("span.would", pick(rejected, "would be rejected", outcomes[object.Action]))),
+		when(object.Action == "" && !rejected, callout("warning", el("p", prose(object.Basis)))),
 		when(plan.Note != "", callout("note", el("p", prose(plan.Note)))),
 		when(len(plan.Changes) > 0, el("section", label("Changes"), el("h3", pick(rejected, "What it asks for", "What changes")),
 			el("ul.field-changes", each(firstOf(plan.Changes, p.limit("field changes")), func(c protocol.FieldChange) node { return p.fieldChange(object.File, c) })),

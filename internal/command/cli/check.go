@@ -88,7 +88,7 @@ func (s *session) validateCommand() *cobra.Command {
 		RunE: s.opened(func(paths []string) error { return s.check(flags, paths, report.Validate(s.out)) }, report.CIFormats...),
 	}
 	flags.register(command)
-	command.Flags().BoolVar(&flags.fix, "fix", false, "first change the files in place, where a problem has exactly one fix")
+	command.Flags().BoolVar(&flags.fix, "fix", false, "first apply the safe fixes, which keep the meaning of the text, to the files")
 	return command
 }
 
@@ -157,8 +157,13 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 			return err
 		}
 	}
-	if total.Objects+total.Errors+total.Silenced == 0 && !slices.Contains(question.Silence, diag.NoObjects) {
-		emit(noObjects(paths[0]))
+	// Whatever is silenced, a run that checked nothing has shown nothing.
+	if total.Objects+total.Errors == 0 {
+		failure := noObjects(paths[0])
+		if total.Silenced > 0 || slices.Contains(question.Silence, diag.NoObjects) {
+			failure.Problems[0].Message = "no object was checked, which fails the run whatever is silenced"
+		}
+		emit(failure)
 	}
 	format.Finish(total)
 	return foundIf(total.Errors > 0 || flags.failOn == "warning" && total.Warnings > 0, nil)

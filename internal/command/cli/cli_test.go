@@ -48,6 +48,7 @@ func TestJSONKeepsItsShape(t *testing.T) {
 	for name, c := range map[string]struct{ line, stdin string }{
 		"inspect":   {"inspect testdata/shop.yaml", ""},
 		"validate":  {"validate testdata/shop.yaml", ""},
+		"fix":       {"validate -", namespace + "  labels: {a: 1}\n"},
 		"dry-run":   {"dry-run -", namespace},
 		"clean":     {"clean -", namespace + "  uid: u1\n"},
 		"convert":   {"convert -" + small, "apiVersion: example.com/v1\nkind: Cat\nmetadata: {name: a}\n"},

@@ -43,7 +43,7 @@ func create(t *testing.T, client rest.Interface, path, manifest string) {
 func TestSnapshotOfARealServer(t *testing.T) {
 	server, _, client := realServer(t)
 	create(t, client, "/api/v1/namespaces", "metadata: {name: shop}")
-	create(t, client, "/api/v1/namespaces/shop/secrets", "metadata: {name: keys}\ntype: example.com/a\nstringData: {password: hunter2}")
+	create(t, client, "/api/v1/namespaces/shop/secrets", "metadata: {name: keys, annotations: {objectset.rio.cattle.io/applied: H4sIprivate, meta.helm.sh/release-name: shop-1}}\ntype: example.com/a\nstringData: {password: hunter2}")
 	create(t, client, "/api/v1/namespaces/shop/configmaps", "metadata: {name: unrelated}")
 	create(t, client, "/api/v1/namespaces/shop/limitranges", "metadata: {name: small}\nspec: {limits: [{type: Container, max: {cpu: 1}}]}")
 	const input = `{apiVersion: v1, kind: Secret, metadata: {name: keys, namespace: shop}, type: example.com/b}
@@ -53,17 +53,36 @@ func TestSnapshotOfARealServer(t *testing.T) {
 {apiVersion: v1, kind: ConfigMap, metadata: {name: lost, namespace: absent}}
 `
 	snapshot := run(t, input, "snapshot - --kubeconfig", server.Kubeconfig)
-	for _, private := range []string{"hunter2", "aHVudGVyMg", "unrelated"} {
+	for _, private := range []string{"hunter2", "aHVudGVyMg", "unrelated", "H4sIprivate"} {
 		if snapshot.status != 0 || strings.Contains(snapshot.stdout, private) {
 			t.Errorf("%s is in the snapshot:\n%s%s", private, snapshot.stdout, snapshot.stderr)
 		}
 	}
-	live := filepath.Join(t.TempDir(), "live.yaml")
-	if err := os.WriteFile(live, []byte(snapshot.stdout), 0o600); err != nil {
-		t.Fatal(err)
+	snapshot.expect(t, 0, "shop-1")
+	saved := func(snapshot result) string {
+		live := filepath.Join(t.TempDir(), "live.yaml")
+		if err := os.WriteFile(live, []byte(snapshot.stdout), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		return live
 	}
-	run(t, input, "validate - --live", live).expect(t, 1, "[immutable-field]", "maximum cpu usage per Container is 1", `namespaces "absent" not found`, "0 accepted, 3 rejected")
-	run(t, input, "snapshot - --context "+apiserver.Guest+" --kubeconfig", server.Kubeconfig).expect(t, 2, "reading the Secret keys")
+	run(t, input, "validate - --live", saved(snapshot)).expect(t, 1, "[immutable-field]", "maximum cpu usage per Container is 1", `namespaces "absent" not found`, "0 accepted, 3 rejected")
+
+	// The Namespace has been asked for already when its own turn comes.
+	const withNamespace = input + "---\n{apiVersion: v1, kind: Namespace, metadata: {name: shop}}\n"
+	for _, format := range []string{"text", "json"} {
+		refused := run(t, withNamespace, "snapshot - -o "+format+" --context "+apiserver.Guest+" --kubeconfig", server.Kubeconfig)
+		refused.expect(t, 0, "Not in the snapshot: Secret keys in shop: forbidden.")
+		run(t, withNamespace, "plan - --live", saved(refused)).expect(t, 0, "0 to create, 0 to update, 0 unchanged, 0 rejected, 4 unchecked", "[unknown-live]")
+	}
+}
+
+func TestAFailedSnapshotIsNoEmptyCluster(t *testing.T) {
+	t.Chdir(t.TempDir())
+	failed := run(t, namespace, "snapshot - --kubeconfig absent")
+	failed.expect(t, 2, "absent")
+	write(t, map[string]string{"live.yaml": failed.stdout})
+	run(t, namespace, "plan - --live live.yaml").expect(t, 0, "the snapshot failed", "0 to create", "1 unchecked")
 }
 
 func TestDumpOfARealServer(t *testing.T) {

@@ -2,12 +2,9 @@ package cli
 
 import (
 	"errors"
-	"maps"
-	"os"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/command/edit"
-	"github.com/kindscope/kindscope/internal/command/input"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
@@ -15,36 +12,30 @@ import (
 // maxFixRounds bounds the checks of one run. One fix can uncover the next, as that of a kind does for its fields.
 const maxFixRounds = 10
 
-// fix applies the fixes of problems to their files, until none is left. It tells of each on standard error.
+// fix applies the safe fixes to their files, until none is left. It tells of each on standard error.
 func (s *session) fix(flags checkFlags, paths []string) error {
 	if slices.Contains(paths, "-") || len(flags.releases) > 0 {
 		return errors.New("--fix takes files and folders, and one release")
 	}
+	refused := map[string]bool{}
 	for range maxFixRounds {
-		found, err := s.input.Manifests(paths, flags.excludes)
+		changes := edit.Under(paths)
+		fixed, err := s.gatherFixes(flags, paths, changes)
 		if err != nil {
 			return err
 		}
-		fixable := map[string][]diag.Problem{}
-		question := flags.question
-		question.Emit = func(result protocol.Result) {
-			for _, problem := range result.AllProblems() {
-				// Between alternatives, only the user can choose.
-				if len(problem.Fixes) == 1 {
-					fixable[problem.File] = append(fixable[problem.File], problem)
-				}
-			}
-		}
-		if _, err := s.checkOnce(found, flags.render, question); err != nil {
+		if err := changes.Write(); err != nil {
 			return err
 		}
 		changed := false
-		for _, file := range slices.Sorted(maps.Keys(fixable)) {
-			fixed, err := s.fixFile(file, fixable[file])
-			if err != nil {
-				return input.Plain(err)
+		for _, problem := range fixed {
+			if file := changes.File(problem.File); file.Changed {
+				s.errs.Line("%s:%d: fixed: %s [%s]", problem.File, problem.Line, problem.SafeFix().Title, string(problem.Code))
+				changed = true
+			} else if file.Refusal != nil && !refused[file.Name] {
+				s.errs.Line("%s isn't changed: %s", file.Name, file.Refusal)
+				refused[file.Name] = true
 			}
-			changed = changed || fixed
 		}
 		if !changed {
 			break
@@ -53,33 +44,23 @@ func (s *session) fix(flags checkFlags, paths []string) error {
 	return nil
 }
 
-// fixFile leaves a fix that overlaps an earlier one to the next round.
-func (s *session) fixFile(file string, problems []diag.Problem) (changed bool, _ error) {
-	if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-		return false, err
-	}
-	raw, err := os.ReadFile(file)
+// gatherFixes checks the files once. It leaves a fix that overlaps an earlier one to the next round.
+func (s *session) gatherFixes(flags checkFlags, paths []string, changes *edit.Changes) (fixed []diag.Problem, _ error) {
+	found, err := s.input.Manifests(paths, flags.excludes)
 	if err != nil {
-		return false, err
+		return nil, err
 	}
-	var edits []diag.Edit
-	problems = slices.DeleteFunc(problems, func(problem diag.Problem) bool {
-		fix := problem.Fixes[0]
-		if edit.Overlap(edits, fix.Edits) {
-			return true
+	question := flags.question
+	question.Emit = func(result protocol.Result) {
+		for _, problem := range result.AllProblems() {
+			if fix := problem.SafeFix(); fix != nil {
+				if file := changes.File(problem.File); !edit.Overlap(file.Edits, fix.Edits) {
+					file.Edits, fixed = append(file.Edits, fix.Edits...), append(fixed, problem)
+				}
+			}
 		}
-		edits = append(edits, fix.Edits...)
-		return false
-	})
-	fixed, err := edit.Apply(raw, edits)
-	if err != nil || slices.Equal(fixed, raw) {
-		return false, err
 	}
-	if err := edit.Save(file, fixed); err != nil {
-		return false, err
-	}
-	for _, problem := range problems {
-		s.errs.Line("%s:%d: fixed: %s [%s]", file, problem.Line, problem.Fixes[0].Title, string(problem.Code))
-	}
-	return true, nil
+	found.Files = changes.Track(found.Files)
+	_, err = s.checkOnce(found, flags.render, question)
+	return fixed, err
 }

@@ -41,7 +41,7 @@ func (s *session) readLive(flags checkFlags) (*protocol.Live, error) {
 	return &protocol.Live{Applies: len(f.paths) > 0, Files: files, ApplyOptions: f.ApplyOptions}, err
 }
 
-// manifestFiles finds and builds manifests that are only read. One that is missed would pass for an absent object, so that fails.
+// manifestFiles finds and builds manifests that are only read. One that is missed would pass for an absent object, so that fails unless it is silenced.
 func (s *session) manifestFiles(paths []string, flags repositoryFlags) ([]protocol.File, error) {
 	found, err := s.input.Manifests(paths, flags.excludes)
 	if err != nil {
@@ -51,7 +51,11 @@ func (s *session) manifestFiles(paths []string, flags repositoryFlags) ([]protoc
 	if err != nil {
 		return nil, err
 	}
-	for _, problem := range slices.Concat(found.Unreadable(), in.Problems) {
+	silenced, err := flags.codes()
+	if err != nil {
+		return nil, err
+	}
+	for _, problem := range in.Silenced(slices.Concat(found.Unreadable(), in.Problems), silenced).Problems {
 		if problem.IsError() {
 			return nil, fmt.Errorf("%s:%d: %s", problem.File, problem.Line, problem.Text())
 		}

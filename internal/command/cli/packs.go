@@ -27,6 +27,8 @@ type packRow struct {
 	Licence    string   `json:"licence"`
 	Kinds      []string `json:"kinds"`
 	Downloaded bool     `json:"downloaded"`
+	// Damage says what is wrong with the downloaded files.
+	Damage string `json:"damage,omitempty"`
 }
 
 func (s *session) packsCommand() *cobra.Command {
@@ -111,6 +113,9 @@ func (s *session) packRows(list packlist.List) []packRow {
 	rows := make([]packRow, len(list))
 	for i, p := range list {
 		rows[i] = packRow{Name: p.Name, Title: p.Title, Version: p.Version, Repository: p.Repository, Commit: p.Commit, Licence: p.Licence, Downloaded: s.cache.Has(p)}
+		if err := s.cache.Verify(p); rows[i].Downloaded && err != nil {
+			rows[i].Damage = err.Error()
+		}
 		for _, crd := range p.CRDs {
 			rows[i].Kinds = append(rows[i].Kinds, crd.Names.Kind+"."+crd.Group)
 		}
@@ -129,7 +134,12 @@ func (s *session) printPacks(rows []packRow) {
 	}
 	var cells [][]string
 	for _, row := range rows {
-		cells = append(cells, []string{row.Name, row.Version, strconv.Itoa(len(row.Kinds)), map[bool]string{true: "yes", false: "no"}[row.Downloaded], row.Repository, row.Licence})
+		state := map[bool]string{true: "yes", false: "no"}[row.Downloaded]
+		if row.Damage != "" {
+			state = "damaged"
+			s.errs.Notes([]string{row.Damage})
+		}
+		cells = append(cells, []string{row.Name, row.Version, strconv.Itoa(len(row.Kinds)), state, row.Repository, row.Licence})
 	}
 	s.out.Table("", []string{"NAME", "VERSION", "KINDS", "DOWNLOADED", "REPOSITORY", "LICENCE"},
 		[]terminal.Style{terminal.Green, terminal.Blue, terminal.Plain, terminal.Plain, terminal.Dim, terminal.Dim}, cells)

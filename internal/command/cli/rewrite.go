@@ -2,15 +2,12 @@ package cli
 
 import (
 	"errors"
-	"fmt"
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/kindscope/kindscope/internal/command/edit"
-	"github.com/kindscope/kindscope/internal/command/input"
 	"github.com/kindscope/kindscope/internal/command/render"
 	"github.com/kindscope/kindscope/internal/command/report"
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -66,6 +63,10 @@ func (s *session) rewrite(flags rewriteFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
+	changes := edit.Under(paths)
+	if question.InPlace {
+		found.Files = changes.Track(found.Files)
+	}
 	in, err := s.build(found, render.Options{}, "")
 	if err != nil {
 		return err
@@ -79,8 +80,8 @@ func (s *session) rewrite(flags rewriteFlags, paths []string) error {
 		all.Problems = append(all.Problems, noObjects(paths[0]).Problems...)
 	}
 	if question.InPlace {
-		if err := save(all.Objects); err != nil {
-			return input.Plain(err)
+		if err := save(changes, all.Objects); err != nil {
+			return err
 		}
 	}
 	if s.output == "json" {
@@ -92,29 +93,25 @@ func (s *session) rewrite(flags rewriteFlags, paths []string) error {
 	return foundIf(diag.HasError(all.Problems) || slices.ContainsFunc(all.Objects, func(r protocol.Rewrite) bool { return r.Refusal != "" }), nil)
 }
 
-// save writes each file once. An object that no edit can change becomes a refusal.
-func save(results []protocol.Rewrite) error {
-	var files []string
-	edits := map[string][]diag.Edit{}
+// save turns each object that can't be changed into a refusal.
+func save(changes *edit.Changes, results []protocol.Rewrite) error {
+	var changing []*protocol.Rewrite
 	for i, result := range results {
 		switch {
 		case result.Refusal != "" || result.Unchanged:
 		case result.Apply == nil:
 			results[i].Refusal = result.Notes[len(result.Notes)-1]
 		default:
-			files, edits[result.File] = append(files, result.File), append(edits[result.File], result.Apply.Edits...)
+			file := changes.File(result.File)
+			file.Edits, changing = append(file.Edits, result.Apply.Edits...), append(changing, &results[i])
 		}
 	}
-	for _, file := range slices.Compact(files) {
-		raw, err := os.ReadFile(file)
-		if err == nil {
-			raw, err = edit.Apply(raw, slices.Compact(edits[file]))
-		}
-		if err == nil {
-			err = edit.Save(file, raw)
-		}
-		if err != nil {
-			return fmt.Errorf("%s isn't changed: %w", file, err)
+	if err := changes.Write(); err != nil {
+		return err
+	}
+	for _, result := range changing {
+		if refusal := changes.File(result.File).Refusal; refusal != nil {
+			result.Refusal, result.Apply = "the file isn't changed: "+refusal.Error(), nil
 		}
 	}
 	return nil

@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,7 +38,7 @@ type session struct {
 	input     *input.Reader
 	out, errs *terminal.Terminal
 	explorer  *scheme.Explorer
-	cache     packs.Cache
+	cache     *packs.Cache
 	context   context.Context
 	version   string
 
@@ -50,7 +51,7 @@ type session struct {
 func Run(ctx context.Context, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	// Kubernetes' code logs what only its own developers can act on.
 	klog.SetLogger(klog.Logger{})
-	cache := packs.Cache{Samples: samples.FS}
+	cache := &packs.Cache{Samples: samples.FS}
 	s := &session{
 		cache: cache, context: ctx, version: version,
 		input: input.New(stdin), out: terminal.New(stdout), errs: terminal.New(stderr),
@@ -60,7 +61,8 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	status := s.conclude(root.ExecuteContext(ctx))
+	err := root.ExecuteContext(ctx)
+	status := s.conclude(cmp.Or(cache.Damage(), err))
 	if err := s.out.Flush(); err != nil {
 		status = s.conclude(err)
 	}

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"cmp"
-	"os"
-	"path/filepath"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/generated"
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
@@ -144,19 +144,23 @@ func (s *session) exportCommand() *cobra.Command {
 			"  # yaml-language-server: $schema=schemas/all.json",
 		Args: needs(1, 1),
 		RunE: s.opened(func(args []string) error {
-			write := func(name string, data []byte) error {
-				path := filepath.Join(args[0], filepath.FromSlash(name))
-				if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-					return input.Plain(err)
-				}
-				return input.Plain(os.WriteFile(path, data, 0o644))
+			files := map[string][]byte{}
+			exported, err := protocol.Ask(s.explorer, protocol.Export{Write: func(name string, data []byte) { files[name] = data }})
+			if err != nil {
+				return err
 			}
-			_, err := show(s, protocol.Export{Write: write}, func(t *terminal.Terminal, exported protocol.Exported) {
-				if t.Line("Wrote the schemas of %s to %s.", terminal.Count(exported.Kinds, "kind"), args[0]); len(exported.Skipped) > 0 {
-					t.Prose("", "Left out, for want of a schema: "+strings.Join(exported.Skipped, ", ")+".")
-				}
-			})
-			return err
+			output := generated.Output{
+				Command: "export", Recognise: generated.Schemas, Names: slices.Sorted(maps.Keys(files)), Content: func(name string) []byte { return files[name] },
+			}
+			if err := output.Write(args[0]); err != nil {
+				return err
+			}
+			if s.output == "json" {
+				s.out.JSON(exported)
+			} else if s.out.Line("Wrote the schemas of %s to %s.", terminal.Count(exported.Kinds, "kind"), args[0]); len(exported.Skipped) > 0 {
+				s.out.Prose("", "Left out, for want of a schema: "+strings.Join(exported.Skipped, ", ")+".")
+			}
+			return nil
 		}),
 	}
 }

@@ -32,7 +32,7 @@ func (s *session) siteCommand() *cobra.Command {
 				return err
 			}
 			if err := files.Write(args[0]); err != nil {
-				return input.Plain(err)
+				return err
 			}
 			s.out.Line("Wrote %s to %s", terminal.Count(files.Files(), "file"), args[0])
 			return nil
@@ -88,32 +88,26 @@ func (s *session) buildSite(paths []string, lessons, baseURL string) (*site.Whol
 	return whole, nil
 }
 
-// siteSource leaves out what shouldn't be published: the folders above the path, and the files
-// under it that the engine has no use for, such as a kubeconfig beside its cache.
+// siteSource has only the discovery, OpenAPI and CRDs under a path, and not the names of the folders above it.
 func (s *session) siteSource(path string) (site.Source, error) {
 	files, err := s.input.Source(path)
 	if err != nil {
 		return site.Source{}, err
 	}
-	load := func(id, cluster string, files ...protocol.File) (protocol.Source, error) {
-		return protocol.Ask(s.explorer, protocol.Load{ID: id, Name: path, Cluster: cluster, Attached: protocol.Attached{Files: files}})
-	}
-	loaded, err := load(path, s.cluster, files...)
+	loaded, err := protocol.Ask(s.explorer, protocol.Load{ID: path, Name: path, Cluster: s.cluster, Attached: protocol.Attached{Files: files}})
 	if err != nil {
 		return site.Source{}, err
 	}
 	s.errs.Notes(loaded.Notes)
-	if len(files) > 1 {
-		files = slices.DeleteFunc(files, func(file protocol.File) bool {
-			_, err := load("trial", "", file)
-			return err != nil
-		})
+	extracts, err := protocol.Ask(s.explorer, protocol.Extract{Attached: protocol.Attached{Files: files}})
+	if err != nil {
+		return site.Source{}, err
 	}
 	absolute, err := filepath.Abs(path)
 	source := site.Source{ID: path, Name: filepath.Base(absolute), Cluster: loaded.Cluster}
-	for _, file := range files {
+	for _, file := range slices.Concat(extracts...) {
 		relative, _ := filepath.Rel(path, file.Name)
-		source.Files = append(source.Files, protocol.File{Name: filepath.ToSlash(filepath.Join(source.Name, relative)), Read: file.Read})
+		source.Files = append(source.Files, protocol.FileOf(filepath.ToSlash(filepath.Join(source.Name, relative)), []byte(file.Text)))
 	}
 	return source, err
 }

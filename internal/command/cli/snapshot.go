@@ -2,6 +2,7 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
@@ -17,12 +18,14 @@ func (s *session) snapshotCommand() *cobra.Command {
 	var kubeconfig, context, namespace, timeout string
 	command := &cobra.Command{
 		Use: "snapshot PATH...", Short: "Fetch the live objects that some manifests need, for --live",
-		Long: "Reads from the current kubeconfig's cluster each manifest's live twin, its Namespace and CRD, and the LimitRanges,\n" +
-			"quotas, policies and webhook configurations that bear on it. It only reads, and leaves out every Secret's values.",
+		Long: "Reads from the current kubeconfig's cluster each manifest's live object, its Namespace and CRD, and the LimitRanges,\n" +
+			"quotas, policies and webhook configurations that bear on it. It only reads, and leaves out every Secret's values.\n" +
+			"What it may not read is recorded in the output, and an object whose live state is missing stays unchecked.",
 		Example: "  kindscope snapshot manifests/ > live.yaml\n  kindscope plan manifests/ --live live.yaml",
 		Args:    needs(1, -1),
 		RunE: func(command *cobra.Command, paths []string) error {
-			return s.opened(func(paths []string) error {
+			var snapshot *kubeclient.Snapshot
+			err := s.opened(func(paths []string) error {
 				files, err := s.manifestFiles(paths, repository)
 				if err != nil {
 					return err
@@ -42,15 +45,20 @@ func (s *session) snapshotCommand() *cobra.Command {
 				if len(needed) == 0 {
 					return protocol.NotFoundError("the input holds no object")
 				}
-				snapshot, err := kubeclient.TakeSnapshot(command.Context(), config, needed)
-				if err != nil {
+				if snapshot, err = kubeclient.TakeSnapshot(command.Context(), config, needed); err != nil {
 					return err
 				}
 				if namespace == "" && own != "default" {
 					s.errs.Notes([]string{fmt.Sprintf("Objects that name no namespace were looked for in the context's, so check them with --namespace %s.", own)})
 				}
-				return s.printSnapshot(snapshot)
+				return nil
 			})(command, paths)
+			if notFound := protocol.NotFoundError(""); errors.As(err, &notFound) {
+				return err
+			} else if err != nil {
+				snapshot = kubeclient.Failed()
+			}
+			return cmp.Or(err, s.printSnapshot(snapshot))
 		},
 	}
 	repository.register(command)
@@ -74,9 +82,6 @@ func (s *session) printSnapshot(snapshot *kubeclient.Snapshot) error {
 	encoded, err := yaml.Marshal(list)
 	if err != nil {
 		return err
-	}
-	for _, missing := range snapshot.Missing {
-		s.out.Line("# Not in the snapshot: %s", missing)
 	}
 	_, err = s.out.Write(encoded)
 	return err

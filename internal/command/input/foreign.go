@@ -3,18 +3,16 @@ package input
 import (
 	"bytes"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
-	"unicode"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// Skips reports whether a document of a folder is meant for another program, and if so records it.
+// Skips reports whether a document of a folder is meant for another program, and if so records it. Only its content decides.
 func (m *Manifests) Skips(result protocol.Result) bool {
 	problems := result.AllProblems()
 	if len(problems) == 0 || m.Named(problems[0].File) {
@@ -24,18 +22,21 @@ func (m *Manifests) Skips(result protocol.Result) bool {
 	has := func(code diag.Code) bool {
 		return slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.Code == code && p.IsError() })
 	}
+	allErrors := func(test func(diag.Problem) bool) bool {
+		return diag.HasError(problems) && !slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.IsError() && !test(p) })
+	}
 	switch file := skipped.File; {
 	case len(result.Objects) > 1:
 		return false
-	case has(diag.NotAManifest):
+	// Among manifests, a document without TypeMeta is most likely the rest of one, after a stray `---`.
+	case has(diag.NotAManifest) && (len(result.Objects) > 0 || !matches(file, kindKey()) || !matches(file, topMetadata())):
 	case len(result.Objects) == 0 && !matches(file, typeMetaKey()):
 	case len(result.Objects) == 0 && (has(diag.TypeMeta) || has(diag.NotAnObject)) && !matches(file, objectKey()):
 	// A program's own settings may have TypeMeta, but have no name.
 	case has(diag.UnknownKind) && result.Objects[0].Pack == nil && !matches(file, metadataKey()):
-	case has(diag.Template) && matches(file, actionLine()), diag.HasError(problems) && m.isCalled(file, "template", "tmpl", "tpl") && matches(file, braces()):
+	case has(diag.Template) && matches(file, actionLine()), allErrors(func(p diag.Problem) bool { return helmObject().MatchString(p.Excerpt) }):
 		skipped.Reason = Template
-	// It may be for kubeadm or `kubectl patch`, or be commented out of its kustomization.
-	case has(diag.Required) && m.isCalled(file, "patch", "patches"):
+	case slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.Code == diag.UnknownField && strings.Contains(p.Path, "$patch") }):
 		skipped.Reason = Patch
 	default:
 		return false
@@ -50,15 +51,6 @@ func (m *Manifests) Skips(result protocol.Result) bool {
 	return true
 }
 
-// isCalled reports whether a file, or a folder between it and the one given, has one of some words in its name.
-func (m *Manifests) isCalled(file string, wanted ...string) bool {
-	return slices.ContainsFunc(m.folders, func(folder string) bool {
-		relative, _ := filepath.Rel(folder, file)
-		words := strings.FieldsFunc(strings.ToLower(relative), func(r rune) bool { return !unicode.IsLetter(r) })
-		return filepath.IsLocal(relative) && slices.ContainsFunc(words, func(word string) bool { return slices.Contains(wanted, word) })
-	})
-}
-
 func lazily(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) })
 }
@@ -69,10 +61,14 @@ var (
 	// objectKey is at the top of an object, with a value such as Kubernetes has.
 	objectKey   = lazily(`(?m)(?:^\W?|^- |[{,]\s*)["']?(?:metadata["']?\s*:|kind["']?\s*:\s*["']?[A-Z]|apiVersion["']?\s*:\s*["']?[\w./-]*v\d)`)
 	metadataKey = lazily(`(?i)metadata|\bspec["']?\s*:`)
-	// actionLine is in a template, but not in a manifest in which one value lacks its quotes.
-	actionLine = lazily(`(?m)^\s*\{[{%]|\{\{-?\s*(?:[.$]|include |template )`)
-	braces     = lazily(`\{\{`)
+	// actionLine is in a template, but not in a manifest in which an alert's text lacks its quotes.
+	actionLine  = lazily(`(?m)^\s*\{[{%]|\b(?:name|namespace|kind|apiVersion|image):.*\{\{-?\s*[.$]|\{\{-?\s*(?:include|template) |` + helmReference)
+	helmObject  = lazily(helmReference)
+	kindKey     = lazily(`(?m)^kind\s*:`)
+	topMetadata = lazily(`(?m)^metadata\s*:`)
 )
+
+const helmReference = `\{\{[^}]*\.(?:Values|Release|Chart|Capabilities)\b`
 
 func matches(file string, pattern *regexp.Regexp) bool {
 	data, err := os.ReadFile(file)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
@@ -20,13 +19,14 @@ import (
 	"k8s.io/client-go/tools/clientcmd"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/secret"
 )
 
 // Snapshot is the live objects that some manifests need.
 type Snapshot struct {
-	// Items has, besides the objects, the server's Status for each namespace that doesn't exist.
+	// Items has, besides the objects, a Status for each namespace that doesn't exist and for each entry of Missing.
 	Items []map[string]any
-	// Missing names what admission reads and this user may not.
+	// Missing names what couldn't be read.
 	Missing []string
 }
 
@@ -44,19 +44,17 @@ func clientConfig(kubeconfig, contextName string) clientcmd.ClientConfig {
 	return clientcmd.NewNonInteractiveDeferredLoadingClientConfig(rules, &clientcmd.ConfigOverrides{CurrentContext: contextName})
 }
 
-// TakeSnapshot sends only GET requests. It fails if a manifest's twin can't be read, since that would pass for a new object.
+// TakeSnapshot sends only GET requests. What the server refuses is recorded, and any other failure is an error.
 func TakeSnapshot(ctx context.Context, config *rest.Config, needed []protocol.Needed) (*Snapshot, error) {
 	f, err := newFetcher(ctx, config)
 	if err != nil {
 		return nil, err
 	}
 	for _, object := range needed {
-		if err := f.addFor(object); err != nil {
-			return nil, err
-		}
+		f.addFor(object)
 	}
 	f.addAdmission()
-	return &f.Snapshot, ctx.Err()
+	return &f.Snapshot, f.failure
 }
 
 type fetcher struct {
@@ -67,10 +65,11 @@ type fetcher struct {
 	// undiscovered are the group versions whose kinds the server couldn't list.
 	undiscovered map[schema.GroupVersion]error
 	// resources and namespaces are those that the input writes to.
-	resources  []schema.GroupResource
-	namespaces []string
-	replies    map[query][]unstructured.Unstructured
-	kept       map[query]bool
+	resources     []schema.GroupResource
+	namespaces    []string
+	replies       map[query][]unstructured.Unstructured
+	kept, refused map[query]bool
+	failure       error
 }
 
 // query is for one object or, without a name, for those that a selector matches.
@@ -101,7 +100,7 @@ func newFetcher(ctx context.Context, config *rest.Config) (*fetcher, error) {
 	}
 	f := &fetcher{
 		Snapshot: Snapshot{Items: []map[string]any{}}, ctx: ctx, mapper: restmapper.NewDiscoveryRESTMapper(served), undiscovered: undiscovered,
-		replies: map[query][]unstructured.Unstructured{}, kept: map[query]bool{},
+		replies: map[query][]unstructured.Unstructured{}, kept: map[query]bool{}, refused: map[query]bool{},
 	}
 	f.client, err = dynamic.NewForConfig(config)
 	return f, err
@@ -116,11 +115,11 @@ func (f *fetcher) mapping(kind schema.GroupVersionKind) *meta.RESTMapping {
 	return found
 }
 
-// fetch asks each question once. What doesn't exist is an empty answer.
+// fetch gives an empty answer for what doesn't exist.
 func (f *fetcher) fetch(q query) (found []unstructured.Unstructured, err error) {
 	mapping := f.mapping(q.kind)
-	if known, asked := f.replies[q]; asked || mapping == nil {
-		return known, f.undiscovered[q.kind.GroupVersion()]
+	if mapping == nil {
+		return nil, f.undiscovered[q.kind.GroupVersion()]
 	}
 	var resource dynamic.ResourceInterface = f.client.Resource(mapping.Resource)
 	if mapping.Scope.Name() == meta.RESTScopeNameNamespace {
@@ -137,33 +136,43 @@ func (f *fetcher) fetch(q query) (found []unstructured.Unstructured, err error) 
 			found = append(found, *one)
 		}
 	}
-	f.replies[q] = found
 	if apierrors.IsNotFound(err) || apierrors.IsMethodNotSupported(err) {
 		return nil, nil
 	}
 	return found, err
 }
 
-// read is fetch for what a snapshot can do without.
+// read asks each question once.
 func (f *fetcher) read(q query) []unstructured.Unstructured {
+	found, asked := f.replies[q]
+	if asked || f.failure != nil {
+		return found
+	}
 	found, err := f.fetch(q)
-	if err != nil {
-		what := strings.TrimSpace(q.kind.Kind + " " + q.name)
-		if q.namespace != "" {
-			what += " in " + q.namespace
-		}
-		f.Missing = append(f.Missing, what+": "+reason(err)+".")
+	if f.replies[q] = found; isRefusal(err) || err != nil && f.mapping(q.kind) == nil {
+		f.refused[q] = true
+		f.miss(q, reason(err))
+	} else if err != nil {
+		f.failure = fmt.Errorf("reading %s %s: %w", q.kind.Kind, q.name, err)
 	}
 	return found
 }
 
+// keep empties a Secret's values. Another object that holds some is left out, since emptying them would pass for a change.
 func (f *fetcher) keep(objects ...unstructured.Unstructured) {
 	for _, object := range objects {
 		kind := object.GroupVersionKind()
-		kind.Version = ""
-		if id := (query{kind: kind, namespace: object.GetNamespace(), name: object.GetName()}); !f.kept[id] {
-			f.kept[id], f.Items = true, append(f.Items, withoutSecretValues(object).Object)
+		id := query{kind: kind.GroupKind().WithVersion(""), namespace: object.GetNamespace(), name: object.GetName()}
+		switch {
+		case f.kept[id]:
+		case kind == coreKind("Secret"):
+			f.Items = append(f.Items, secret.Replace(object.Object, ""))
+		case secret.At(object.Object, nil, object.Object):
+			f.miss(id, "it may hold a Secret's values")
+		default:
+			f.Items = append(f.Items, object.Object)
 		}
+		f.kept[id] = true
 	}
 }
 
@@ -171,7 +180,7 @@ func coreKind(kind string) schema.GroupVersionKind {
 	return schema.GroupVersionKind{Version: "v1", Kind: kind}
 }
 
-func (f *fetcher) addFor(object protocol.Needed) error {
+func (f *fetcher) addFor(object protocol.Needed) {
 	kind := schema.GroupVersionKind(object.GVK)
 	mapping := f.mapping(kind)
 	if mapping != nil && mapping.Scope.Name() != meta.RESTScopeNameNamespace {
@@ -192,13 +201,9 @@ func (f *fetcher) addFor(object protocol.Needed) error {
 		f.keep(f.read(query{kind: kind.GroupVersion().WithKind("DeviceClass")})...)
 	}
 	if object.Name == "" {
-		return nil
+		return
 	}
-	twins, err := f.fetch(query{kind: kind, namespace: object.Namespace, name: object.Name})
-	if err != nil {
-		return fmt.Errorf("reading the %s %s: %w", kind.Kind, object.Name, err)
-	}
-	for _, twin := range twins {
+	for _, twin := range f.read(query{kind: kind, namespace: object.Namespace, name: object.Name}) {
 		f.keep(twin)
 		if class, _, _ := unstructured.NestedString(twin.Object, "spec", "storageClassName"); kind == coreKind("PersistentVolumeClaim") && class != "" {
 			f.keep(f.read(query{kind: schema.GroupVersionKind{Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass"}, name: class})...)
@@ -208,7 +213,6 @@ func (f *fetcher) addFor(object protocol.Needed) error {
 			f.keep(f.read(query{kind: coreKind("Pod"), namespace: object.Name})...)
 		}
 	}
-	return nil
 }
 
 func (f *fetcher) addNamespace(name string) {
@@ -216,9 +220,9 @@ func (f *fetcher) addNamespace(name string) {
 		return
 	}
 	f.namespaces = append(f.namespaces, name)
-	missing := len(f.Missing)
-	found := f.read(query{kind: coreKind("Namespace"), name: name})
-	if len(found) == 0 && len(f.Missing) == missing {
+	q := query{kind: coreKind("Namespace"), name: name}
+	found := f.read(q)
+	if len(found) == 0 && !f.refused[q] {
 		f.Items = append(f.Items, map[string]any{
 			"apiVersion": "v1", "kind": "Status", "status": metav1.StatusFailure, "reason": metav1.StatusReasonNotFound,
 			"details": map[string]any{"kind": "namespaces", "name": name},

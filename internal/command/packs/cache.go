@@ -8,15 +8,21 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
 )
 
 // Cache is the samples, and under packs/ the packs that were downloaded.
-type Cache struct{ Samples fs.FS }
+// A CRD is verified whenever it is read.
+type Cache struct {
+	Samples fs.FS
+	// expected has an expectation for the file of each CRD that may be read, and damage an error for each that failed.
+	expected, damage sync.Map
+}
 
 // Open implements fs.FS.
-func (c Cache) Open(name string) (fs.File, error) {
+func (c *Cache) Open(name string) (fs.File, error) {
 	if !fs.ValidPath(name) || !strings.HasPrefix(name, packlist.Folder+"/") || name == packlist.ListFile {
 		return c.Samples.Open(name)
 	}
@@ -37,7 +43,7 @@ func Path(name string) (string, error) {
 }
 
 // Has reports whether a pack is downloaded. Its folder appears whole or not at all.
-func (c Cache) Has(pack *packlist.Pack) bool {
+func (c *Cache) Has(pack *packlist.Pack) bool {
 	_, err := fs.Stat(c, pack.Folder())
 	return err == nil
 }
@@ -70,7 +76,7 @@ func unknownPack(list packlist.List, name string) error {
 }
 
 // Choose returns the downloaded packs of some names, of which "all" means every one. It downloads nothing.
-func (c Cache) Choose(names []string) (packlist.List, error) {
+func (c *Cache) Choose(names []string) (packlist.List, error) {
 	list, err := packlist.Read(c)
 	if err != nil {
 		return nil, err
@@ -88,8 +94,19 @@ func (c Cache) Choose(names []string) (packlist.List, error) {
 	if len(absent) > 0 {
 		return nil, fmt.Errorf("not downloaded: %s; run `kindscope packs add %s`", strings.Join(absent, ", "), strings.Join(absent, " "))
 	}
+	// Reading every pack would take longer than most runs, so of "all" only what is used is verified.
+	for _, pack := range chosen {
+		if err := c.Verify(pack); err != nil {
+			return nil, err
+		}
+	}
 	if slices.Contains(names, "all") {
-		return slices.DeleteFunc(list, func(pack *packlist.Pack) bool { return !c.Has(pack) }), nil
+		chosen = slices.DeleteFunc(list, func(pack *packlist.Pack) bool { return !c.Has(pack) })
+	}
+	for _, pack := range chosen {
+		for _, crd := range pack.CRDs {
+			c.expected.Store(pack.FileOf(crd), expectation{pack, crd})
+		}
 	}
 	return chosen, nil
 }

@@ -35,6 +35,7 @@ func ReadCRDs(file []byte) (crds []CRD, _ error) {
 		if err := json.Unmarshal(raw, &whole); err != nil {
 			return nil, err
 		}
+		whole.Spec.Digest = packlist.DigestOf(raw)
 		crds = append(crds, CRD{Declared: whole.Spec, JSON: raw})
 	}
 }

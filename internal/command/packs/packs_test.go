@@ -2,13 +2,17 @@ package packs
 
 import (
 	"crypto/sha256"
+	"encoding/json"
+	"errors"
 	"fmt"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
 	"github.com/kindscope/kindscope/samples"
@@ -50,7 +54,7 @@ func TestAPackComesFromAFolderOrAURLAndGoesIntoASite(t *testing.T) {
 	pack, folder := mirrorOf(t, cats)
 	server := httptest.NewServer(http.FileServer(http.Dir(folder)))
 	defer server.Close()
-	cache := Cache{Samples: samples.FS}
+	cache := &Cache{Samples: samples.FS}
 	for _, mirror := range []string{folder, server.URL} {
 		if err := Download(t.Context(), Mirror(mirror), pack); err != nil || !cache.Has(pack) {
 			t.Fatalf("from %s: %v", mirror, err)
@@ -70,8 +74,39 @@ func TestAFileWithAnotherHashIsRefused(t *testing.T) {
 	for _, content := range []string{strings.Replace(cats, "Cat", "Rat", 1), cats + "# more\n", ""} {
 		pack, folder := mirrorOf(t, content)
 		err := Download(t.Context(), Mirror(folder), pack)
-		if err == nil || !strings.HasSuffix(err.Error(), "but the lock list says "+pack.Files[0].SHA256) || (Cache{Samples: samples.FS}).Has(pack) {
+		if err == nil || !strings.HasSuffix(err.Error(), "but the lock list says "+pack.Files[0].SHA256) || (&Cache{Samples: samples.FS}).Has(pack) {
 			t.Errorf("%q gives %v", content, err)
+		}
+	}
+}
+
+func TestADamagedFileIsNeverUsed(t *testing.T) {
+	pack, mirror := mirrorOf(t, cats)
+	list, _ := json.Marshal(packlist.List{pack})
+	name := pack.FileOf(pack.CRDs[0])
+	path, _ := Path(name)
+	for what, damage := range map[string]func() error{
+		"cut short": func() error { return os.Truncate(path, 30) },
+		"emptied":   func() error { return os.Truncate(path, 0) },
+		"removed":   func() error { return os.Remove(path) },
+		"replaced": func() error {
+			return os.WriteFile(path, compress([]byte(`{"kind": "CustomResourceDefinition"}`)), 0o644)
+		},
+	} {
+		cache := &Cache{Samples: fstest.MapFS{packlist.ListFile: {Data: list}}}
+		if err := errors.Join(Download(t.Context(), Mirror(mirror), pack), cache.Verify(pack), damage()); err != nil {
+			t.Fatal(err)
+		}
+		_, named := cache.Choose([]string{"cats"})
+		if _, err := cache.Choose([]string{"all"}); err != nil || cache.Damage() != nil {
+			t.Errorf("%s: before it is read: %v, %v", what, err, cache.Damage())
+		}
+		_, read := fs.ReadFile(cache, name)
+		_, published := cache.ForSite(packlist.List{pack})
+		for _, err := range []error{named, read, cache.Damage(), published} {
+			if err == nil || !strings.Contains(err.Error(), path) || !strings.Contains(err.Error(), "`kindscope packs add cats` fetches it again") {
+				t.Errorf("%s: got %v", what, err)
+			}
 		}
 	}
 }

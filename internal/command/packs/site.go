@@ -18,7 +18,7 @@ import (
 const NoticesFile = packlist.Folder + "/notices.txt"
 
 // ForSite returns the files that a site needs to offer some downloaded packs, by their paths among the samples.
-func (c Cache) ForSite(chosen packlist.List) (map[string][]byte, error) {
+func (c *Cache) ForSite(chosen packlist.List) (map[string][]byte, error) {
 	if len(chosen) == 0 {
 		return nil, errors.New("there is no pack to put in the site")
 	}
@@ -34,13 +34,12 @@ func (c Cache) ForSite(chosen packlist.List) (map[string][]byte, error) {
 			}
 		}
 		for _, crd := range pack.CRDs {
-			name := pack.FileOf(crd)
-			packed, err := fs.ReadFile(c, name)
-			if files[name] = packed; err == nil {
-				fields[crd.Name()], err = fieldsOf(packed)
+			packed, plain, err := expectation{pack, crd}.read()
+			if files[pack.FileOf(crd)] = packed; err == nil {
+				fields[crd.Name()], err = fieldsOf(plain)
 			}
 			if err != nil {
-				return nil, fmt.Errorf("the pack %s is damaged, and `kindscope packs add %[1]s` replaces it: %w", pack.Name, err)
+				return nil, err
 			}
 		}
 	}
@@ -49,11 +48,7 @@ func (c Cache) ForSite(chosen packlist.List) (map[string][]byte, error) {
 	return files, err
 }
 
-func fieldsOf(packed []byte) (string, error) {
-	raw, err := packlist.Unpack(packed)
-	if err != nil {
-		return "", err
-	}
+func fieldsOf(raw []byte) (string, error) {
 	type schema struct {
 		Properties           map[string]*schema
 		Items                *schema
@@ -83,7 +78,7 @@ func fieldsOf(packed []byte) (string, error) {
 			walk(values)
 		}
 	}
-	err = json.Unmarshal(raw, &crd)
+	err := json.Unmarshal(raw, &crd)
 	for _, version := range crd.Spec.Versions {
 		if version.Served {
 			walk(version.Schema.OpenAPIV3Schema)

@@ -14,11 +14,13 @@ import (
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/command/input"
-	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
 const chartName = "Chart.yaml"
+
+// missingDependencies is followed by their names in Helm's error.
+const missingDependencies = "missing in charts/ directory"
 
 // chart is a folder with a Chart.yaml.
 type chart struct {
@@ -47,7 +49,7 @@ func (in *Input) findCharts() (charts []*chart) {
 				in.parts[key(file.Name)] = chartFile
 			case top == "templates":
 				in.parts[key(file.Name)] = input.Template
-			case top == "ci" || top == "requirements.yaml" || strings.Contains(strings.ToLower(top), "values"):
+			case top == "requirements.yaml" || top == "values.yaml" || (top == "ci" || strings.Contains(strings.ToLower(top), "values")) && !in.sources.at(file.Name).holdsObject():
 				in.parts[key(file.Name)] = valuesFile
 			case top != "crds" && top != "charts":
 				continue
@@ -67,14 +69,15 @@ func (in *Input) buildCharts(ctx context.Context, charts []*chart) error {
 		return nil
 	}
 	if _, err := exec.LookPath("helm"); err != nil {
-		in.report(charts[0].placeOf(nil).problem(diag.NotRendered, "`helm` isn't installed or isn't on the PATH, which leaves "+terminal.Count(len(charts), "chart")+" unchecked"))
+		for _, c := range charts {
+			in.report(c.placeOf(nil).problem(diag.NotRendered, "this chart isn't checked, since `helm` isn't installed or isn't on the PATH"))
+		}
 		return nil //nolint:nilerr // It is reported, and the rest is still checked.
 	}
 	flags, err := in.helmFlags()
 	if err != nil {
 		return err
 	}
-	var incomplete []*chart
 	for _, c := range charts {
 		output, err := helm(ctx, c, flags...)
 		// Helm's line counts in a text that it doesn't show. With --debug it does, and the engine finds the place.
@@ -83,8 +86,10 @@ func (in *Input) buildCharts(ctx context.Context, charts []*chart) error {
 				output, err = shown, nil
 			}
 		}
-		if err != nil && strings.Contains(err.Error(), "missing in charts/ directory") {
-			incomplete = append(incomplete, c)
+		if err != nil && strings.Contains(err.Error(), missingDependencies) {
+			dependencies, _ := entry(first(c.documents()), "dependencies")
+			_, missing, _ := strings.Cut(err.Error(), missingDependencies)
+			in.report(c.placeOf(dependencies).problem(diag.NotRendered, "this chart isn't checked until `helm dependency build` has fetched its dependencies"+missing))
 			continue
 		} else if err != nil {
 			in.report(in.helmFailure(c, err))
@@ -96,21 +101,7 @@ func (in *Input) buildCharts(ctx context.Context, charts []*chart) error {
 		in.add(&release{Input: in, chart: c, output: newSource("", string(output))}, output)
 		in.charts++
 	}
-	in.reportIncomplete(incomplete)
 	return ctx.Err()
-}
-
-// reportIncomplete gives one warning, since some repositories wrap dozens of other projects' charts.
-func (in *Input) reportIncomplete(charts []*chart) {
-	if len(charts) == 0 {
-		return
-	}
-	message := "this chart isn't checked until `helm dependency build` has fetched its dependencies"
-	if len(charts) > 1 {
-		message = "this chart and " + terminal.Count(len(charts)-1, "other") + " aren't checked until `helm dependency build` has fetched their dependencies"
-	}
-	dependencies, _ := entry(first(charts[0].documents()), "dependencies")
-	in.report(charts[0].placeOf(dependencies).problem(diag.NotRendered, message))
 }
 
 // helmFlags tell Helm what it would learn from a cluster, so that a chart picks the versions that it would pick there.
@@ -150,7 +141,7 @@ func hasSyntaxError(output []byte) bool {
 
 var templateLine = regexp.MustCompile(`[^\s("]*/templates/[^\s:)"]+(?::(\d+))?`)
 
-// helmFailure marks the template that Helm names. A chart that only lacks required values isn't at fault.
+// helmFailure marks the template that Helm names.
 func (in *Input) helmFailure(c *chart, err error) diag.Problem {
 	cause := fmt.Sprintf("%.600s", err.Error())
 	at := c.placeOf(nil)

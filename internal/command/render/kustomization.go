@@ -25,6 +25,8 @@ type kustomization struct {
 	component bool
 	// resources are files of whole objects, and parts all other files.
 	resources, parts []string
+	// secretInputs are those of the parts that a Secret is generated from.
+	secretInputs []string
 	// bases are those under `resources`, then the components. configs are those that configure transformers.
 	bases, configs []*kustomization
 	// obstacles are why it can't be built, as far as reading it tells. cautions don't stop a build.
@@ -157,6 +159,7 @@ func (g graph) readPaths(k *kustomization, from *source, fields any) {
 		for field := range strings.FieldsSeq(group.fields) {
 			for _, written := range stringsAt(fields, strings.Split(field, ".")...) {
 				node := scalar(&yaml.Node{Content: from.documents()}, equals(written))
+				known := len(k.parts)
 				switch _, file, isKeyed := strings.Cut(written, "="); {
 				case group.role == plugin && isYAML(written) && node != nil:
 					g.readPlugins(k, from.inline(node))
@@ -165,6 +168,9 @@ func (g graph) readPaths(k *kustomization, from *source, fields any) {
 					g.readPath(k, from.placeOf(node), file, group.role)
 				default:
 					g.readPath(k, from.placeOf(node), written, group.role)
+				}
+				if strings.HasPrefix(field, "secretGenerator") || slices.Contains(stringsAt(fields, "kind"), "SecretGenerator") {
+					k.secretInputs = append(k.secretInputs, k.parts[known:]...)
 				}
 			}
 		}

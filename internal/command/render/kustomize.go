@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"log"
 	"net/http"
 	"os"
 	"regexp"
@@ -122,11 +123,17 @@ func (in *Input) buildKustomization(k *kustomization) error {
 	// readPath has its own restriction. The order is kubectl's.
 	options.LoadRestrictions, options.Reorder = types.LoadRestrictionsNone, krusty.ReorderOptionUnspecified
 	var objects resmap.ResMap
-	if err := guarded(func() (err error) {
-		objects, err = krusty.MakeKustomizer(options).Run(withFile{filesys.MakeFsOnDisk(), key(k.file), content}, key(k.folder))
+	said := logged(func() {
+		err = guarded(func() (err error) {
+			objects, err = krusty.MakeKustomizer(options).Run(withFile{filesys.MakeFsOnDisk(), key(k.file), content}, key(k.folder))
+			return err
+		})
+	})
+	if err != nil {
 		return err
-	}); err != nil {
-		return err
+	}
+	if said != "" {
+		in.report(k.placeOf(nil).problem(diag.RenderLog, fmt.Sprintf("Kustomize says: %.600s", oneLine(k.hide(said)))))
 	}
 	built := &overlay{Input: in, top: k, paths: map[string]string{}}
 	var output bytes.Buffer
@@ -165,11 +172,25 @@ var (
 // failure has the innermost cause of an error, on the line that it names.
 func (k *kustomization) failure(err error) diag.Problem {
 	cause := wrapping.ReplaceAllString(err.Error(), "")
-	cause = strings.Join(strings.Fields(strings.TrimPrefix(cause, "accumulating resources: ")), " ")
+	cause = strings.TrimPrefix(cause, "accumulating resources: ")
 	if strings.Contains(cause, errOffline.Error()) {
-		return k.placeOf(nil).problem(diag.RenderRefused, "this kustomization names something remote: "+cause)
+		return k.placeOf(nil).problem(diag.RenderRefused, "this kustomization names something remote: "+oneLine(k.hide(cause)))
 	}
-	return k.placeOfFailure(cause).problem(diag.RenderFailed, fmt.Sprintf("Kustomize can't build this: %.600s", cause))
+	return k.placeOfFailure(oneLine(cause)).problem(diag.RenderFailed, fmt.Sprintf("Kustomize can't build this: %.600s", oneLine(k.hide(cause))))
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// logged returns what Kustomize writes to the standard logger during a build.
+func logged(build func()) string {
+	var said strings.Builder
+	output, flags := log.Writer(), log.Flags()
+	defer log.SetOutput(output)
+	defer log.SetFlags(flags)
+	log.SetOutput(&said)
+	log.SetFlags(0)
+	build()
+	return said.String()
 }
 
 func (k *kustomization) placeOfFailure(cause string) place {

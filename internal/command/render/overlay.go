@@ -163,10 +163,8 @@ func (o *overlay) move(problem *diag.Problem) {
 	}
 	// A fix that replaces just the marked word holds in the source too.
 	word := place{excerpt: newSource("", string(object.text)).line(built.Line - object.line + 1), Span: built.Span}.marked()
-	for _, fix := range built.Fixes {
-		if whole && len(fix.Edits) == 1 && fix.Edits[0].Span == built.Span && at.marked() == word && !strings.Contains(fix.Edits[0].Text, "\n") {
-			problem.Offer(&diag.Fix{Title: fix.Title, Edits: []diag.Edit{{Span: at.Span, Text: fix.Edits[0].Text}}})
-		}
+	if whole && at.marked() == word {
+		offerMoved(problem, built)
 	}
 }
 

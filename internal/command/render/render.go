@@ -128,6 +128,7 @@ func (in *Input) add(b build, output []byte) {
 
 // report keeps one of each problem, since every overlay of a base meets the base's.
 func (in *Input) report(problem diag.Problem) {
+	in.protect(&problem)
 	if !slices.ContainsFunc(in.Problems, func(p diag.Problem) bool {
 		return p.File == problem.File && p.Span == problem.Span && p.Message == problem.Message
 	}) {
@@ -191,7 +192,8 @@ func (in *Input) moved(problems []diag.Problem, silenced *int) []diag.Problem {
 			}
 		}
 		if b := in.builds[problem.File]; b != nil {
-			if b.move(&problem); in.commentSilences(problem) {
+			b.move(&problem)
+			if in.protect(&problem); in.commentSilences(problem) {
 				*silenced++
 				continue
 			}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"unicode/utf8"
@@ -19,6 +20,7 @@ type source struct {
 	lines []string
 	// documents ends before the first that doesn't parse.
 	documents func() []*yaml.Node
+	secrets   func() []secretDocument
 	// host has the string, which is its node.
 	host *source
 	node *yaml.Node
@@ -38,7 +40,8 @@ func (s sources) at(file string) *source {
 }
 
 func newSource(file, text string) *source {
-	return &source{file: file, lines: strings.Split(text, "\n"), documents: sync.OnceValue(func() (roots []*yaml.Node) {
+	secrets := sync.OnceValue(func() []secretDocument { return findSecrets(text) })
+	return &source{file: file, lines: strings.Split(text, "\n"), secrets: secrets, documents: sync.OnceValue(func() (roots []*yaml.Node) {
 		for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 			var document yaml.Node
 			if decoder.Decode(&document) != nil {
@@ -66,6 +69,14 @@ func (s *source) objects() (objects []*yaml.Node) {
 		}
 	}
 	return objects
+}
+
+// holdsObject goes by lines, so that it is true of a broken manifest too.
+func (s *source) holdsObject() bool {
+	has := func(key string) bool {
+		return slices.ContainsFunc(s.lines, func(line string) bool { return strings.HasPrefix(line, key) })
+	}
+	return has("apiVersion:") && has("kind:")
 }
 
 func (s *source) line(number int) string {
@@ -125,6 +136,22 @@ func (p place) mark(problem *diag.Problem) {
 	problem.File, problem.Span, problem.Excerpt, problem.ExcerptColumn, problem.Fixes = p.file, p.Span, p.excerpt, 1, nil
 	if len(p.excerpt) > longestExcerpt {
 		problem.Excerpt = ""
+	}
+}
+
+// offerMoved gives a problem the fixes that change only the word that it marked in a build, now that it marks that word in a source.
+func offerMoved(problem *diag.Problem, built diag.Problem) {
+	for _, fix := range built.Fixes {
+		moved := &diag.Fix{Title: fix.Title, Safe: fix.Safe}
+		for _, edit := range fix.Edits {
+			within := edit.Line == built.Line && edit.EndLine == built.Line && built.Column <= edit.Column && edit.EndColumn <= built.EndColumn
+			if !within || strings.Contains(edit.Text, "\n") {
+				moved = nil
+				break
+			}
+			moved.Edits = append(moved.Edits, diag.Edit{Span: diag.At(problem.Line, problem.Column+edit.Column-built.Column, edit.EndColumn-edit.Column), Text: edit.Text})
+		}
+		problem.Offer(moved)
 	}
 }
 

@@ -62,7 +62,7 @@ func (r *release) move(problem *diag.Problem) {
 	if at.file == r.chart.file {
 		problem.Message += " (in " + r.templateOf(built.Line) + ")"
 	}
-	if strings.TrimSpace(rendered) != "" {
+	if strings.TrimSpace(rendered) != "" && !built.Secret {
 		problem.Message += fmt.Sprintf("; the rendered line is `%.200s`", strings.TrimSpace(rendered))
 	}
 	// Where the template has the marked word as it is rendered, the mark and a fix of that word hold there too.
@@ -71,11 +71,7 @@ func (r *release) move(problem *diag.Problem) {
 		return
 	}
 	problem.Column, problem.EndColumn = built.Column, built.EndColumn
-	for _, fix := range built.Fixes {
-		if len(fix.Edits) == 1 && fix.Edits[0].Span == built.Span {
-			problem.Offer(&diag.Fix{Title: fix.Title, Edits: []diag.Edit{{Span: problem.Span, Text: fix.Edits[0].Text}}})
-		}
-	}
+	offerMoved(problem, built)
 }
 
 var (

@@ -31,7 +31,7 @@ func (r githubReport) Add(found protocol.Result) {
 			span = fmt.Sprintf("line=%d,endLine=%d", p.Line, p.EndLine)
 		}
 		file := githubProperty.Replace(filepath.ToSlash(filepath.Clean(p.File)))
-		r.Line("::%s file=%s,%s,title=kindscope %s::%s", level, file, span, p.Code, githubMessage.Replace(place(p.File, p.Span)+": "+inFull(p)))
+		r.Verbatim("::%s file=%s,%s,title=kindscope %s::%s", level, file, span, p.Code, githubMessage.Replace(terminal.WithoutLogCommands(place(p.File, p.Span)+": "+inFull(p))))
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// jsonProblem is a problem as the command prints it: its path is in its message, and its first fix also stands alone.
+// jsonProblem is a problem as the command prints it: its path is in its message, and the fix that --fix would apply also stands alone.
 type jsonProblem struct {
 	diag.Problem
 	Fix  *diag.Fix `json:"fix,omitempty"`
@@ -18,10 +18,8 @@ type jsonProblem struct {
 func JSONProblems(problems []diag.Problem) []jsonProblem {
 	printed := make([]jsonProblem, len(problems))
 	for i, problem := range problems {
-		printed[i].Hint = hint(problem)
-		if printed[i].Problem, printed[i].Message = problem, problem.Text(); len(problem.Fixes) > 0 {
-			printed[i].Fix = &problem.Fixes[0]
-		}
+		printed[i] = jsonProblem{Problem: problem, Fix: problem.SafeFix(), Hint: hint(problem)}
+		printed[i].Message = problem.Text()
 	}
 	return printed
 }

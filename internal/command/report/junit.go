@@ -102,5 +102,5 @@ func (r *junitReport) Finish(Tally) {
 	}
 	// Strings and numbers always encode.
 	encoded, _ := xml.MarshalIndent(all, "", "  ")
-	_, _ = r.WriteString(xml.Header + string(encoded) + "\n")
+	_, _ = r.WriteString(xml.Header + terminal.WithoutLogCommands(string(encoded)) + "\n")
 }

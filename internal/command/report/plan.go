@@ -28,7 +28,7 @@ var marks = map[string]mark{
 	protocol.Create: {"+", terminal.Green}, protocol.Added: {"+", terminal.Green},
 	protocol.Update: {"~", terminal.Yellow}, protocol.Changed: {"~", terminal.Yellow},
 	protocol.Rejected: {"!", terminal.Red}, protocol.Removed: {"-", terminal.Red},
-	protocol.Unchanged: {"=", terminal.Dim}, "": {" ", terminal.Dim},
+	protocol.Unchanged: {"=", terminal.Dim}, "": {" ", terminal.Dim}, protocol.Unchecked: {"?", terminal.Yellow},
 }
 
 func (r *planText) Add(found protocol.Result) {
@@ -53,6 +53,8 @@ func (r *planText) addObject(object protocol.Object) {
 	outcome, name := object.Action, object.Name
 	if object.Verdict == protocol.Rejected {
 		outcome = protocol.Rejected
+	} else if outcome == "" {
+		outcome = protocol.Unchecked
 	}
 	if object.Namespaced && object.Namespace != "" {
 		name = object.Namespace + "/" + name
@@ -116,6 +118,10 @@ func (r *planText) addChange(change protocol.FieldChange) {
 
 func (r *planText) Finish(total Tally) {
 	r.closeRun()
-	r.Line("%s %d to create, %d to update, %d unchanged, %d rejected.", r.Paint(terminal.Bold, "Plan:"), r.totals.Create, r.totals.Update, r.totals.Unchanged, r.totals.Rejected)
+	unknown := ""
+	if r.totals.Unknown > 0 {
+		unknown = fmt.Sprintf(", %d unchecked", r.totals.Unknown)
+	}
+	r.Line("%s %d to create, %d to update, %d unchanged, %d rejected%s.", r.Paint(terminal.Bold, "Plan:"), r.totals.Create, r.totals.Update, r.totals.Unchanged, r.totals.Rejected, unknown)
 	Summary(r.Terminal, total)
 }

@@ -99,6 +99,9 @@ func (r sarifResult) encoded() object {
 		related = append(related, object{"id": i + 1, "physicalLocation": sarifLocation(other.File, other.Span), "message": sarifText(other.Message)})
 	}
 	for _, fix := range r.Fixes {
+		if !fix.Safe {
+			fix.Title = "Suggestion: " + fix.Title
+		}
 		var replacements []object
 		for _, edit := range fix.Edits {
 			replacements = append(replacements, object{"deletedRegion": sarifRegion(edit.Span), "insertedContent": object{"text": edit.Text}})

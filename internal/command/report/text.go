@@ -45,14 +45,14 @@ func Annotated(t *terminal.Terminal, lines []protocol.DiffLine) {
 	for _, line := range lines {
 		switch line.Change {
 		case protocol.Added:
-			t.Line("%s %s", t.Paint(terminal.Green, line.Text), t.Paint(terminal.Dim, "# added"))
+			t.Verbatim("%s %s", t.Paint(terminal.Green, line.Text), t.Paint(terminal.Dim, "# added"))
 		case protocol.Changed:
-			t.Line("%s %s", t.Paint(terminal.Yellow, line.Text), t.Paint(terminal.Dim, "# was "+line.Was))
+			t.Verbatim("%s %s", t.Paint(terminal.Yellow, line.Text), t.Paint(terminal.Dim, "# was "+line.Was))
 		case protocol.Removed:
 			text := strings.TrimLeft(line.Text, " ")
-			t.Line("%s%s", line.Text[:len(line.Text)-len(text)], t.Paint(terminal.Red, "# dropped: "+text))
+			t.Verbatim("%s%s", line.Text[:len(line.Text)-len(text)], t.Paint(terminal.Red, "# dropped: "+text))
 		default:
-			t.Line("%s", line.Text)
+			t.Verbatim("%s", line.Text)
 		}
 	}
 }

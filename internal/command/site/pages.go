@@ -2,19 +2,18 @@ package site
 
 import (
 	"bytes"
-	"errors"
+	"encoding/json"
 	"fmt"
-	"io"
 	"io/fs"
+	"maps"
 	"net/http"
 	"net/url"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/kindscope/kindscope/app/plain"
+	"github.com/kindscope/kindscope/internal/command/generated"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
@@ -57,29 +56,45 @@ func (s Site) WithPages(engine protocol.Asker, baseURL string) (*Whole, error) {
 // Files counts what Write writes.
 func (w *Whole) Files() int { return len(w.Site) + len(w.Pages.Paths) + min(len(w.sitemap), 1) }
 
-// Write puts the site in a folder, and removes the plain pages of an earlier one, which may tell of another cluster.
+// Write puts the site in a folder, in the place of any earlier one, which may tell of another cluster.
 func (w *Whole) Write(dir string) error {
-	written := slices.Clone(w.Pages.Paths)
-	if w.sitemap != nil {
-		written = append(written, sitemapFile)
+	// The root goes last, so that a host that serves the folder meanwhile never names a missing file.
+	names := slices.SortedFunc(maps.Keys(w.Site), func(a, b string) int { return strings.Count(b, "/") - strings.Count(a, "/") })
+	if names = append(names, w.Pages.Paths...); w.sitemap != nil {
+		names = append(names, sitemapFile)
 	}
-	for _, name := range written {
-		if ours, err := signed(filepath.Join(dir, name)); err == nil && !ours {
-			return fmt.Errorf("%s already has a %s that isn't Kindscope's; choose another folder", dir, name)
+	return generated.Output{Command: "site", Names: names, Prune: true, Recognise: filesOfSite, Content: func(name string) []byte {
+		if data, isStatic := w.Site[name]; isStatic {
+			return data
 		}
+		return w.plainFile(name)
+	}}.Write(dir)
+}
+
+// filesOfSite names those that a site's service worker keeps, the rest of its versioned folder, and its signed pages.
+func filesOfSite(folder fs.FS) []string {
+	var version workerVersion
+	worker, _ := fs.ReadFile(folder, serviceWorker)
+	listed, isOurs := bytes.CutPrefix(worker, []byte(workerPrefix))
+	if !isOurs || json.NewDecoder(bytes.NewReader(listed)).Decode(&version) != nil || !strings.HasPrefix(version.Folder, folderPrefix) {
+		return nil
 	}
-	if err := w.Site.Write(dir); err != nil {
-		return err
-	}
-	if err := removePages(dir); err != nil {
-		return err
-	}
-	for _, name := range written {
-		if err := writeFile(dir, name, w.plainFile(name)); err != nil {
-			return err
+	names := append(version.Files, serviceWorker)
+	_ = fs.WalkDir(folder, ".", func(name string, entry fs.DirEntry, _ error) error {
+		mark := plain.Signature
+		if name == indexFile {
+			mark = version.Folder
 		}
-	}
-	return nil
+		if strings.HasPrefix(name, version.Folder+"/") && !entry.IsDir() {
+			names = append(names, name)
+		} else if name == indexFile || name == sitemapFile || strings.HasPrefix(name, "kinds/") {
+			if data, _ := fs.ReadFile(folder, name); bytes.Contains(data, []byte(mark)) {
+				names = append(names, name)
+			}
+		}
+		return nil
+	})
+	return names
 }
 
 func (w *Whole) plainFile(name string) []byte {
@@ -89,35 +104,6 @@ func (w *Whole) plainFile(name string) []byte {
 	w.drawing.Lock()
 	defer w.drawing.Unlock()
 	return w.Pages.Page(name)
-}
-
-func signed(path string) (bool, error) {
-	file, err := os.Open(path)
-	if err != nil {
-		return false, err
-	}
-	defer file.Close()
-	start, err := io.ReadAll(io.LimitReader(file, 256))
-	return bytes.Contains(start, []byte(plain.Signature)), err
-}
-
-func removePages(dir string) error {
-	// The pattern is well formed.
-	names, _ := fs.Glob(os.DirFS(dir), "kinds/*/*/*.html")
-	var failures error
-	for _, name := range append(names, sitemapFile) {
-		path := filepath.Join(dir, filepath.FromSlash(name))
-		if ours, _ := signed(path); !ours {
-			continue
-		}
-		failures = errors.Join(failures, os.Remove(path))
-		if name != sitemapFile {
-			// Only a folder that is now empty goes.
-			_ = os.Remove(filepath.Dir(path))
-			_ = os.Remove(filepath.Dir(filepath.Dir(path)))
-		}
-	}
-	return failures
 }
 
 func (w *Whole) ServeHTTP(reply http.ResponseWriter, r *http.Request) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -24,6 +25,43 @@ func engineWith(t *testing.T, apiVersion, plural, kind string) protocol.Asker {
 		t.Fatal(err)
 	}
 	return engine
+}
+
+func writeFile(dir, name string, data []byte) error {
+	path := filepath.Join(dir, name)
+	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, data, 0o644))
+}
+
+func TestASiteReplacesOnlyWhatItWrote(t *testing.T) {
+	engine := engineWith(t, "air.example.com/v1", "kites", "Kite")
+	write := func(dir, release string) (folder string, _ error) {
+		site, folder := build(t, Options{Release: release})
+		whole, err := site.WithPages(engine, "")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return folder, whole.Write(dir)
+	}
+	for _, losesList := range []bool{false, true} {
+		dir := t.TempDir()
+		first, err := write(dir, "1.30")
+		if losesList {
+			err = errors.Join(err, os.Remove(filepath.Join(dir, ".kindscope-site")))
+		}
+		second, secondErr := write(dir, "1.31")
+		if err := errors.Join(err, secondErr, writeFile(dir, "CNAME", nil), writeFile(dir, "manifest.json", []byte("mine")), writeFile(dir, indexFile, []byte("my blog"))); err != nil {
+			t.Fatal(err)
+		}
+		third, err := write(dir, "1.32")
+		if err == nil || !strings.Contains(err.Error(), ": index.html, manifest.json. ") {
+			t.Errorf("over other files: %v", err)
+		}
+		for name, want := range map[string]bool{"CNAME": true, first: false, second + "/main.js": true, third: false} {
+			if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
+				t.Errorf("%s: %v", name, err)
+			}
+		}
+	}
 }
 
 var styled = Site{indexFile: []byte("<title>Kindscope</title>"), "v-1/style.css": nil}

@@ -63,6 +63,14 @@ type config struct {
 	Sizes   map[string]int `json:"sizes"`
 }
 
+// workerVersion is what the service worker starts with, after workerPrefix.
+type workerVersion struct {
+	Folder string   `json:"folder"`
+	Files  []string `json:"files"`
+}
+
+const workerPrefix = "const version = "
+
 type sourceConfig struct {
 	Name    string       `json:"name"`
 	Cluster string       `json:"cluster"`
@@ -146,8 +154,7 @@ func (s Site) layOut(c config) Site {
 	}
 	index := bytes.ReplaceAll(s[indexFile], []byte("$FOLDER"), []byte(c.Folder))
 	site[indexFile] = bytes.Replace(index, []byte("$SITE"), encode(c), 1)
-	version := encode(map[string]any{"folder": c.Folder, "files": offline})
-	site[serviceWorker] = fmt.Appendf(nil, "const version = %s;\n%s", version, s[serviceWorker])
+	site[serviceWorker] = fmt.Appendf(nil, "%s%s;\n%s", workerPrefix, encode(workerVersion{c.Folder, offline}), s[serviceWorker])
 	return site
 }
 

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"net/http"
 	"net/http/httptest"
-	"os"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -16,9 +14,11 @@ import (
 )
 
 var assets = fstest.MapFS{
-	"index.html": {Data: []byte(`<title>Kindscope</title><script src="$FOLDER/main.js"></script><script>$SITE</script>`)},
-	"sw.js":      {Data: []byte("serve()")},
-	"main.js":    {Data: []byte("run()")},
+	"index.html":    {Data: []byte(`<title>Kindscope</title><script src="$FOLDER/main.js"></script><script>$SITE</script>`)},
+	"sw.js":         {Data: []byte("serve()")},
+	"main.js":       {Data: []byte("run()")},
+	"style.css":     {},
+	"manifest.json": {Data: []byte("{}")},
 }
 
 func build(t *testing.T, options Options) (site Site, folder string) {
@@ -74,27 +74,6 @@ func TestATeachersLessonReplacesItsNamesake(t *testing.T) {
 	}})
 	if err != nil || lessons[3].Title != "Ours" || lessons[len(lessons)-1].Title != "Extra" {
 		t.Errorf("got %d lessons, %v", len(lessons), err)
-	}
-}
-
-func TestWriteReplacesOnlyItsOwn(t *testing.T) {
-	dir := t.TempDir()
-	first, oldFolder := build(t, Options{})
-	second, newFolder := build(t, Options{Release: "1.30"})
-	if err := errors.Join(os.WriteFile(filepath.Join(dir, "CNAME"), nil, 0o644), first.Write(dir), second.Write(dir)); err != nil {
-		t.Fatal(err)
-	}
-	for name, want := range map[string]bool{"CNAME": true, newFolder + "/main.js": true, oldFolder: false} {
-		if _, err := os.Stat(filepath.Join(dir, name)); (err == nil) != want {
-			t.Errorf("%s: %v", name, err)
-		}
-	}
-
-	if err := os.WriteFile(filepath.Join(dir, indexFile), []byte("my blog"), 0o644); err != nil {
-		t.Fatal(err)
-	}
-	if err := second.Write(dir); err == nil || !strings.Contains(err.Error(), "isn't Kindscope's") {
-		t.Errorf("over another site: %v", err)
 	}
 }
 

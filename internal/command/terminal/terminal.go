@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 
@@ -81,8 +83,34 @@ func (t *Terminal) Paint(s Style, text string) Styled {
 	return Styled("\x1b[" + string(s) + "m" + Safe(text) + "\x1b[0m")
 }
 
-// Line prints one line. Arguments that aren't styled are made safe.
+// logCommand matches what GitHub's and Azure's runners would take for a command, once any colours are passed over.
+var logCommand = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^((?:[\s\pZ]|\x1b\[\d+m)*):(:.*::)`)
+})
+
+// WithoutLogCommands respells the marks that start a CI runner's commands anywhere in a line. JSON reads the result as it did the text.
+func WithoutLogCommands(text string) string {
+	if !strings.Contains(text, "##") {
+		return text
+	}
+	return strings.NewReplacer("##[", `#\u0023[`, "##vso[", `#\u0023vso[`).Replace(text)
+}
+
+// Line prints one line. Arguments that aren't styled are made safe, and no CI runner takes the line for a command.
 func (t *Terminal) Line(format string, arguments ...any) {
+	line := WithoutLogCommands(sprint(format, arguments))
+	if strings.Contains(line, "::") {
+		line = logCommand().ReplaceAllString(line, `$1\u003a$2`)
+	}
+	_, _ = t.WriteString(line + "\n")
+}
+
+// Verbatim is Line for what a program reads: a command that is meant for a CI runner, or an object's YAML.
+func (t *Terminal) Verbatim(format string, arguments ...any) {
+	_, _ = t.WriteString(sprint(format, arguments) + "\n")
+}
+
+func sprint(format string, arguments []any) string {
 	for i, argument := range arguments {
 		switch argument.(type) {
 		case Styled, int:
@@ -90,7 +118,7 @@ func (t *Terminal) Line(format string, arguments ...any) {
 			arguments[i] = Safe(fmt.Sprint(argument))
 		}
 	}
-	_, _ = t.WriteString(strings.TrimRight(fmt.Sprintf(format, arguments...), " ") + "\n")
+	return strings.TrimRight(fmt.Sprintf(format, arguments...), " ")
 }
 
 // Block prints lines as they are, indented.
@@ -178,6 +206,9 @@ func EncodeJSON(value any, prefix string) []byte {
 		panic(err) // Answers are plain data.
 	}
 	text := bytes.TrimSuffix(encoded.Bytes(), []byte("\n"))
+	if bytes.Contains(text, []byte("##")) {
+		text = []byte(WithoutLogCommands(string(text)))
+	}
 	if !bytes.ContainsFunc(text, func(r rune) bool { return r > '~' && isUnsafe(r) }) {
 		return text
 	}

@@ -16,3 +16,16 @@ func TestATableFitsItsTerminal(t *testing.T) {
 		t.Errorf("got:\n%s", printed.String())
 	}
 }
+
+func TestNoLineIsACommandToACIRunner(t *testing.T) {
+	for line, want := range map[string]string{
+		"::error::a.yaml": `\u003a:error::a.yaml`, "  ::stop-commands::x": `  \u003a:stop-commands::x`, "a ##[error]b": `a #\u0023[error]b`,
+		"::1 is an address": "::1 is an address", "a::b::c": "a::b::c",
+	} {
+		var printed strings.Builder
+		out := New(&printed)
+		if out.Line("%s", line); out.Flush() != nil || printed.String() != want+"\n" {
+			t.Errorf("%q is printed as %q", line, printed.String())
+		}
+	}
+}

@@ -55,7 +55,7 @@ func (p *player) printFix(text string, fix diag.Fix) {
 	for len(before) > 0 && len(after) > 0 && before[len(before)-1] == after[len(after)-1] {
 		before, after = before[:len(before)-1], after[:len(after)-1]
 	}
-	p.printf("    fix: %s", fix.Title)
+	p.printf("    %s: %s", map[bool]string{true: "fix", false: "suggestion"}[fix.Safe], fix.Title)
 	for i, line := range slices.Concat(before, after) {
 		p.printf("      %s%s", map[bool]string{true: "-", false: "+"}[i < len(before)], strings.TrimSuffix(line, "\n"))
 	}

@@ -20,6 +20,8 @@ var (
 		"kubectl can't tell which fields the manifest has dropped, so this apply removes none.")
 	BeingDeleted = define("being-deleted", Warning, "The live object is being deleted.",
 		"The change is accepted, and is lost when the last finalizer goes.")
+	UnknownLive = define("unknown-live", Warning, "The verdict on an apply depends on something that the snapshot lacks.",
+		"The live object couldn't be read, or it is an immutable Secret whose values were left out. The object is unchecked. Give `--live` the object itself.")
 	Supposed = define("supposed", Note, "The verdict rests on something that the live objects don't show.",
 		"The message says what was taken for granted.")
 )

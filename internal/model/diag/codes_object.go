@@ -3,7 +3,7 @@ package diag
 // The codes of finding an object's kind.
 var (
 	UnknownKind = define("unknown-kind", Error, "A custom kind's CRD isn't loaded.",
-		"Add the CRD to the input, or load it or the cluster's dump as a source. This is the only code that `--ignore-missing-schemas` excuses.")
+		"Add the CRD to the input, or load it or the cluster's dump as a source. This is the only code that `--ignore-missing-schemas` excuses, and not for a misspelling of a known kind or group.")
 	WrongKind = define("wrong-kind", Error, "The group has no kind of this name.",
 		"Kinds are singular and case-sensitive. The message names the nearest one.")
 	WrongAPIVersion = define("wrong-api-version", Error, "The kind is served, but not in this group or version.",

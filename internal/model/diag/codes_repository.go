@@ -10,10 +10,12 @@ var (
 		"The message has the cause that Kustomize or Helm gives.")
 	RenderRefused = define("render-refused", Error, "A kustomization needs a remote base or a plugin, or a file from elsewhere.",
 		"Kindscope fetches nothing and runs no program that a repository names. Copy the base into the repository, or check the output of your own `kustomize build`.")
-	NotRendered = define("not-rendered", Warning, "A chart or kustomization needs a step that hasn't been run.",
-		"Helm isn't installed, the chart's dependencies aren't fetched, or a post-renderer's input isn't written. Its objects aren't checked.")
-	NeedsValues = define("needs-values", Warning, "A chart doesn't build with its default values.",
+	NotRendered = define("not-rendered", Error, "A chart or kustomization needs a step that hasn't been run.",
+		"Helm isn't installed, the chart's dependencies aren't fetched, or a post-renderer's input isn't written. Its objects aren't checked. Run that step, or silence the code to pass without them.")
+	NeedsValues = define("needs-values", Error, "A chart doesn't build with its default values.",
 		"Its objects aren't checked until it is given the values that it asks for.")
+	RenderLog = define("render-log", Note, "Kustomize built the objects, and had something to say.",
+		"kubectl prints the same text.")
 	OutsideRoot = define("outside-root", Warning, "A kustomization reads a file outside its own folder.",
 		"Flux allows that. kubectl and Argo CD refuse it, unless Kustomize's load restrictor is switched off.")
 )

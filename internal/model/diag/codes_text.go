@@ -33,7 +33,7 @@ var (
 	TakenForList = define("taken-for-list", Warning, "An object with `items` is taken for a list.",
 		"kubectl sends the items, and never the object itself.")
 	NoObjects = define("no-objects", Error, "The input holds no object.",
-		"kubectl fails on an input that is empty or has only comments.")
+		"kubectl fails on an input that is empty or has only comments. This code can't be silenced.")
 	TooManyProblems = define("too-many-problems", Note, "More problems were found than are shown.",
 		"Mend those that are shown, and check again.")
 )

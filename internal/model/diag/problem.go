@@ -47,6 +47,19 @@ type Edit struct {
 type Fix struct {
 	Title string `json:"title"`
 	Edits []Edit `json:"edits"`
+	// Safe is set when the fix only spells out what the text already means. Any other is a suggestion, for a person to judge.
+	Safe bool `json:"safe"`
+}
+
+// QuoteTitle is the title of the fix that puts quotes around a value, and changes nothing else.
+const QuoteTitle = "Quote the value"
+
+// SafeIf marks a fix, which may be nil.
+func (f *Fix) SafeIf(safe bool) *Fix {
+	if f != nil {
+		f.Safe = safe
+	}
+	return f
 }
 
 // Related is another place that takes part in a problem, such as the old value or the first of two keys.
@@ -80,9 +93,19 @@ type Problem struct {
 	// Excerpt is the line that the problem is on, from column ExcerptColumn.
 	Excerpt       string `json:"-"`
 	ExcerptColumn int    `json:"-"`
+	// Secret is set once a Secret's values have been taken out of the problem. No line of its document may then be quoted.
+	Secret bool `json:"-"`
 }
 
-// Offer adds a fix, unless it is nil because the text's layout allows no safe edit.
+// SafeFix is the fix to apply without asking, or nil. Between alternatives, only the user can choose.
+func (p Problem) SafeFix() *Fix {
+	if len(p.Fixes) == 1 && p.Fixes[0].Safe {
+		return &p.Fixes[0]
+	}
+	return nil
+}
+
+// Offer adds a fix, unless it is nil because the text's layout allows no edit.
 func (p *Problem) Offer(fix *Fix) {
 	if fix != nil {
 		p.Fixes = append(p.Fixes, *fix)

@@ -5,6 +5,7 @@ package packlist
 import (
 	"bytes"
 	"compress/gzip"
+	"crypto/sha256"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -63,7 +64,12 @@ type CRD struct {
 		Categories []string `json:"categories,omitempty"`
 	} `json:"names"`
 	Versions []Version `json:"versions"`
+	// Digest is that of the whole CRD as JSON, by which a damaged copy is known.
+	Digest string `json:"digest"`
 }
+
+// DigestOf is the start of a SHA-256 hash. The files that a CRD is taken from have their whole hash in the list.
+func DigestOf(crd []byte) string { return fmt.Sprintf("%.8x", sha256.Sum256(crd)) }
 
 // Version is one version of a CRD.
 type Version struct {

@@ -50,6 +50,8 @@ type PlanTotals struct {
 	Update    int `json:"update"`
 	Unchanged int `json:"unchanged"`
 	Rejected  int `json:"rejected"`
+	// Unknown counts those whose live object isn't known well enough to say.
+	Unknown int `json:"unknown"`
 }
 
 // Add counts an object.
@@ -63,6 +65,8 @@ func (t *PlanTotals) Add(object Object) {
 		t.Update++
 	case object.Action == Unchanged:
 		t.Unchanged++
+	default:
+		t.Unknown++
 	}
 }
 
@@ -113,6 +117,10 @@ type Needed struct {
 	// Node is the one that a Pod names, and Enforce a Namespace's EnforceLabel.
 	Node, Enforce string
 }
+
+// NotInSnapshot is the reason of a Status that stands, among live objects, for some that couldn't be read.
+// Its details have their group, kind and namespace, and a name unless it stands for all of them. Without a kind, nothing could be read.
+const NotInSnapshot = "NotInSnapshot"
 
 // EnforceLabel sets a namespace's Pod Security level.
 const EnforceLabel = "pod-security.kubernetes.io/enforce"

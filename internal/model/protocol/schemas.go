@@ -103,7 +103,7 @@ type Hit struct {
 // Export calls Write for each JSON Schema file of the catalog.
 type Export struct {
 	Expects[Exported]
-	Write func(name string, data []byte) error `json:"-"`
+	Write func(name string, data []byte) `json:"-"`
 }
 
 // Exported counts the kinds that were written, and names those that have no schema.

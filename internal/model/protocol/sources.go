@@ -41,6 +41,8 @@ type Source struct {
 	Skipped  []string `json:"-"`
 	Clusters []string `json:"clusters,omitempty"`
 	Cluster  string   `json:"cluster,omitempty"`
+	// Mixed are the indexes of the files that hold something else too, which Extract leaves out.
+	Mixed []int `json:"mixed,omitempty"`
 	// Damaged is set when a file that should be a source can't be read.
 	Damaged bool `json:"damaged,omitempty"`
 	// Unused is set in an Overview for a dump that a later one has replaced.

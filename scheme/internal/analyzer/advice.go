@@ -51,7 +51,8 @@ func adviseLowerCase(problem *diag.Problem, object *manifest.Object, path fieldp
 	value, _ := path.Get(object.Value)
 	text, _ := value.(string)
 	if lower := strings.ToLower(text); lower != text && len(validation.IsDNS1123Subdomain(lower)) == 0 && !slices.Contains(path, any("env")) {
-		problem.Offer(object.Document.ReplaceString(object.Base.Child(path...), lower))
+		// Whatever else refers to the name would have to change too.
+		problem.Offer(object.Document.ReplaceString(object.Base.Child(path...), lower).SafeIf(false))
 	}
 }
 
@@ -87,7 +88,7 @@ func adviseSelector(problem *diag.Problem, object *manifest.Object) {
 
 func retitled(fix *diag.Fix, title string) *diag.Fix {
 	if fix != nil {
-		fix.Title = title
+		fix.Title, fix.Safe = title, false
 	}
 	return fix
 }

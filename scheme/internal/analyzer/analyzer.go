@@ -30,5 +30,5 @@ var All = []*Analyzer{
 	unknownKind, lowerCaseKind, deprecatedVersion, metadataTypes, nulls,
 	readOnlyKind, requestSize, kubectlValidation, discardedMetadata, secretData, schemaAlone,
 	undecodable, unknownFields, causes, serverWarnings, droppedStatus, droppedKeywords, droppedFields,
-	order, transitions, conflicts, staleObject, unmergeable, lastApplied, admission, suppositions,
+	order, transitions, conflicts, staleObject, unmergeable, lastApplied, admission, suppositions, unknownLive,
 }

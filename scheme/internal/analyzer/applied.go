@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/change"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
@@ -51,8 +52,8 @@ type liveValue struct {
 // liveAt reads a path of Response.Old, and finds it in the live object's file.
 func (p *Pass) liveAt(path fieldpath.Path) liveValue {
 	old := manifest.Decode(p.Exchange.Old)
-	found := liveValue{secret: change.IsSecret(old, path)}
-	found.value, _ = path.Get(old)
+	value, _ := path.Get(old)
+	found := liveValue{value: value, secret: secret.At(old, path, value)}
 	if p.updates() {
 		written, _ := change.Correspond(path, old, manifest.Decode(p.View.Old.Body))
 		found.related = p.View.Old.Related(written, "the live object has "+found.String())

@@ -31,6 +31,8 @@ type Pass struct {
 	View *live.View
 	// Foreign is the release of the rules when that isn't the cluster's, whose own schema then decides which fields exist.
 	Foreign string
+	// Excused is that of catalog.Absence, once the pass has run.
+	Excused diag.Severity
 
 	matches  []difference.Match
 	problems []diag.Problem

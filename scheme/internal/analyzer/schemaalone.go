@@ -28,7 +28,7 @@ var schemaAlone = &Analyzer{
 				continue
 			case dropsStatus && found.At.Within(statusPath) && !found.Undecodable() && found.Code != diag.Limit:
 				found.Severity = diag.Warning
-			case found.Code == diag.Required && (found.GoTyped || schema.Lossy):
+			case found.Code == diag.Required && (found.GoTyped || schema.Lossy || p.Undecided() != ""):
 				found.Severity = diag.Warning
 				found.Message += "; the server refuses that unless it has a default or allows an empty value"
 			}

@@ -20,11 +20,14 @@ var unknownKind = &Analyzer{
 		kind := p.Object.GVK
 		absence := p.Catalog.WhyAbsent(kind)
 		field := "apiVersion"
-		if absence.Instead != nil && absence.Instead.Kind != kind.Kind {
+		p.Excused = absence.Excused
+		if absence.Instead != nil && absence.Instead.Kind != kind.Kind || absence.Meant.Group == kind.Group && absence.Meant.Kind != "" {
 			field = "kind"
 		}
 		problem := p.Object.Refusal(absence.Code, fieldpath.Path{field}, absence.Message, fmt.Sprintf("no matches for kind %q in version %q", kind.Kind, kind.APIVersion()))
 		switch problem.Path = ""; {
+		case absence.Meant.Kind != "":
+			problem.Offer(changeTypeMeta(p.Object, absence.Meant))
 		case absence.Instead == nil:
 		case absence.Code == diag.RemovedAPI || absence.Code == diag.UnservedAPI:
 			problem.Offer(p.Convert(absence.Instead))
@@ -48,5 +51,5 @@ func changeTypeMeta(object *manifest.Object, to protocol.GVK) *diag.Fix {
 	}
 	edits := append(version.Edits, kind.Edits...)
 	slices.SortFunc(edits, func(a, b diag.Edit) int { return cmp.Or(a.Line-b.Line, a.Column-b.Column) })
-	return &diag.Fix{Title: "Change to " + to.String(), Edits: edits}
+	return &diag.Fix{Title: "Change to " + to.String(), Edits: edits, Safe: version.Safe && kind.Safe}
 }

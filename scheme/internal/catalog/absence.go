@@ -17,6 +17,10 @@ type Absence struct {
 	Message string
 	// Instead is the kind that was probably meant, or that replaces it.
 	Instead *Entry
+	// Meant stands in for Instead when that kind is a pack's, and isn't loaded.
+	Meant protocol.GVK
+	// Excused is the severity that an unknown kind keeps when missing schemas are ignored. Empty means a note.
+	Excused diag.Severity
 }
 
 // WhyAbsent tells apart the causes of "no matches for kind".
@@ -39,8 +43,13 @@ func (c *Catalog) WhyAbsent(kind protocol.GVK) Absence {
 		return absence
 	}
 	absence := c.misspelling(kind)
-	if c.couldBeCustom(kind) {
-		absence.Code = diag.UnknownKind
+	if !c.couldBeCustom(kind) {
+		return absence
+	}
+	if absence.Code = diag.UnknownKind; absence.Instead != nil {
+		absence.Excused = c.excuseFor(kind, absence.Instead.GVK)
+	} else if slip := c.slipOfPack(kind); slip.Code != "" {
+		return slip
 	}
 	return absence
 }
@@ -133,7 +142,9 @@ func sameKindElsewhere(c *Catalog, kind protocol.GVK) *Entry {
 	named := c.Named(kind.Kind)
 	for _, plausible := range []func(*Entry) bool{
 		func(e *Entry) bool { return e.Group == kind.Group },
-		func(e *Entry) bool { return spelling.Nearest(kind.Group, []string{e.Group}) != "" },
+		func(e *Entry) bool {
+			return spelling.Nearest(kind.Group, []string{e.Group}) != "" || isSlip(kind.Group, e.Group, ".")
+		},
 		func(*Entry) bool { return c.BuiltIn(kind.Group) },
 	} {
 		if at := slices.IndexFunc(named, plausible); at >= 0 {

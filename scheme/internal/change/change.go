@@ -7,6 +7,7 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/server"
 )
@@ -27,13 +28,10 @@ type Change struct {
 	reordered []any
 }
 
-// Hidden stands in for a value of a Secret.
-const Hidden = "(hidden)"
-
 // Show is a value of the change on one line.
 func (c Change) Show(value any) string {
 	if c.Secret {
-		return Hidden
+		return secret.Hidden
 	}
 	return fieldpath.Show(value)
 }
@@ -91,21 +89,16 @@ func Content(object map[string]any) map[string]any {
 	return object
 }
 
-// IsSecret reports whether a path of an object holds, or lies in, a Secret's values.
-func IsSecret(object map[string]any, path fieldpath.Path) bool {
-	return object["kind"] == "Secret" && object["apiVersion"] == "v1" && len(path) > 0 && (path[0] == "data" || path[0] == "stringData")
-}
-
 // OfObject lists the changes to an object's content, in the order of its keys.
 func OfObject(before, after map[string]any) []Change {
-	c := comparison{object: after}
+	c := comparison{before: before, after: after}
 	c.compare("", nil, nil, Content(before), Content(after))
 	return c.changes
 }
 
 type comparison struct {
-	object  map[string]any
-	changes []Change
+	before, after map[string]any
+	changes       []Change
 }
 
 func (c *comparison) compare(label string, from, to fieldpath.Path, before, after any) {
@@ -116,10 +109,10 @@ func (c *comparison) compare(label string, from, to fieldpath.Path, before, afte
 	newFields, isMap := after.(map[string]any)
 	oldItems, wasList := before.([]any)
 	newItems, isList := after.([]any)
-	secret := IsSecret(c.object, to)
+	isSecret := func() bool { return secret.At(c.before, from, before) || secret.At(c.after, to, after) }
 	switch {
-	// A Secret's keys are listed one by one, even when all are new.
-	case wasMap && isMap || secret && (wasMap || isMap):
+	// What holds a Secret's values is listed key by key, even when all are new.
+	case wasMap && isMap || (wasMap || isMap) && isSecret():
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(oldFields)), maps.Keys(newFields))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
@@ -128,7 +121,7 @@ func (c *comparison) compare(label string, from, to fieldpath.Path, before, afte
 	case wasList && isList && holdsMaps(oldItems) && holdsMaps(newItems):
 		c.compareItems(label, from, to, oldItems, newItems)
 	default:
-		c.changes = append(c.changes, Change{Label: label, From: from, To: to, Before: before, After: after, Secret: secret})
+		c.changes = append(c.changes, Change{Label: label, From: from, To: to, Before: before, After: after, Secret: isSecret()})
 	}
 }
 

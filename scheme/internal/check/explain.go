@@ -110,18 +110,20 @@ func (c *visitor) mistyped(f failed) {
 		text := cmp.Or(doc.Source(at), fmt.Sprint(value))
 		problem.Message = fmt.Sprintf("must be %s, but `%s` is read as %s; quote it: `%q`", wanted(f.schema), text, fieldpath.TypeName(value), text)
 		found.Meant = text
-		problem.Offer(doc.ReplaceSource(at, "Quote the value", strconv.Quote(text)))
+		// Where base64 is wanted, the quoted text would be decoded into something else.
+		problem.Offer(doc.ReplaceSource(at, diag.QuoteTitle, strconv.Quote(text)).SafeIf(f.schema.Format != "byte"))
 	case string:
 		bare := manifest.Decode([]byte(`{"":` + value + `}`))[""]
 		_, isWhole := bare.(int64)
 		if isWhole && f.schema.Type == "integer" || fieldpath.TypeName(bare) == "a "+f.schema.Type && f.schema.Type != "string" {
 			problem.Message += "; remove the quotes"
 			found.Meant = bare
-			problem.Offer(doc.ReplaceSource(at, "Remove the quotes", value))
+			problem.Offer(doc.ReplaceSource(at, "Remove the quotes", value).SafeIf(true))
 		} else if item := f.schema.Item(); item != nil && item.Type == "string" {
 			problem.Message += "; put it in brackets, or on its own line after `- `"
 			found.Meant = []any{value}
-			problem.Offer(doc.ReplaceSource(at, "Make it a list", "["+fieldpath.JSON(value)+"]"))
+			// Several words may be meant as several items.
+			problem.Offer(doc.ReplaceSource(at, "Make it a list", "["+fieldpath.JSON(value)+"]").SafeIf(value != "" && !strings.ContainsAny(value, " ,;\t\n[")))
 		} else if f.schema.Type == "object" && strings.Contains(value, ":") {
 			problem.Message += "; a key needs a space after its colon"
 		}
@@ -145,7 +147,9 @@ func (c *visitor) misformatted(f failed) {
 		if meant := meantQuantity(fmt.Sprint(f.value)); meant != "" {
 			found.Message += ". Did you mean `" + meant + "`?"
 			found.Meant = meant
-			found.Offer(c.object.Document.ReplaceString(c.object.Base.Child(f.path...), meant))
+			// `MiB` can only mean `Mi`, while `MB` is used for both `M` and `Mi`.
+			written := strings.TrimSuffix(strings.ToLower(strings.ReplaceAll(fmt.Sprint(f.value), " ", "")), "b")
+			found.Offer(c.object.Document.ReplaceString(c.object.Base.Child(f.path...), meant).SafeIf(strings.HasSuffix(meant, "i") && strings.EqualFold(written, meant)))
 		}
 	case "byte":
 		// The value isn't repeated, since it is often a secret.

@@ -31,8 +31,9 @@ func (c *visitor) unknown(path fieldpath.Path, parent *openapi.Schema, typed boo
 	switch {
 	case manifest.Invisible(key) != "":
 		problem.Message += ": its name holds an invisible " + manifest.Invisible(key) + "; retype it, and indent with ordinary spaces"
-		if parent.Field(manifest.Visible(key)) != nil {
-			problem.Offer(doc.RenameKey(base.Child(path...), manifest.Visible(key)))
+		if _, taken := path.Parent().Child(manifest.Visible(key)).Get(c.object.Value); !taken && parent.Field(manifest.Visible(key)) != nil {
+			// A space at the start may have been meant to indent the key.
+			problem.Offer(doc.RenameKey(base.Child(path...), manifest.Visible(key)).SafeIf(strings.TrimSpace(key) == key))
 		}
 	case len(path) == 1 && key == "sops":
 		problem.Message += ": " + manifest.Encrypted

@@ -13,7 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 )
 
-// Each fix is nil when the text's layout doesn't allow a safe edit.
+// Each fix is nil when the text's layout doesn't allow the edit. It is a suggestion, unless it only changes case or its caller marks it safe.
 
 func (p *Parsed) replace(node *yamlnode.Node, title, text string) *diag.Fix {
 	if node == nil || p.source(node) == "" {
@@ -33,7 +33,7 @@ func (p *Parsed) ReplaceSource(path fieldpath.Path, title, text string) *diag.Fi
 // ReplaceString writes a string in place of the scalar at a path, quoted if that was or if it must be.
 func (p *Parsed) ReplaceString(path fieldpath.Path, text string) *diag.Fix {
 	if _, value, exact := p.Find(path); exact {
-		return p.replace(value, "Change to "+text, spellLike(value, text))
+		return p.replace(value, "Change to "+text, spellLike(value, text)).SafeIf(strings.EqualFold(value.Value, text))
 	}
 	return nil
 }
@@ -41,7 +41,7 @@ func (p *Parsed) ReplaceString(path fieldpath.Path, text string) *diag.Fix {
 // RenameKey gives the key at a path another name.
 func (p *Parsed) RenameKey(path fieldpath.Path, name string) *diag.Fix {
 	if key, _, exact := p.Find(path); exact && key != nil {
-		return p.replace(key, "Rename to "+name, spellLike(key, name))
+		return p.replace(key, "Rename to "+name, spellLike(key, name)).SafeIf(strings.EqualFold(key.Value, name))
 	}
 	return nil
 }
@@ -108,16 +108,6 @@ func (p *Parsed) AddEntry(path fieldpath.Path, key, value string) *diag.Fix {
 		separator = "\n" + strings.Repeat(" ", first.Column-1)
 	}
 	return &diag.Fix{Title: "Add " + key + ": " + value, Edits: []diag.Edit{{Span: diag.At(first.Line, first.Column, 0), Text: entry + separator}}}
-}
-
-// ReplaceAll writes text in place of the whole document.
-func (p *Parsed) ReplaceAll(title, text string) *diag.Fix {
-	first, last := 1, len(p.Lines())
-	if strings.HasPrefix(p.line(1), "---") && last > 1 {
-		first = 2
-	}
-	span := diag.Span{Line: first, Column: 1, EndLine: last, EndColumn: p.endColumn(last)}
-	return &diag.Fix{Title: title, Edits: []diag.Edit{{Span: span, Text: strings.TrimSuffix(text, "\n")}}}
 }
 
 func isBlockMap(node *yamlnode.Node) bool {

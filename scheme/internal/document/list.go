@@ -18,21 +18,31 @@ func (d Document) IsItem() bool { return d.List != List{} }
 func SplitItems(text []byte) iter.Seq[Document] {
 	return func(yield func(Document) bool) {
 		for doc := range Split(text) {
-			list, bounds := doc.items()
-			if len(bounds) == 0 && !yield(doc) {
-				return
-			}
-			at, offset := splitter{text: doc.Text, line: doc.Line, column: doc.Column}, 0
-			for i, item := range bounds {
-				at.skip(item.start - offset)
-				offset = item.start
-				next := Document{Text: doc.Text[item.start:item.end:item.end], Line: at.line, Column: at.column, Format: doc.Format, List: list}
-				if i == 0 {
-					next.Envelope = slices.Concat(doc.Text[:item.start], doc.Text[bounds[len(bounds)-1].end:])
-				}
+			for next := range doc.orItems() {
 				if !yield(next) {
 					return
 				}
+			}
+		}
+	}
+}
+
+// orItems yields a List's items, and any other document itself.
+func (d Document) orItems() iter.Seq[Document] {
+	return func(yield func(Document) bool) {
+		list, bounds := d.items()
+		if len(bounds) == 0 {
+			yield(d)
+		}
+		at := splitter{text: d.Text, line: d.Line, column: d.Column}
+		for i, item := range bounds {
+			at.skip(item.start - at.offset)
+			next := Document{Text: d.Text[item.start:item.end:item.end], Line: at.line, Column: at.column, Format: d.Format, List: list, offset: d.offset + item.start}
+			if i == 0 {
+				next.Envelope = slices.Concat(d.Text[:item.start], d.Text[bounds[len(bounds)-1].end:])
+			}
+			if !yield(next) {
+				return
 			}
 		}
 	}

@@ -27,8 +27,9 @@ type Parsed struct {
 	// marks has, for long lines, the offset of every markStride-th character.
 	marks map[int][]int
 	tree  *tree
-	// untabbed is set when the value was read past tabs.
+	// untabbed is set when the value was read past tabs, and readings are all that they may mean.
 	untabbed *untabbed
+	readings []*Parsed
 }
 
 // Unparsed is for questions about lines alone.
@@ -96,8 +97,7 @@ func (p *Parsed) parseYAML() {
 	if err != nil {
 		raw, err = yaml.YAMLToJSON(text)
 	}
-	if err != nil && p.untabbed == nil && bytes.IndexByte(text, '\t') >= 0 && p.readPastTabs() {
-		p.Problems[0].Original = yamlError(err)
+	if err != nil && p.untabbed == nil && bytes.IndexByte(text, '\t') >= 0 && p.readPastTabs(yamlError(err)) {
 		return
 	}
 	if err != nil {

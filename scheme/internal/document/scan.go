@@ -11,6 +11,8 @@ type outline struct {
 	doubtful bool
 	// openQuote is the offset of a quote that never closes, or -1.
 	openQuote int
+	// action is the offset of the first `{{` that stands where YAML would read its braces, or -1.
+	action int
 }
 
 type scanner struct {
@@ -26,7 +28,9 @@ type scanner struct {
 	rootColumn int
 }
 
-func newScanner() scanner { return scanner{outline: outline{openQuote: -1}, rootColumn: -1} }
+func newScanner() scanner {
+	return scanner{outline: outline{openQuote: -1, action: -1}, rootColumn: -1}
+}
 
 // inText reports whether a line of some indentation goes on with a block scalar or a quoted one.
 func (s *scanner) inText(indent int) bool {
@@ -61,6 +65,10 @@ func (s *scanner) scanLine(line []byte, offset int) {
 	if bytes.HasPrefix(line, []byte("---")) {
 		start = len("---")
 	} else if s.quote == 0 && s.flow == 0 {
+		// After a plain scalar, a line of a template would pass for more of it.
+		if s.action < 0 && !s.inText(start) && bytes.HasPrefix(line[start:], []byte("{{")) {
+			s.action = offset + start
+		}
 		if line[start] == '#' || s.inScalar && len(s.blocks) > 0 && start > s.blocks[len(s.blocks)-1] {
 			return
 		}
@@ -107,6 +115,9 @@ func (s *scanner) scanTokens(line []byte, start, offset int) {
 			s.openBlock(token)
 			token, plain = -1, false
 		case (c == '[' || c == '{') && (s.flow > 0 || !plain):
+			if s.action < 0 && bytes.HasPrefix(line[i:], []byte("{{")) {
+				s.action = offset + i
+			}
 			s.flow++
 			s.checkDepth()
 			token, plain = -1, false

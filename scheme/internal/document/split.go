@@ -30,6 +30,9 @@ type Document struct {
 	InRepository bool
 
 	substituted *substituted
+	// file may be nil. offset is where Text starts in what was split.
+	file   *File
+	offset int
 }
 
 // Format says how kubectl reads a document.
@@ -88,6 +91,7 @@ func Split(text []byte) iter.Seq[Document] {
 type splitter struct {
 	text         []byte
 	line, column int
+	offset       int
 	yield        func(Document) bool
 }
 
@@ -98,11 +102,11 @@ func (s *splitter) skip(length int) {
 		s.column, skipped = 1, skipped[last+1:]
 	}
 	s.column += utf8.RuneCount(skipped)
-	s.text = s.text[length:]
+	s.text, s.offset = s.text[length:], s.offset+length
 }
 
 func (s *splitter) emit(length int, format Format) {
-	more := s.yield(Document{Text: s.text[:length:length], Line: s.line, Column: s.column, Format: format})
+	more := s.yield(Document{Text: s.text[:length:length], Line: s.line, Column: s.column, Format: format, offset: s.offset})
 	if more && length < len(s.text) {
 		s.skip(length)
 	} else {
@@ -216,14 +220,14 @@ func (d Document) FixInFile(fix *diag.Fix) *diag.Fix {
 	if fix == nil {
 		return nil
 	}
-	moved := &diag.Fix{Title: fix.Title}
+	moved := &diag.Fix{Title: fix.Title, Safe: fix.Safe}
 	for _, edit := range fix.Edits {
 		moved.Edits = append(moved.Edits, diag.Edit{Span: d.InFile(edit.Span), Text: edit.Text})
 	}
 	return moved
 }
 
-// ProblemsInFile copies problems into the file's coordinates.
+// ProblemsInFile copies problems into the file's coordinates. Every problem passes here on its way out of the engine.
 func (d Document) ProblemsInFile(file string, problems []diag.Problem) []diag.Problem {
 	moved := make([]diag.Problem, len(problems))
 	var written *Parsed
@@ -249,5 +253,6 @@ func (d Document) ProblemsInFile(file string, problems []diag.Problem) []diag.Pr
 		}
 		moved[i] = problem
 	}
+	d.protect(moved)
 	return moved
 }

@@ -52,15 +52,19 @@ func (p *Parsed) refuseYAML(err error, outline outline) {
 			line++
 		}
 	}
-	template := helmAction.FindSubmatchIndex(p.Text)
-	if p.Format == LooseJSON && template == nil {
+	if p.Format == LooseJSON && outline.action < 0 {
 		p.refuseJSON()
 		return
 	}
 	span, message := p.explainYAML(cause, line, outline)
 	code := diag.Syntax
-	if template != nil {
-		code, span = diag.Template, p.spanAt(template[2], 2)
+	// Braces inside a string are no cause of the error, unless it is on their line.
+	if inLine := helmAction.FindStringSubmatchIndex(p.line(span.Line)); outline.action >= 0 || inLine != nil {
+		if code = diag.Template; outline.action >= 0 {
+			span = p.spanAt(outline.action, 2)
+		} else {
+			span = diag.At(span.Line, utf8.RuneCountInString(p.line(span.Line)[:inLine[2]])+1, 2)
+		}
 		message = "`{{` starts a template, and this isn't YAML until that is rendered: check the output of `helm template`, or quote the value"
 	}
 	p.refuse(span, code, message).Original = yamlError(err)
@@ -86,8 +90,10 @@ func (p *Parsed) explainYAML(cause string, line int, outline outline) (diag.Span
 		return found(lineComment), "`//` starts no comment in JSON or YAML; remove it, or use `#` in YAML"
 	case has("control characters") || has("UTF-8") || has("Unicode character"):
 		return p.explainCharacter()
-	case has("tab character") || strings.HasPrefix(strings.TrimLeft(text, " "), "\t"):
-		return diag.At(span.Line, indentation(text)+1, 1), "YAML doesn't allow a tab for indentation; use spaces"
+	case marginOf(text).hasTab():
+		return diag.At(span.Line, strings.IndexByte(text, '\t')+1, 1), tabMessage(text)
+	case has("tab character"):
+		return diag.At(span.Line, indentation(text)+1, 1), tabMessage("\t")
 	case oddSpace.Match(p.Text):
 		return found(oddSpace), "this colon is followed by a non-breaking space (U+00A0); type an ordinary one"
 	case outline.openQuote >= 0:

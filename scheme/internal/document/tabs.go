@@ -1,119 +1,168 @@
 package document
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
 	yamlnode "go.yaml.in/yaml/v3"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/spelling"
 )
 
 // untabbed is a document with spaces in place of the tabs that indent it.
 type untabbed struct {
-	text  []byte
+	text []byte
+	// edits has one for each line that changes, from the line's start.
 	edits []diag.Edit
+	// guessed is set when the text may have been meant in a way that wasn't tried.
+	guessed bool
 }
 
-// readPastTabs gives a document that tabs broke its fix, and reads it as if that were applied, so
-// that its other problems show too. It reports whether any way of reading the tabs gave valid YAML.
-func (p *Parsed) readPastTabs() bool {
-	for _, indent := range []indenter{asNeighbours, tabsOf(2), tabsOf(4), tabsOf(8)} {
-		spaced := p.untab(indent)
-		if len(spaced.edits) == 0 {
-			continue
-		}
-		trial := &Parsed{Document: Document{Text: spaced.text}, untabbed: &untabbed{text: spaced.text}}
-		if trial.parseYAML(); trial.Value == nil {
-			continue
-		}
-		first := spaced.edits[0]
-		column := strings.IndexByte(p.line(first.Line), '\t') + 1
-		problem := p.refuse(diag.At(first.Line, column, 1), diag.Syntax, "YAML doesn't allow a tab for indentation; use spaces. The rest was checked as if it had them")
-		problem.Offer(&diag.Fix{Title: "Indent with spaces", Edits: spaced.edits})
-		p.Value, p.Raw, p.untabbed, p.tree = trial.Value, trial.Raw, &spaced, nil
-		p.findLosses()
-		return true
+// readPastTabs reads a document that tabs broke as if it had spaces, so that its other problems show too.
+// It reports whether any way of reading the tabs gave valid YAML.
+func (p *Parsed) readPastTabs(parserSays string) bool {
+	var ways []untabbed
+	if !slices.ContainsFunc(p.Lines(), func(line string) bool { return strings.HasPrefix(line, " ") && !hasTabIndent(line) }) {
+		// Where only tabs indent, they are meant to line up.
+		ways = []untabbed{p.withTabStops(2), p.withTabStops(4), p.withTabStops(8)}
 	}
-	return false
+	if p.readings = validReadings(p.Document, ways); len(p.readings) == 0 {
+		p.readings = validReadings(p.Document, p.linedUp())
+	}
+	if len(p.readings) == 0 {
+		return false
+	}
+	p.readings = fewest(p.readings, func(r *Parsed) int { return -countTypeMeta(r.Value) })
+	p.adoptReadings(p.readings, parserSays)
+	return true
 }
 
-// indenter says how many spaces a line's indentation stands for, given the lines above it and its content.
-// It is negative when it can't tell.
-type indenter func(above []string, indent, content string) int
+// validReadings has one for each meaning.
+func validReadings(doc Document, ways []untabbed) (readings []*Parsed) {
+	for _, way := range ways {
+		if len(way.edits) == 0 {
+			continue
+		}
+		doc.Text = way.text
+		reading := &Parsed{Document: doc, untabbed: &untabbed{text: way.text}}
+		if reading.parseYAML(); reading.Value == nil {
+			continue
+		}
+		reading.Root()
+		if reading.untabbed = &way; !slices.ContainsFunc(readings, func(other *Parsed) bool {
+			return bytes.Equal(other.Raw, reading.Raw) && len(other.Problems) <= len(reading.Problems)
+		}) {
+			readings = append(readings, reading)
+		}
+	}
+	// A reading that loses a key, or the rest of the document, is the last resort.
+	return fewest(readings, func(r *Parsed) int { return len(r.Problems) })
+}
 
-func tabsOf(width int) indenter {
-	return func(_ []string, indent, _ string) (column int) {
-		for _, c := range indent {
-			if column++; c == '\t' {
-				column += (width - column%width) % width
+func fewest(readings []*Parsed, count func(*Parsed) int) (best []*Parsed) {
+	least := 0
+	for _, reading := range readings {
+		if counted := count(reading); best == nil || counted < least {
+			best, least = []*Parsed{reading}, counted
+		} else if counted == least {
+			best = append(best, reading)
+		}
+	}
+	return best
+}
+
+// countTypeMeta counts the objects that have both an apiVersion and a kind.
+func countTypeMeta(value any) (count int) {
+	items, _ := value.([]any)
+	if fields, isMap := value.(map[string]any); isMap {
+		if items, _ = fields["items"].([]any); fields["apiVersion"] != nil && fields["kind"] != nil {
+			count++
+		}
+	}
+	for _, item := range items {
+		count += countTypeMeta(item)
+	}
+	return count
+}
+
+// ChooseReading narrows down what a document's tabs may mean, to the readings with the fewest misfits.
+func (p *Parsed) ChooseReading(misfits func(reading *Parsed) int) {
+	if len(p.readings) > 1 {
+		p.adoptReadings(fewest(p.readings, misfits), p.Problems[0].Original)
+	}
+}
+
+// IsGuessed reports whether the value is only one of the things that the text may mean.
+func (p *Parsed) IsGuessed() bool {
+	return p.untabbed != nil && !slices.ContainsFunc(p.Problems[0].Fixes, func(fix diag.Fix) bool { return fix.Safe })
+}
+
+// HasTabs reports whether the value was read past tabs, and so isn't what the text says as it stands.
+func (p *Parsed) HasTabs() bool { return p.untabbed != nil }
+
+// adoptReadings takes the first for the document's value, and offers each as a fix.
+func (p *Parsed) adoptReadings(readings []*Parsed, parserSays string) {
+	// A key with nothing after it is there to have the next line under it.
+	readings = fewest(readings, func(r *Parsed) int { return bytes.Count(r.Raw, []byte(":null")) })
+	chosen, line := readings[0], firstDifference(readings)
+	p.Value, p.Raw, p.untabbed, p.tree, p.Problems = chosen.Value, chosen.Raw, chosen.untabbed, nil, nil
+	column := strings.IndexByte(p.line(line), '\t') + 1
+	problem := p.refuse(diag.At(line, column, 1), diag.Syntax, tabMessage(p.line(line))+". The rest was checked as if it had them")
+	problem.Original = parserSays
+	if len(readings) == 1 {
+		problem.Offer(&diag.Fix{Title: "Indent with spaces", Edits: chosen.untabbed.edits, Safe: !chosen.untabbed.guessed})
+	} else {
+		var places []string
+		for _, reading := range readings {
+			if place := reading.placeOfLine(line); !slices.Contains(places, place) {
+				places = append(places, place)
+				problem.Offer(&diag.Fix{Title: "Indent with spaces, " + place, Edits: reading.untabbed.edits})
 			}
 		}
-		return column
+		problem.Message = tabMessage(p.line(line)) + ". This line could stand " + spelling.Join(places, "or") + ", and the rest was checked with the first"
 	}
+	p.findLosses()
 }
 
-// asNeighbours is for a stray tab among spaces. The line goes under a key that opens a block; or else
-// where a common width of tab lines it up with an open block, the innermost first; or else beside the line above.
-func asNeighbours(above []string, indent, content string) int {
-	isDash := strings.HasPrefix(content, "- ")
-	var open []int
-	limit := -1
-	for _, line := range slices.Backward(above) {
-		if isBlank(line) {
-			continue
-		}
-		dash, key := indentation(line), len(line)-len(strings.TrimLeft(line, " -"))
-		if limit < 0 && strings.HasSuffix(strings.TrimSpace(line), ":") {
-			return key + 2
-		}
-		if limit >= 0 && dash >= limit {
-			continue
-		}
-		if limit = dash; isDash && key > dash {
-			open = append(open, dash)
-		} else if !isDash {
-			open = append(open, key)
-		}
+func tabMessage(line string) string {
+	if hasTabIndent(line) {
+		return "YAML doesn't allow a tab for indentation; use spaces"
 	}
-	for _, column := range open {
-		if slices.ContainsFunc([]int{2, 4, 8}, func(width int) bool { return tabsOf(width)(nil, indent, "") == column }) {
-			return column
-		}
-	}
-	return append(open, -1)[0]
+	return "YAML doesn't allow a tab after a list's `-`; use spaces"
 }
 
-func (p *Parsed) untab(indent indenter) (spaced untabbed) {
-	lines := slices.Clone(p.Lines())
-	stray := slices.ContainsFunc(lines, func(line string) bool { return strings.HasPrefix(line, " ") && !hasTabIndent(line) })
-	s := newScanner()
-	for i, line := range lines {
-		if content := strings.TrimLeft(line, " \t"); hasTabIndent(line) && !s.inText(indentation(line)) {
-			width := len(line) - len(content)
-			above := lines[:i]
-			if !stray {
-				above = nil
-			}
-			column := indent(above, line[:width], content)
-			if column < 0 {
-				return untabbed{}
-			}
-			spaces := strings.Repeat(" ", column)
-			lines[i], spaced.edits = spaces+content, append(spaced.edits, diag.Edit{Span: diag.At(i+1, 1, width), Text: spaces})
+// firstDifference is the first line on which some readings differ, or else the first that they change.
+func firstDifference(readings []*Parsed) int {
+	edits := readings[0].untabbed.edits
+	for _, edit := range edits {
+		if slices.ContainsFunc(readings[1:], func(other *Parsed) bool { return !slices.Contains(other.untabbed.edits, edit) }) {
+			return edit.Line
 		}
-		s.scanLine([]byte(lines[i]), 0)
 	}
-	spaced.text = []byte(strings.Join(lines, "\n") + "\n")
-	return spaced
+	return edits[0].Line
 }
 
-func hasTabIndent(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " "), "\t") }
+// placeOfLine says what a line stands under.
+func (p *Parsed) placeOfLine(line int) string {
+	place, found := "in the text above", false
+	p.walkNodes(nil, p.Root(), func(path fieldpath.Path, node *yamlnode.Node, _ bool) {
+		if node.Kind != yamlnode.ScalarNode || node.Line != line || found {
+			return
+		}
+		if place, found = "at the top", true; len(p.inObject(path)) > 1 {
+			place = "under `" + p.inObject(path).Parent().String() + "`"
+		}
+	})
+	return place
+}
 
 // restoreColumns moves the nodes of the text with spaces to where they stand in the text with tabs.
 func (u *untabbed) restoreColumns(node *yamlnode.Node) {
 	if at, found := slices.BinarySearchFunc(u.edits, node.Line, func(edit diag.Edit, line int) int { return edit.Line - line }); found {
-		node.Column += u.edits[at].EndColumn - 1 - len(u.edits[at].Text)
+		node.Column = max(node.Column+u.edits[at].EndColumn-1-len(u.edits[at].Text), 1)
 	}
 	for _, child := range node.Content {
 		u.restoreColumns(child)

@@ -3,6 +3,7 @@ package engine
 import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/inspect"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/rewrite"
@@ -12,6 +13,9 @@ import (
 
 func (e *Engine) handleManifests() {
 	handle(e, e.check)
+	handle(e, func(q protocol.FindSecrets) (protocol.SecretsFound, error) {
+		return document.WithoutSecrets([]byte(q.Text), e.settings.MaxDocumentBytes), nil
+	})
 	handle(e, func(q protocol.Write) (protocol.Done, error) {
 		if err := e.writeLive(q); err != nil {
 			return protocol.Done{}, err
@@ -75,6 +79,10 @@ func (e *Engine) check(q protocol.Check) (protocol.Done, error) {
 			if q.Trace || q.Plan || q.Depth == protocol.DryRun {
 				elaborate(&found, checker, doc, own.Applied, q)
 			}
+			// Problems have lost the document's own values already.
+			if q.Trace || q.Depth == protocol.Identify || own.Applied != nil {
+				inspect.HideSecretValues(&found, doc.Document, own.Applied)
+			}
 			return found
 		}, q.Emit)
 }
@@ -96,9 +104,6 @@ func elaborate(found *protocol.Result, checker *verdict.Checker, doc workspace.P
 		if q.Trace {
 			checked.Trace = inspect.Trace(checker, doc.Origin, parsed, object)
 		}
-	}
-	if q.Plan {
-		inspect.HideSecretValues(found, doc.Text)
 	}
 	if q.Trace && len(objects) == 0 && diag.HasError(found.Problems) {
 		found.Trace = inspect.Trace(checker, doc.Origin, parsed, nil)

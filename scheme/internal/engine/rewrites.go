@@ -7,6 +7,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/rewrite"
 	"github.com/kindscope/kindscope/scheme/internal/splice"
@@ -110,6 +111,7 @@ func rewriteDocument(checker *verdict.Checker, doc workspace.Placed, q protocol.
 		if result.File = doc.File; !q.InPlace {
 			result.Apply = nil
 		}
+		result.Apply.SafeIf(len(result.Lost)+len(result.Guesses)+len(result.Notes) == 0)
 		some.Objects = append(some.Objects, result)
 	}
 	// A List is printed as its items, so its other comments need a new place.
@@ -120,7 +122,25 @@ func rewriteDocument(checker *verdict.Checker, doc workspace.Placed, q protocol.
 	case len(objects[0].Base) > 0:
 		some.above = splice.CommentsBeyond(doc.Text, accountedFor(some.Objects))
 	}
+	for i, result := range some.Objects {
+		if len(result.Lost) > 0 || result.Refusal != "" {
+			hideInRemarks(&some.Objects[i], doc.SecretValues())
+		}
+	}
 	return some
+}
+
+// hideInRemarks leaves the values, which may be nil, only in the object itself.
+func hideInRemarks(result *protocol.Rewrite, values *secret.Values) {
+	if values == nil {
+		return
+	}
+	result.Refusal = values.Hide(result.Refusal)
+	for i, lost := range result.Lost {
+		if strings.HasPrefix(lost, "#") {
+			result.Lost[i] = "# " + secret.Hidden
+		}
+	}
 }
 
 // accountedFor is what some rewrites print, or report as lost.

@@ -18,6 +18,12 @@ func (e *Engine) handleSources() {
 	handle(e, e.load)
 	handle(e, e.useSources)
 	handle(e, e.serves)
+	handle(e, func(q protocol.Extract) (all [][]protocol.Extracted, _ error) {
+		for _, file := range q.Files {
+			all = append(all, source.Extract(file, e.settings.MaxDocumentBytes))
+		}
+		return all, nil
+	})
 	handleWithCatalog(e, func(c *catalog.Catalog, _ protocol.Describe) (protocol.Overview, error) {
 		overview := c.Overview()
 		for _, id := range e.use.Sources {

@@ -20,7 +20,7 @@ var safeName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9.-]*$`)
 
 // Export writes each kind as a JSON Schema that stands alone, under both of the names that
 // kubeconform's templates can spell, and all.json, which picks among them by apiVersion and kind.
-func Export(c *catalog.Catalog, write func(name string, data []byte) error) (exported protocol.Exported, err error) {
+func Export(c *catalog.Catalog, write func(name string, data []byte)) (exported protocol.Exported, err error) {
 	var choices []any
 	taken := map[string]bool{}
 	for _, entry := range c.Entries {
@@ -42,11 +42,9 @@ func Export(c *catalog.Catalog, write func(name string, data []byte) error) (exp
 		for _, name := range []string{full, short} {
 			// Short names can collide, and the priority order settles that too.
 			if !taken[name] {
-				taken[name], err = true, cmp.Or(err, write(name, data))
+				taken[name] = true
+				write(name, data)
 			}
-		}
-		if err != nil {
-			return exported, err
 		}
 		exported.Kinds++
 		choices = append(choices, map[string]any{
@@ -56,7 +54,7 @@ func Export(c *catalog.Catalog, write func(name string, data []byte) error) (exp
 	}
 	data, err := json.Marshal(map[string]any{"$schema": draft, "allOf": choices})
 	if err == nil {
-		err = write("all.json", data)
+		write("all.json", data)
 	}
 	return exported, err
 }

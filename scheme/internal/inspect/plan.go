@@ -1,7 +1,6 @@
 package inspect
 
 import (
-	"bytes"
 	"cmp"
 	"maps"
 	"slices"
@@ -9,8 +8,8 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/change"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
@@ -23,7 +22,7 @@ func Plan(object *manifest.Object, checked protocol.Object, applied verdict.Appl
 	plan := &protocol.ObjectPlan{Changes: []protocol.FieldChange{}}
 	before, after := manifest.Decode(applied.Before), manifest.Decode(applied.After)
 	if after == nil {
-		if plan.Owners = ownersOf(before, before); checked.Verdict != protocol.Rejected {
+		if plan.Owners = ownersOf(before, before); checked.Verdict != protocol.Rejected && applied.View.Gap == "" {
 			plan.Note = "The changes aren't known, since the server's rules didn't run."
 		}
 		return plan
@@ -58,7 +57,7 @@ func fieldChange(object *manifest.Object, after map[string]any, changed change.C
 		shown.Lines = change.Lines(shown.Before, shown.After)
 	}
 	if path, whole := change.Correspond(changed.To, after, object.Value); whole && changed.After != nil {
-		if _, written := path.Get(object.Value); !written && changed.Secret {
+		if _, written := path.Get(object.Value); !written && len(path) == 2 && path[0] == "data" {
 			path = fieldpath.Path{"stringData", path.Key()}
 		}
 		if _, written := path.Get(object.Value); written {
@@ -74,35 +73,12 @@ func isBlock(value any, shown string) bool {
 	return len(fields)+len(items) > 0 || strings.Contains(shown, "\n")
 }
 
-// HideSecretValues takes out of a document's problems whatever may quote a Secret, since plans are printed in logs.
-func HideSecretValues(found *protocol.Result, text []byte) {
-	hide := func(problems []diag.Problem) {
-		for i := range problems {
-			problem := &problems[i]
-			problem.Excerpt, problem.Fixes = "", nil
-			inValues := strings.HasPrefix(strings.ToLower(problem.Path), "data") || strings.HasPrefix(strings.ToLower(problem.Path), "stringdata")
-			// These two are worded with care.
-			if inValues && problem.Code != diag.ImmutableField && problem.Code != diag.FieldConflict {
-				problem.Message, problem.Original = problem.Code.Entry().Title, ""
-			}
-		}
-	}
-	if bytes.Contains(text, []byte("Secret")) {
-		hide(found.Problems)
-	}
-	for _, object := range found.Objects {
-		if strings.HasPrefix(strings.ToLower(object.Kind), "secret") {
-			hide(object.Problems)
-		}
-	}
-}
-
 func asYAML(changed change.Change, value any) string {
 	switch text, isText := value.(string); {
 	case value == nil:
 		return ""
 	case changed.Secret:
-		return change.Hidden
+		return secret.Hidden
 	case isText && strings.Contains(strings.TrimSuffix(text, "\n"), "\n"):
 		return text
 	case isText:

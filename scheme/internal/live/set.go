@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"unicode"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -29,11 +30,13 @@ type Set struct {
 	objects []*Object
 	// missing are the namespaces of which a server has said that they don't exist.
 	missing map[string]bool
+	// gaps say why an object, or under a Ref without a name all of a kind, couldn't be read. The zero Ref stands for everything.
+	gaps map[server.Ref]string
 }
 
 // Read parses the files. It fails for one that can't be read at all.
 func Read(given protocol.Live, maxDocumentBytes int) (*Set, error) {
-	s := &Set{ApplyOptions: given.ApplyOptions, CRDs: &source.Source{Source: protocol.Source{Name: "the live objects"}}, missing: map[string]bool{}}
+	s := &Set{ApplyOptions: given.ApplyOptions, CRDs: &source.Source{Source: protocol.Source{Name: "the live objects"}}, missing: map[string]bool{}, gaps: map[server.Ref]string{}}
 	switch {
 	case given.ServerSide:
 		s.Verb = server.ServerSideApply
@@ -46,7 +49,7 @@ func Read(given protocol.Live, maxDocumentBytes int) (*Set, error) {
 			return nil, err
 		}
 		text, _ := document.Decode(raw)
-		for doc := range document.SplitItems(text) {
+		for doc := range document.NewFile(text, maxDocumentBytes).Documents() {
 			s.add(file.Name, doc.Parse(maxDocumentBytes), maxDocumentBytes)
 		}
 	}
@@ -66,6 +69,10 @@ func (s *Set) add(file string, parsed *document.Parsed, maxBytes int) {
 		if read.GVK.Kind == "Status" && text(read.Value, "reason") == "NotFound" && text(read.Value, "details", "kind") == "namespaces" {
 			s.missing[text(read.Value, "details", "name")] = true
 		}
+		if read.GVK.Kind == "Status" && text(read.Value, "reason") == protocol.NotInSnapshot {
+			detail := func(key string) string { return text(read.Value, "details", key) }
+			s.gaps[server.RefOf(protocol.GVK{Group: detail("group"), Kind: detail("kind")}, detail("namespace"), detail("name"))] = cmp.Or(text(read.Value, "message"), "unavailable")
+		}
 		if read.Meta("name") == "" {
 			continue
 		}
@@ -84,6 +91,15 @@ func (s *Set) add(file string, parsed *document.Parsed, maxBytes int) {
 func writtenByServer(object *manifest.Object) bool {
 	return object.Meta("uid") != "" || object.Meta("resourceVersion") != "" ||
 		text(object.Value, "metadata", "annotations", server.LastApplied) != "" || text(object.Value, "metadata", "managedFields", 0, "manager") != ""
+}
+
+// Unread names the kinds of which a snapshot couldn't read all that it needed.
+func (s *Set) Unread() (kinds []string) {
+	for ref := range s.gaps {
+		kinds = append(kinds, cmp.Or(ref.Kind, "all"))
+	}
+	slices.Sort(kinds)
+	return slices.Compact(kinds)
 }
 
 // DefaultNamespace is that of an object that names none. The set may be nil.

@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -44,6 +45,8 @@ type View struct {
 type facts struct {
 	// Old is the live twin. Without one, Namesake may be the same object in another namespace.
 	Old, Namesake *Object
+	// Gap is why it isn't known whether there is a live object.
+	Gap string
 	// InNamespace is whether the namespace exists.
 	InNamespace Existence
 	// NamespaceAt and KindAt are where the input defines those, or zero.
@@ -66,6 +69,9 @@ func (s *State) View(served *catalog.Catalog, subject Subject) *View {
 	if v.Old == nil && subject.Unplaced {
 		v.Namesake = s.elsewhere(ref)
 	}
+	if v.Old == nil && subject.Name != "" {
+		v.Gap = s.gapAt(ref, subject.Namespace == "" || subject.Unplaced)
+	}
 	if s.get(server.Ref{Kind: "Namespace", Name: subject.Namespace}) == nil && !s.inhabited[subject.Namespace] && subject.Namespace != "" {
 		v.InNamespace, v.NamespaceAt = s.existence(subject.Namespace)
 	}
@@ -82,9 +88,24 @@ func (s *State) View(served *catalog.Catalog, subject Subject) *View {
 	return v
 }
 
+// gapAt also looks in other namespaces when the snapshot may have had the object in another.
+func (s *State) gapAt(ref server.Ref, anywhere bool) string {
+	why := cmp.Or(s.set.gaps[ref], s.set.gaps[server.Ref{}])
+	if why == "" && anywhere {
+		for other, reason := range s.set.gaps {
+			if other.Namespace = ref.Namespace; other == ref {
+				why = max(why, reason)
+			}
+		}
+	}
+	return why
+}
+
 func (s *State) existence(namespace string) (Existence, Definition) {
 	defined, inInput := s.Defines[server.Ref{Kind: "Namespace", Name: namespace}]
 	switch {
+	case s.gapAt(server.Ref{Kind: "Namespace", Name: namespace}, false) != "":
+		return Exists, Definition{}
 	case inInput || s.set.missing[namespace]:
 		return Missing, defined
 	case slices.ContainsFunc(s.byKind[server.Ref{Kind: "Namespace"}], func(other *Object) bool { return !other.Fresh }):

@@ -162,7 +162,7 @@ func missingTypeMeta(object *Object, name string) diag.Problem {
 			problem.Message = fmt.Sprintf("`%s` is missing, because this key holds an invisible %s; remove it", name, invisible)
 		}
 		problem.By, problem.Field, problem.Original = diag.ByKubectl, name, name+" not set"
-		problem.Offer(object.Document.RenameKey(path, name))
+		problem.Offer(object.Document.RenameKey(path, name).SafeIf(strings.EqualFold(Visible(key), name)))
 	}
 	return problem
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/splice"
@@ -28,11 +29,16 @@ func finish(object *manifest.Object, value map[string]any, title string) protoco
 	result.Object, result.Lines, result.YAML = manifest.Encode(value), Difference(object.Value, value), text.YAML
 	result.Unchanged = reflect.DeepEqual(object.Value, value)
 	result.Lost = text.LostComments
-	if len(text.Edits) > 0 {
-		result.Apply = object.Document.FixInFile(&diag.Fix{Title: title, Edits: text.Edits})
-	}
-	if text.Stuck {
+	switch {
+	case text.Stuck:
 		result.Notes = []string{"It can't be changed in place: its layout is unusual, or other objects use its anchors."}
+	case len(text.Edits) == 0:
+	case object.Document.IsSOPS():
+		result.Notes = []string{"It can't be changed in place: " + secret.WhyNotEdited + "."}
+	case object.Document.HasTabs():
+		result.Notes = []string{"It can't be changed in place until its tabs are replaced by spaces."}
+	default:
+		result.Apply = object.Document.FixInFile(&diag.Fix{Title: title, Edits: text.Edits})
 	}
 	return result
 }

@@ -55,6 +55,7 @@ const (
 	NoLastApplied Reason = "no-last-applied" // client-side apply can't tell what was removed
 	Deleting      Reason = "deleting"        // the live object is being deleted
 	Supposed      Reason = "supposed"        // the answer rests on something that isn't known
+	Undecided     Reason = "undecided"       // the server may as well refuse, for all that is known
 )
 
 // Cause is one cause of a refusal, or a notice.

@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 )
 
@@ -87,7 +88,7 @@ func (s *Source) readContent(name string, data []byte, maxDocumentBytes int) err
 		rest = bytes.TrimLeft(rest, " \t\r\n\uFEFF")
 		line, next, _ := bytes.Cut(rest, []byte("\n"))
 		if complaint.Match(line) {
-			s.Notes = append(s.Notes, fmt.Sprintf("%s: kubectl said: %.200s", name, bytes.TrimSpace(line)))
+			s.noteComplaint(name, bytes.TrimSpace(line))
 			rest = next
 			continue
 		}
@@ -101,7 +102,7 @@ func (s *Source) readContent(name string, data []byte, maxDocumentBytes int) err
 		} else if err != nil {
 			return fmt.Errorf("%s:%d: %w", name, lineOf(text, rest), err)
 		}
-		recognised, rest = recognised || known, rest[length:]
+		recognised, rest, s.mixed = recognised || known, rest[length:], s.mixed || !known
 	}
 	if len(rest) > 0 {
 		known, err := s.readText(name, rest, lineOf(text, rest), maxDocumentBytes)
@@ -116,6 +117,13 @@ func (s *Source) readContent(name string, data []byte, maxDocumentBytes int) err
 	return nil
 }
 
+func (s *Source) noteComplaint(name string, line []byte) {
+	if secret.MayBeIn(line) {
+		line, s.mixed = []byte(secret.Hidden), true
+	}
+	s.Notes = append(s.Notes, fmt.Sprintf("%s: kubectl said: %.200s", name, line))
+}
+
 func lineOf(text, rest []byte) int {
 	return bytes.Count(text[:len(text)-len(rest)], []byte("\n")) + 1
 }
@@ -126,15 +134,18 @@ func (s *Source) readText(name string, text []byte, line, maxDocumentBytes int) 
 		return true, s.readTable(name, string(text), line)
 	}
 	if bytes.IndexByte(text, 0) >= 0 {
+		s.mixed = true
 		return false, nil
 	}
-	for doc := range document.Split(text) {
+	// A Secret may stand in a comment, or have run into a CRD. The first reading has said so.
+	s.mixed = s.mixed || !s.again && s.extract == nil && secret.MayBeIn(text)
+	for doc := range document.NewFile(text, maxDocumentBytes).WholeDocuments() {
 		doc.Line += line - 1
 		if doc.Format == document.LooseJSON && len(doc.Text) > 1<<16 {
 			// Nobody writes this much flow YAML by hand: it is a dump that was cut short.
 			doc.Format = document.BrokenJSON
 		}
-		if s.readCRDOutline(doc, maxDocumentBytes) {
+		if s.extract == nil && s.readCRDOutline(doc, maxDocumentBytes) {
 			recognised = true
 			continue
 		}
@@ -150,13 +161,17 @@ func (s *Source) readText(name string, text []byte, line, maxDocumentBytes int) 
 		case []any:
 			err = json.Unmarshal(parsed.Raw, &values)
 		default:
+			s.mixed = s.mixed || parsed.Value != nil
 			continue
 		}
 		for _, value := range values {
+			known := false
 			if bytes.HasPrefix(value, []byte("{")) {
-				_, known, valueErr := s.readValue(value)
-				recognised, err = recognised || known, errors.Join(err, valueErr)
+				var valueErr error
+				_, known, valueErr = s.readValue(value)
+				err = errors.Join(err, valueErr)
 			}
+			recognised, s.mixed = recognised || known, s.mixed || !known
 		}
 		if err != nil {
 			return false, fmt.Errorf("%s:%d: %w", name, doc.Line+doc.StartLine()-1, err)

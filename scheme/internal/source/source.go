@@ -3,6 +3,7 @@
 package source
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -37,6 +38,9 @@ type Source struct {
 	definitions [2]map[string]json.RawMessage
 	// others counts the objects that are neither discovery nor CRDs.
 	others int
+	// mixed is set for a file that has more in it than its APIs, and extract is nil unless those are being copied.
+	mixed   bool
+	extract *bytes.Buffer
 }
 
 // Options say how to read.
@@ -58,15 +62,18 @@ type part struct {
 func Read(files []protocol.File, options Options) (*Source, error) {
 	var parts []part
 	var failures []error
+	var mixed []int
+	isMixed := false
 	unpacker := unpacker{room: protocol.MaxSourceBytes, visit: func(name string, data []byte) {
 		one := &Source{again: options.Again}
 		if err := one.readFile(name, data, options.MaxDocumentBytes); err != nil {
 			failures = append(failures, err)
 		} else {
-			parts = append(parts, part{one, name})
+			parts, isMixed = append(parts, part{one, name}), isMixed || one.mixed || one.others > 0
 		}
 	}}
-	for _, file := range files {
+	for i, file := range files {
+		failed := len(failures)
 		data, err := file.Read()
 		if err == nil {
 			err = unpacker.unpack(file.Name, data, 0)
@@ -76,11 +83,14 @@ func Read(files []protocol.File, options Options) (*Source, error) {
 		} else if err != nil {
 			failures = append(failures, err)
 		}
+		if isMixed || len(failures) > failed {
+			mixed, isMixed = append(mixed, i), false
+		}
 	}
 	if len(parts) == 0 && len(failures) == 1 {
 		return nil, failures[0]
 	}
-	whole := &Source{Source: protocol.Source{Name: options.Name}}
+	whole := &Source{Source: protocol.Source{Name: options.Name, Mixed: mixed}}
 	parts, err := whole.chooseCluster(parts, options.Cluster)
 	if err != nil {
 		return nil, err

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -34,7 +35,7 @@ func (s *Source) readTable(name, text string, firstLine int) error {
 		case slices.Contains(words, "APIGROUP"):
 			return fmt.Errorf("%s:%d: this kubectl is too old to print versions; use 1.20 or later", name, firstLine+i)
 		case complaint.MatchString(line):
-			s.Notes = append(s.Notes, fmt.Sprintf("%s: kubectl said: %.200s", name, line))
+			s.noteComplaint(name, []byte(line))
 			continue
 		case len(words) == 0 || words[0] == "NAME" || i == 0 && scope < 0:
 			continue
@@ -55,6 +56,9 @@ func (s *Source) readTable(name, text string, firstLine int) error {
 	}
 	if err := s.Discovery.readResourceList(all); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
+	}
+	if all.Kind = "APIResourceList"; s.extract != nil {
+		return json.NewEncoder(s.extract).Encode(all)
 	}
 	return nil
 }

@@ -72,12 +72,13 @@ func (s *Source) recognise(v value, raw []byte) (bool, error) {
 		err = decodeThen(raw, s.Discovery.readAggregated)
 	case v.Kind == "APIVersions", v.Kind == "APIGroup":
 		// These repeat what the lists say.
+		return true, nil
 	case v.Kind == "Status":
 		s.Notes = append(s.Notes, fmt.Sprintf("The server sent a Status in place of an answer: %.200s", v.Message))
 	case v.Kind == openapi.CRDKind:
 		err = s.readCRD(raw)
 	case strings.HasSuffix(v.Kind, "List"):
-		err = s.readItems(v)
+		return true, s.readItems(v)
 	case v.Swagger != "":
 		s.definitions[v2] = addMissing(s.definitions[v2], v.Definitions)
 		s.Published = addMissing(s.Published, published(v.Paths))
@@ -89,26 +90,32 @@ func (s *Source) recognise(v value, raw []byte) (bool, error) {
 	case bytes.HasPrefix(v.ServerVersion, []byte("{")):
 		// The output of `kubectl version -o json`.
 		_, _, err = s.readValue(v.ServerVersion)
+		return true, err
 	case v.Kind != "":
 		s.others++
+		return true, nil
 	default:
 		return false, nil
 	}
+	s.keep(v.Kind, raw)
 	return true, err
 }
 
 func (s *Source) readItems(list value) error {
 	if len(list.Items) == 0 {
 		s.Notes = append(s.Notes, emptyList)
+		s.keep(list.Kind, []byte(`{"kind": "List"}`))
 	}
 	for i, item := range list.Items {
 		var err error
-		if list.Kind == openapi.CRDKind+"List" {
+		known := list.Kind == openapi.CRDKind+"List"
+		if known {
 			err = s.readCRD(item)
+			s.keep(openapi.CRDKind, item)
 		} else if bytes.HasPrefix(item, []byte("{")) {
-			_, _, err = s.readValue(item)
+			_, known, err = s.readValue(item)
 		}
-		if err != nil {
+		if s.mixed = s.mixed || !known; err != nil {
 			return fmt.Errorf("item %d: %w", i+1, err)
 		}
 	}

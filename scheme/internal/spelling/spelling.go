@@ -18,7 +18,7 @@ func Near(name string, candidates []string) []string {
 		if _, seen := distances[candidate]; seen || candidate == name || max(len(candidate)-len(name), len(name)-len(candidate)) > limit {
 			continue
 		}
-		if edits := distance(lower, strings.ToLower(candidate)); edits <= limit {
+		if edits := Distance(lower, strings.ToLower(candidate)); edits <= limit {
 			distances[candidate] = edits
 			near = append(near, candidate)
 		}
@@ -35,8 +35,8 @@ func Nearest(name string, candidates []string) string {
 	return ""
 }
 
-// distance counts insertions, deletions, replacements and swaps of neighbours.
-func distance(a, b string) int {
+// Distance counts insertions, deletions, replacements and swaps of neighbours.
+func Distance(a, b string) int {
 	older, old, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j

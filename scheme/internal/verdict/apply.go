@@ -3,6 +3,7 @@ package verdict
 import (
 	"errors"
 	"reflect"
+	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/analyzer"
@@ -60,7 +61,7 @@ func (c *Checker) apply(object *manifest.Object) (protocol.Object, Applied) {
 			done.After = response.Merged
 		}
 	}
-	if checked.Verdict != protocol.Rejected && pass.Entry != nil && c.view.Name != "" {
+	if checked.Verdict != protocol.Rejected && pass.Entry != nil && c.view.Name != "" && pass.Undecided() == "" {
 		done.Written = c.view.Written(pass.Body, response)
 	}
 	return checked, done
@@ -104,13 +105,20 @@ func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 		return
 	}
 	switch checked.Action = protocol.Update; {
+	case pass.Undecided() != "" && checked.Verdict != protocol.Rejected && c.Depth != protocol.Identify:
+		checked.Action, checked.Verdict, checked.CheckedBy, checked.Stored = "", protocol.Unchecked, "", nil
+		checked.Basis = "Not checked: " + pass.Undecided() + "."
+	case c.view.Gap != "":
+		checked.Action = ""
 	case c.view.Old == nil:
 		checked.Action = protocol.Create
 	case checked.Verdict == protocol.Accepted && pass.Exchange != nil && c.changesNothing(pass.Exchange.Response):
 		checked.Action = protocol.Unchanged
 	}
 	if pass.Exchange != nil {
-		checked.Unknowable = unknowableOnApply + c.releaseDoubt(true)
+		if checked.Unknowable = unknowableOnApply + c.releaseDoubt(true); len(c.Live.Unread()) > 0 {
+			checked.Unknowable += " Admission ran without the objects that the snapshot couldn't read, of these kinds: " + strings.Join(c.Live.Unread(), ", ") + "."
+		}
 	}
 }
 

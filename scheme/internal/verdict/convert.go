@@ -33,13 +33,13 @@ func Relabeled(object *manifest.Object, to protocol.GVK) map[string]any {
 	return value
 }
 
-// convertingFix offers only what keeps the object's meaning, since `--fix` asks nobody.
+// convertingFix offers a conversion that loses and guesses nothing. Without a conversion the defaults may differ, so a new apiVersion is only suggested.
 func (c *Checker) convertingFix(object *manifest.Object, to *catalog.Entry) *diag.Fix {
 	result, err := c.Convert(object, to)
 	if errors.Is(err, convert.ErrNoConversion) || err == nil && len(result.Unknown) > 0 {
 		// The fields may be the new version's already.
 		if c.At(protocol.Validate).Value(Relabeled(object, to.GVK)).Verdict == protocol.Accepted {
-			return object.Document.ReplaceString(object.Base.Child("apiVersion"), to.APIVersion())
+			return object.Document.ReplaceString(object.Base.Child("apiVersion"), to.APIVersion()).SafeIf(err == nil)
 		}
 	}
 	if err != nil || !object.AsWritten() || len(result.Lost)+len(result.Guesses) > 0 || !result.KeepUnknown(object.Value) {
@@ -49,5 +49,5 @@ func (c *Checker) convertingFix(object *manifest.Object, to *catalog.Entry) *dia
 	if len(text.Edits) == 0 || len(text.LostComments) > 0 {
 		return nil
 	}
-	return &diag.Fix{Title: "Convert to " + to.APIVersion(), Edits: text.Edits}
+	return &diag.Fix{Title: "Convert to " + to.APIVersion(), Edits: text.Edits, Safe: true}
 }

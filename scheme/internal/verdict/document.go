@@ -36,6 +36,7 @@ func (c *Checker) Document(parsed *document.Parsed) Result {
 }
 
 func (c *Checker) document(parsed *document.Parsed, check func(*manifest.Object) protocol.Object) Result {
+	parsed.ChooseReading(c.misfits)
 	objects, problems := manifest.Read(parsed)
 	result := Result{Result: protocol.Result{Problems: problems}}
 	if len(objects) == 0 {
@@ -66,6 +67,9 @@ func (c *Checker) document(parsed *document.Parsed, check func(*manifest.Object)
 		if crd, err := openapi.ParseCRD(object.Body()); err == nil {
 			result.CRDs = append(result.CRDs, CRD{CRD: crd, Object: i, Rejected: diag.HasError(checked.Problems)})
 		}
+	}
+	if parsed.IsGuessed() {
+		onlySuggest(result.Objects)
 	}
 	c.ApplySilence(&result.Result, parsed)
 	return result

@@ -40,7 +40,7 @@ func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (pr
 		c.explainBasis(&checked, pass, c.send(pass, trace))
 	}
 	if checked.Problems = pass.Run(); c.IgnoreMissingSchemas {
-		excuseUnknownKind(&checked)
+		excuseUnknownKind(&checked, cmp.Or(pass.Excused, diag.Note))
 	}
 	c.namePack(&checked, pass.Entry)
 	if c.Depth != protocol.Identify && diag.HasError(checked.Problems) {
@@ -95,13 +95,13 @@ func (c *Checker) explainBasis(checked *protocol.Object, pass *analyzer.Pass, wh
 	}
 }
 
-// excuseUnknownKind leaves unchecked a kind that a CRD could supply.
-func excuseUnknownKind(checked *protocol.Object) {
+// excuseUnknownKind leaves unchecked a kind that a CRD could supply, unless the severity that it keeps is an error's.
+func excuseUnknownKind(checked *protocol.Object, severity diag.Severity) {
 	for i, problem := range checked.Problems {
 		if problem.Code != diag.UnknownKind {
 			continue
 		}
-		if checked.Problems[i].Severity = diag.Note; checked.Verdict != "" {
+		if checked.Problems[i].Severity = severity; checked.Verdict != "" && severity != diag.Error {
 			checked.CheckedBy, checked.Basis = "", "Not checked: the kind is unknown."
 		}
 	}

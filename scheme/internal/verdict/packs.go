@@ -30,7 +30,7 @@ func (c *Checker) namePack(checked *protocol.Object, entry *catalog.Entry) {
 	checked.Resource, checked.Namespaced = declared.Names.Plural, declared.Namespaced()
 	// A dumped cluster that lacks the kind really would refuse it.
 	if c.ExcuseKindsOfPacks && c.Catalog.Dump == nil && checked.Verdict != "" {
-		excuseUnknownKind(checked)
+		excuseUnknownKind(checked, diag.Note)
 		checked.Basis = "Not checked: the pack " + pack.Label() + " has this kind, and isn't loaded."
 	}
 }

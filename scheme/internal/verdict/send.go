@@ -26,6 +26,9 @@ func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
 	if len(pass.Body) > analyzer.MaxBody {
 		return errTooLarge
 	}
+	if pass.Undecided() != "" {
+		return errors.New("the live object isn't known")
+	}
 	handle, err := c.handler(pass.Entry)
 	if err != nil {
 		return err

@@ -83,7 +83,7 @@ func (e *Editor) split(name string, raw []byte) *file {
 	if previous := e.file(name); previous != nil {
 		f.docs = make([]entry, 0, len(previous.docs)+1)
 	}
-	for doc := range f.split(text, origin) {
+	for doc := range f.split(document.NewEditorFile(text), origin) {
 		doc.memo = e.memos[string(doc.Text)]
 		if doc.memo == nil || doc.format != doc.Format || doc.list != doc.List {
 			doc.memo = newMemo(doc.Document)

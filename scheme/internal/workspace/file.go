@@ -17,6 +17,7 @@ type file struct {
 	// isBuild is set for what a kustomization or chart comes to.
 	isBuild, inRepository bool
 	placeholders          protocol.Placeholders
+	maxBytes              int
 	docs                  []entry
 	read                  func() ([]byte, document.Origin, error)
 	// mayHoldCRD spares a search for CRDs the other files.
@@ -31,13 +32,13 @@ func (f *file) entries(failure *error) iter.Seq[entry] {
 	if err != nil {
 		*failure = err
 	}
-	return f.split(text, origin)
+	return f.split(document.NewFile(text, f.maxBytes), origin)
 }
 
-func (f *file) split(text []byte, origin document.Origin) iter.Seq[entry] {
+func (f *file) split(text *document.File, origin document.Origin) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		index := 0
-		for doc := range document.SplitItems(text) {
+		for doc := range text.Documents() {
 			doc.InRepository = f.inRepository
 			if doc = placeholder.Substitute(doc, f.placeholders); !yield(entry{Placed: Placed{f.name, origin, doc}, position: position{doc: index}}) {
 				return

@@ -25,7 +25,7 @@ func Open(base *verdict.Checker, files []protocol.File) (*Snapshot, error) {
 	for range min(runtime.GOMAXPROCS(0), len(files)) {
 		readers.Go(func() {
 			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				s.files[i], failures[i] = openFile(files[i], base.Placeholders, keep)
+				s.files[i], failures[i] = openFile(files[i], base.Settings, keep)
 			}
 		})
 	}
@@ -42,8 +42,9 @@ func Open(base *verdict.Checker, files []protocol.File) (*Snapshot, error) {
 	return s, s.failure
 }
 
-func openFile(from protocol.File, placeholders protocol.Placeholders, keep func(text []byte) bool) (*file, error) {
-	f := &file{name: from.Name, isBuild: from.Built, inRepository: from.Found || from.Built || placeholders.Any(), placeholders: placeholders}
+func openFile(from protocol.File, settings verdict.Settings, keep func(text []byte) bool) (*file, error) {
+	f := &file{name: from.Name, isBuild: from.Built, inRepository: from.Found || from.Built || settings.Placeholders.Any()}
+	f.placeholders, f.maxBytes = settings.Placeholders, settings.MaxDocumentBytes
 	f.read = func() ([]byte, document.Origin, error) {
 		raw, err := from.Read()
 		text, origin := document.Decode(raw)
@@ -51,7 +52,7 @@ func openFile(from protocol.File, placeholders protocol.Placeholders, keep func(
 	}
 	text, origin, err := f.read()
 	if f.mayHoldCRD = mayHoldCRD(text); f.mayHoldCRD {
-		f.docs, f.read = rememberingCRDs(slices.Collect(f.split(text, origin))), nil
+		f.docs, f.read = rememberingCRDs(slices.Collect(f.split(document.NewFile(text, f.maxBytes), origin))), nil
 	} else if keep(text) {
 		f.read = func() ([]byte, document.Origin, error) { return text, origin, nil }
 	}

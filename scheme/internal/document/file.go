@@ -1,0 +1,98 @@
+package document
+
+import (
+	"iter"
+	"slices"
+	"sync"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/secret"
+)
+
+// File is what a document needs to know of the text around it.
+type File struct {
+	text     []byte
+	maxBytes int
+	// printed is set when problems may end up in a log. In an editor, the user sees the text anyway.
+	printed bool
+	isSOPS  func() bool
+	// holders are the offsets of the documents that may hold a Secret's values.
+	holders func() map[int]bool
+}
+
+// NewFile is for a text whose problems are printed, and so must show no value of a Secret.
+func NewFile(text []byte, maxBytes int) *File {
+	f := NewEditorFile(text)
+	f.maxBytes, f.printed = maxBytes, true
+	f.holders = sync.OnceValue(func() map[int]bool {
+		offsets := map[int]bool{}
+		for _, part := range partsOf(text, maxBytes) {
+			if part.holds {
+				offsets[part.offset], offsets[part.outer.start] = true, true
+			}
+		}
+		return offsets
+	})
+	return f
+}
+
+// NewEditorFile is for a text that is shown beside its problems.
+func NewEditorFile(text []byte) *File {
+	return &File{text: text, isSOPS: sync.OnceValue(func() bool { return secret.IsSOPS(text) })}
+}
+
+// Documents is SplitItems, with documents that know their file.
+func (f *File) Documents() iter.Seq[Document] { return f.own(SplitItems(f.text)) }
+
+// WholeDocuments is the same for Split.
+func (f *File) WholeDocuments() iter.Seq[Document] { return f.own(Split(f.text)) }
+
+func (f *File) own(docs iter.Seq[Document]) iter.Seq[Document] {
+	return func(yield func(Document) bool) {
+		for doc := range docs {
+			if doc.file = f; !yield(doc) {
+				return
+			}
+		}
+	}
+}
+
+// IsSOPS reports whether SOPS has written the document's file, which then mustn't be edited.
+func (d Document) IsSOPS() bool { return d.file != nil && d.file.isSOPS() }
+
+// SecretValues is nil unless the document's problems are printed, and it may hold a Secret's values.
+func (d Document) SecretValues() *secret.Values {
+	if d.file == nil || !d.file.printed || !d.file.holders()[d.offset] {
+		return nil
+	}
+	values, parsed := secret.NewValues(), d.Parse(d.file.maxBytes)
+	if secret.IsSecretList(d.List.Kind) {
+		parsed.Value = map[string]any{"kind": d.List.Kind, "items": parsed.Value}
+	}
+	values.Add(d.Text, parsed.Value)
+	return values
+}
+
+// protect takes out of problems the fixes that would spoil the file, and the values that mustn't be printed.
+func (d Document) protect(problems []diag.Problem) {
+	if len(problems) == 0 {
+		return
+	}
+	values := d.SecretValues()
+	for i := range problems {
+		if values != nil {
+			values.HideIn(&problems[i])
+		}
+		if len(problems[i].Fixes) > 0 && d.IsSOPS() {
+			secret.WithdrawFixes(&problems[i])
+		}
+	}
+}
+
+// whole returns the value of a document, and whether it has all that the text says.
+func (d Document) whole(maxBytes int) (any, bool) {
+	parsed := d.Parse(maxBytes)
+	return parsed.Value, !slices.ContainsFunc(parsed.Problems, func(p diag.Problem) bool {
+		return p.IsError() || slices.Contains([]diag.Code{diag.DuplicateKey, diag.MissingSeparator, diag.MergeOverwrites, diag.UnreadText, diag.TooManyProblems}, p.Code)
+	})
+}
