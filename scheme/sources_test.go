@@ -174,3 +174,18 @@ func TestTheExtractOfEveryFormOfDumpLoadsAsTheDumpDoes(t *testing.T) {
 		}
 	}
 }
+
+func TestAFileWithMoreThanAPIsIsKnown(t *testing.T) {
+	const (
+		kite   = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nspec:\n  group: example.com\n  names: {kind: Kite, plural: kites}\n  versions:\n  - name: v1\n    schema:\n      openAPIV3Schema:\n        type: object\n"
+		secret = "kind: Secret\nstringData:\n  a: hunter2\n"
+	)
+	var files protocol.Attached
+	for i, content := range []string{kite, secret + "---\n" + kite, secret + kite, kite + "stringData: {a: hunter2}\n", kite + "# stringData: {a: hunter2}\n", kite + "---\na: hunter2\n", "hunter2"} {
+		files.Files = append(files.Files, protocol.FileOf(fmt.Sprint(i), []byte(content)))
+	}
+	expectIn(t, fmt.Sprint(ask(light(t), protocol.Load{Attached: files}).Mixed), "[1 2 3 4 5 6]")
+	if extract := fmt.Sprint(ask(light(t), protocol.Extract{Attached: files})); strings.Contains(extract, "hunter2") || strings.Count(extract, "kites") != 6 {
+		t.Errorf("the extract is %s", extract)
+	}
+}

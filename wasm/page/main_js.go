@@ -12,6 +12,7 @@ import (
 
 func main() {
 	if os.Args[0] == "views" {
+		worker.FindSecretsInPage()
 		app.Run()
 	} else {
 		worker.Serve(scheme.Options{})

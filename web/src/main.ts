@@ -1,7 +1,7 @@
 // Starts the page: storage and the engine first, then the views.
 
 import { startEngine } from "./engine/supervisor";
-import { currentAddress, escapeStrayPercents } from "./page/address";
+import { currentAddress, escapeStrayPercents } from "./state/address";
 import { bridge } from "./page/bridge";
 import { listen } from "./page/controls";
 import { keepEarlyText } from "./page/early";
@@ -10,9 +10,12 @@ import { openLink } from "./page/sharing";
 import { site } from "./site";
 import { changed } from "./state/changes";
 import { reasonOf } from "./state/notices";
+import { restoreScratch, scratchCopy } from "./state/scratch";
+import { restoreWorkspace } from "./state/session";
 import { restoreSettings } from "./state/settings";
 import { restoreSources } from "./state/sources";
-import { restoreWorkspace } from "./state/workspace";
+import { removeOldCopies } from "./state/tab";
+import { allFiles, workspace } from "./state/workspace";
 import { compile } from "./wasm";
 
 const program = "page.wasm.bin";
@@ -26,7 +29,10 @@ function showScreen(id: string, reason = ""): void {
 }
 
 async function restore(): Promise<void> {
-  await Promise.all([restoreSettings(), restoreWorkspace(), restoreSources()]);
+  await Promise.all([restoreSettings(), restoreWorkspace(), restoreSources(), restoreScratch()]);
+  const copies = [scratchCopy, ...[...allFiles(), ...workspace.otherLive].map(({ copy }) => copy)];
+  // This also opens the database, which a page that is being left couldn't wait for.
+  await removeOldCopies(copies.flatMap(({ keys }) => keys));
   keepEarlyText();
   await openLink();
 }

@@ -18,6 +18,8 @@ export type Action =
   | "closeFile"
   | "closeAllFiles"
   | "setLive"
+  | "showOtherLive"
+  | "openOtherFiles"
   | "takeAsApplied"
   | "goTo"
   | "fix"
@@ -44,6 +46,8 @@ export interface Questions {
   Complete: [Partial<Complete>, Completion[]];
   Hover: [Partial<Hover>, Field];
   Review: [Partial<Review>, Report];
+  FindSecrets: [Partial<FindSecrets>, SecretsFound];
+  Extract: [Partial<unknown>, Extracted[][]];
   Layout: [Partial<Layout>, Placement];
 }
 
@@ -58,6 +62,11 @@ export interface Box {
   Y: number;
   Width: number;
   Height: number;
+}
+
+export interface Carried {
+  what: string;
+  detail: string;
 }
 
 export interface Complete {
@@ -99,7 +108,14 @@ export interface Editor {
   liveEmpty: boolean;
   cursor: Place;
   withheld: Withheld[];
-  leftOut: string[];
+  held: string[];
+  otherFiles: number;
+  otherLive: string[];
+}
+
+export interface Extracted {
+  name: string;
+  text: string;
 }
 
 export interface Fact {
@@ -144,6 +160,10 @@ export interface FieldOwners {
   fields: string[] | null;
 }
 
+export interface FindSecrets {
+  text: string;
+}
+
 export interface Fix {
   title: string;
   edits: Edit[] | null;
@@ -160,6 +180,12 @@ export interface Graph {
   nodes: Node[] | null;
   edges?: Edge[];
   omitted?: number;
+}
+
+export interface HeldDocument {
+  name?: string;
+  line: number;
+  lines: number;
 }
 
 export interface Hover {
@@ -313,6 +339,11 @@ export interface Rule {
   optionalOldSelf?: boolean;
 }
 
+export interface SecretsFound {
+  held?: HeldDocument[];
+  rest: string;
+}
+
 export interface Settings {
   release: string;
   gates: string;
@@ -324,11 +355,8 @@ export interface Settings {
 
 export interface Share {
   link: string;
-  files: number;
-  crds: number;
-  live: boolean;
-  typed: boolean;
-  leftOut: string[];
+  carries: Carried[];
+  held: string[];
   withSecrets: boolean;
   needs: string[];
 }
@@ -353,7 +381,7 @@ export interface SourceState {
   builtIn?: boolean;
   loaded?: string;
   problem?: string;
-  leftOut?: string[];
+  trimmed?: string[];
   description?: Source;
 }
 

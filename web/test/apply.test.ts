@@ -46,12 +46,12 @@ scenario("live objects and the way to apply are stored and shared", { rules: tru
   await user.page.getByLabel("Force conflicts").click();
   await user.write(`${owned}---\n${secret}`, user.liveEditor);
   await user.press("Share");
-  await user.sees("#share", /the live objects.*holds a Secret/s);
+  await user.sees("#share", /The live objects.*Left out.*Secret login/s);
   const reader = await stranger();
   await reader.open(await user.link());
   await reader.rulesLoaded();
   await reader.sees(".changes-hands", /data\.count\s*autoscaler.*ci/s);
-  assert.match(await reader.liveEditor.innerText(), /password: ""/);
+  assert.equal(await reader.editorText(reader.liveEditor), owned);
 });
 
 scenario("a feature gate can be switched", { rules: true }, async ({ user }) => {

@@ -29,7 +29,7 @@ scenario("the rules' problems are listed once, and their fixes mend them", { rul
   await user.write(deployment.replace("labels: {app: web}", "labels: {app: wbe}"));
   await user.sees(".problem", /app: web.*app: wbe/);
   assert.equal(await user.page.locator(".cm-line:has(.cm-lintRange)").count(), 2);
-  await user.press("Change the label to web");
+  await user.press("Suggestion: Change the label to web");
   await user.sees(".summary", "no problems");
 
   await user.write("apiVersion: v1\nkind: Service\nmetadata: {name: web}\nspec:\n  ports:\n  - port: 99999\n");

@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { createHash } from "node:crypto";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
@@ -17,17 +18,16 @@ scenario("without its pack, a known kind is not checked, and says how to", {}, a
 });
 
 /** A cache in which a CRD of ours stands for the pack's. */
-function cacheWithPack(): Record<string, string> {
+function siteWithPack(site: string): void {
   const lock = JSON.parse(readFileSync(join(root, "samples/packs/lock.json"), "utf8")) as {
     name: string;
     commit: string;
+    crds: { digest: string }[];
   }[];
+  const pack = lock.find(({ name }) => name === "sealed-secrets") ?? assert.fail("there is no such pack");
   const home = scratchFolder();
   const caches = process.platform === "darwin" ? join(home, "Library/Caches") : home;
-  const folder = join(
-    caches,
-    `kindscope/packs/sealed-secrets-${lock.find(({ name }) => name === "sealed-secrets")?.commit.slice(0, 12)}`,
-  );
+  const folder = join(caches, `kindscope/packs/sealed-secrets-${pack.commit.slice(0, 12)}`);
   const openAPIV3Schema = {
     type: "object",
     properties: { spec: { type: "object", properties: { waxColour: { type: "string" } } } },
@@ -45,12 +45,18 @@ function cacheWithPack(): Record<string, string> {
   };
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "sealedsecrets.bitnami.com.json.gz"), gzipSync(JSON.stringify(crd)));
-  return { HOME: home, XDG_CACHE_HOME: home };
+  // The command verifies a CRD against its built-in list, so a copy of it gets the digest of this one.
+  const program = readFileSync(binary);
+  const digest = createHash("sha256").update(JSON.stringify(crd)).digest("hex").slice(0, 16);
+  program.write(digest, program.indexOf(pack.crds[0]?.digest ?? assert.fail("the pack has no CRD")));
+  writeFileSync(join(home, "command"), program, { mode: 0o755 });
+  if (process.platform === "darwin") run("codesign", ["--force", "--sign", "-", join(home, "command")]);
+  run(join(home, "command"), ["site", site, "--packs"], { env: { HOME: home, XDG_CACHE_HOME: home } });
 }
 
 scenario("a site with packs loads one when a kind needs it", {}, async ({ user, host }) => {
   host.folder = join(scratchFolder(), "site");
-  run(binary, ["site", host.folder, "--packs"], { env: cacheWithPack() });
+  siteWithPack(host.folder);
   const fetched = () => host.log.some(({ path }) => path.includes("sealedsecrets.bitnami.com"));
   await user.open("#/resolve?q=sealedsecret");
   await user.sees(".winner", "sealedsecrets.bitnami.com");

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { configMap, kiteCRD, secret } from "./rig/manifests";
+import { configMap, kiteCRD } from "./rig/manifests";
 import { scenario } from "./rig/scenario";
 import type { Visitor } from "./rig/visitor";
 
@@ -18,40 +18,7 @@ scenario("text, sources and the release survive a reload, until they are forgott
   assert.equal(await user.stored(), "[]");
   await user.press("Undo");
   await user.sees(".sources", "Crowded");
-  assert.match(await user.stored(), /inky/);
-});
-
-scenario("two tabs keep each other's text", {}, async ({ user, anotherTab }) => {
-  await user.open();
-  await user.write(configMap("first"));
-  const other = await anotherTab();
-  await other.open();
-  await other.sees(".verdict", "first");
-  await other.write(configMap("second"));
-  await user.settled();
-  await user.reload();
-  await other.reload();
-  assert.equal(await user.editorText(), configMap("first"));
-  assert.equal(await other.editorText(), configMap("second"));
-  await user.sees(".summary", "2 objects");
-});
-
-scenario("a Secret's values are stored only on request", {}, async ({ user }) => {
-  await user.open();
-  await user.write(secret);
-  await user.follow("Sources");
-  await user.pick("install.yaml", `${secret}---\n${kiteCRD}`);
-  await user.sees(".sources", "install.yaml");
-  assert.match(await user.storedWith("Kite"), /login/);
-  assert.doesNotMatch(await user.stored(), /hunter2/);
-
-  const keep = user.page.getByLabel("Also store the values of Secrets");
-  await keep.click();
-  await user.storedWith("hunter2");
-  await keep.click();
-  await user.storedWith("hunter2", false);
-  await user.reload();
-  await user.sees(".notice", "weren't stored");
+  await user.storedWith("inky");
 });
 
 const storageFaults = {

@@ -1,70 +1,141 @@
+// A reload changes no character of either editor, and neither lasting storage nor a link has a Secret's value.
+// The engine's own tests try far more texts: scheme/internal/document/secrets_test.go.
+
 import assert from "node:assert/strict";
-import { test } from "node:test";
-import { redact, redactTyped } from "../src/state/secrets";
+import { inflateRawSync } from "node:zlib";
+import { configMap, kiteCRD, secret } from "./rig/manifests";
+import { scenario } from "./rig/scenario";
+import type { Visitor } from "./rig/visitor";
 
-const withoutSecrets = (text: string) => redact(text).text;
-
-const json = { apiVersion: "v1", kind: "Secret", metadata: { name: "kept" }, data: { password: "hunter2" } };
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration";
-
-const holdingSecrets: Record<string, string> = {
-  "block style": "kind: Secret\nmetadata:\n  name: kept\ndata:\n  password: hunter2\n",
-  "kubectl's order": "apiVersion: v1\ndata:\n  a: hunter2\nkind: Secret\nmetadata:\n  name: kept\n",
-  "flow style": "{kind: Secret, metadata: {name: kept}, stringData: {a: hunter2, b: 'hunter2'}}",
-  "quoted kind and keys": '"kind": "Secret"\n"stringData":\n  "kept": "hunter2"\n',
-  "a block scalar": "kind: Secret\nstringData:\n  key: |\n    one\n    hunter2\ntype: kept\n",
-  "a plain scalar over two lines": "kind: Secret\nstringData:\n  key: one\n    hunter2\ntype: kept\n",
-  "an alias": "kind: Secret\nmetadata:\n  name: kept\n  labels:\n    a: &x hunter2\nstringData:\n  a: *x\n",
-  "the second document": "kind: ConfigMap\ndata:\n  a: kept\n---\nkind: Secret\ndata:\n  a: hunter2\n",
-  "a List": "kind: List\nitems:\n- kind: ConfigMap\n  data:\n    a: kept\n- kind: Secret\n  data:\n    a: hunter2\n",
-  "a SecretList of kindless items": "kind: SecretList\nitems:\n- metadata: {name: kept}\n  data: {a: hunter2}\n",
-  "last-applied": `kind: Secret\nmetadata:\n  name: kept\n  annotations:\n    ${lastApplied}: |\n      ${JSON.stringify(json)}\n`,
-  "compact JSON": JSON.stringify(json),
-  "indented JSON": JSON.stringify(json, null, 4),
-  "a JSON stream": JSON.stringify({ kind: "ConfigMap", data: { a: "}" } }) + JSON.stringify(json),
-  "a JSON array": JSON.stringify([json]),
-  "an unclosed quote": 'kind: Secret\nmetadata: {name: kept}\nstringData:\n  a: "hunter2\n',
-  "a missing colon": "kind: Secret\nmetadata: {name: kept}\nstringData:\n  a: b\n  password hunter2\n",
-  "wrong indentation": "kind: Secret\nmetadata: {name: kept}\nstringData:\n    a: b\n  password: hunter2\n",
-  "unfinished JSON": JSON.stringify(json).slice(0, -2),
-  "CRLF line ends": "kind: Secret\r\nmetadata:\r\n  name: kept\r\ndata:\r\n  a: hunter2\r\n",
-};
-
-for (const [name, text] of Object.entries(holdingSecrets)) {
-  test(`a Secret's values are taken out of ${name}`, () => {
-    assert.doesNotMatch(withoutSecrets(text), /hunter2/);
-    assert.match(withoutSecrets(text), /kept/);
-  });
+async function linkContent(user: Visitor): Promise<string> {
+  const payload = /share=1\.(.*)/.exec(await user.link())?.[1] ?? "";
+  return inflateRawSync(Buffer.from(payload, "base64url")).toString();
 }
 
-test("keys, comments and layout stay", () => {
-  assert.equal(
-    withoutSecrets("kind: Secret\ndata:\n  a: b # why\n  c: |\n    d\ntype: Opaque\n"),
-    'kind: Secret\ndata:\n  a: "" # why\n  c: ""\ntype: Opaque\n',
-  );
-});
+const neighbour = "kind: ConfigMap\napiVersion: v1\nmetadata: {name: beside}\n";
 
-test("an object that only refers to a Secret is untouched", () => {
-  for (const text of [
-    "kind: Sync\nspec:\n  target: {kind: Secret, name: a}\n  data:\n    a: b\n",
-    'kind: Sync\nspec:\n  target:\n    kind: Secret\n  data:\n    a: "b\n',
-    JSON.stringify({ openapi: "3.0.0", gvk: { kind: "Secret" }, data: { type: "object" } }),
-  ]) {
-    assert.equal(withoutSecrets(text), text);
+const slips: ((line: string) => string[])[] = [
+  () => [],
+  (line) => [line, line],
+  (line) => [line.trimStart()],
+  (line) => [`\t${line}`],
+  (line) => [`# ${line}`],
+  (line) => ["---", line],
+  (line) => [line.replace(":", "")],
+  (line) => [line.replace(": ", ': "')],
+];
+
+function* textsAroundASecret(): Generator<string> {
+  yield secret + neighbour;
+  yield `${secret}# was hunter2\nsops: {mac: "ENC[a]", version: 3.9.0}\n`;
+  yield "secretGenerator:\n- name: login\n  literals: [password=hunter2]\n";
+  let seed = 2026;
+  const random = (below: number) => (seed = (seed * 48271) % 2147483647) % below;
+  for (let round = 0; round < 6; round++) {
+    const lines = secret.trimEnd().split("\n");
+    const at = random(lines.length);
+    lines.splice(at, 1, ...(slips[random(slips.length)]?.(lines[at] ?? "") ?? []));
+    yield `${lines.join("\n")}\n`;
   }
+}
+
+scenario("whatever stands around a Secret, a reload keeps all and storage no value", {}, async ({ user }) => {
+  await user.open("#/inspect?tab=plan");
+  await user.write(configMap("a"));
+  await user.press("Paste live objects");
+  for (const middle of textsAroundASecret()) {
+    const text = `${configMap("above")}---\n${middle}---\n${configMap("below")}`;
+    await user.write(text);
+    await user.write(text, user.liveEditor);
+    await user.reload();
+    assert.deepEqual([await user.editorText(), await user.editorText(user.liveEditor)], [text, text]);
+    await user.sees(".unstored", "this tab only");
+    await user.press("Share");
+    for (const kept of [await user.stored(), await linkContent(user)]) {
+      assert.doesNotMatch(kept, /hunter2/, middle);
+      assert.equal(kept.match(/name: (above|below)/g)?.length, 4, middle);
+    }
+    await user.page.keyboard.press("Escape");
+  }
+  assert.doesNotMatch(await user.page.evaluate<string>("JSON.stringify(sessionStorage)"), /hunter2/);
 });
 
-test("what was left out is named", () => {
-  assert.deepEqual(redact("kind: Secrets\nmetadata: {name: login}\nstringdata:\n  a: b\n  c d\n  e: ''\n").leftOut, [
-    "`a`, a line of `login`",
+scenario("a new tab has the other documents, and is told what stayed behind", {}, async ({ user, anotherTab }) => {
+  await user.open();
+  await user.write(`${secret}---\n${configMap("plain")}`);
+  await user.sees(".unstored", /Secret login/);
+  const other = await anotherTab();
+  await other.open();
+  assert.equal(await other.editorText(), configMap("plain"));
+  await other.sees(".notice", /Secret login/);
+  await other.write(configMap("edited"));
+  await user.reload();
+  assert.equal(await user.editorText(), `${secret}---\n${configMap("plain")}`);
+});
+
+scenario("a Secret too large for sessionStorage survives a reload that comes at once", {}, async ({ user }) => {
+  await user.open();
+  await user.pick("large.yaml", `${secret}  filler: |\n${`    ${"hunter2 ".repeat(100)}\n`.repeat(8000)}  last: end`);
+  await user.sees(".unstored", /Secret login/);
+  await user.editor.focus();
+  await user.page.keyboard.press("ControlOrMeta+End");
+  await user.page.keyboard.type("ing");
+  await user.reload();
+  await user.editor.focus();
+  await user.page.keyboard.press("ControlOrMeta+End");
+  await user.sees(".cm-line", "last: ending");
+  assert.doesNotMatch(await user.stored(), /hunter2/);
+});
+
+scenario("a Secret's values are stored only on request, in every tab", {}, async ({ user, anotherTab }) => {
+  await user.open();
+  await user.write(secret);
+  await user.follow("Sources");
+  await user.pick("install.yaml", `${secret.replace("hunter2", "hunter3")}---\n${kiteCRD}`);
+  await user.sees(".sources", /Only discovery.*install\.yaml/);
+  assert.doesNotMatch(await user.storedWith("Kite"), /hunter/);
+
+  await user.page.getByLabel("Also store the values of Secrets").click();
+  for (const value of ["hunter2", "hunter3"]) await user.storedWith(value);
+  const other = await anotherTab();
+  await other.open();
+  assert.equal(await other.editorText(), secret);
+  await other.follow("Sources");
+  await other.page.getByLabel("Also store the values of Secrets").click();
+  await user.follow("Inspect");
+  await user.sees(".unstored", /Secret login/);
+  await user.storedWith("hunter", false);
+  await user.reload();
+  assert.equal(await user.editorText(), secret);
+});
+
+scenario("Share lists all that the link carries", {}, async ({ user }) => {
+  await user.open("?token=private#/inspect?tab=plan");
+  await user.write(`${secret}---\n${configMap("plain")}`);
+  await user.press("Paste live objects");
+  await user.write(configMap("live"), user.liveEditor);
+  await user.fill("Field manager", "ci");
+  await user.press("Share");
+  assert.doesNotMatch(await user.link(), /private/);
+  const { release, ...carried } = JSON.parse(await linkContent(user)) as Record<string, unknown>;
+  assert.deepEqual(carried, {
+    gates: "",
+    applyMode: "",
+    manager: "ci",
+    forceConflicts: false,
+    files: [{ name: "manifest.yaml", text: configMap("plain") }],
+    cursor: { file: "manifest.yaml", line: 5, column: 1 },
+    live: configMap("live"),
+    values: { live: "open" },
+    sets: {},
+  });
+  assert.deepEqual(await user.page.locator(".carried li").allInnerTexts(), [
+    "This view: #/inspect?tab=plan",
+    `The release: ${String(release)}`,
+    "A file of 4 lines: manifest.yaml",
+    "The place of the cursor: manifest.yaml:5",
+    "The live objects, 4 lines",
+    "The field manager: ci",
+    "Typed or chosen, for live: open",
   ]);
-});
-
-test("a Secret in protobuf, as Decode takes it, is left out whole", () => {
-  const envelope = Buffer.from("k8s\0\n\x0c\n\x02v1\x12\x06Secret\x12hunter2");
-  const xxd = "00000000: 6b38 7300 0a0c 0a02 7631 1206 5365 6372  k8s.....v1..Secr";
-  for (const text of [envelope.toString("base64"), envelope.toString("hex"), xxd]) {
-    assert.equal(redactTyped(text).text, "");
-    assert.deepEqual(redactTyped(text).leftOut, ["an encoded Secret"]);
-  }
 });

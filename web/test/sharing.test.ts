@@ -27,16 +27,16 @@ scenario(
 scenario("sharing warns of a Secret, a loaded source and a long link", {}, async ({ user, stranger }) => {
   await user.loadExampleCluster();
   await user.follow("Inspect");
-  await user.write(`${secret}# ${randomBytes(4000).toString("hex")}\n`);
+  await user.write(`${secret}---\n${configMap("plain")}# ${randomBytes(4000).toString("hex")}\n`);
   await user.press("Share");
-  for (const warning of ["holds a Secret", "Crowded example cluster", "too long"])
+  for (const warning of ["the Secret login", "Crowded example cluster", "too long"])
     await user.sees("#share .callout", warning);
 
   const reader = await stranger();
   await reader.open(await user.link());
-  assert.match(await reader.editorText(), /password: ""/);
+  assert.match(await reader.editorText(), /^apiVersion: v1\nkind: ConfigMap/);
   await user.page.getByLabel("Include the Secret's values").click();
-  await user.sees("#share", "Its values are in the link");
+  await user.sees("#share", "In the link, with any");
   await reader.open(await user.link());
   await reader.sees(".cm-line", "password: hunter2");
 });

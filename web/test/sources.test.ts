@@ -154,9 +154,9 @@ scenario("a preview takes the place of the last", {}, async ({ user }) => {
 scenario("a Secret inside an archive isn't stored, and the rest is", {}, async ({ user }) => {
   await user.open("#/sources");
   await user.pick("install.yaml.gz", gzipSync(`${secret}---\n${kiteCRD}`));
-  assert.doesNotMatch(await user.storedWith("login"), /hunter2/);
+  assert.doesNotMatch(await user.storedWith("Kite"), /hunter2/);
   await user.reload();
-  await user.sees(".sources", "lacks the values of Secrets");
+  await user.sees(".sources", "Only discovery, OpenAPI and CRDs are stored");
   await user.open("#/resolve?q=kite");
   await user.sees(".winner", "kites.toys.example.com");
 });

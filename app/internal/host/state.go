@@ -18,7 +18,7 @@ type State struct {
 	StorageProblem string   `json:"storageProblem"`
 	Notices        []Notice `json:"notices"`
 	Share          Share    `json:"share"`
-	// Values and Sets are what the views keep outside the address, until a reload.
+	// Values and Sets are what the views keep outside the address, for as long as the tab is open.
 	Values map[string]string   `json:"values"`
 	Sets   map[string][]string `json:"sets"`
 }
@@ -45,8 +45,8 @@ type Source struct {
 	// Loaded is the time, as the user's locale writes it.
 	Loaded  string `json:"loaded,omitempty"`
 	Problem string `json:"problem,omitempty"`
-	// LeftOut names the values of Secrets that its stored copy lacks.
-	LeftOut     []string        `json:"leftOut,omitempty"`
+	// Trimmed names the files of which only the discovery, OpenAPI and CRDs are stored.
+	Trimmed     []string        `json:"trimmed,omitempty"`
 	Description protocol.Source `json:"description,omitzero"`
 }
 
@@ -69,8 +69,11 @@ type Editor struct {
 	LiveEmpty bool           `json:"liveEmpty"`
 	Cursor    protocol.Place `json:"cursor"`
 	Withheld  []Withheld     `json:"withheld"`
-	// LeftOut names the values of Secrets that storage lacks.
-	LeftOut []string `json:"leftOut"`
+	// Held names the documents that are kept for this tab only, since they may hold a Secret's values.
+	Held []string `json:"held"`
+	// OtherFiles counts the stored files that this tab doesn't have, and OtherLive describes such live objects.
+	OtherFiles int      `json:"otherFiles"`
+	OtherLive  []string `json:"otherLive"`
 }
 
 // Withheld is a document that stopped an engine, and isn't sent again until it is edited.
@@ -105,18 +108,20 @@ type Notice struct {
 
 // Share is the link that was last made, and what it carries.
 type Share struct {
-	Link  string `json:"link"`
-	Files int    `json:"files"`
-	// CRDs are those of the editor that a view without the editor needs.
-	CRDs int  `json:"crds"`
-	Live bool `json:"live"`
-	// Typed is set when something was typed or chosen in the view itself.
-	Typed bool `json:"typed"`
-	// LeftOut names the values of Secrets, which the link has only WithSecrets.
-	LeftOut     []string `json:"leftOut"`
+	Link string `json:"link"`
+	// Carries lists all that is in the link.
+	Carries []Carried `json:"carries"`
+	// Held names the documents that may hold a Secret's values, which the link has only WithSecrets.
+	Held        []string `json:"held"`
 	WithSecrets bool     `json:"withSecrets"`
 	// Needs names the sources that the view relies on, which a link can't carry.
 	Needs []string `json:"needs"`
+}
+
+// Carried is one part of a link. Detail is the user's own text, or empty.
+type Carried struct {
+	What   string `json:"what"`
+	Detail string `json:"detail"`
 }
 
 // Lessons asks for the site's lessons.

@@ -24,7 +24,7 @@ func TestTheScriptsTypesAreThoseOfGo(t *testing.T) {
 	questions := []string{
 		question(types, protocol.Load{}), question(types, protocol.Use{}), question(types, protocol.Write{}),
 		question(types, protocol.Complete{}), question(types, protocol.Hover{}), question(types, protocol.Review{}),
-		question(types, Layout{}),
+		question(types, protocol.FindSecrets{}), question(types, protocol.Extract{}), question(types, Layout{}),
 	}
 
 	var file strings.Builder
@@ -88,7 +88,7 @@ func (s typeScript) of(t reflect.Type) string {
 
 func (s typeScript) declare(t reflect.Type) string {
 	name := cmp.Or(renamed[t], t.Name())
-	if t.NumField() == 0 {
+	if !slices.ContainsFunc(reflect.VisibleFields(t), func(field reflect.StructField) bool { return !field.Anonymous && field.Tag.Get("json") != "-" }) {
 		return "unknown"
 	} else if other := s.named[name]; other == nil {
 		s.named[name] = t

@@ -29,8 +29,18 @@ func (p *page) inspect() node {
 	}
 	return el("div.split",
 		el("h1.unseen", "Inspect"),
-		el("section.pane.source", label("Editor"), p.fileBar(), el("kindscope-editor"), when(!p.Editor.Empty || !p.Editor.LiveEmpty, p.liveEditor()), problems),
+		el("section.pane.source", label("Editor"), p.fileBar(), el("kindscope-editor"),
+			when(!p.Editor.Empty || !p.Editor.LiveEmpty || len(p.Editor.OtherLive) > 0, p.liveEditor()), p.storageNotes(), problems),
 		el("section.pane.details", label("Details"), scrollable, details))
+}
+
+// storageNotes say where this tab differs from what is stored.
+func (p *page) storageNotes() node {
+	held, others := p.Editor.Held, p.Editor.OtherFiles
+	return el("div.storage-notes.muted.small",
+		when(len(held) > 0, el("p.unstored", prose("Kept in this tab only, as what may hold a Secret's values: "+someOf(held)+". "),
+			"Closing the tab forgets "+pick(len(held) == 1, "it", "them")+", unless you change that in ", el("a", href(route.To("sources", "")), "Sources"), ".")),
+		when(others > 0, el("p", "Other tabs have stored "+count(others, "more file")+". ", button("link", host.OpenOtherFiles.With(), "Open "+pick(others == 1, "it", "them")+" here"))))
 }
 
 func (p *page) fileBar() node {
@@ -133,8 +143,6 @@ func (p *page) problemPane(answer query.Answer[protocol.Report]) node {
 	return el("section.problems", label("Problems"), attr("data-checked", strconv.Itoa(report.Checked)),
 		el("p.summary", attr("role", "status"), when(answer.Known && answer.Failure == "", summary(report, len(p.Editor.Withheld)))),
 		el("div.list",
-			when(len(p.Editor.LeftOut) > 0, el("p.muted.small.unstored", prose("The values of Secrets aren't stored, and won't survive a reload: "+someValues(p.Editor.LeftOut)+". "),
-				el("a", href(route.To("sources", "")), "Sources"), " has a setting to keep them.")),
 			each(p.Editor.Withheld, func(w host.Withheld) node {
 				return callout("error", el("p", "On the document at ", el("code", w.File+":"+strconv.Itoa(w.Line)), ", "+w.Reason+
 					". The engine was replaced, and that document is left out until you edit it."))

@@ -1,6 +1,8 @@
 package view
 
 import (
+	"strconv"
+
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
@@ -16,10 +18,20 @@ func (p *page) liveEditor() node {
 		el("div.bar",
 			el("div.files", button("quiet disclose", host.SetValue.With(liveKey, pick(open, "closed", "open")), expanded(open), el("strong", "In the cluster"),
 				el("span.muted", pick(empty, "nothing, so each object is created", "the manifests are applied over this")))),
+			p.otherLive(),
 			when(!empty, button("quiet", host.SetLive.With(""), label("Clear the live objects"), "Clear")),
 			when(open, filePicker("Open", host.ToLive, false))),
 		when(open, el("kindscope-editor", attr("data-live", "true"))),
 		when(open, p.applyOptions()))
+}
+
+// otherLive offers the live objects of other tabs, and those that a link has displaced.
+func (p *page) otherLive() node {
+	options := []option{{"", "Others…"}}
+	for i, description := range p.Editor.OtherLive {
+		options = append(options, option{strconv.Itoa(i), description})
+	}
+	return when(len(options) > 1, menu(options, class("others"), label("Other stored live objects"), bound("", host.ShowOtherLive.With())))
 }
 
 func (p *page) applyOptions() node {

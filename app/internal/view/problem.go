@@ -19,7 +19,7 @@ var finders = map[string]string{
 // problem draws one problem. Its fixes hold positions, so they are live only while the answer is fresh.
 func (p *page) problem(problem diag.Problem, fresh bool) node {
 	fixes := each(problem.Fixes, func(fix diag.Fix) node {
-		return button("fix", p.applying(problem.File, &fix, fresh), prose(fix.Title))
+		return button(pick(fix.Safe, "fix", "fix suggested"), p.applying(problem.File, &fix, fresh), when(!fix.Safe, el("span.muted", "Suggestion: ")), prose(fix.Title))
 	})
 	finder := "From " + cmp.Or(finders[problem.By], "Kindscope") + pick(problem.Release == "", "", " of "+problem.Release)
 	origin := el("span.muted.small", finder)

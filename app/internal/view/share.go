@@ -18,35 +18,22 @@ func (p *page) sharedRelease() string {
 	return cmp.Or(p.Release, p.overview.Value.Release)
 }
 
-func (p *page) carried() string {
-	parts := []string{"this view", "the release"}
-	add := func(carried bool, part string) {
-		if carried {
-			parts = append(parts, part)
-		}
-	}
-	add(p.Gates != "", "the feature gates")
-	add(p.Share.Files > 0, pick(p.Share.Files == 1, "the manifest", "the editor's "+count(p.Share.Files, "file")))
-	add(p.Share.CRDs > 0, pick(p.Share.CRDs == 1, "the editor's CRD that it needs", "the editor's "+count(p.Share.CRDs, "CRD")))
-	add(p.Share.Live, "the live objects")
-	add(p.Share.Typed, "what you typed or chose here")
-	last := len(parts) - 1
-	return strings.Join(parts[:last], ", ") + " and " + parts[last]
-}
-
-// someValues names the first few values of Secrets.
-func someValues(leftOut []string) string {
+// someOf names the first few of some things.
+func someOf(phrases []string) string {
 	const shown = 3
-	return strings.Join(firstOf(leftOut, shown), "; ") + pick(len(leftOut) > shown, "; and "+number(len(leftOut)-shown)+" more", "")
+	return strings.Join(firstOf(phrases, shown), ", ") + pick(len(phrases) > shown, " and "+number(len(phrases)-shown)+" more", "")
 }
 
 func (p *page) shareDialog() node {
 	share := p.Share
 	return el("dialog", attr("id", "share"), label("Share"), el("div.sheet",
 		el("div.row", el("h2.grow", "Share"), button("quiet", host.CloseDialog.With(), "Close")),
-		el("p", "The link holds "+p.carried()+". Nothing is uploaded: it is all in the link, and anyone who has the link can read it."),
-		when(len(share.LeftOut) > 0, callout("warning",
-			el("p", prose("The text holds a Secret. "+pick(share.WithSecrets, "Its values are in the link: ", "Its values are left out: ")+someValues(share.LeftOut)+".")),
+		el("p", "Nothing is uploaded. Anyone who has the link can read all of this, and the link holds nothing else:"),
+		el("ul.carried", label("What the link holds"), scrollable, each(share.Carries, func(part host.Carried) node {
+			return el("li", part.What+pick(part.Detail == "", "", ": "), when(part.Detail != "", el("code", part.Detail)))
+		})),
+		when(len(share.Held) > 0, callout("warning",
+			el("p", prose(pick(share.WithSecrets, "In the link, with any Secret's values: ", "Left out, as what may hold a Secret's values: ")+someOf(share.Held)+".")),
 			checkbox("Include the Secret's values", share.WithSecrets, host.MakeLink.With(p.sharedRelease())))),
 		when(len(share.Needs) > 0, callout("warning", el("p", prose("A link can't carry a loaded source, so without `"+
 			strings.Join(share.Needs, "`, `")+"` the reader may get other answers. Send the file along, for the reader to load in Sources.")))),

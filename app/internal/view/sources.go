@@ -27,7 +27,8 @@ func (p *page) sources() node {
 		p.tabs("Command", "with", []option{{"", "sh"}, {"powershell", "PowerShell"}, {"kindscope", "kindscope"}}),
 		codeBlock("Command", dumpCommands[p.route.Get("with")]),
 		el("h2", "Storage"),
-		el("p", "This browser keeps the editors' text, the sources and the settings for your next visit."),
+		el("p", "This browser keeps the editors' text, the sources and the settings for your next visit. "+
+			"A document that may hold a Secret's values is kept only while its tab is open, unless you ask."),
 		el("p", checkbox("Also store the values of Secrets", p.KeepSecrets, host.KeepSecrets.With())),
 		el("p", button("danger", host.ForgetEverything.With(), "Forget everything")))
 }
@@ -35,7 +36,7 @@ func (p *page) sources() node {
 // pasteBox is read when it is sent, so that a large paste never passes through the views.
 func pasteBox(what, destination string) node {
 	return el("details.paste", el("summary", "Or paste "+what),
-		el("form", onSubmit(host.LoadPasted.With(destination)), textArea("Paste "+what, 8), el("button.primary", attr("type", "submit"), "Load")))
+		el("form", onSubmit(host.LoadPasted.With(destination)), textArea("Paste "+what, 8, attr("data-draft", destination)), el("button.primary", attr("type", "submit"), "Load")))
 }
 
 func (p *page) releaseCard() node {
@@ -64,8 +65,15 @@ func (p *page) sourceCard(s host.Source) node {
 		when(s.Problem != "", callout("error", el("p", "Left out: ", prose(s.Problem)))),
 		el("ul", each(about.Holds, func(held string) node { return el("li", prose(held)) })),
 		when(len(about.Clusters) > 1, labelled("Cluster", menu(plainOptions(about.Clusters...), bound(about.Cluster, host.ChooseCluster.With(s.Key))))),
-		when(len(s.LeftOut) > 0, callout("note", el("p", prose("Its stored copy lacks the values of Secrets: "+someValues(s.LeftOut)+".")))),
+		when(len(s.Trimmed) > 0, el("p.muted.small", prose("Only discovery, OpenAPI and CRDs are stored for your next visit, and nothing else that is in "+someOf(quoted(s.Trimmed))+"."))),
 		foldedNotes(about.Notes))
+}
+
+func quoted(names []string) (all []string) {
+	for _, name := range names {
+		all = append(all, "`"+name+"`")
+	}
+	return all
 }
 
 // foldedNotes keeps a folder's many notes from burying the other sources.

@@ -50,7 +50,7 @@ func (d Document) holds() bool {
 	if !whole {
 		return found.inBrokenText()
 	}
-	return holdsIn(value) || signsIn(comments(d.Text)).inProse()
+	return holdsIn(value) || InComments(d.Text)
 }
 
 func (d Document) isFragment() bool {
@@ -75,14 +75,15 @@ func InEnvelope(text []byte, value any, besideSecret bool) bool {
 // MayBeIn is a quick test that needs no parser. It is true for whatever shows a Secret's values, and for some more.
 func MayBeIn(text []byte) bool { return signsIn(text).inProse() }
 
-// comments returns what follows a `#` on each line. Some of it may be part of a string, which does no harm.
-func comments(text []byte) (found []byte) {
-	for line := range bytes.Lines(text) {
-		if _, comment, has := bytes.Cut(line, []byte("#")); has {
-			found = append(found, comment...)
-		}
+// InComments is MayBeIn for what follows a `#` on each line. Some of that may be part of a string, which does no harm.
+func InComments(text []byte) bool {
+	var comments []byte
+	for _, rest, found := bytes.Cut(text, []byte("#")); found; _, rest, found = bytes.Cut(rest, []byte("#")) {
+		var comment []byte
+		comment, rest, _ = bytes.Cut(rest, []byte("\n"))
+		comments = append(append(comments, comment...), '\n')
 	}
-	return found
+	return MayBeIn(comments)
 }
 
 // Name is what to call a document that may hold a Secret's values. It is empty unless the value is a Secret with a valid name.

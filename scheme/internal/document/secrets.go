@@ -86,8 +86,9 @@ func WithoutSecrets(text []byte, maxBytes int) (found protocol.SecretsFound) {
 		}
 	}
 	if kept = append(kept, text[done:]...); found.Held != nil && len(bytes.Trim(kept, " \t\r\n-")) > 0 {
-		if !bytes.HasPrefix(text, []byte("---")) {
-			kept = bytes.TrimPrefix(kept, []byte("---\n"))
+		if after, isSeparated := bytes.CutPrefix(kept, []byte("---\n")); isSeparated && !bytes.HasPrefix(text, []byte("---")) {
+			kept = after
+			found.Held[0].Lines++
 		}
 		found.Rest = string(kept)
 	}

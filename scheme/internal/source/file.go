@@ -137,8 +137,7 @@ func (s *Source) readText(name string, text []byte, line, maxDocumentBytes int) 
 		s.mixed = true
 		return false, nil
 	}
-	// A Secret may stand in a comment, or have run into a CRD. The first reading has said so.
-	s.mixed = s.mixed || !s.again && s.extract == nil && secret.MayBeIn(text)
+	s.mixed = s.mixed || secret.InComments(text)
 	for doc := range document.NewFile(text, maxDocumentBytes).WholeDocuments() {
 		doc.Line += line - 1
 		if doc.Format == document.LooseJSON && len(doc.Text) > 1<<16 {
@@ -155,6 +154,8 @@ func (s *Source) readText(name string, text []byte, line, maxDocumentBytes int) 
 				return false, fmt.Errorf("%s:%d:%d: %s", name, problem.Line, problem.Column, problem.Message)
 			}
 		}
+		// Duplicate keys may hide a whole object, for want of a `---`.
+		s.mixed = s.mixed || len(parsed.Problems) > 0 && secret.MayBeIn(doc.Text)
 		values := []json.RawMessage{parsed.Raw}
 		switch parsed.Value.(type) {
 		case map[string]any:

@@ -3,6 +3,7 @@ package source
 import (
 	"bytes"
 
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/document"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
 )
@@ -17,9 +18,11 @@ func (s *Source) readCRDOutline(doc document.Document, maxDocumentBytes int) boo
 		skimmed.Text = withoutSchemas(doc.Text)
 	}
 	value, outline := skimmed.Outline(openapi.SchemaKey)
-	if fields, _ := value.(map[string]any); fields["kind"] != openapi.CRDKind {
+	fields, _ := value.(map[string]any)
+	if fields["kind"] != openapi.CRDKind {
 		return false
 	}
+	s.mixed = s.mixed || secret.At(fields, nil, fields)
 	crd, err := openapi.ParseCRDOutline(outline, func() []byte { return doc.Parse(maxDocumentBytes).Raw })
 	if err == nil {
 		s.CRDs = append(s.CRDs, crd)

@@ -24,12 +24,14 @@ type value struct {
 	GitVersion    string
 	ServerVersion json.RawMessage
 	Message       string
-	Items         []json.RawMessage
-	Swagger       string
-	OpenAPI       json.RawMessage
-	Paths         map[string]pathItem
-	Definitions   map[string]json.RawMessage
-	Components    struct{ Schemas map[string]json.RawMessage }
+	// These are a Secret's, and tell of one that has run into the value.
+	Data, StringData json.RawMessage
+	Items            []json.RawMessage
+	Swagger          string
+	OpenAPI          json.RawMessage
+	Paths            map[string]pathItem
+	Definitions      map[string]json.RawMessage
+	Components       struct{ Schemas map[string]json.RawMessage }
 }
 
 // readValue reads the JSON object that text starts with. Its length is 0 when it isn't JSON.
@@ -59,7 +61,7 @@ func decodeThen[T any](raw []byte, use func(T) error) error {
 
 func (s *Source) recognise(v value, raw []byte) (bool, error) {
 	var err error
-	switch {
+	switch s.mixed = s.mixed || v.Data != nil || v.StringData != nil; {
 	case v.Kind == dumpfile.Kind && v.FormatVersion > dumpfile.Version:
 		err = fmt.Errorf("this dump has format %d, and this Kindscope reads up to %d: get a newer one", v.FormatVersion, dumpfile.Version)
 	case v.Kind == dumpfile.Kind:

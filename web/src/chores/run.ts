@@ -1,5 +1,4 @@
 import { addressOf } from "../site";
-import { redact, type Redacted } from "../state/secrets";
 import type { Chores } from "./worker";
 
 /** Each chore has a worker of its own, so none waits for another, and its memory is freed with it. */
@@ -16,12 +15,4 @@ export function chore<N extends keyof Chores>(
     };
     worker.postMessage([name, ...given]);
   }).finally(() => worker.terminate());
-}
-
-/** From this length on, searching a text for Secrets would be felt between two keys. */
-export const largeText = 30_000;
-
-/** Like redact, but leaves the page free while a large text is searched. */
-export async function redactAside(text: string): Promise<Redacted> {
-  return text.length < largeText ? redact(text) : chore("redact", text).catch(() => redact(text));
 }

@@ -1,12 +1,8 @@
-// Does what would freeze the page: unpacking and compiling WebAssembly, and searching large texts for Secrets.
+// Does what would freeze the page: unpacking and compiling WebAssembly.
 
 import { decompress, initSync } from "brotli-dec-wasm/web";
-import { redact } from "../state/secrets";
-import { redactFiles } from "./archives";
 
 const chores = {
-  redact,
-  redactFiles,
   compileBrotli(decoder: WebAssembly.Module, packed: Uint8Array) {
     initSync({ module: decoder });
     return new WebAssembly.Module(decompress(packed) as Uint8Array<ArrayBuffer>);

@@ -73,7 +73,10 @@ export function diagnosticsOf(doc: Text, file: string, problem: Problem): Diagno
   const { fixes = [], related = [], code } = problem;
   // A fix holds positions in the text that was checked, and in no other.
   const apply = (fix: Fix) => (view: EditorView) => view.state.doc === doc && applyFix(view, fix);
-  const actions = fixes.map((fix) => ({ name: fix.title.replaceAll("`", ""), apply: apply(fix) }));
+  const actions = fixes.map((fix) => ({
+    name: (fix.safe ? "" : "Suggestion: ") + fix.title.replaceAll("`", ""),
+    apply: apply(fix),
+  }));
   const places = [problem, ...related.map((place) => ({ ...place, message: `${place.message}\n${problem.message}` }))];
   return places
     .filter((place) => place.file === file)

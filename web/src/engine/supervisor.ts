@@ -1,6 +1,6 @@
 // Puts questions to the worker one at a time, replaces a worker that stops, and swaps in the rules.
 
-import type { Task } from "../protocol";
+import type { Questions, Task } from "../protocol";
 import { site } from "../site";
 import { catalog, catalogChanged, type Source } from "../state/catalog";
 import { changed } from "../state/changes";
@@ -8,6 +8,7 @@ import { reasonOf } from "../state/notices";
 import { workspace } from "../state/workspace";
 import { compile } from "../wasm";
 import { Connection, Stopped } from "./connection";
+import type { Attachment } from "./messages";
 import { checking } from "./progress";
 import { refusedQuestions, withhold } from "./quarantine";
 import { rehearse } from "./rehearsal";
@@ -38,6 +39,15 @@ async function running(): Promise<Connection> {
 
 export function loadSource(source: Source): Promise<void> {
   return inTurn(async () => sendSource(await running(), source, true));
+}
+
+/** Asks a question that needs neither the catalog nor the editor's text. */
+export function call<N extends "FindSecrets" | "Extract">(
+  name: N,
+  question: Questions[N][0],
+  files?: Attachment[],
+): Promise<Questions[N][1]> {
+  return inTurn(async () => (await running()).call(name, question, files));
 }
 
 /** Answers a question, given and returned as JSON. */

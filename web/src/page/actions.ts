@@ -4,26 +4,26 @@ import { fixFile, goTo } from "../editor/editor";
 import { loadRules } from "../engine/supervisor";
 import { liveFile, type Action, type Fix, type Place, type Settings } from "../protocol";
 import { catalogChanged } from "../state/catalog";
-import { changed } from "../state/changes";
 import { forgetEverything } from "../state/forget";
+import { keepSecrets } from "../state/keeping";
 import { dismiss, tell, undo } from "../state/notices";
-import { save } from "../state/saving";
 import { changeSettings } from "../state/settings";
-import { addExample, putSource, removeSources, saveSources, setAside, sourceWithKey } from "../state/sources";
+import { addExample, chooseCluster, removeSources, setAside, sourceWithKey } from "../state/sources";
 import {
   activate,
-  allFiles,
   closeFiles,
   fileNamed,
   openFiles,
+  openOtherFiles,
   replaceLive,
+  switchLive,
   touch,
   workspace,
   type EditorFile,
 } from "../state/workspace";
-import { addressWith, currentAddress, navigate, replaceParam } from "./address";
+import { addressWith, currentAddress, navigate, replaceParam } from "../state/address";
 import { loadText, take, type Destination, type Picked } from "./intake";
-import { toggle, values } from "./scratch";
+import { toggle, values } from "../state/scratch";
 import { makeLink } from "./sharing";
 
 function showEditor(): void {
@@ -81,7 +81,12 @@ export const actions = {
   showFile: (name: string) => activate(fileNamed(name) ?? workspace.active),
   closeFile: () => close([workspace.active]),
   closeAllFiles: () => close(workspace.files),
+  openOtherFiles,
   setLive,
+  showOtherLive(index: string) {
+    const chosen = index ? workspace.otherLive[Number(index)] : undefined;
+    if (chosen) switchLive(chosen);
+  },
   takeAsApplied: () => setLive(workspace.active.doc.toString()),
   goTo(place: Place, selectLine: boolean) {
     showEditor();
@@ -111,17 +116,12 @@ export const actions = {
     setAside(sourceWithKey(key), !inUse);
     if (currentAddress().params.has("preview")) replaceParam("preview", null);
   },
-  chooseCluster: (key: string, cluster: string) => putSource({ ...sourceWithKey(key), cluster }),
+  chooseCluster: (key: string, cluster: string) => chooseCluster(sourceWithKey(key), cluster),
   chooseRelease: (release: string) => changeSetting("release", release),
   changeSetting,
   loadRules,
 
-  keepSecrets(keep: boolean) {
-    changeSettings({ keepSecrets: keep });
-    for (const file of allFiles()) if (file.keys.length > 0) void save(file);
-    saveSources();
-    changed();
-  },
+  keepSecrets,
   forgetEverything,
   share(release: string, withSecrets: boolean) {
     openDialog("share");

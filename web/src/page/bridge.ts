@@ -9,14 +9,15 @@ import type { Questions, State } from "../protocol";
 import { download } from "../site";
 import { catalog } from "../state/catalog";
 import { onChange } from "../state/changes";
-import { notices, reasonOf } from "../state/notices";
+import { storageProblem } from "../state/database";
+import { reasonOf, shownNotices } from "../state/notices";
+import { findSecretsWith } from "../state/secrets";
 import { settings } from "../state/settings";
-import { storageProblem } from "../state/storage";
 import { allFiles, workspace } from "../state/workspace";
 import { finishDrawing } from "./controls";
 import { leaveEarlyBox } from "./early";
 import { offline, saveForOffline } from "./offline";
-import { sets, values } from "./scratch";
+import { sets, values } from "../state/scratch";
 import { share } from "./sharing";
 
 /** The questions that a file of the site answers. */
@@ -36,7 +37,7 @@ function snapshot(): string {
     hash: location.hash,
     generation: catalog.generation,
     loading,
-    sources: catalog.sources.map(({ key, name, aside, purpose, builtIn, created, problem, leftOut, description }) => ({
+    sources: catalog.sources.map(({ key, name, aside, purpose, builtIn, created, problem, trimmed, description }) => ({
       key,
       name,
       aside,
@@ -44,7 +45,7 @@ function snapshot(): string {
       builtIn,
       loaded: builtIn ? undefined : timeFormat.format(created),
       problem,
-      leftOut,
+      trimmed,
       description,
     })),
     editor: {
@@ -54,9 +55,11 @@ function snapshot(): string {
       liveEmpty: workspace.live.doc.length === 0,
       cursor: { file: workspace.active.name, ...workspace.cursor },
       withheld: withheld.map(({ file, line, reason }) => ({ file, line, reason })),
-      leftOut: allFiles().flatMap(({ leftOut = [] }) => leftOut),
+      held: allFiles().flatMap(({ held }) => held),
+      otherFiles: workspace.otherFiles.length,
+      otherLive: workspace.otherLive.map(({ created, doc }) => `${timeFormat.format(created)}, ${doc.lines} lines`),
     },
-    notices: notices.map(({ undo, ...notice }) => ({ ...notice, undoable: undo !== undefined })),
+    notices: shownNotices().map(({ undo, ...notice }) => ({ ...notice, undoable: undo !== undefined })),
     rules,
     offline,
     storageProblem,
@@ -82,6 +85,7 @@ async function answer(name: string, body: string, aboutEditor: boolean): Promise
 export const bridge = {
   snapshot,
   onChange,
+  findSecretsWith,
   ask(name: string, body: string, aboutEditor: boolean, reply: (answer: string, error: string) => void): void {
     answer(name, body, aboutEditor).then(
       (json) => reply(json, ""),

@@ -1,8 +1,9 @@
 // Ties the elements that the views draw to the actions, by delegation, and finishes each drawing.
 
 import { complain, reasonOf } from "../state/notices";
+import { drafts, searchKey } from "../state/scratch";
 import { actions } from "./actions";
-import { currentAddress } from "./address";
+import { currentAddress } from "../state/address";
 import { dropped, picked, take } from "./intake";
 import { keepInView, move } from "./movement";
 
@@ -18,15 +19,31 @@ async function run(call: string | undefined, ...value: unknown[]): Promise<void>
   await (actions[name] as (...args: unknown[]) => unknown)(...given, ...value);
 }
 
-function onClick({ target }: MouseEvent): void {
+/** After one of these, something else may stand under the pointer or have the focus. */
+const removing = /^\["(removeSource|closeFile|closeAllFiles|setLive|moveToSources|forgetEverything|undo|dismiss|fix)"/;
+let justRemoved = false;
+
+function onClick(event: MouseEvent): void {
+  const { target } = event;
   if (!(target instanceof Element)) return;
+  // The second half of a double click was aimed at what the first removed.
+  if (event.detail > 1 && justRemoved) return event.preventDefault();
+  const call = target.closest<HTMLElement>("[data-click]")?.dataset.click;
+  justRemoved = removing.test(call ?? "");
   // A click on the dialog element itself is one on its backdrop.
   if (target.matches("dialog") || target.closest("dialog a")) actions.closeDialog();
-  run(target.closest<HTMLElement>("[data-click]")?.dataset.click).catch(report);
+  run(call).catch(report);
 }
+
+/** What each paste box holds, which spares reading a large one at every drawing. */
+const shownDrafts = new WeakMap<Control, string>();
 
 function onInput({ target }: Event): void {
   const control = target as Control;
+  if (control.dataset.draft) {
+    drafts.set(control.dataset.draft, control.value);
+    shownDrafts.set(control, drafts.get(control.dataset.draft) ?? "");
+  }
   run(control.dataset.input, isCheckbox(control) ? control.checked : control.value).catch(report);
 }
 
@@ -48,7 +65,9 @@ function onKey(event: KeyboardEvent): void {
   const typing =
     target.isContentEditable || target.matches(":is(input, textarea, select):not([data-start]:placeholder-shown)");
   const modified = event.ctrlKey || event.metaKey;
-  if ((event.key === "k" && modified) || (event.key === "/" && !typing && !modified)) {
+  if (event.repeat && event.key === "Enter" && justRemoved && !typing) {
+    event.preventDefault();
+  } else if ((event.key === "k" && modified) || (event.key === "/" && !typing && !modified)) {
     event.preventDefault();
     actions.openDialog("search");
   } else if (target.closest("#search")) {
@@ -96,7 +115,7 @@ export function listen(): void {
   document.addEventListener("submit", onSubmit);
   document.addEventListener("keydown", onKey);
   // Results that nobody sees would still be drawn on every key.
-  document.addEventListener("close", () => actions.setValue("search", ""), true);
+  document.addEventListener("close", () => actions.setValue(searchKey, ""), true);
   for (const type of ["dragover", "dragleave", "drop"] as const) document.addEventListener(type, onDrag);
 }
 
@@ -109,6 +128,13 @@ export function finishDrawing(): void {
     const value = JSON.parse(control.dataset.value ?? "") as string | boolean;
     if (isCheckbox(control)) control.checked = value === true;
     else if (control.value !== value) control.value = String(value);
+  }
+
+  for (const box of document.querySelectorAll<Control>("[data-draft]")) {
+    const draft = drafts.get(box.dataset.draft ?? "") ?? "";
+    if (draft === (shownDrafts.get(box) ?? "")) continue;
+    shownDrafts.set(box, (box.value = draft));
+    if (draft) box.closest("details")?.setAttribute("open", "");
   }
 
   if (bestHitWanted) openBestHit();

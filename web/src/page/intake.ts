@@ -7,7 +7,7 @@ import { addSource } from "../state/sources";
 import { decode } from "../state/text";
 import { addToLive, openFromDisk } from "../state/opening";
 import type { NewFile } from "../state/workspace";
-import { addressWith, navigate } from "./address";
+import { addressWith, navigate } from "../state/address";
 
 /**
  * "editor", "live", "sources", or the name of a parameter of the address. In the last case the source

@@ -1,31 +1,21 @@
 // Makes and opens share links.
 
-import { redactAside } from "../chores/run";
-import { offsetOf, placeOf } from "../editor/positions";
-import type { Settings, Share } from "../protocol";
+import { liveFile, type HeldDocument, type Settings, type Share } from "../protocol";
 import { catalog, catalogChanged } from "../state/catalog";
 import { changed } from "../state/changes";
 import { pack, unpack, type Shared } from "../state/link";
 import { complain, reasonOf, tell } from "../state/notices";
 import { crdsIn } from "../state/parts";
-import { offsetAfter, redactTyped, type Redacted } from "../state/secrets";
+import { findSecretsAside, nameOfHeld } from "../state/secrets";
 import { holdForVisit, settings } from "../state/settings";
-import { lendLive, openFiles, replaceLive, toDoc, touch, workspace } from "../state/workspace";
-import { addressWith, currentAddress, replaceParam } from "./address";
-import { sets, values } from "./scratch";
+import { newFile, openFiles, replaceLive, switchLive, toDoc, touch, workspace } from "../state/workspace";
+import { addressWith, currentAddress, replaceParam } from "../state/address";
+import { searchKey, sets, values } from "../state/scratch";
+import { listCarried } from "./carried";
 
 const param = "share";
 
-const nothingYet: Share = {
-  link: "",
-  files: 0,
-  crds: 0,
-  live: false,
-  typed: false,
-  leftOut: [],
-  withSecrets: false,
-  needs: [],
-};
+const nothingYet: Share = { link: "", carries: [], held: [], withSecrets: false, needs: [] };
 
 /** What the share dialog shows. */
 export let share = nothingYet;
@@ -45,43 +35,44 @@ export async function makeLink(release: string, withSecrets: boolean): Promise<v
   const making = (share = { ...(share.withSecrets === withSecrets ? nothingYet : share), link: "", withSecrets });
   changed();
 
-  const leftOut: string[] = [];
-  const carried = (text: string, redacted: Redacted) => {
-    leftOut.push(...redacted.leftOut);
-    return withSecrets ? text : redacted.text;
+  const held: string[] = [];
+  const carry = async (text: string, name: (document: HeldDocument) => string) => {
+    const found = await findSecretsAside(text);
+    if (!found) throw new Error("No link was made, since the text couldn't be searched for Secrets.");
+    held.push(...(found.held ?? []).map(name));
+    return withSecrets || !found.held ? { text, leftOut: [] } : { text: found.rest, leftOut: found.held };
   };
   const { gates, applyMode, manager, forceConflicts } = settings;
-  const shared: Shared = { release, gates, applyMode, manager, forceConflicts, files: [], sets: sets.all(path) };
+  const unfolded = Object.entries(sets.all(path)).filter(([, members]) => members.length > 0);
+  const shared: Shared = { release, gates, applyMode, manager, forceConflicts, files: [] };
+  shared.sets = Object.fromEntries(unfolded);
 
   const crds = showsEditor(path) ? [] : crdsFor(path);
   const crdFile = { name: "crds.yaml", doc: toDoc(crds.map((crd) => `${crd.trimEnd()}\n`).join("---\n")) };
   // The active file goes first, because the first is the one that the reader sees.
   const files = showsEditor(path) ? [...new Set([workspace.active, ...workspace.files]), workspace.live] : [crdFile];
-  for (const file of files.filter(({ doc }) => doc.length > 0)) {
-    const typed = file.doc.toString();
-    const redacted = await redactAside(typed);
-    const text = carried(typed, redacted);
+  for (const file of files) {
+    const { text, leftOut } = await carry(file.doc.toString(), (document) => nameOfHeld(document, file.name));
+    if (!text) continue;
     if (file === workspace.live) shared.live = text;
     else shared.files.push({ name: file.name, text });
     if (file !== workspace.active) continue;
-    const offset = offsetOf(file.doc, workspace.cursor.line, workspace.cursor.column);
-    shared.cursor = {
-      file: file.name,
-      ...placeOf(toDoc(text), withSecrets ? offset : Math.min(offsetAfter(redacted, offset), text.length)),
-    };
+    const { line, column } = workspace.cursor;
+    const linesGone = leftOut.reduce((sum, gone) => sum + Math.min(gone.lines, Math.max(line - gone.line + 1, 0)), 0);
+    shared.cursor = { file: file.name, line: Math.max(line - linesGone, 1), column };
   }
-  const typed = Object.entries(values.all(path)).filter(([key]) => key !== "search");
-  shared.values = Object.fromEntries(typed.map(([key, text]) => [key, carried(text, redactTyped(text))]));
+  shared.values = {};
+  for (const [key, typed] of Object.entries(values.all(path)).filter(([key]) => key !== searchKey)) {
+    const { text, leftOut } = await carry(typed, (one) => (one.name ? nameOfHeld(one, "") : "what you typed here"));
+    if (text || leftOut.length === 0) shared.values[key] = text;
+  }
 
-  const link = new URL(addressWith(param, await pack(shared)), location.href).href;
+  const link = location.origin + location.pathname + addressWith(param, await pack(shared));
   if (share !== making) return;
   share = {
     link,
-    files: showsEditor(path) ? shared.files.length : 0,
-    crds: crds.length,
-    live: shared.live !== undefined,
-    typed: typed.length > 0,
-    leftOut,
+    carries: listCarried(addressWith(param, null), shared),
+    held,
     withSecrets,
     needs: catalog.sources
       .filter(({ key, builtIn, aside }) => !builtIn && (!aside || location.hash.includes(key)))
@@ -115,11 +106,8 @@ function openText({ files, cursor, live = "" }: Shared): void {
   const own = workspace.live;
   if (!showsEditor(currentAddress().path) || own.doc.eq(toDoc(live))) return;
   if (own.doc.length === 0) return void replaceLive(live);
-  lendLive(live);
-  tell("For this visit the cluster holds what the link says. Your own live objects are kept.", () => {
-    workspace.live = own;
-    touch();
-  });
+  switchLive({ ...newFile(liveFile, live), lent: true });
+  tell("In this tab the cluster holds what the link says. Your own live objects are kept.", () => switchLive(own));
 }
 
 function borrowSettings({ release, gates = "", applyMode = "", manager = "", forceConflicts = false }: Shared): void {

@@ -9,8 +9,8 @@ export interface Source extends StoredSource {
   builtIn?: boolean;
   /** The engine's account of what the source holds. */
   description?: Description;
-  /** What had been left out of its files before this visit. */
-  lost?: string[];
+  /** The indexes of the files that hold more than discovery, OpenAPI and CRDs, if it was loaded in this visit. */
+  mixed?: number[];
   /** Why the source is left out. */
   problem?: string;
 }

@@ -1,5 +1,5 @@
 // Where documents begin and end, roughly. The engine reads them; this is only for what must work
-// without it: keeping Secrets out of storage, and withholding a document that stopped the engine.
+// without it: withholding a document that stopped the engine, and finding the CRDs for a link.
 
 export interface Range {
   from: number;

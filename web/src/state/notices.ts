@@ -10,12 +10,17 @@ interface Notice {
 const lingerMs = 6000;
 const mostShown = 4;
 
-export let notices: Notice[] = [];
+let notices: Notice[] = [];
 let lastId = 0;
 
+/** Older notices wait behind these, and an undo among them comes back as these are dismissed. */
+export const shownNotices = (): Notice[] => notices.slice(-mostShown);
+
+/** A notice with an undo may be the only way back, so nothing replaces it. */
 function add(notice: Omit<Notice, "id">): number {
-  const others = notices.filter((other) => other.text !== notice.text);
-  notices = [...others, { ...notice, id: ++lastId }].slice(-mostShown);
+  const shown = shownNotices();
+  const others = notices.filter((other) => other.undo || (other.text !== notice.text && shown.includes(other)));
+  notices = [...others, { ...notice, id: ++lastId }];
   changed();
   return lastId;
 }

@@ -1,6 +1,6 @@
 import type { Settings } from "../protocol";
 import { site } from "../site";
-import { onEviction, readAll, write } from "./storage";
+import { lasting } from "./storage";
 
 export const defaults: Readonly<Settings> = {
   release: site.release,
@@ -18,16 +18,16 @@ export const settings: Settings = { ...defaults };
 let chosen: Partial<Settings> = {};
 
 export async function restoreSettings(): Promise<void> {
-  for (const { key, value } of await readAll("settings")) {
+  for (const { key, value } of await lasting.readAll("settings")) {
     const usual: unknown = Reflect.get(defaults, key);
     if (usual !== undefined) Reflect.set(chosen, key, typeof usual === "boolean" ? value === "true" : value);
   }
   Object.assign(settings, chosen);
-  onEviction(() => store(chosen));
+  lasting.onEviction(() => store(chosen));
 }
 
 function store(changes: Partial<Settings>): void {
-  for (const [key, value] of Object.entries(changes)) void write("settings", { key, value: String(value) });
+  for (const [key, value] of Object.entries(changes)) void lasting.write("settings", { key, value: String(value) });
 }
 
 export function changeSettings(changes: Partial<Settings>): void {
@@ -40,10 +40,10 @@ export function holdForVisit(changes: Partial<Settings>): void {
   Object.assign(settings, changes);
 }
 
-/** Goes back to the defaults, and returns a function that undoes that. */
-export function resetSettings(): () => void {
+/** Goes back to the defaults. If the user had chosen others, it returns a function that undoes that. */
+export function resetSettings(): (() => void) | undefined {
   const earlier = chosen;
   chosen = {};
   Object.assign(settings, defaults);
-  return () => changeSettings(earlier);
+  return Object.keys(earlier).length > 0 ? () => changeSettings(earlier) : undefined;
 }

@@ -1,15 +1,14 @@
 // Adding, changing and removing sources.
 
-import type { RedactedFiles } from "../chores/archives";
-import { chore } from "../chores/run";
 import type { Attachment } from "../engine/messages";
-import { loadSource } from "../engine/supervisor";
+import { call, loadSource } from "../engine/supervisor";
+import type { Extracted } from "../protocol";
 import { bytesOf, download, site } from "../site";
 import { catalog, catalogChanged, type Source } from "./catalog";
 import { changed } from "./changes";
 import { complain, reasonOf, tell } from "./notices";
 import { settings } from "./settings";
-import { newKey, onEviction, readAll, write } from "./storage";
+import { askToPersist, lasting, newKey, type StoredSource } from "./storage";
 
 const exampleKey = "example";
 
@@ -23,9 +22,9 @@ export async function restoreSources(): Promise<void> {
       return { ...source, files: [], problem: reasonOf(error) };
     }
   });
-  const stored = (await readAll("sources")).sort((a, b) => a.created - b.created);
+  const stored = (await lasting.readAll("sources")).sort((a, b) => a.created - b.created);
   for (const source of [...(await Promise.all(builtIn)), ...stored]) enlist({ ...source, name: freeName(source.name) });
-  onEviction(saveSources);
+  lasting.onEviction(() => catalog.sources.forEach((source) => void saveSource(source)));
 }
 
 async function attach(name: string, path: string): Promise<Attachment> {
@@ -45,39 +44,64 @@ function freeName(wanted: string, key?: string): string {
   return name;
 }
 
-const redactions = new WeakMap<Attachment[], Promise<RedactedFiles>>();
+type Stored = Pick<StoredSource, "files" | "trimmed">;
 
 /** An operator's install file is a common source of CRDs, and may hold a Secret beside them. */
-function redaction(files: Attachment[]): Promise<RedactedFiles> {
-  const found = redactions.get(files) ?? chore("redactFiles", files);
-  redactions.set(files, found);
-  found.catch(() => redactions.delete(files));
-  return found;
+async function trim({ files, mixed = [...files.keys()] }: Pick<Source, "files" | "mixed">): Promise<Stored> {
+  const asked = files.filter((_, i) => mixed.includes(i));
+  const extracts = asked.length > 0 ? ((await call("Extract", {}, asked)) ?? []) : [];
+  const extractOf = new Map(asked.map((file, i) => [file, extracts[i] ?? []]));
+  const encode = ({ name, text }: Extracted): Attachment => ({ name, data: new TextEncoder().encode(text) });
+  return {
+    files: files.flatMap((file) => extractOf.get(file)?.map(encode) ?? file),
+    trimmed: asked.map(({ name }) => name),
+  };
+}
+
+/** What was stored without Secrets once stays as it is. */
+async function storable(source: Source): Promise<Stored> {
+  const { files, trimmed, mixed } = source;
+  if (trimmed && !mixed) return { files, trimmed };
+  return settings.keepSecrets ? { files, trimmed: undefined } : trim(source);
 }
 
 async function saveSource(source: Source): Promise<void> {
   if (source.builtIn) return;
   try {
-    const { replaced, leftOut } = await redaction(source.files);
+    const stored = await storable(source);
     if (!catalog.sources.includes(source)) return;
-    // What an earlier visit left out stays left out.
-    source.lost ??= source.leftOut ?? [];
-    source.leftOut = settings.keepSecrets ? source.lost : [...source.lost, ...leftOut];
     const { key, name, cluster, aside, purpose, created, intact } = source;
-    const files = settings.keepSecrets ? source.files : source.files.flatMap((file, i) => replaced.get(i) ?? file);
-    await write("sources", { key, name, files, cluster, aside, purpose, created, intact, leftOut: source.leftOut });
+    source.trimmed = stored.trimmed;
+    if (await lasting.write("sources", { key, name, cluster, aside, purpose, created, intact, ...stored }))
+      askToPersist();
     changed();
   } catch (error) {
     complain(`\`${source.name}\` isn't stored, since it couldn't be searched for Secrets: ${reasonOf(error)}.`);
   }
 }
 
-export function saveSources(): void {
-  for (const source of catalog.sources) void saveSource(source);
+export async function storeWholeSources(): Promise<void> {
+  for (const source of catalog.sources.filter(({ mixed }) => mixed?.length)) {
+    source.trimmed = undefined;
+    await lasting.update("sources", source.key, { files: source.files, trimmed: undefined });
+  }
+  changed();
+}
+
+/** Leaves only discovery, OpenAPI and CRDs in every stored source, whichever tab loaded it. */
+export async function trimStoredSources(): Promise<void> {
+  for (const { key, files, trimmed } of await lasting.readAll("sources")) {
+    if (trimmed) continue;
+    const source = catalog.sources.find((loaded) => loaded.key === key);
+    const stored = await trim({ files, mixed: source?.mixed });
+    await lasting.update("sources", key, stored);
+    if (source?.mixed) source.trimmed = stored.trimmed;
+  }
+  changed();
 }
 
 /** Has the engine read a source, and only then puts it in the place of any with its key. */
-export async function putSource(source: Source): Promise<boolean> {
+async function readSource(source: Source): Promise<boolean> {
   try {
     await loadSource(source);
   } catch (error) {
@@ -87,8 +111,19 @@ export async function putSource(source: Source): Promise<boolean> {
   }
   enlist(source);
   catalogChanged();
+  return true;
+}
+
+async function putSource(source: Source): Promise<boolean> {
+  const isFirstReading = !source.intact && !source.trimmed;
+  if (!(await readSource(source))) return false;
+  if (isFirstReading) source.mixed = source.description?.mixed ?? [];
   await saveSource(source);
   return true;
+}
+
+export async function chooseCluster(source: Source, cluster: string): Promise<void> {
+  if (await readSource({ ...source, cluster })) await lasting.update("sources", source.key, { cluster });
 }
 
 /** A source with a purpose is set aside, and takes the place of the last one that had that purpose. */
@@ -128,14 +163,14 @@ export function sourceWithKey(key: string): Source {
 /** A source that the user has put to use is no longer one to be replaced. */
 export function setAside(source: Source, aside: boolean): void {
   Object.assign(source, { aside, purpose: undefined });
-  void saveSource(source);
+  void lasting.update("sources", source.key, { aside, purpose: undefined });
   catalogChanged();
 }
 
 /** Removes sources, and returns a function that brings them back. */
 export function removeSources(removed: Source[]): () => void {
   catalog.sources = catalog.sources.filter((source) => !removed.includes(source));
-  void write(
+  void lasting.write(
     "sources",
     null,
     removed.map(({ key }) => key),

@@ -4,9 +4,9 @@ import { Text } from "@codemirror/state";
 import { liveFile } from "../protocol";
 import { catalogChanged } from "./catalog";
 import { changed } from "./changes";
-import { someOf, warn } from "./notices";
-import { discard, keepSaving, save, saveSoon } from "./saving";
-import { readAll, tabMemory } from "./storage";
+import { discard, keepForTab, save, saveSoon } from "./saving";
+import { rememberFiles } from "./session";
+import { TabCopy } from "./tab";
 
 export interface EditorFile {
   name: string;
@@ -16,12 +16,18 @@ export interface EditorFile {
   /** Was read from disk, and not edited since. */
   pristine?: boolean;
   created: number;
-  /** The records that hold this file: one, or more while saves are under way. */
+  /** The records that hold this file in lasting storage: one, or more while saves are under way. */
   keys: string[];
+  /** Has the whole text whenever lasting storage may not. */
+  copy: TabCopy;
   /** Set once this tab has written the file, which makes the text this tab's to keep. */
   own: boolean;
-  /** What its last save left out. */
-  leftOut?: string[];
+  /** Names the documents that are kept for this tab only. */
+  held: string[];
+  /** Set while lasting storage is behind, because the text hasn't been searched for Secrets. */
+  unsearched?: boolean;
+  /** Came with a link, beside the user's own. It is kept for this tab only, until it is edited. */
+  lent?: boolean;
   /** Where the cursor goes when the file is next shown. */
   cursor?: { line: number; column: number };
 }
@@ -32,48 +38,26 @@ export function toDoc(text: string): Text {
   return Text.of(text.split(/\r\n?|\n/));
 }
 
-function unsavedFile(name = "manifest.yaml", text = ""): EditorFile {
-  return { name, doc: toDoc(text), created: Date.now(), keys: [], own: false };
+export function newFile(name = "manifest.yaml", text = ""): EditorFile {
+  return { name, doc: toDoc(text), created: Date.now(), keys: [], copy: new TabCopy(), own: false, held: [] };
 }
 
-const first = unsavedFile();
+const first = newFile();
 
 export const workspace = {
   files: [first],
   active: first,
   /** The objects that are in the cluster already. They have an editor of their own. */
-  live: unsavedFile(liveFile),
+  live: newFile(liveFile),
+  /** What is stored, and in neither of this tab's editors. */
+  otherFiles: [] as EditorFile[],
+  otherLive: [] as EditorFile[],
   /** Counts every change to any file, or to how the files are applied. */
   version: 0,
   cursor: { line: 1, column: 1 },
 };
 
 export const allFiles = (): EditorFile[] => [...workspace.files, workspace.live];
-
-export async function restoreWorkspace(): Promise<void> {
-  const records = (await readAll("files")).sort((a, b) => a.created - b.created || a.saved - b.saved);
-  const newestFirst = [...records].sort((a, b) => b.saved - a.saved);
-  const live = newestFirst.find((record) => record.live);
-  const files: EditorFile[] = [];
-  for (const record of records) {
-    const { name, text, created, key, pristine } = record;
-    const file = { name, doc: toDoc(text), created, pristine, keys: [key], own: false };
-    if (record === live) workspace.live = file;
-    else files.push({ ...file, name: freeName(record.live ? "earlier-live-objects.yaml" : name, files) });
-  }
-  const withKey = (key?: string) => files.find((file) => file.keys[0] === key);
-  const active = withKey(tabMemory.get()) ?? newestFirst.map(({ key }) => withKey(key)).find(Boolean);
-  if (active) Object.assign(workspace, { files, active });
-  const leftOut = records.flatMap((record) =>
-    record.redacted ? (record.leftOut ?? `those in \`${record.name}\``) : [],
-  );
-  if (leftOut.length > 0) {
-    warn(
-      `The values of Secrets weren't stored, and are empty now: ${someOf(leftOut, "; ")}. Sources has a setting to keep them.`,
-    );
-  }
-  keepSaving(allFiles, (file) => file === workspace.active);
-}
 
 export function touch(): void {
   workspace.version++;
@@ -87,14 +71,14 @@ function touchCatalog(): void {
 }
 
 export function edit(file: EditorFile, doc: Text): void {
-  Object.assign(file, { doc, original: undefined, pristine: false });
+  Object.assign(file, { doc, original: undefined, pristine: false, lent: false });
   saveSoon(file);
   touch();
 }
 
 export function activate(file: EditorFile): void {
   workspace.active = file;
-  tabMemory.set(file.keys.at(-1) ?? "");
+  rememberFiles();
   changed();
 }
 
@@ -102,7 +86,7 @@ export function fileNamed(name: string): EditorFile | undefined {
   return allFiles().find((file) => file.name === name);
 }
 
-function freeName(wanted: string, files: EditorFile[]): string {
+export function freeName(wanted: string, files: EditorFile[]): string {
   let name = wanted;
   const isTaken = () => name === liveFile || files.some((file) => file.name === name);
   for (let n = 2; isTaken(); n++) name = wanted.replace(/(\.\w+)?$/, `-${n}$1`);
@@ -118,13 +102,13 @@ export function openFiles(added: NewFile[]): EditorFile[] {
     const twin = files.find((file) => file.name === name && file.doc.eq(doc));
     if (twin) return twin;
     const created = Date.now() + i / 1e3;
-    const file = { name: freeName(name, files), doc, original, pristine, created, keys: [], own: true };
+    const file = { ...newFile(freeName(name, files)), doc, original, pristine, created };
     files.push(file);
+    void save(file);
     return file;
   });
   workspace.files = files;
   activate(opened[0] ?? workspace.active);
-  for (const file of opened) if (file.keys.length === 0) void save(file);
   touchCatalog();
   return opened;
 }
@@ -133,7 +117,7 @@ export function openFiles(added: NewFile[]): EditorFile[] {
 export function closeFiles(closed: EditorFile[]): () => void {
   const position = workspace.files.indexOf(workspace.active);
   const kept = workspace.files.filter((file) => !closed.includes(file));
-  const next = kept.includes(workspace.active) ? workspace.active : (kept[position] ?? kept.at(-1) ?? unsavedFile());
+  const next = kept.includes(workspace.active) ? workspace.active : (kept[position] ?? kept.at(-1) ?? newFile());
   workspace.files = kept.length > 0 ? kept : [next];
   discard(closed);
   activate(next);
@@ -145,13 +129,31 @@ export function closeFiles(closed: EditorFile[]): () => void {
 export function replaceLive(text: string): () => void {
   const earlier = workspace.live;
   discard([earlier]);
-  lendLive(text);
-  if (text) void save(workspace.live);
+  workspace.live = newFile(liveFile, text);
+  void save(workspace.live);
+  touchCatalog();
   return () => void replaceLive(earlier.doc.toString());
 }
 
-/** Shows other live objects for this visit. They are stored only if edited, and the user's own stay stored. */
-export function lendLive(text: string): void {
-  workspace.live = unsavedFile(liveFile, text);
+/** Shows other live objects. Those that were shown stay stored, and can be chosen again. */
+export function switchLive(next: EditorFile): void {
+  const { live, otherLive } = workspace;
+  workspace.otherLive = [...otherLive, live].filter((other) => other !== next && other.doc.length > 0);
+  workspace.live = next;
+  keepForTab(next);
+  touchCatalog();
+}
+
+/** Opens the stored files that this tab doesn't have. */
+export function openOtherFiles(): void {
+  const files = workspace.files.filter((file) => file.doc.length > 0);
+  for (const file of workspace.otherFiles.splice(0)) {
+    files.push(Object.assign(file, { name: freeName(file.name, files) }));
+    keepForTab(file);
+  }
+  const last = files.at(-1);
+  if (!last) return;
+  workspace.files = files;
+  activate(last);
   touchCatalog();
 }

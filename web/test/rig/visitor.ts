@@ -47,8 +47,8 @@ export class Visitor {
     await this.settled();
   }
 
-  async editorText(): Promise<string> {
-    return (await this.editor.locator(".cm-line").allTextContents()).join("\n");
+  async editorText(editor = this.editor): Promise<string> {
+    return (await editor.locator(".cm-line").allTextContents()).join("\n");
   }
 
   async press(name: string | RegExp): Promise<void> {
@@ -90,13 +90,16 @@ export class Visitor {
     return (await this.page.getByRole("textbox", { name: "Link" }).inputValue()).slice(this.siteUrl.length);
   }
 
-  /** All that the page's database holds, as text. */
+  /** All that the page's databases hold, as text. */
   stored(): Promise<string> {
     return this.page.evaluate(`(async () => {
       const result = (request) => new Promise((resolve) => (request.onsuccess = () => resolve(request.result)));
-      const database = await result(indexedDB.open((await indexedDB.databases())[0].name));
-      const records = await Promise.all([...database.objectStoreNames].map((name) => result(database.transaction(name).objectStore(name).getAll())));
-      database.close();
+      const records = [];
+      for (const { name } of await indexedDB.databases()) {
+        const database = await result(indexedDB.open(name));
+        for (const store of database.objectStoreNames) records.push(await result(database.transaction(store).objectStore(store).getAll()));
+        database.close();
+      }
       return JSON.stringify(records.flat(), (_, value) => (value instanceof Uint8Array ? new TextDecoder().decode(value) : value));
     })()`);
   }

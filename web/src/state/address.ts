@@ -1,6 +1,6 @@
 // The address in the fragment, such as #/resolve?q=deploy. The views read it; this changes it.
 
-import { changed } from "../state/changes";
+import { changed } from "./changes";
 
 export function currentAddress(): { path: string; params: URLSearchParams } {
   const [path = "", ...query] = location.hash.slice(1).split("?");
