@@ -136,6 +136,6 @@ scenario("Share lists all that the link carries", {}, async ({ user }) => {
     "The place of the cursor: manifest.yaml:5",
     "The live objects, 4 lines",
     "The field manager: ci",
-    "Typed or chosen, for live: open",
+    "Set in this view: live = open",
   ]);
 });

@@ -38,8 +38,8 @@ func (p *page) inspect() node {
 func (p *page) storageNotes() node {
 	held, others := p.Editor.Held, p.Editor.OtherFiles
 	return el("div.storage-notes.muted.small",
-		when(len(held) > 0, el("p.unstored", prose("Kept in this tab only, as what may hold a Secret's values: "+someOf(held)+". "),
-			"Closing the tab forgets "+pick(len(held) == 1, "it", "them")+", unless you change that in ", el("a", href(route.To("sources", "")), "Sources"), ".")),
+		when(len(held) > 0, el("p.unstored", prose("To protect Secrets, this is kept in this tab only: "+someOf(held)+". "),
+			"Closing the tab forgets it, unless you change that in ", el("a", href(route.To("sources", "")), "Sources"), ".")),
 		when(others > 0, el("p", "Other tabs have stored "+count(others, "more file")+". ", button("link", host.OpenOtherFiles.With(), "Open "+pick(others == 1, "it", "them")+" here"))))
 }
 

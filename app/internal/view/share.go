@@ -28,12 +28,12 @@ func (p *page) shareDialog() node {
 	share := p.Share
 	return el("dialog", attr("id", "share"), label("Share"), el("div.sheet",
 		el("div.row", el("h2.grow", "Share"), button("quiet", host.CloseDialog.With(), "Close")),
-		el("p", "Nothing is uploaded. Anyone who has the link can read all of this, and the link holds nothing else:"),
+		el("p", "Nothing is uploaded. Anyone with the link can read exactly this:"),
 		el("ul.carried", label("What the link holds"), scrollable, each(share.Carries, func(part host.Carried) node {
 			return el("li", part.What+pick(part.Detail == "", "", ": "), when(part.Detail != "", el("code", part.Detail)))
 		})),
 		when(len(share.Held) > 0, callout("warning",
-			el("p", prose(pick(share.WithSecrets, "In the link, with any Secret's values: ", "Left out, as what may hold a Secret's values: ")+someOf(share.Held)+".")),
+			el("p", prose(pick(share.WithSecrets, "In the link, with any Secret's values: ", "Left out to protect Secrets: ")+someOf(share.Held)+".")),
 			checkbox("Include the Secret's values", share.WithSecrets, host.MakeLink.With(p.sharedRelease())))),
 		when(len(share.Needs) > 0, callout("warning", el("p", prose("A link can't carry a loaded source, so without `"+
 			strings.Join(share.Needs, "`, `")+"` the reader may get other answers. Send the file along, for the reader to load in Sources.")))),

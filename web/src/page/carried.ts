@@ -27,7 +27,10 @@ export function listCarried(address: string, shared: Shared): Carried[] {
     applyMode: only(applyMode, "Server-side apply"),
     manager: only(manager, "The field manager", manager),
     forceConflicts: only(forceConflicts, "Force conflicts"),
-    values: Object.entries(values).map(([key, text]) => ({ what: `Typed or chosen, for ${key}`, detail: start(text) })),
+    values: Object.entries(values).map(([key, text]) => ({
+      what: "Set in this view",
+      detail: `${key} = ${start(text)}`,
+    })),
     sets: Object.values(sets).map((members) => ({ what: "Folded or unfolded", detail: members.join(", ") })),
   };
   return [{ what: "This view", detail: address }, ...Object.values(byField).flat()];
