@@ -44,10 +44,12 @@ scenario("columns count code points, so a fix after an emoji lands in its place"
 scenario("the editor completes and describes", {}, async ({ user }) => {
   await user.open();
   await user.write(`${deployment}        imagePullP`);
+  // Typing may have opened the list already. It then ignores clicks until Ctrl-Space has its answer.
+  const list = user.page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
   await user.page.keyboard.press("Control+Space");
-  await user.page.getByRole("option", { name: /imagePullPolicy/ }).click();
+  await list.getByRole("option", { name: /imagePullPolicy/ }).click();
   await user.page.keyboard.press("Control+Space");
-  await user.page.getByRole("option", { name: /IfNotPresent/ }).click();
+  await list.getByRole("option", { name: /IfNotPresent/ }).click();
   await user.sees(".cm-line", "imagePullPolicy: IfNotPresent");
   await user.settled();
   await user.editor.getByText("replicas", { exact: true }).hover();
