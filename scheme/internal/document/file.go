@@ -92,6 +92,10 @@ func (d Document) protect(problems []diag.Problem) {
 // whole returns the value of a document, and whether it has all that the text says.
 func (d Document) whole(maxBytes int) (any, bool) {
 	parsed := d.Parse(maxBytes)
+	// The parser stops after the first value, such as the first key of JSON that has lost its brace. Only after a map does a problem tell of that.
+	if _, isMap := parsed.Value.(map[string]any); !isMap && !diag.HasError(parsed.Problems) && parsed.Root() != nil && parsed.tree.trailing {
+		return parsed.Value, false
+	}
 	return parsed.Value, !slices.ContainsFunc(parsed.Problems, func(p diag.Problem) bool {
 		return p.IsError() || slices.Contains([]diag.Code{diag.DuplicateKey, diag.MissingSeparator, diag.MergeOverwrites, diag.UnreadText, diag.TooManyProblems}, p.Code)
 	})

@@ -1,7 +1,9 @@
 package document
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"os"
@@ -58,6 +60,55 @@ func TestWhatMayHoldValuesIsLeftOut(t *testing.T) {
 	}
 }
 
+const compactSecret = `{"apiVersion":"v1","kind":"Secret","metadata":{"name":"a"},"data":{"password":"hunter2"}}`
+
+func TestNoLayoutKeepsAValue(t *testing.T) {
+	for name, text := range map[string]string{
+		"flow style":             "{kind: Secret, metadata: {name: a}, stringData: {a: hunter2, b: 'hunter2'}}",
+		"quoted kind and keys":   "\"kind\": \"Secret\"\n\"stringData\":\n  \"a\": \"hunter2\"\n",
+		"a plain scalar":         "kind: Secret\nstringData:\n  key: one\n    hunter2\ntype: a\n",
+		"an anchor in a label":   "kind: Secret\nmetadata:\n  name: a\n  labels:\n    a: &x hunter2\nstringData:\n  a: *x\n",
+		"compact JSON":           compactSecret,
+		"a JSON stream":          `{"kind":"ConfigMap","data":{"a":"}"}}` + compactSecret,
+		"a JSON array":           "[" + compactSecret + "]",
+		"after a string":         "\"a\"\nkind: Secret\ndata:\n  a: hunter2\n",
+		"after a word":           "a # b\nkind: Secret\ndata:\n  a: hunter2\n",
+		"after a null":           "~ # b\nkind: Secret\ndata:\n  a: hunter2\n",
+		"after a block scalar":   "|\n  a\nkind: Secret\ndata:\n  a: hunter2\n",
+		"after a flow list":      "[a]\nkind: Secret\ndata:\n  a: hunter2\n",
+		"after an indented list": "  - a\nkind: Secret\ndata:\n  a: hunter2\n",
+		"after an anchored map":  "&a {b: c}\nkind: Secret\ndata:\n  a: hunter2\n",
+		"after a tagged map":     "!!map {b: c}\nkind: Secret\ndata:\n  a: hunter2\n",
+		"after a commented map":  "# a\n{b: c}\nkind: Secret\ndata:\n  a: hunter2\n",
+		"after an indented map":  "  b: c\nkind: Secret\ndata:\n  a: hunter2\n",
+		"unfinished JSON":        strings.TrimSuffix(compactSecret, "}}"),
+	} {
+		if kept, held := rest(text); held == 0 || secretValue.MatchString(kept) {
+			t.Errorf("%s leaves:\n%s", name, kept)
+		}
+	}
+	for _, indicator := range "*!&#[{|>%@`'\"-?" {
+		if kept, _ := rest("apiVersion: v1\nkind: Secret\ndata:\n  a: " + string(indicator) + "hunter2\n"); kept != "" {
+			t.Errorf("a value that starts with %c leaves:\n%s", indicator, kept)
+		}
+	}
+}
+
+func TestCompactJSONKeepsNoValueWhenAnyMarkIsMissing(t *testing.T) {
+	content, err := os.ReadFile("testdata/kubectl/secret.json")
+	var compact bytes.Buffer
+	if err := errors.Join(err, json.Compact(&compact, content)); err != nil {
+		t.Fatal(err)
+	}
+	for _, text := range []string{compact.String(), compactSecret} {
+		for _, mark := range regexp.MustCompile(`[{}",:]`).FindAllStringIndex(text, -1) {
+			if kept, _ := rest(text[:mark[0]] + text[mark[1]:]); secretValue.MatchString(kept) {
+				t.Errorf("a value is kept without the last mark of %s", text[:mark[1]])
+			}
+		}
+	}
+}
+
 func TestWhatOnlyRefersToASecretStays(t *testing.T) {
 	for _, text := range []string{
 		"apiVersion: gateway.networking.k8s.io/v1\nkind: Gateway\nspec: {certificateRefs: [{kind: Secret, name: a}]}\n",
@@ -102,6 +153,10 @@ func TestNoSlipLeaksAValueOrErasesANeighbour(t *testing.T) {
 		content, err := os.ReadFile("testdata/kubectl/" + file)
 		if err != nil || !secretValue.Match(content) {
 			t.Fatalf("%s has no value: %v", file, err)
+		}
+		withLF, _ := rest(string(content))
+		if kept, _ := rest(strings.ReplaceAll(string(content), "\n", "\r\n")); secretValue.MatchString(kept) || strings.Count(kept, "kind") != strings.Count(withLF, "kind") {
+			t.Errorf("%s with CRLF leaves:\n%s", file, kept)
 		}
 		lines := strings.Split(strings.TrimSuffix(string(content), "\n"), "\n")
 		check := func(what string, slipped []string) {
