@@ -18,7 +18,7 @@ const results = await Promise.all([
   }),
   build({
     ...shared,
-    entryPoints: { sw: "src/service-worker.ts", chores: "src/chores/worker.ts", style: "style/style.css" },
+    entryPoints: { sw: "src/service-worker.ts", "brotli-worker": "src/brotli-worker.ts", style: "style/style.css" },
   }),
   build({ ...shared, entryPoints: { layout: "src/pictures/layout.ts" }, format: "esm" }),
 ]);

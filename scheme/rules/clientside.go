@@ -66,9 +66,9 @@ func (r *run) prepareToApply(object *unstructured.Unstructured) {
 		if annotations == nil {
 			annotations = map[string]string{}
 		}
-		delete(annotations, server.LastApplied)
+		delete(annotations, protocol.LastApplied)
 		object.SetAnnotations(annotations)
-		annotations[server.LastApplied] = string(manifest.Encode(object.Object)) + "\n"
+		annotations[protocol.LastApplied] = string(manifest.Encode(object.Object)) + "\n"
 		object.SetAnnotations(annotations)
 		if r.old == nil {
 			pruneNulls(object.Object)
@@ -101,10 +101,10 @@ func mergeClientSide(r *run) {
 		return
 	}
 	old := metadataOf(r.old)
-	lastApplied, managed := old.GetAnnotations()[server.LastApplied]
+	lastApplied, managed := old.GetAnnotations()[protocol.LastApplied]
 	if !managed {
 		r.notice(server.Cause{Reason: server.NoLastApplied, Text: fmt.Sprintf(
-			"resource %s/%s is missing the %s annotation which is required by kubectl apply", r.request.Resource.Resource, old.GetName(), server.LastApplied)})
+			"resource %s/%s is missing the %s annotation which is required by kubectl apply", r.request.Resource.Resource, old.GetName(), protocol.LastApplied)})
 	}
 	wanted := r.body
 	merge := func(wanted []byte) (patch, merged []byte, err error) {
@@ -174,7 +174,7 @@ func (r *run) checkLastAppliedSize() {
 		return cause.Field == "metadata.annotations" && cause.Type == field.ErrorTypeTooLong
 	})
 	switch {
-	case at >= 0 && size-len(annotations[server.LastApplied]) <= limit:
+	case at >= 0 && size-len(annotations[protocol.LastApplied]) <= limit:
 		r.response.Causes[at].Reason, r.response.Causes[at].Value = server.HugeManifest, int64(size)
 	case at < 0 && size > limit*3/4:
 		r.notice(server.Cause{Reason: server.HugeManifest, Field: "metadata.annotations", Value: int64(size)})

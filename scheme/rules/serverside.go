@@ -93,7 +93,7 @@ func mergeServerSide(r *run) {
 // supposeOwners makes up for managedFields, which `kubectl get` hides. It reports whether it could.
 func (r *run) supposeOwners() bool {
 	old := metadataOf(r.old)
-	if lastApplied := old.GetAnnotations()[server.LastApplied]; lastApplied != "" {
+	if lastApplied := old.GetAnnotations()[protocol.LastApplied]; lastApplied != "" {
 		if earlier, err := r.appliedEarlier([]byte(lastApplied), server.ClientSideApply, ""); err == nil {
 			old.SetManagedFields(metadataOf(earlier).GetManagedFields())
 			r.response.Old = r.encoded(r.old)

@@ -1,7 +1,6 @@
 // Downloads and compiles WebAssembly. It is shipped in Brotli, because many hosts don't compress it,
 // and named .bin, because IIS serves no .br file.
 
-import { chore } from "./chores/run";
 import { addressOf, bytesOf, cacheName, download } from "./site";
 
 let decoder: Promise<WebAssembly.Module> | undefined;
@@ -18,9 +17,22 @@ function loadDecoder(): Promise<WebAssembly.Module> {
   return decoder;
 }
 
+/** Each program has a worker of its own, so none waits for another, and its memory is freed with it. */
+function compileInWorker(brotli: WebAssembly.Module, packed: Uint8Array): Promise<WebAssembly.Module> {
+  const worker = new Worker(addressOf("brotli-worker.js"));
+  return new Promise<WebAssembly.Module>((resolve, reject) => {
+    worker.onmessage = ({ data }: MessageEvent<WebAssembly.Module>) => resolve(data);
+    worker.onerror = (event) => {
+      event.preventDefault();
+      reject(new Error(event.message || "brotli-worker.js could not be fetched"));
+    };
+    worker.postMessage([brotli, packed]);
+  }).finally(() => worker.terminate());
+}
+
 export async function compile(path: string, onBytes?: (count: number) => void): Promise<WebAssembly.Module> {
   const [blob, brotli] = await Promise.all([download(path, onBytes), loadDecoder()]);
-  const module = await chore("compileBrotli", brotli, await bytesOf(blob));
+  const module = await compileInWorker(brotli, await bytesOf(blob));
   // This spares the service worker a second download. Without a cache there is nothing to spare.
   void keep(path, blob).catch(() => undefined);
   return module;

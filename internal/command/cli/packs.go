@@ -113,8 +113,10 @@ func (s *session) packRows(list packlist.List) []packRow {
 	rows := make([]packRow, len(list))
 	for i, p := range list {
 		rows[i] = packRow{Name: p.Name, Title: p.Title, Version: p.Version, Repository: p.Repository, Commit: p.Commit, Licence: p.Licence, Downloaded: s.cache.Has(p)}
-		if err := s.cache.Verify(p); rows[i].Downloaded && err != nil {
-			rows[i].Damage = err.Error()
+		if rows[i].Downloaded {
+			if err := s.cache.Verify(p); err != nil {
+				rows[i].Damage = err.Error()
+			}
 		}
 		for _, crd := range p.CRDs {
 			rows[i].Kinds = append(rows[i].Kinds, crd.Names.Kind+"."+crd.Group)

@@ -63,8 +63,9 @@ func (s *session) rewrite(flags rewriteFlags, paths []string) error {
 	if err != nil {
 		return err
 	}
-	changes := edit.Under(paths)
+	var changes *edit.Changes
 	if question.InPlace {
+		changes = edit.Under(paths)
 		found.Files = changes.Track(found.Files)
 	}
 	in, err := s.build(found, render.Options{}, "")

@@ -223,12 +223,18 @@ func (s *session) load(path string) error {
 // show asks one question and prints the answer, as JSON or with text.
 func show[A any](s *session, question protocol.Question[A], text func(*terminal.Terminal, A)) (A, error) {
 	answer, err := protocol.Ask(s.explorer, question)
-	if err == nil && s.output == "json" {
-		s.out.JSON(answer)
-	} else if err == nil {
-		text(s.out, answer)
+	if err == nil {
+		printAnswer(s, answer, text)
 	}
 	return answer, err
+}
+
+func printAnswer[A any](s *session, answer A, text func(*terminal.Terminal, A)) {
+	if s.output == "json" {
+		s.out.JSON(answer)
+	} else {
+		text(s.out, answer)
+	}
 }
 
 func foundIf(found bool, err error) error {

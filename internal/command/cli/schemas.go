@@ -155,11 +155,12 @@ func (s *session) exportCommand() *cobra.Command {
 			if err := output.Write(args[0]); err != nil {
 				return err
 			}
-			if s.output == "json" {
-				s.out.JSON(exported)
-			} else if s.out.Line("Wrote the schemas of %s to %s.", terminal.Count(exported.Kinds, "kind"), args[0]); len(exported.Skipped) > 0 {
-				s.out.Prose("", "Left out, for want of a schema: "+strings.Join(exported.Skipped, ", ")+".")
-			}
+			printAnswer(s, exported, func(t *terminal.Terminal, exported protocol.Exported) {
+				t.Line("Wrote the schemas of %s to %s.", terminal.Count(exported.Kinds, "kind"), args[0])
+				if len(exported.Skipped) > 0 {
+					t.Prose("", "Left out, for want of a schema: "+strings.Join(exported.Skipped, ", ")+".")
+				}
+			})
 			return nil
 		}),
 	}

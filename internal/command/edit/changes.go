@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"slices"
 	"sync"
 
 	"github.com/kindscope/kindscope/internal/command/input"
@@ -21,6 +20,7 @@ type Changes struct {
 	bounds bounds
 	files  []*File
 	byName map[string]*File
+	seen   seenFiles
 	// checked has the hash of each file as it was read, since its edits hold for that text alone.
 	checked sync.Map
 }
@@ -38,20 +38,36 @@ type File struct {
 	before, after []byte
 }
 
+// seenFiles has files by their size, since two can only be compared, and not looked up.
+type seenFiles map[int64][]*File
+
+// add returns the file that a name leads to, and whether no earlier name has led to it.
+func (s seenFiles) add(name string) (_ *File, isNew bool) {
+	info, err := os.Stat(name)
+	file := &File{Name: name, info: info, Refusal: input.Plain(err)}
+	if err != nil {
+		return file, true
+	}
+	for _, other := range s[info.Size()] {
+		if os.SameFile(info, other.info) {
+			return other, false
+		}
+	}
+	s[info.Size()] = append(s[info.Size()], file)
+	return file, true
+}
+
 // Under starts the changes to what a command's paths name.
 func Under(paths []string) *Changes {
-	return &Changes{bounds: boundsOf(paths), byName: map[string]*File{}}
+	return &Changes{bounds: boundsOf(paths), byName: map[string]*File{}, seen: seenFiles{}}
 }
 
 // Track returns files without those that are another name of an earlier one, and notes what is read from them.
 func (c *Changes) Track(files []protocol.File) (tracked []protocol.File) {
-	bySize := map[int64][]fs.FileInfo{}
+	seen := seenFiles{}
 	for _, file := range files {
-		if info, err := os.Stat(file.Name); err == nil {
-			if slices.ContainsFunc(bySize[info.Size()], func(other fs.FileInfo) bool { return os.SameFile(info, other) }) {
-				continue
-			}
-			bySize[info.Size()] = append(bySize[info.Size()], info)
+		if _, isNew := seen.add(file.Name); !isNew {
+			continue
 		}
 		read := file.Read
 		file.Read = func() ([]byte, error) {
@@ -67,12 +83,11 @@ func (c *Changes) Track(files []protocol.File) (tracked []protocol.File) {
 // File returns the file that a name leads to, to add edits to.
 func (c *Changes) File(name string) *File {
 	if c.byName[name] == nil {
-		info, err := os.Stat(name)
-		at := slices.IndexFunc(c.files, func(other *File) bool { return os.SameFile(info, other.info) })
-		if at < 0 {
-			at, c.files = len(c.files), append(c.files, &File{Name: name, info: info, Refusal: input.Plain(err)})
+		file, isNew := c.seen.add(name)
+		if isNew {
+			c.files = append(c.files, file)
 		}
-		c.byName[name] = c.files[at]
+		c.byName[name] = file
 	}
 	return c.byName[name]
 }

@@ -63,16 +63,16 @@ func TestNothingIsWrittenThroughALinkThatLeaves(t *testing.T) {
 	for _, hasGit := range []bool{true, false} {
 		t.Chdir(t.TempDir())
 		must(t, os.MkdirAll("repo/app", 0o755), os.Mkdir("other", 0o755),
-			os.WriteFile("other/a", []byte("a"), 0o644), os.WriteFile("other/b", []byte("b"), 0o644), os.WriteFile("repo/shared", []byte("s"), 0o644),
-			os.Symlink("../../other/a", "repo/app/file"), os.Symlink("../../other", "repo/app/folder"), os.Symlink("../shared", "repo/app/shared"))
-		shared := "s"
+			os.WriteFile("other/a", []byte("a"), 0o644), os.WriteFile("other/b", []byte("b"), 0o644), os.WriteFile("repo/base", []byte("s"), 0o644),
+			os.Symlink("../../other/a", "repo/app/file"), os.Symlink("../../other", "repo/app/folder"), os.Symlink("../base", "repo/app/base"))
+		base := "s"
 		if hasGit {
 			must(t, os.Mkdir("repo/.git", 0o755))
-			shared = "+s"
+			base = "+s"
 		}
-		changes := prepending(t, "repo/app", "+", "repo/app/file", "repo/app/folder/b", "repo/app/shared")
+		changes := prepending(t, "repo/app", "+", "repo/app/file", "repo/app/folder/b", "repo/app/base")
 		must(t, changes.Write(), prepending(t, "repo/app/file", "+", "repo/app/file").Write())
-		expectContent(t, map[string]string{"other/a": "a", "other/b": "b", "repo/shared": shared})
+		expectContent(t, map[string]string{"other/a": "a", "other/b": "b", "repo/base": base})
 		if refusal := changes.File("repo/app/file").Refusal; refusal == nil || !strings.Contains(refusal.Error(), "other/a, outside the") {
 			t.Errorf("the refusal is %v", refusal)
 		}

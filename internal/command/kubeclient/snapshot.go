@@ -149,7 +149,8 @@ func (f *fetcher) read(q query) []unstructured.Unstructured {
 		return found
 	}
 	found, err := f.fetch(q)
-	if f.replies[q] = found; isRefusal(err) || err != nil && f.mapping(q.kind) == nil {
+	f.replies[q] = found
+	if isRefusal(err) || err != nil && f.mapping(q.kind) == nil {
 		f.refused[q] = true
 		f.miss(q, reason(err))
 	} else if err != nil {

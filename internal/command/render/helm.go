@@ -128,7 +128,7 @@ func helm(ctx context.Context, c *chart, flags ...string) ([]byte, error) {
 	if errors.As(err, &exit) && len(bytes.TrimSpace(exit.Stderr)) > 0 {
 		said := string(exit.Stderr)
 		said, _, _ = strings.Cut(said[max(strings.Index(said, "Error: "), 0):], "Use --debug")
-		err = errors.New(strings.Join(strings.Fields(strings.TrimPrefix(said, "Error: ")), " "))
+		err = errors.New(oneLine(strings.TrimPrefix(said, "Error: ")))
 	}
 	return output, err
 }

@@ -193,7 +193,8 @@ func (in *Input) moved(problems []diag.Problem, silenced *int) []diag.Problem {
 		}
 		if b := in.builds[problem.File]; b != nil {
 			b.move(&problem)
-			if in.protect(&problem); in.commentSilences(problem) {
+			in.protect(&problem)
+			if in.commentSilences(problem) {
 				*silenced++
 				continue
 			}

@@ -51,7 +51,7 @@ func (in *Input) protect(problem *diag.Problem) {
 	if problem.Secret {
 		problem.Excerpt = ""
 	}
-	if len(problem.Fixes) > 0 && secret.IsSOPS([]byte(strings.Join(source.lines, "\n"))) {
+	if len(problem.Fixes) > 0 && source.isSOPS() {
 		secret.WithdrawFixes(problem)
 	}
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/secret"
 )
 
 // source is a file, or YAML that stands in a string of one.
@@ -21,6 +22,7 @@ type source struct {
 	// documents ends before the first that doesn't parse.
 	documents func() []*yaml.Node
 	secrets   func() []secretDocument
+	isSOPS    func() bool
 	// host has the string, which is its node.
 	host *source
 	node *yaml.Node
@@ -41,7 +43,8 @@ func (s sources) at(file string) *source {
 
 func newSource(file, text string) *source {
 	secrets := sync.OnceValue(func() []secretDocument { return findSecrets(text) })
-	return &source{file: file, lines: strings.Split(text, "\n"), secrets: secrets, documents: sync.OnceValue(func() (roots []*yaml.Node) {
+	isSOPS := sync.OnceValue(func() bool { return secret.IsSOPS([]byte(text)) })
+	return &source{file: file, lines: strings.Split(text, "\n"), secrets: secrets, isSOPS: isSOPS, documents: sync.OnceValue(func() (roots []*yaml.Node) {
 		for decoder := yaml.NewDecoder(strings.NewReader(text)); ; {
 			var document yaml.Node
 			if decoder.Decode(&document) != nil {

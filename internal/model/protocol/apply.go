@@ -122,5 +122,8 @@ type Needed struct {
 // Its details have their group, kind and namespace, and a name unless it stands for all of them. Without a kind, nothing could be read.
 const NotInSnapshot = "NotInSnapshot"
 
+// LastApplied is the annotation in which client-side apply keeps the manifest.
+const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
 // EnforceLabel sets a namespace's Pod Security level.
 const EnforceLabel = "pod-security.kubernetes.io/enforce"

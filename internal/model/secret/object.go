@@ -4,12 +4,12 @@ import (
 	"encoding/json"
 	"slices"
 	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // Hidden stands in for a value that isn't shown.
 const Hidden = "(hidden)"
-
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // In a Secret, only what is listed here is shown, so a misspelt key or a tool's copy of the object leaks nothing.
 var (
@@ -158,7 +158,7 @@ func (p place) visit(keys []string, value any, do func(at place, keys []string, 
 
 // earlierManifest is nil unless a value is kubectl's record of the last manifest.
 func earlierManifest(keys []string, value any) (manifest map[string]any) {
-	if record, isText := value.(string); isText && len(keys) > 0 && keys[len(keys)-1] == lastApplied && json.Unmarshal([]byte(record), &manifest) == nil {
+	if record, isText := value.(string); isText && len(keys) > 0 && keys[len(keys)-1] == protocol.LastApplied && json.Unmarshal([]byte(record), &manifest) == nil {
 		return manifest
 	}
 	return nil

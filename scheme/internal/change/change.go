@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
-	"github.com/kindscope/kindscope/scheme/internal/server"
 )
 
 // Change is one value that was added, removed or replaced.
@@ -82,7 +82,7 @@ func Content(object map[string]any) map[string]any {
 	}
 	annotations, _ := metadata["annotations"].(map[string]any)
 	annotations = maps.Clone(annotations)
-	delete(annotations, server.LastApplied)
+	delete(annotations, protocol.LastApplied)
 	if metadata["annotations"] = annotations; len(annotations) == 0 {
 		delete(metadata, "annotations")
 	}

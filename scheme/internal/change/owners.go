@@ -10,9 +10,9 @@ import (
 	smdpath "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 	"sigs.k8s.io/structured-merge-diff/v6/value"
 
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/server"
 )
 
 // Owners has the managers of each field, by its spelled path.
@@ -38,7 +38,7 @@ func OwnersByLabel(object map[string]any) Owners {
 			}
 		}
 	}
-	delete(owners, ChildLabel("metadata.annotations", server.LastApplied))
+	delete(owners, ChildLabel("metadata.annotations", protocol.LastApplied))
 	return owners
 }
 

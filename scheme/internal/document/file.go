@@ -41,17 +41,26 @@ func NewEditorFile(text []byte) *File {
 	return &File{text: text, isSOPS: sync.OnceValue(func() bool { return secret.IsSOPS(text) })}
 }
 
-// Documents is SplitItems, with documents that know their file.
-func (f *File) Documents() iter.Seq[Document] { return f.own(SplitItems(f.text)) }
-
-// WholeDocuments is the same for Split.
-func (f *File) WholeDocuments() iter.Seq[Document] { return f.own(Split(f.text)) }
-
-func (f *File) own(docs iter.Seq[Document]) iter.Seq[Document] {
+// WholeDocuments is Split, with documents that know their file.
+func (f *File) WholeDocuments() iter.Seq[Document] {
 	return func(yield func(Document) bool) {
-		for doc := range docs {
-			if doc.file = f; !yield(doc) {
+		for doc := range Split(f.text) {
+			doc.file = f
+			if !yield(doc) {
 				return
+			}
+		}
+	}
+}
+
+// Documents is WholeDocuments, with each List's items in its place.
+func (f *File) Documents() iter.Seq[Document] {
+	return func(yield func(Document) bool) {
+		for whole := range f.WholeDocuments() {
+			for doc := range whole.orItems() {
+				if !yield(doc) {
+					return
+				}
 			}
 		}
 	}

@@ -13,21 +13,8 @@ type List struct{ APIVersion, Kind string }
 // IsItem reports whether the document is an item of a list. One cut from YAML keeps its dash, so it parses as a list of one.
 func (d Document) IsItem() bool { return d.List != List{} }
 
-// SplitItems is Split that yields each item of a List as a document of its own, so that a List costs
-// what documents do. A List stays whole when its items share anchors, or its other keys aren't in order.
-func SplitItems(text []byte) iter.Seq[Document] {
-	return func(yield func(Document) bool) {
-		for doc := range Split(text) {
-			for next := range doc.orItems() {
-				if !yield(next) {
-					return
-				}
-			}
-		}
-	}
-}
-
-// orItems yields a List's items, and any other document itself.
+// orItems yields each item of a List as a document of its own, so that a List costs what documents do, and any
+// other document itself. A List stays whole when its items share anchors, or its other keys aren't in order.
 func (d Document) orItems() iter.Seq[Document] {
 	return func(yield func(Document) bool) {
 		list, bounds := d.items()
@@ -37,7 +24,7 @@ func (d Document) orItems() iter.Seq[Document] {
 		at := splitter{text: d.Text, line: d.Line, column: d.Column}
 		for i, item := range bounds {
 			at.skip(item.start - at.offset)
-			next := Document{Text: d.Text[item.start:item.end:item.end], Line: at.line, Column: at.column, Format: d.Format, List: list, offset: d.offset + item.start}
+			next := Document{Text: d.Text[item.start:item.end:item.end], Line: at.line, Column: at.column, Format: d.Format, List: list, file: d.file, offset: d.offset + item.start}
 			if i == 0 {
 				next.Envelope = slices.Concat(d.Text[:item.start], d.Text[bounds[len(bounds)-1].end:])
 			}

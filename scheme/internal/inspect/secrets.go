@@ -32,7 +32,8 @@ func HideSecretValues(found *protocol.Result, doc document.Document, applied []v
 		for j := range object.Problems {
 			values.HideIn(&object.Problems[j])
 		}
-		if hideInSteps(object.Trace, values); object.Metadata != nil {
+		hideInSteps(object.Trace, values)
+		if object.Metadata != nil {
 			shown := secret.Replace(map[string]any{"kind": "Secret", "metadata": manifest.Decode(object.Metadata)}, secret.Hidden)
 			object.Metadata = manifest.Encode(shown["metadata"])
 		}

@@ -27,6 +27,9 @@ type Set struct {
 	// Problems are those that kept a document from being read, in their files' coordinates.
 	Problems []diag.Problem
 
+	// Unread names the kinds of which a snapshot couldn't read all that it needed.
+	Unread []string
+
 	objects []*Object
 	// missing are the namespaces of which a server has said that they don't exist.
 	missing map[string]bool
@@ -53,6 +56,11 @@ func Read(given protocol.Live, maxDocumentBytes int) (*Set, error) {
 			s.add(file.Name, doc.Parse(maxDocumentBytes), maxDocumentBytes)
 		}
 	}
+	for ref := range s.gaps {
+		s.Unread = append(s.Unread, cmp.Or(ref.Kind, "all"))
+	}
+	slices.Sort(s.Unread)
+	s.Unread = slices.Compact(s.Unread)
 	return s, nil
 }
 
@@ -90,16 +98,7 @@ func (s *Set) add(file string, parsed *document.Parsed, maxBytes int) {
 
 func writtenByServer(object *manifest.Object) bool {
 	return object.Meta("uid") != "" || object.Meta("resourceVersion") != "" ||
-		text(object.Value, "metadata", "annotations", server.LastApplied) != "" || text(object.Value, "metadata", "managedFields", 0, "manager") != ""
-}
-
-// Unread names the kinds of which a snapshot couldn't read all that it needed.
-func (s *Set) Unread() (kinds []string) {
-	for ref := range s.gaps {
-		kinds = append(kinds, cmp.Or(ref.Kind, "all"))
-	}
-	slices.Sort(kinds)
-	return slices.Compact(kinds)
+		text(object.Value, "metadata", "annotations", protocol.LastApplied) != "" || text(object.Value, "metadata", "managedFields", 0, "manager") != ""
 }
 
 // DefaultNamespace is that of an object that names none. The set may be nil.

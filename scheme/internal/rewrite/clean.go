@@ -11,7 +11,6 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/server"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
@@ -53,7 +52,7 @@ func (c *cleaner) dropBookkeeping(builtIn bool) {
 	for _, name := range []string{"uid", "resourceVersion", "generation", "creationTimestamp", "deletionTimestamp", "deletionGracePeriodSeconds", "managedFields", "selfLink"} {
 		c.drop("metadata", name)
 	}
-	c.dropAnnotations(server.LastApplied, "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation")
+	c.dropAnnotations(protocol.LastApplied, "deployment.kubernetes.io/revision", "deprecated.daemonset.template.generation")
 	var paths []fieldpath.Path
 	fieldpath.Walk(c.value, func(path fieldpath.Path, child any) bool {
 		if child == nil && path.Key() == "creationTimestamp" || builtIn && path.Fields() == "spec.volumeClaimTemplates.status" {
@@ -152,7 +151,7 @@ func (c *cleaner) dropFinalizer(name string) {
 // authorship tells from managedFields and the last applied configuration whether a client set a field.
 func (c *cleaner) authorship(path fieldpath.Path) (authored, known bool) {
 	owners := change.OwnersOf(c.written)
-	applied := manifest.Decode([]byte(text(c.written, "metadata", "annotations", server.LastApplied)))
+	applied := manifest.Decode([]byte(text(c.written, "metadata", "annotations", protocol.LastApplied)))
 	twin, whole := change.Correspond(path, c.written, applied)
 	return owners[path.String()] != nil || whole && at(applied, twin...) != nil, len(owners) > 0 || applied != nil
 }

@@ -28,9 +28,6 @@ func (v Verb) DefaultManager() string {
 	return "kubectl-create"
 }
 
-// LastApplied is the annotation in which client-side apply keeps the manifest.
-const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
-
 // Request is all that a response depends on, as plain data.
 type Request struct {
 	// Target is the release and the feature gates to answer as.

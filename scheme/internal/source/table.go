@@ -57,7 +57,8 @@ func (s *Source) readTable(name, text string, firstLine int) error {
 	if err := s.Discovery.readResourceList(all); err != nil {
 		return fmt.Errorf("%s: %w", name, err)
 	}
-	if all.Kind = "APIResourceList"; s.extract != nil {
+	if s.extract != nil {
+		all.Kind = "APIResourceList"
 		return json.NewEncoder(s.extract).Encode(all)
 	}
 	return nil

@@ -61,7 +61,8 @@ func decodeThen[T any](raw []byte, use func(T) error) error {
 
 func (s *Source) recognise(v value, raw []byte) (bool, error) {
 	var err error
-	switch s.mixed = s.mixed || v.Data != nil || v.StringData != nil; {
+	s.mixed = s.mixed || v.Data != nil || v.StringData != nil
+	switch {
 	case v.Kind == dumpfile.Kind && v.FormatVersion > dumpfile.Version:
 		err = fmt.Errorf("this dump has format %d, and this Kindscope reads up to %d: get a newer one", v.FormatVersion, dumpfile.Version)
 	case v.Kind == dumpfile.Kind:
@@ -117,7 +118,8 @@ func (s *Source) readItems(list value) error {
 		} else if bytes.HasPrefix(item, []byte("{")) {
 			_, known, err = s.readValue(item)
 		}
-		if s.mixed = s.mixed || !known; err != nil {
+		s.mixed = s.mixed || !known
+		if err != nil {
 			return fmt.Errorf("item %d: %w", i+1, err)
 		}
 	}

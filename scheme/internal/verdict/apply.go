@@ -104,10 +104,11 @@ func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 	if c.view == nil {
 		return
 	}
-	switch checked.Action = protocol.Update; {
-	case pass.Undecided() != "" && checked.Verdict != protocol.Rejected && c.Depth != protocol.Identify:
+	checked.Action = protocol.Update
+	switch why := pass.Undecided(); {
+	case why != "" && checked.Verdict != protocol.Rejected && c.Depth != protocol.Identify:
 		checked.Action, checked.Verdict, checked.CheckedBy, checked.Stored = "", protocol.Unchecked, "", nil
-		checked.Basis = "Not checked: " + pass.Undecided() + "."
+		checked.Basis = "Not checked: " + why + "."
 	case c.view.Gap != "":
 		checked.Action = ""
 	case c.view.Old == nil:
@@ -116,8 +117,9 @@ func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 		checked.Action = protocol.Unchanged
 	}
 	if pass.Exchange != nil {
-		if checked.Unknowable = unknowableOnApply + c.releaseDoubt(true); len(c.Live.Unread()) > 0 {
-			checked.Unknowable += " Admission ran without the objects that the snapshot couldn't read, of these kinds: " + strings.Join(c.Live.Unread(), ", ") + "."
+		checked.Unknowable = unknowableOnApply + c.releaseDoubt(true)
+		if len(c.Live.Unread) > 0 {
+			checked.Unknowable += " Admission ran without the objects that the snapshot couldn't read, of these kinds: " + strings.Join(c.Live.Unread, ", ") + "."
 		}
 	}
 }
@@ -125,7 +127,7 @@ func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 // changesNothing counts client-side apply's annotation, as kubectl does when it says `configured`.
 func (c *Checker) changesNothing(response server.Response) bool {
 	before, after := manifest.Decode(response.Old), manifest.Decode(response.Stored)
-	annotation := fieldpath.Path{"metadata", "annotations", server.LastApplied}
+	annotation := fieldpath.Path{"metadata", "annotations", protocol.LastApplied}
 	was, _ := annotation.Get(before)
 	is, _ := annotation.Get(after)
 	return reflect.DeepEqual(change.Content(before), change.Content(after)) && (was == is || c.Live.Verb == server.ServerSideApply)

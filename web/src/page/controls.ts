@@ -41,8 +41,9 @@ const shownDrafts = new WeakMap<Control, string>();
 function onInput({ target }: Event): void {
   const control = target as Control;
   if (control.dataset.draft) {
-    drafts.set(control.dataset.draft, control.value);
-    shownDrafts.set(control, drafts.get(control.dataset.draft) ?? "");
+    const { value } = control;
+    drafts.set(control.dataset.draft, value);
+    shownDrafts.set(control, value);
   }
   run(control.dataset.input, isCheckbox(control) ? control.checked : control.value).catch(report);
 }

@@ -3,15 +3,12 @@
 
 import { liveFile, type SecretsFound } from "../protocol";
 import { changed } from "./changes";
-import { canFindSecrets, findSecrets, findSecretsAside, largeText, nameOfHeld } from "./secrets";
+import { canFindSecrets, findSecrets, findSecretsAside, largeText, nameOfHeld, pauseMs } from "./secrets";
 import { rememberFiles } from "./session";
 import { settings } from "./settings";
 import { announceDeleted, askToPersist, lasting, newKey, onDeleted } from "./storage";
 import { sealed } from "./tab";
 import { allFiles, type EditorFile } from "./workspace";
-
-/** A large file is saved in a pause of the typing rather than on every key. */
-const pauseMs = 400;
 
 const unsaved = new Set<EditorFile>();
 let pause: number | undefined;

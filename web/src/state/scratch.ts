@@ -2,7 +2,7 @@
 
 import { currentAddress } from "./address";
 import { changed } from "./changes";
-import { largeText } from "./secrets";
+import { largeText, pauseMs } from "./secrets";
 import { onDeleted } from "./storage";
 import { recall, remember, TabCopy } from "./tab";
 
@@ -68,7 +68,6 @@ function save(): void {
 }
 
 function saveSoon(): void {
-  const pauseMs = 400;
   clearTimeout(pause);
   if (lastLength < largeText) save();
   else pause = window.setTimeout(save, pauseMs);

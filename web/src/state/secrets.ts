@@ -6,6 +6,9 @@ import type { HeldDocument, SecretsFound } from "../protocol";
 /** From this length on, searching a text would be felt between two keys. */
 export const largeText = 30_000;
 
+/** A large text is saved in a pause of the typing rather than on every key. */
+export const pauseMs = 400;
+
 type Finder = (text: string) => string;
 
 let finder: Finder | undefined;

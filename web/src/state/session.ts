@@ -5,7 +5,7 @@ import { someOf, warn } from "./notices";
 import { keepSaving } from "./saving";
 import { lasting, type StoredFile } from "./storage";
 import { recall, remember, TabCopy } from "./tab";
-import { freeName, newFile, workspace, type EditorFile } from "./workspace";
+import { freeName, newFile, toDoc, workspace, type EditorFile } from "./workspace";
 
 type Entry = Pick<EditorFile, "name" | "created" | "keys" | "own" | "held" | "pristine" | "lent" | "unsearched"> & {
   copy: string[];
@@ -61,7 +61,7 @@ async function reopen(entry: Entry, left: Map<string, StoredFile>): Promise<Edit
   if (text === undefined && !record && entry.keys.length + entry.copy.length > 0) return undefined;
   return {
     ...entry,
-    doc: newFile(entry.name, text ?? record?.text).doc,
+    doc: toDoc(text ?? record?.text ?? ""),
     keys: record ? [record.key] : [],
     copy,
     held: text === undefined ? [] : entry.held,
