@@ -12,9 +12,9 @@ import (
 	"time"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/engine"
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/server"
 )
 
 // Options configure an Explorer. Only Samples is required.

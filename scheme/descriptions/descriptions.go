@@ -11,7 +11,7 @@ import (
 	"k8s.io/kube-openapi/pkg/validation/spec"
 	generated "k8s.io/kubernetes/pkg/generated/openapi"
 
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 )
 
 // New returns the descriptions, which are collected when they are first needed.

@@ -10,8 +10,8 @@ import (
 	podsecurity "k8s.io/pod-security-admission/api"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/rules/internal/admit"
 )
 

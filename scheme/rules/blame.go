@@ -4,7 +4,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
 // blame finds the field behind an answer that names none, by taking fields out and asking again.

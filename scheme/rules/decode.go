@@ -8,7 +8,7 @@ import (
 	"k8s.io/apiserver/pkg/endpoints/deprecation"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
 // The field manager decodes, defaults and converts by itself.

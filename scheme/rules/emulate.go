@@ -10,32 +10,32 @@ import (
 	"k8s.io/apiserver/pkg/warning"
 	"k8s.io/kubernetes/pkg/apis/batch"
 
-	"github.com/kindscope/kindscope/scheme/internal/difference"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/emulation"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
 // differing applies the table of differences to a run. It is nil when no row holds, as on the newest release.
 type differing struct {
 	run  *run
-	rows difference.Set
+	rows emulation.Set
 	// live is the old object as a server wrote it, and object the one that the strategy is given.
 	live, object map[string]any
 	hasDropped   bool
 }
 
 func settingsOf(request server.Request) settings {
-	target := difference.For(request.Resource.Kind, request.Target).Ungated(request.Target)
+	target := emulation.For(request.Resource.Kind, request.Target).Ungated(request.Target)
 	return settings{Target: target, oldCEL: request.Resource.Group == openapi.CRDGroup}
 }
 
 func newDiffering(r *run) *differing {
 	kind := r.request.Resource.Kind
 	if r.isCustom() {
-		kind = difference.Custom
+		kind = emulation.Custom
 	}
-	d := &differing{run: r, rows: difference.For(kind, r.request.Target)}
+	d := &differing{run: r, rows: emulation.For(kind, r.request.Target)}
 	if len(d.rows) == 0 && (!hasExpressions(r.request.Resource.Group) || r.request.Target.IsDefault()) {
 		return nil
 	}

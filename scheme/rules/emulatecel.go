@@ -9,8 +9,8 @@ import (
 	"k8s.io/apimachinery/pkg/util/version"
 	"k8s.io/apiserver/pkg/cel/environment"
 
-	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
-	"github.com/kindscope/kindscope/scheme/internal/gate"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
 const admissionGroup = "admissionregistration.k8s.io"

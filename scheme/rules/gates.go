@@ -10,7 +10,7 @@ import (
 	basecompatibility "k8s.io/component-base/compatibility"
 	"k8s.io/component-base/featuregate"
 
-	"github.com/kindscope/kindscope/scheme/internal/gate"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
 )
 
 // Kubernetes reads its feature gates and its CEL version from globals. Here those answer for the settings
@@ -21,9 +21,9 @@ var globals = struct {
 	holders int
 	held    settings
 	// current is nil while nothing is held.
-	current atomic.Pointer[emulation]
-	made    map[settings]*emulation
-}{made: map[settings]*emulation{}}
+	current atomic.Pointer[emulatedGates]
+	made    map[settings]*emulatedGates
+}{made: map[settings]*emulatedGates{}}
 
 type settings struct {
 	gate.Target
@@ -31,7 +31,7 @@ type settings struct {
 	oldCEL bool
 }
 
-type emulation struct {
+type emulatedGates struct {
 	gates map[featuregate.Feature]bool
 	cel   basecompatibility.EffectiveVersion
 }
@@ -48,7 +48,7 @@ func hold(wanted settings) (release func()) {
 	}
 	if globals.holders++; globals.holders == 1 {
 		if globals.made[wanted] == nil {
-			globals.made[wanted] = newEmulation(wanted)
+			globals.made[wanted] = newEmulatedGates(wanted)
 		}
 		globals.current.Store(globals.made[wanted])
 	}
@@ -65,9 +65,9 @@ func letGo() {
 	}
 }
 
-func newEmulation(s settings) *emulation {
+func newEmulatedGates(s settings) *emulatedGates {
 	release := version.MajorMinor(1, uint(s.Minor))
-	e := &emulation{gates: map[featuregate.Feature]bool{}}
+	e := &emulatedGates{gates: map[featuregate.Feature]bool{}}
 	for name, specs := range utilfeature.DefaultMutableFeatureGate.GetAllVersioned() {
 		// The defaults are copied too, since a map answers several times faster.
 		if s == (settings{}) {

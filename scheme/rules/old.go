@@ -11,8 +11,8 @@ import (
 	"k8s.io/kubernetes/pkg/apis/core"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
 // placeholderVersion is the resourceVersion of a live object that has none.

@@ -12,7 +12,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/klog/v2"
 
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
 // kind is all that differs between a built-in and a custom kind.

@@ -15,7 +15,7 @@ import (
 	"k8s.io/kubernetes/pkg/api/legacyscheme"
 	"k8s.io/kubernetes/pkg/capabilities"
 
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 
 	// Each of these adds a group to the Scheme.
 	_ "k8s.io/kubernetes/pkg/apis/admissionregistration/install"

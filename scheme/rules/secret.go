@@ -3,7 +3,7 @@ package rules
 import (
 	"k8s.io/kubernetes/pkg/apis/core"
 
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
 // supposeSecretValues stands in for the values of a live Secret that were left out, as a snapshot leaves them out.

@@ -15,9 +15,9 @@ import (
 	smdpath "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/change"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
 )
 
 // resetFields are those that a strategy ignores, such as status, and that a manager therefore doesn't come to own.
@@ -124,7 +124,7 @@ func (r *run) addConflicts(err error) {
 	for _, cause := range causes {
 		quoted, _ := strconv.QuotedPrefix(strings.TrimPrefix(cause.Message, "conflict with "))
 		manager, _ := strconv.Unquote(quoted)
-		path, _ := change.Find(wanted, paths[cause.Field])
+		path, _ := objectdiff.Find(wanted, paths[cause.Field])
 		text := fmt.Sprintf("Apply failed with %d conflicts: %s: %s", len(causes), cause.Message, cause.Field)
 		if len(causes) == 1 {
 			text = err.Error()

@@ -10,9 +10,9 @@ import (
 	"sigs.k8s.io/yaml"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/change"
-	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
 )
 
 // record adds a stage's step, which fails with the causes that have come since the last one.
@@ -65,7 +65,7 @@ func changeFacts(before, after []byte) (facts []protocol.Fact) {
 	if after == nil {
 		return nil
 	}
-	for _, changed := range change.OfObject(manifest.Decode(before), manifest.Decode(after)) {
+	for _, changed := range objectdiff.OfObject(manifest.Decode(before), manifest.Decode(after)) {
 		facts = append(facts, protocol.Fact{Name: changed.Label, Value: changed.Summary()})
 	}
 	return facts

@@ -77,7 +77,7 @@ import (
 	"k8s.io/kubernetes/pkg/registry/storagemigration/storagemigration"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/rules/internal/admit"
 )
 

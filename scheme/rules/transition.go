@@ -7,9 +7,9 @@ import (
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
-	"github.com/kindscope/kindscope/scheme/internal/change"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
 )
 
 // rule tells one cause from another, whatever the values. A detail's later lines are a diff of them.
@@ -32,7 +32,7 @@ func (r *run) addUpdateCauses(causes field.ErrorList) {
 	for _, cause := range r.causesOnCreate() {
 		onCreate[ruleOf(cause)] = true
 	}
-	var breakers map[rule][]change.Change
+	var breakers map[rule][]objectdiff.Change
 	for _, invalid := range causes {
 		// Metadata is validated twice on an update.
 		cause := causeOf(invalid)
@@ -62,10 +62,10 @@ func (r *run) addUpdateCauses(causes field.ErrorList) {
 
 // breakers makes each change to the live object alone, and lists the changes by the rules that they break.
 // Many rules name only `spec`, most of whose changes may be allowed.
-func (r *run) breakers() map[rule][]change.Change {
+func (r *run) breakers() map[rule][]objectdiff.Change {
 	const mostTried = 40
-	found := map[rule][]change.Change{}
-	changes := change.OfObject(manifest.Decode(r.response.Old), manifest.Decode(r.encoded(r.object)))
+	found := map[rule][]objectdiff.Change{}
+	changes := objectdiff.OfObject(manifest.Decode(r.response.Old), manifest.Decode(r.encoded(r.object)))
 	for _, changed := range changes[:min(len(changes), mostTried)] {
 		object, err := r.kind.read(manifest.Encode(changed.MadeTo(manifest.Decode(r.response.Old))))
 		if err != nil {
@@ -74,7 +74,7 @@ func (r *run) breakers() map[rule][]change.Change {
 		alone := *r
 		alone.object = object
 		for _, cause := range alone.causesOnUpdate() {
-			if at := ruleOf(cause); !slices.ContainsFunc(found[at], func(other change.Change) bool { return other.Label == changed.Label }) {
+			if at := ruleOf(cause); !slices.ContainsFunc(found[at], func(other objectdiff.Change) bool { return other.Label == changed.Label }) {
 				found[at] = append(found[at], changed)
 			}
 		}

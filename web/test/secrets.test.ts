@@ -1,5 +1,5 @@
 // A reload changes no character of either editor, and neither lasting storage nor a link has a Secret's value.
-// The engine's own tests try far more texts: scheme/internal/document/secrets_test.go.
+// The engine's own tests try far more texts: scheme/internal/text/document/secrets_test.go.
 
 import assert from "node:assert/strict";
 import { inflateRawSync } from "node:zlib";

@@ -21,7 +21,7 @@ type program struct {
 
 var (
 	// Without inlining the download is a seventh smaller. The runtime, drawing and reading keep it, for their speed.
-	page = program{name: "page", quality: 11, shrinking: inliningOnly("runtime", "internal/...", "./app/...", "./scheme/internal/document", "strings", "bytes", "unicode/utf8")}
+	page = program{name: "page", quality: 11, shrinking: inliningOnly("runtime", "internal/...", "./app/...", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
 	// The tag leaves out gRPC's tracing, which would add 28 MB. At a higher quality, compressing would take minutes.
 	rulesEngine = program{name: "rules", quality: 9, workspace: "wasm/rules/rules.work", flags: []string{"-tags", "grpcnotrace"}}
 

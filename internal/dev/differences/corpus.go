@@ -56,7 +56,7 @@ func (c *corpus) add(o object) *entry {
 // addExamples adds the table's, each made from the first base of its kind.
 func (c *corpus) addExamples(all []probes) {
 	var table struct{ Differences []struct{ Example object } }
-	check(yaml.Unmarshal(must(os.ReadFile("scheme/internal/difference/table.yaml")), &table))
+	check(yaml.Unmarshal(must(os.ReadFile("scheme/internal/cluster/emulation/table.yaml")), &table))
 	for _, row := range table.Differences {
 		if row.Example == nil {
 			continue

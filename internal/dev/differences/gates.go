@@ -43,7 +43,7 @@ func writeGates(versions []string) {
 			}
 		}
 	}
-	check(os.WriteFile("scheme/internal/gate/gates.json", append(must(json.MarshalIndent(gates, "", "")), '\n'), 0o644))
+	check(os.WriteFile("scheme/internal/cluster/gate/gates.json", append(must(json.MarshalIndent(gates, "", "")), '\n'), 0o644))
 }
 
 func gateLetter(spec, stage string) string {

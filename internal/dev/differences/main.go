@@ -23,7 +23,7 @@ func main() {
 	case len(arguments) == 3 && arguments[0] == "record":
 		record(arguments[1], arguments[2])
 	case len(arguments) == 2 && arguments[0] == "fixture":
-		writeFixture(arguments[1], "scheme/internal/difference/testdata/answers.jsonl.gz", false)
+		writeFixture(arguments[1], "scheme/internal/cluster/emulation/testdata/answers.jsonl.gz", false)
 	case len(arguments) == 3 && arguments[0] == "all":
 		writeFixture(arguments[1], arguments[2], true)
 	case len(arguments) > 1 && arguments[0] == "gates":

@@ -77,7 +77,7 @@ func record(kubeconfig, folder string) {
 // installCRD gives the server the kind of the custom probes, and adds its URL.
 func installCRD(client *http.Client, host string, urls map[protocol.GVK]string) {
 	const collection = "/apis/probe.example.com/v1/namespaces/default/probes"
-	crd := must(yaml.YAMLToJSON(must(os.ReadFile("scheme/internal/difference/testdata/crd.yaml"))))
+	crd := must(yaml.YAMLToJSON(must(os.ReadFile("scheme/internal/cluster/emulation/testdata/crd.yaml"))))
 	response, err := client.Post(host+"/apis/apiextensions.k8s.io/v1/customresourcedefinitions", "application/json", bytes.NewReader(crd))
 	check(err)
 	check(response.Body.Close())

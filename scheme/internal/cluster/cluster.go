@@ -3,10 +3,10 @@
 package cluster
 
 import (
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/live"
-	"github.com/kindscope/kindscope/scheme/internal/release"
-	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 )
 
 // Spec says which cluster is meant.

@@ -4,10 +4,10 @@ import (
 	"fmt"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/difference"
-	"github.com/kindscope/kindscope/scheme/internal/gate"
-	"github.com/kindscope/kindscope/scheme/internal/release"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/emulation"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
 )
 
 // switchGates sets the gates of the chosen release, and says which of them can't count.
@@ -21,7 +21,7 @@ func targetOf(minor int, gates string) (gate.Target, []string, error) {
 	target, notes, err := gate.NewTarget(minor, gates)
 	named, _ := gate.Parse(gates)
 	for _, name := range target.Names() {
-		if _, byName := named[name]; byName && !gate.In(name, gate.Newest).Switchable() && difference.FieldsBehind(name) == nil {
+		if _, byName := named[name]; byName && !gate.In(name, gate.Newest).Switchable() && emulation.FieldsBehind(name) == nil {
 			notes = append(notes, fmt.Sprintf("What the feature gate `%s` does to manifests is unknown: the rules are those of 1.%d, where it can't be switched.", name, gate.Newest))
 		}
 	}
@@ -40,7 +40,7 @@ func (c *Cluster) ListGates() protocol.GateList {
 		if !state.Switchable() {
 			continue
 		}
-		listed := protocol.Gate{Name: name, Stage: state.Stage, Default: state.On, On: target.On(name), Life: gate.Life(name), Fields: difference.FieldsBehind(name)}
+		listed := protocol.Gate{Name: name, Stage: state.Stage, Default: state.On, On: target.On(name), Life: gate.Life(name), Fields: emulation.FieldsBehind(name)}
 		if listed.Fields == nil {
 			others = append(others, listed)
 		} else {

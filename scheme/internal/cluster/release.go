@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/release"
-	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 )
 
 // chooseRelease sets the release of some contents, and moves a dump of another release to it.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/compare"
-	"github.com/kindscope/kindscope/scheme/internal/naming"
+	"github.com/kindscope/kindscope/scheme/internal/answer/apidiff"
+	"github.com/kindscope/kindscope/scheme/internal/answer/naming"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 )
 
 func (e *Engine) handleComparisons() {
@@ -39,7 +39,7 @@ type side struct {
 	entry   *catalog.Entry
 }
 
-func (e *Engine) compare(old, next protocol.Side) (found *compare.Found, sides [2]side, err error) {
+func (e *Engine) compare(old, next protocol.Side) (found *apidiff.Found, sides [2]side, err error) {
 	if (old.Kind == "") != (next.Kind == "") {
 		return nil, sides, errors.New("a kind can only be compared with another kind")
 	}
@@ -49,7 +49,7 @@ func (e *Engine) compare(old, next protocol.Side) (found *compare.Found, sides [
 		}
 	}
 	if old.Kind == "" {
-		return compare.Catalogs(sides[0].catalog, sides[1].catalog, e.settings.Rules), sides, nil
+		return apidiff.Catalogs(sides[0].catalog, sides[1].catalog, e.settings.Rules), sides, nil
 	}
 	// One name on both sides follows a kind, which a side may lack. Two names must each be found.
 	if old.Kind != next.Kind || sides[0].entry == nil && sides[1].entry == nil {
@@ -59,7 +59,7 @@ func (e *Engine) compare(old, next protocol.Side) (found *compare.Found, sides [
 			}
 		}
 	}
-	return compare.Kinds(sides[0].catalog, sides[1].catalog, sides[0].entry, sides[1].entry, e.settings.Rules), sides, nil
+	return apidiff.Kinds(sides[0].catalog, sides[1].catalog, sides[0].entry, sides[1].entry, e.settings.Rules), sides, nil
 }
 
 func (e *Engine) findSide(asked protocol.Side) (side, error) {

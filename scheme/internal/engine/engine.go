@@ -10,16 +10,16 @@ import (
 	"time"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/demo"
-	"github.com/kindscope/kindscope/scheme/internal/document"
-	"github.com/kindscope/kindscope/scheme/internal/explain"
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/pack"
-	"github.com/kindscope/kindscope/scheme/internal/release"
-	"github.com/kindscope/kindscope/scheme/internal/server"
-	"github.com/kindscope/kindscope/scheme/internal/source"
-	"github.com/kindscope/kindscope/scheme/internal/upgrade"
+	"github.com/kindscope/kindscope/scheme/internal/answer/explain"
+	"github.com/kindscope/kindscope/scheme/internal/answer/lesson"
+	"github.com/kindscope/kindscope/scheme/internal/answer/upgrade"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/pack"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
@@ -50,7 +50,7 @@ type Engine struct {
 	editor   workspace.Editor
 	live     editorLive
 	surveyed upgrade.Memory
-	toolbox  demo.Toolbox
+	toolbox  lesson.Toolbox
 	indexed  *catalog.Catalog
 	index    *explain.Index
 	// indexedPackCRDs is how many of a site's CRDs had been fetched when the index was made.

@@ -6,11 +6,11 @@ import (
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/answer/inspect"
 	"github.com/kindscope/kindscope/scheme/internal/cluster"
-	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
-	"github.com/kindscope/kindscope/scheme/internal/inspect"
-	"github.com/kindscope/kindscope/scheme/internal/live"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )

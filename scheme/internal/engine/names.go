@@ -2,9 +2,9 @@ package engine
 
 import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/explain"
-	"github.com/kindscope/kindscope/scheme/internal/naming"
+	"github.com/kindscope/kindscope/scheme/internal/answer/explain"
+	"github.com/kindscope/kindscope/scheme/internal/answer/naming"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 )
 
 func (e *Engine) handleNames() {

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 )
 
 // packsOf are those that the user chose, or else those that the site offers.

@@ -2,8 +2,8 @@ package engine
 
 import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/explain"
+	"github.com/kindscope/kindscope/scheme/internal/answer/explain"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/answer/upgrade"
 	"github.com/kindscope/kindscope/scheme/internal/cluster"
-	"github.com/kindscope/kindscope/scheme/internal/source"
-	"github.com/kindscope/kindscope/scheme/internal/upgrade"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/answer/lesson"
 	"github.com/kindscope/kindscope/scheme/internal/cluster"
-	"github.com/kindscope/kindscope/scheme/internal/demo"
-	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
@@ -29,19 +29,19 @@ func (e *Engine) handleTeaching() {
 	handle(e, e.registry)
 	handle(e, func(q protocol.Registered) (protocol.RegistrationDetail, error) {
 		if e.settings.Rules == nil {
-			return protocol.RegistrationDetail{}, demo.ErrNoRules
+			return protocol.RegistrationDetail{}, lesson.ErrNoRules
 		}
 		return e.settings.Rules.Registered(q.GVK)
 	})
 }
 
-func (e *Engine) toolboxOn(on protocol.LessonCluster) (demo.Toolbox, error) {
+func (e *Engine) toolboxOn(on protocol.LessonCluster) (lesson.Toolbox, error) {
 	if len(on.Sources) == 0 {
 		err := e.prepareToolbox()
 		return e.toolbox, err
 	}
 	checker, err := e.newChecker(protocol.Use{Release: on.Release, Sources: on.Sources}, protocol.Side{})
-	return demo.Toolbox{Checker: checker}, err
+	return lesson.Toolbox{Checker: checker}, err
 }
 
 // prepareToolbox loads the example cluster, so that a lesson's answers don't depend on what the user has loaded.
@@ -63,7 +63,7 @@ func (e *Engine) prepareToolbox() error {
 
 func (e *Engine) registry(q protocol.Scheme) (protocol.Registry, error) {
 	if e.settings.Rules == nil {
-		return protocol.Registry{}, demo.ErrNoRules
+		return protocol.Registry{}, lesson.ErrNoRules
 	}
 	registry, words := e.settings.Rules.Registry(), strings.Fields(strings.ToLower(q.Filter))
 	registry.Kinds = slices.DeleteFunc(slices.Clone(registry.Kinds), func(kind protocol.Registration) bool {

@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/difference"
-	"github.com/kindscope/kindscope/scheme/internal/release"
-	"github.com/kindscope/kindscope/scheme/internal/upgrade"
+	"github.com/kindscope/kindscope/scheme/internal/answer/upgrade"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/emulation"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
@@ -48,7 +48,7 @@ func (e *Engine) survey(q protocol.Survey) (protocol.Across, error) {
 		return protocol.Across{}, err
 	}
 	across, err := upgrade.Survey(way, memory)
-	across.Doubt = difference.Doubt(release.Number(names[0]))
+	across.Doubt = emulation.Doubt(release.Number(names[0]))
 	return across, err
 }
 
@@ -86,7 +86,7 @@ func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err
 		way.Stops[i].Name, way.Stops[i].Minor = cmp.Or(e.loadedName(sides[i]), ends[i].Catalog.Release.Name), 0
 	}
 	report, err = upgrade.Report(way)
-	report.Doubt = difference.Doubt(min(release.Number(from), release.Number(to)))
+	report.Doubt = emulation.Doubt(min(release.Number(from), release.Number(to)))
 	return report, err
 }
 

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/analyzer"
-	"github.com/kindscope/kindscope/scheme/internal/change"
-	"github.com/kindscope/kindscope/scheme/internal/document"
-	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
-	"github.com/kindscope/kindscope/scheme/internal/live"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/analyzer"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
 )
 
 const unknowableOnApply = "These admission plugins didn't run: ServiceAccount, Priority, RuntimeClass, DefaultTolerationSeconds, DefaultStorageClass, " +
@@ -130,5 +130,5 @@ func (c *Checker) changesNothing(response server.Response) bool {
 	annotation := fieldpath.Path{"metadata", "annotations", protocol.LastApplied}
 	was, _ := annotation.Get(before)
 	is, _ := annotation.Get(after)
-	return reflect.DeepEqual(change.Content(before), change.Content(after)) && (was == is || c.Live.Verb == server.ServerSideApply)
+	return reflect.DeepEqual(objectdiff.Content(before), objectdiff.Content(after)) && (was == is || c.Live.Verb == server.ServerSideApply)
 }

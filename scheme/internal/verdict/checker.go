@@ -9,10 +9,10 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/cluster"
-	"github.com/kindscope/kindscope/scheme/internal/live"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
 // Settings are all that a verdict depends on besides the cluster.

@@ -6,11 +6,11 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/check"
-	"github.com/kindscope/kindscope/scheme/internal/convert"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/splice"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/text/splice"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/convert"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
 // Convert takes an object to another version of its kind. The error is convert.ErrNoConversion where no way is known.
@@ -18,7 +18,7 @@ func (c *Checker) Convert(object *manifest.Object, to *catalog.Entry) (convert.R
 	switch {
 	case c.Rules == nil || to.CRD != nil || !c.Catalog.BuiltIn(to.Group):
 		return convert.Result{}, convert.ErrNoConversion
-	case check.HoldsHugeQuantity(object.Value):
+	case schemacheck.HoldsHugeQuantity(object.Value):
 		return convert.Result{}, errors.New("it holds a number past Kindscope's limit for quantities")
 	}
 	// Without a schema, the result only spells more defaults out.

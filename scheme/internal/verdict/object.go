@@ -8,10 +8,10 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/analyzer"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/check"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/analyzer"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
 const unknowable = "Admission plugins, webhooks, quotas, existing objects and address allocation can't be known offline."
@@ -26,7 +26,9 @@ func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (pr
 	pass := &analyzer.Pass{Catalog: c.Catalog, Object: object, Entry: c.Catalog.Map(object.GVK), View: c.view}
 	checked := c.identify(object, pass.Entry)
 	if pass.Entry != nil {
-		pass.Has, pass.Schema = analyzer.Entry, sync.OnceValue(func() check.Result { return check.Against(c.Catalog, pass.Entry, object, check.Whole) })
+		pass.Has, pass.Schema = analyzer.Entry, sync.OnceValue(func() schemacheck.Result {
+			return schemacheck.Against(c.Catalog, pass.Entry, object, schemacheck.Whole)
+		})
 	} else {
 		pass.Convert = func(to *catalog.Entry) *diag.Fix { return c.convertingFix(object, to) }
 	}

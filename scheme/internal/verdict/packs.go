@@ -3,7 +3,7 @@ package verdict
 import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 )
 
 // namePack says which pack gave a verdict, or which one would. Entry is nil for an unknown kind.

@@ -3,15 +3,15 @@ package verdict
 import (
 	"fmt"
 
-	"github.com/kindscope/kindscope/scheme/internal/difference"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/emulation"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
 // asStored is a CRD without what the cluster's release drops from it, such as CEL rules.
 func (c *Checker) asStored(crd *openapi.CRD) []byte {
-	rows := difference.For(openapi.CRDKind, c.Catalog.Target)
-	if !rows.Has(difference.Drops) {
+	rows := emulation.For(openapi.CRDKind, c.Catalog.Target)
+	if !rows.Has(emulation.Drops) {
 		return crd.Raw()
 	}
 	value := manifest.Decode(crd.Raw())
@@ -34,8 +34,8 @@ func (c *Checker) releaseBasis() (basis string) {
 func (c *Checker) releaseDoubt(isApply bool) string {
 	switch {
 	case c.Rules == nil || c.Catalog.Release.Name == c.Rules.Release():
-	case c.Catalog.Target.Minor < difference.FirstExact:
-		return " " + difference.Doubt(c.Catalog.Target.Minor)
+	case c.Catalog.Target.Minor < emulation.FirstExact:
+		return " " + emulation.Doubt(c.Catalog.Target.Minor)
 	case isApply:
 		return " Updates and admission follow " + c.Rules.Release() + ", so a real server of this release may differ."
 	}

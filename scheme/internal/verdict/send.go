@@ -7,15 +7,15 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/analyzer"
-	"github.com/kindscope/kindscope/scheme/internal/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/check"
-	"github.com/kindscope/kindscope/scheme/internal/exchange"
-	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/release"
-	"github.com/kindscope/kindscope/scheme/internal/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/analyzer"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
 var errTooLarge = errors.New("the request is too large")
@@ -33,14 +33,14 @@ func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
 	if err != nil {
 		return err
 	}
-	if check.HoldsHugeQuantity(pass.Object.Value) && slices.ContainsFunc(pass.Schema().Problems, func(p check.Problem) bool { return p.Code == diag.Limit }) {
+	if schemacheck.HoldsHugeQuantity(pass.Object.Value) && slices.ContainsFunc(pass.Schema().Problems, func(p schemacheck.Problem) bool { return p.Code == diag.Limit }) {
 		return errors.New("the rules weren't run on a value past the limit")
 	}
-	schema := func(scope check.Scope) check.Result {
-		if scope == check.Whole {
+	schema := func(scope schemacheck.Scope) schemacheck.Result {
+		if scope == schemacheck.Whole {
 			return pass.Schema()
 		}
-		return check.Against(c.Catalog, pass.Entry, pass.Object, scope)
+		return schemacheck.Against(c.Catalog, pass.Entry, pass.Object, scope)
 	}
 	foreign := pass.Entry.CRD == nil && !c.Catalog.Is(c.Rules.Release())
 	if pass.Exchange, err = exchange.Send(handle, c.request(pass, trace != nil), pass.Object, schema, foreign); err != nil {

@@ -5,9 +5,9 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/check"
-	"github.com/kindscope/kindscope/scheme/internal/document"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
 // misfits counts the fields that stand where their kind has no place for them, in one reading of a document's tabs.
@@ -15,9 +15,9 @@ import (
 func (c *Checker) misfits(reading *document.Parsed) (count int) {
 	objects, _ := manifest.Read(reading)
 	for _, object := range objects {
-		var schema check.Result
+		var schema schemacheck.Result
 		if entry := c.Catalog.Map(object.GVK); entry != nil {
-			schema = check.Against(c.Catalog, entry, object, check.Whole)
+			schema = schemacheck.Against(c.Catalog, entry, object, schemacheck.Whole)
 		}
 		for _, problem := range schema.Problems {
 			misspelt := len(problem.Target) > 0 && slices.Equal(problem.Target.Parent(), problem.At.Parent())

@@ -3,9 +3,9 @@ package verdict
 import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/placeholder"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
 )
 
 // despiteUnknowns checks what can be of an object with unknown values. It may be rejected, but never accepted.

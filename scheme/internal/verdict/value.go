@@ -3,8 +3,8 @@ package verdict
 import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/document"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
 // Value checks an object that no user wrote, so the places of its problems mean nothing.

@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/document"
-	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 

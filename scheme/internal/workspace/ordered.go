@@ -6,11 +6,11 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
-	"github.com/kindscope/kindscope/scheme/internal/live"
-	"github.com/kindscope/kindscope/scheme/internal/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/server"
-	"github.com/kindscope/kindscope/scheme/internal/source"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 

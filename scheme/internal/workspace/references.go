@@ -3,8 +3,8 @@ package workspace
 import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/fieldpath"
-	"github.com/kindscope/kindscope/scheme/internal/reference"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/reference"
 )
 
 // objectFacts are an object's facts, and its line in its document.

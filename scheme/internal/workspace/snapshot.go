@@ -9,8 +9,8 @@ import (
 	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
-	"github.com/kindscope/kindscope/scheme/internal/document"
-	"github.com/kindscope/kindscope/scheme/internal/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 

@@ -1,0 +1,190 @@
+// Package apicall spells a call to the API server as HTTP, kubectl, RBAC and Go, and reads a URL back.
+package apicall
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"k8s.io/apimachinery/pkg/api/validate/content"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/fields"
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
+)
+
+var methods = map[string]string{
+	"get": "GET", "list": "GET", "watch": "GET", "create": "POST", "update": "PUT", "patch": "PATCH", "delete": "DELETE", "deletecollection": "DELETE",
+}
+
+var collectionVerbs = []string{"list", "watch", "deletecollection"}
+
+// call is a Call without what its verb doesn't use.
+type call struct {
+	protocol.Call
+	resource protocol.Resource
+	release  string
+	limit    int64
+	// extra is Query, parsed.
+	extra url.Values
+	notes []string
+}
+
+func newCall(c *catalog.Catalog, asked protocol.Call) (*call, error) {
+	entry := c.Kind(asked.GVK)
+	if entry == nil {
+		return nil, protocol.NotFoundError(c.WhyAbsent(asked.GVK).Message)
+	}
+	k := &call{Call: asked, resource: entry.Resource, release: c.Release.Name}
+	return k, k.normalise()
+}
+
+// Build spells a call. Starter gives the manifest that a create sends.
+func Build(c *catalog.Catalog, asked protocol.Call, starter func() string) (protocol.Request, error) {
+	k, err := newCall(c, asked)
+	if err != nil {
+		return protocol.Request{}, err
+	}
+	query, err := metav1.ParameterCodec.EncodeParameters(k.options(), metav1.SchemeGroupVersion)
+	if err != nil {
+		return protocol.Request{}, err
+	}
+	if k.DryRun {
+		query.Set("dryRun", metav1.DryRunAll)
+	}
+	for name, values := range k.extra {
+		query[name] = append(query[name], values...)
+	}
+	request := protocol.Request{Method: methods[k.Verb], Path: (&url.URL{Path: k.path()}).EscapedPath(), Query: query.Encode(), RBAC: k.rbac()}
+	if k.Verb == "create" && !k.streams() {
+		request.Body = k.posted(starter())
+	}
+	request.Kubectl, request.Go = k.kubectl(request), k.snippet(request, query)
+	request.Notes = k.notes
+	return request, nil
+}
+
+func nameSelector(name string) string {
+	return fields.OneTermEqualSelector("metadata.name", name).String()
+}
+
+// selectedName is the one name that a field selector asks for, or "".
+func selectedName(selector string) string {
+	parsed, err := fields.ParseSelector(selector)
+	if err != nil {
+		return ""
+	}
+	name, _ := parsed.RequiresExactMatch("metadata.name")
+	return name
+}
+
+// streams reports whether the call upgrades its connection to a stream both ways.
+func (k *call) streams() bool {
+	return k.GVK == protocol.GVK{Version: "v1", Kind: "Pod"} && slices.Contains([]string{"exec", "attach", "portforward"}, k.Subresource)
+}
+
+func (k *call) is(verbs ...string) bool { return slices.Contains(verbs, k.Verb) }
+
+func (k *call) onCollection() bool { return k.is(collectionVerbs...) }
+
+// need fills in a stand-in for a part that the verb can't do without.
+func (k *call) need(part *string, name, standIn string) {
+	if *part == "" {
+		*part, k.notes = standIn, append(k.notes, fmt.Sprintf("`%s` needs a %s, so `%s` stands in.", k.Verb, name, standIn))
+	}
+}
+
+func (k *call) normalise() (err error) {
+	if k.Verb = cmp.Or(k.Verb, "list"); methods[k.Verb] == "" {
+		return fmt.Errorf("`%s` isn't a verb of the API", k.Verb)
+	}
+	if !k.resource.Namespaced {
+		k.Namespace = ""
+	} else if !k.is("list", "watch") {
+		k.need(&k.Namespace, "namespace", "default")
+	}
+	switch {
+	case k.onCollection():
+		if k.Name != "" && k.Verb == "watch" {
+			k.FieldSelector = strings.TrimSuffix(nameSelector(k.Name)+","+k.FieldSelector, ",")
+		}
+		k.Name, k.Subresource = "", ""
+	case k.Verb == "create" && k.Subresource == "":
+		k.Name, k.LabelSelector, k.FieldSelector, k.Limit = "", "", "", ""
+	default:
+		k.need(&k.Name, "name", "example")
+		k.LabelSelector, k.FieldSelector, k.Limit = "", "", ""
+	}
+	k.DryRun = k.DryRun && methods[k.Verb] != "GET"
+	if k.Subresource == "" {
+		k.Path = ""
+	} else if k.Path != "" {
+		k.Path = "/" + strings.TrimPrefix(k.Path, "/")
+	}
+	if k.extra, err = url.ParseQuery(strings.TrimPrefix(k.Query, "?")); err != nil {
+		return fmt.Errorf("the other parameters can't be read: %w", err)
+	}
+	for _, segment := range []string{k.Namespace, k.Name, k.Subresource} {
+		if causes := content.IsPathSegmentName(segment); len(causes) > 0 {
+			return fmt.Errorf("`%s` can't stand in a URL: it %s", segment, causes[0])
+		}
+	}
+	if k.limit, err = strconv.ParseInt(cmp.Or(k.Limit, "0"), 10, 64); err != nil || k.limit < 0 {
+		return errors.New("the limit must be a whole number, 0 or more")
+	}
+	if _, err := labels.Parse(k.LabelSelector); err != nil {
+		return fmt.Errorf("the label selector can't be read: %w", err)
+	}
+	if _, err := fields.ParseSelector(k.FieldSelector); err != nil {
+		return fmt.Errorf("the field selector can't be read: %w", err)
+	}
+	k.noteUnserved()
+	return nil
+}
+
+func (k *call) noteUnserved() {
+	verbs := k.resource.Verbs
+	if at := slices.IndexFunc(k.resource.Subresources, func(s protocol.Subresource) bool { return s.Name == k.Subresource }); at >= 0 {
+		verbs = k.resource.Subresources[at].Verbs
+	} else if k.Subresource != "" {
+		verbs, k.notes = nil, append(k.notes, "Discovery lists no subresource `"+k.Subresource+"` here.")
+	}
+	if len(verbs) > 0 && !slices.Contains(verbs, k.Verb) {
+		k.notes = append(k.notes, fmt.Sprintf("The server refuses `%s` here. It allows %s.", k.Verb, spelling.Names(verbs, "and")))
+	}
+}
+
+// options are those of a collection that go in the query.
+func (k *call) options() *metav1.ListOptions {
+	return &metav1.ListOptions{LabelSelector: k.LabelSelector, FieldSelector: k.FieldSelector, Limit: k.limit, Watch: k.Verb == "watch"}
+}
+
+func (k *call) path() string {
+	path := k.resource.URL(k.Namespace)
+	for _, segment := range []string{k.Name, k.Subresource} {
+		if segment != "" {
+			path += "/" + segment
+		}
+	}
+	return path + k.Path
+}
+
+func (k *call) rbac() string {
+	role, resource := "ClusterRole", strings.TrimSuffix(k.resource.Resource+"/"+k.Subresource, "/")
+	if k.Namespace != "" {
+		role = "Role in the namespace " + strconv.Quote(k.Namespace)
+	}
+	rule := fmt.Sprintf("# In a %s\n- apiGroups: [%s]\n  resources: [%s]\n  verbs: [%s]\n", role, document.Scalar(k.resource.Group), document.Scalar(resource), k.Verb)
+	if name := cmp.Or(k.Name, selectedName(k.FieldSelector)); name != "" && k.Verb != "deletecollection" {
+		rule += "  resourceNames: [" + document.Scalar(name) + "]\n"
+	}
+	return rule
+}

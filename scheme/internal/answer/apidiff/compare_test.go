@@ -1,0 +1,73 @@
+package apidiff_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/kindscope/kindscope/internal/dev/scenario"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/samples"
+	"github.com/kindscope/kindscope/scheme"
+	"github.com/kindscope/kindscope/scheme/rules"
+)
+
+func explorer() protocol.Asker {
+	return scheme.New(scheme.Options{Samples: samples.FS, Rules: rules.New()})
+}
+
+func ask[A any](t *testing.T, e protocol.Asker, question protocol.Question[A]) A {
+	t.Helper()
+	answer, err := protocol.Ask(e, question)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return answer
+}
+
+func file(name, text string) protocol.Attached {
+	return protocol.Attached{Files: []protocol.File{protocol.FileOf(name, []byte(text))}}
+}
+
+// widgets is a CRD whose spec has a schema.
+func widgets(spec string) string {
+	return `apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: widgets.example.com}
+spec: {group: example.com, scope: Namespaced, names: {kind: Widget, plural: widgets}, versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {
+  spec: ` + spec + "}}}}]}"
+}
+
+func between(t *testing.T, e protocol.Asker, old, current string) protocol.Comparison {
+	t.Helper()
+	ask(t, e, protocol.Load{ID: "old", Name: "old", Attached: file("old.yaml", old)})
+	ask(t, e, protocol.Load{ID: "new", Name: "new", Attached: file("new.yaml", current)})
+	return ask(t, e, protocol.Compare{Old: protocol.Side{Source: "old"}, New: protocol.Side{Source: "new"}})
+}
+
+func describe(c protocol.Comparison) (text string) {
+	for _, distinct := range c.Distinct {
+		change := c.Changes[distinct.Changes[0]]
+		text += fmt.Sprintf("%-6s %s", map[bool]string{true: "BREAKS", false: "ok"}[change.Breaking], strings.TrimPrefix(distinct.Field+": "+change.Message, ": "))
+		if len(distinct.Changes) > 1 {
+			text += fmt.Sprintf(" (%d places)", len(distinct.Changes))
+		}
+		text += "\n"
+	}
+	return text
+}
+
+// TestScenarios compares old.yaml with new.yaml, or else the schemas on each two lines of pairs.
+func TestScenarios(t *testing.T) {
+	e := explorer()
+	scenario.Run(t, "testdata/*.txtar", func(t *testing.T, s scenario.Scenario) (text string) {
+		if s.File("pairs") == nil {
+			return describe(between(t, e, string(s.File("old.yaml")), string(s.File("new.yaml"))))
+		}
+		for pair := range strings.SplitSeq(strings.TrimSpace(string(s.File("pairs"))), "\n\n") {
+			old, current, _ := strings.Cut(pair, "\n")
+			text += "# " + current + "\n" + describe(between(t, e, widgets(old), widgets(current)))
+		}
+		return text
+	})
+}

@@ -1,0 +1,114 @@
+package inspect
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/secret"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
+)
+
+// Plan says what an apply does to an object.
+func Plan(object *manifest.Object, checked protocol.Object, applied verdict.Applied) *protocol.ObjectPlan {
+	plan := &protocol.ObjectPlan{Changes: []protocol.FieldChange{}}
+	before, after := manifest.Decode(applied.Before), manifest.Decode(applied.After)
+	if after == nil {
+		if plan.Owners = ownersOf(before, before); checked.Verdict != protocol.Rejected && applied.View.Gap == "" {
+			plan.Note = "The changes aren't known, since the server's rules didn't run."
+		}
+		return plan
+	}
+	if before == nil {
+		// What identifies a new object is in its heading, and its status isn't the user's.
+		before = map[string]any{"apiVersion": after["apiVersion"], "kind": after["kind"], "status": after["status"], "metadata": map[string]any{
+			"name": after["metadata"].(map[string]any)["name"], "namespace": after["metadata"].(map[string]any)["namespace"],
+		}}
+	}
+	for _, changed := range objectdiff.OfObject(before, after) {
+		plan.Changes = append(plan.Changes, fieldChange(object, after, changed))
+	}
+	if checked.Verdict == protocol.Rejected {
+		after = before
+	}
+	if plan.Owners = ownersOf(before, after); len(plan.Changes) == 0 && checked.Action == protocol.Update && checked.Verdict != protocol.Rejected {
+		plan.Note = "Only kubectl's record of the manifest changes."
+	}
+	return plan
+}
+
+func fieldChange(object *manifest.Object, after map[string]any, changed objectdiff.Change) protocol.FieldChange {
+	shown := protocol.FieldChange{Field: changed.Label, Change: protocol.Changed, Before: asYAML(changed, changed.Before), After: asYAML(changed, changed.After)}
+	shown.Block = !changed.Secret && (isBlock(changed.Before, shown.Before) || isBlock(changed.After, shown.After))
+	switch {
+	case changed.Before == nil:
+		shown.Change = protocol.Added
+	case changed.After == nil:
+		shown.Change = protocol.Removed
+	case shown.Block:
+		shown.Lines = objectdiff.Lines(shown.Before, shown.After)
+	}
+	if path, whole := objectdiff.Correspond(changed.To, after, object.Value); whole && changed.After != nil {
+		if _, written := path.Get(object.Value); !written && len(path) == 2 && path[0] == "data" {
+			path = fieldpath.Path{"stringData", path.Key()}
+		}
+		if _, written := path.Get(object.Value); written {
+			shown.Line = lineOf(object, path)
+		}
+	}
+	return shown
+}
+
+func isBlock(value any, shown string) bool {
+	fields, _ := value.(map[string]any)
+	items, _ := value.([]any)
+	return len(fields)+len(items) > 0 || strings.Contains(shown, "\n")
+}
+
+func asYAML(changed objectdiff.Change, value any) string {
+	switch text, isText := value.(string); {
+	case value == nil:
+		return ""
+	case changed.Secret:
+		return secret.Hidden
+	case isText && strings.Contains(strings.TrimSuffix(text, "\n"), "\n"):
+		return text
+	case isText:
+		return document.Scalar(text)
+	}
+	encoded, _ := yaml.Marshal(value)
+	return strings.TrimSuffix(string(encoded), "\n")
+}
+
+// ownersOf groups fields by their managers in two states of an object.
+func ownersOf(before, after map[string]any) []protocol.FieldOwners {
+	was, is := objectdiff.OwnersByLabel(before), objectdiff.OwnersByLabel(after)
+	labels := slices.AppendSeq(slices.Collect(maps.Keys(was)), maps.Keys(is))
+	slices.Sort(labels)
+	var groups []protocol.FieldOwners
+	for _, label := range slices.Compact(labels) {
+		at := slices.IndexFunc(groups, func(g protocol.FieldOwners) bool {
+			return slices.Equal(g.Before, was[label]) && slices.Equal(g.After, is[label])
+		})
+		if at < 0 {
+			at, groups = len(groups), append(groups, protocol.FieldOwners{Before: append([]string{}, was[label]...), After: append([]string{}, is[label]...)})
+		}
+		groups[at].Fields = append(groups[at].Fields, label)
+	}
+	stays := func(g protocol.FieldOwners) int {
+		if slices.Equal(g.Before, g.After) {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(groups, func(a, b protocol.FieldOwners) int { return cmp.Compare(stays(a), stays(b)) })
+	return groups
+}

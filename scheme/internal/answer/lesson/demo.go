@@ -1,0 +1,120 @@
+// Package lesson has the tools of the lessons and the Scheme view. Each runs real machinery on some
+// text and returns its steps, whose facts a quiz can ask about.
+package lesson
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
+)
+
+// Toolbox runs tools against one checker's catalog.
+type Toolbox struct{ *verdict.Checker }
+
+type steps = []protocol.Step
+
+var tools = map[string]func(Toolbox, string) (steps, error){
+	"discovery": Toolbox.discovery, "mapper": Toolbox.mapper, "resolve": Toolbox.resolve, "deferred": Toolbox.deferred, "crd": onObject(Toolbox.crd),
+	"identify": onObject(Toolbox.identify), "metadata": onObject(Toolbox.metadata), "unstructured": onObject(Toolbox.unstructured), "accessor": Toolbox.accessor,
+	"roles": needsRules(onObject(Toolbox.roles)), "encode": needsRules(onObject(Toolbox.encode)), "decode": needsRules(Toolbox.decode),
+	"merge": onApplies(explainMerge), "owners": onApplies(explainOwners), "admission": onApplies(explainAdmission),
+}
+
+// ErrNoRules is the answer of a tool that runs Kubernetes' own code before that is loaded.
+var ErrNoRules = errors.New("this needs the server's rules, which aren't loaded")
+
+func needsRules(tool func(Toolbox, string) (steps, error)) func(Toolbox, string) (steps, error) {
+	return func(b Toolbox, input string) (steps, error) {
+		if b.Rules == nil {
+			return nil, ErrNoRules
+		}
+		return tool(b, input)
+	}
+}
+
+func onObject(tool func(Toolbox, *manifest.Object) (steps, error)) func(Toolbox, string) (steps, error) {
+	return func(b Toolbox, input string) (steps, error) {
+		object, err := b.firstObject(input)
+		if err != nil {
+			return nil, err
+		}
+		done, err := tool(b, object)
+		if others := b.countObjects(input) - 1; others > 0 && len(done) > 0 {
+			done[0].Text = strings.TrimSpace(done[0].Text + " Only the first of " + spelling.Count(others+1, "object") + " is read.")
+		}
+		return done, err
+	}
+}
+
+// countObjects counts a document that can't be read as one.
+func (b Toolbox) countObjects(input string) (count int) {
+	for doc := range document.Split([]byte(input)) {
+		parsed := doc.Parse(b.MaxDocumentBytes)
+		if objects, _ := manifest.Read(parsed); parsed.Value != nil || len(parsed.Problems) > 0 {
+			count += max(len(objects), 1)
+		}
+	}
+	return count
+}
+
+func (b Toolbox) firstObject(input string) (*manifest.Object, error) {
+	text, _ := document.Decode([]byte(input))
+	for doc := range document.Split(text) {
+		parsed := doc.Parse(b.MaxDocumentBytes)
+		objects, problems := manifest.Read(parsed)
+		for _, problem := range doc.ProblemsInFile("", slices.Concat(parsed.Problems, problems)) {
+			if problem.Severity == diag.Error {
+				return nil, fmt.Errorf("line %d: %s", problem.Line, problem.Text())
+			}
+		}
+		if len(objects) > 0 && schemacheck.HoldsHugeQuantity(objects[0].Value) {
+			return nil, errors.New("it holds a number past Kindscope's limit for quantities")
+		} else if len(objects) > 0 {
+			return objects[0], nil
+		}
+	}
+	return nil, errors.New("there is no object here")
+}
+
+// Run applies a tool, and draws what it did. What is wrong with the input is the failure of a step, not an error.
+func (b Toolbox) Run(tool, input string) ([]protocol.Step, error) {
+	done, err := b.run(tool, input)
+	if len(done.steps) > 0 && !slices.ContainsFunc(done.steps, func(step protocol.Step) bool { return step.Diagram != nil }) {
+		done.steps[0].Diagram = new(done.diagram(tool))
+	}
+	return done.steps, err
+}
+
+func (b Toolbox) run(tool, input string) (run, error) {
+	apply := tools[tool]
+	if apply == nil {
+		return run{}, fmt.Errorf("there is no tool `%s`, only %s", tool, spelling.Names(slices.Sorted(maps.Keys(tools)), "and"))
+	}
+	done, err := apply(b, input)
+	if errors.Is(err, ErrNoRules) {
+		return run{}, err
+	} else if err != nil {
+		done = append(done, protocol.Step{Title: "It stops here", Failure: err.Error()})
+	}
+	return run{Toolbox: b, input: input, steps: done}, nil
+}
+
+func fact(name, value string) protocol.Fact { return protocol.Fact{Name: name, Value: value} }
+
+// groupFact spells the core group as the server does, since the lessons teach that no group is called "core".
+func groupFact(group string) protocol.Fact {
+	if group == "" {
+		return protocol.Fact{Name: "group", Value: `""`, Note: "The empty name of the core group."}
+	}
+	return fact("group", group)
+}

@@ -1,0 +1,58 @@
+package live
+
+import (
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+)
+
+// Object is one state of a live object. It never changes, so its address tells whether a verdict that read it still holds.
+type Object struct {
+	server.Object
+	// IsManifest says that no server wrote it.
+	IsManifest bool
+
+	// paramKind is a policy's, and paramNamespace a binding's.
+	paramKind      protocol.GVK
+	paramNamespace string
+	// origin is nil for what the input has applied.
+	origin *origin
+}
+
+type origin struct {
+	file            string
+	document        document.Document
+	index, maxBytes int
+}
+
+func newObject(ref server.Ref, body []byte, value map[string]any) *Object {
+	object := &Object{Object: server.Object{Ref: ref, Body: body, Fresh: true}}
+	if ref.Group != admissionGroup {
+		return object
+	}
+	if value == nil {
+		value = manifest.Decode(body)
+	}
+	object.paramKind = protocol.ParseGVK(text(value, "spec", "paramKind", "apiVersion"), text(value, "spec", "paramKind", "kind"))
+	object.paramNamespace = text(value, "spec", "paramRef", "namespace")
+	return object
+}
+
+func text(value map[string]any, path ...any) string {
+	found, _ := fieldpath.Path(path).Get(value)
+	text, _ := found.(string)
+	return text
+}
+
+// Related marks a path of the object in its file. It is empty for an object that the input has applied, or for nil.
+func (o *Object) Related(path fieldpath.Path, message string) []diag.Related {
+	if o == nil || o.origin == nil {
+		return nil
+	}
+	objects, _ := manifest.Read(o.origin.document.Parse(o.origin.maxBytes))
+	span := objects[o.origin.index].Related(path, message).Span
+	return []diag.Related{{File: o.origin.file, Span: o.origin.document.InFile(span), Message: message}}
+}

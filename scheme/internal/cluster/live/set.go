@@ -1,0 +1,130 @@
+// Package live holds the objects that a cluster has, and follows them as an input is applied in order.
+package live
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"unicode"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+)
+
+// Set is what was read of some files of live objects. It never changes.
+type Set struct {
+	protocol.ApplyOptions
+	// Verb is Create when there is only a Pod Security level to go by.
+	Verb server.Verb
+	// CRDs has the definitions among the objects.
+	CRDs *source.Source
+	// Problems are those that kept a document from being read, in their files' coordinates.
+	Problems []diag.Problem
+
+	// Unread names the kinds of which a snapshot couldn't read all that it needed.
+	Unread []string
+
+	objects []*Object
+	// missing are the namespaces of which a server has said that they don't exist.
+	missing map[string]bool
+	// gaps say why an object, or under a Ref without a name all of a kind, couldn't be read. The zero Ref stands for everything.
+	gaps map[server.Ref]string
+}
+
+// Read parses the files. It fails for one that can't be read at all.
+func Read(given protocol.Live, maxDocumentBytes int) (*Set, error) {
+	s := &Set{ApplyOptions: given.ApplyOptions, CRDs: &source.Source{Source: protocol.Source{Name: "the live objects"}}, missing: map[string]bool{}, gaps: map[server.Ref]string{}}
+	switch {
+	case given.ServerSide:
+		s.Verb = server.ServerSideApply
+	case given.Applies:
+		s.Verb = server.ClientSideApply
+	}
+	for _, file := range given.Files {
+		raw, err := file.Read()
+		if err != nil {
+			return nil, err
+		}
+		text, _ := document.Decode(raw)
+		for doc := range document.NewFile(text, maxDocumentBytes).Documents() {
+			s.add(file.Name, doc.Parse(maxDocumentBytes), maxDocumentBytes)
+		}
+	}
+	for ref := range s.gaps {
+		s.Unread = append(s.Unread, cmp.Or(ref.Kind, "all"))
+	}
+	slices.Sort(s.Unread)
+	s.Unread = slices.Compact(s.Unread)
+	return s, nil
+}
+
+func (s *Set) add(file string, parsed *document.Parsed, maxBytes int) {
+	objects, problems := manifest.Read(parsed)
+	if len(objects) == 0 {
+		for _, problem := range parsed.ProblemsInFile(file, append(problems, parsed.Problems...)) {
+			if problem.IsError() && problem.Code != diag.NotAManifest {
+				s.Problems = append(s.Problems, problem)
+			}
+		}
+	}
+	for i, read := range objects {
+		if read.GVK.Kind == "Status" && text(read.Value, "reason") == "NotFound" && text(read.Value, "details", "kind") == "namespaces" {
+			s.missing[text(read.Value, "details", "name")] = true
+		}
+		if read.GVK.Kind == "Status" && text(read.Value, "reason") == protocol.NotInSnapshot {
+			detail := func(key string) string { return text(read.Value, "details", key) }
+			s.gaps[server.RefOf(protocol.GVK{Group: detail("group"), Kind: detail("kind")}, detail("namespace"), detail("name"))] = cmp.Or(text(read.Value, "message"), "unavailable")
+		}
+		if read.Meta("name") == "" {
+			continue
+		}
+		object := newObject(server.RefOf(read.GVK, read.Meta("namespace"), read.Meta("name")), manifest.Encode(read.Value), read.Value)
+		object.IsManifest = !writtenByServer(read)
+		object.Fresh, object.origin = object.IsManifest, &origin{file, parsed.Document, i, maxBytes}
+		s.objects = append(s.objects, object)
+		if openapi.IsCRD(read.GVK) {
+			if crd, err := openapi.ParseCRD(object.Body); err == nil {
+				s.CRDs.CRDs = append(s.CRDs.CRDs, crd)
+			}
+		}
+	}
+}
+
+func writtenByServer(object *manifest.Object) bool {
+	return object.Meta("uid") != "" || object.Meta("resourceVersion") != "" ||
+		text(object.Value, "metadata", "annotations", protocol.LastApplied) != "" || text(object.Value, "metadata", "managedFields", 0, "manager") != ""
+}
+
+// DefaultNamespace is that of an object that names none. The set may be nil.
+func (s *Set) DefaultNamespace() string {
+	if s == nil {
+		return "default"
+	}
+	return cmp.Or(s.Namespace, "default")
+}
+
+// Applies reports whether verdicts are those of `kubectl apply`. The set may be nil.
+func (s *Set) Applies() bool { return s != nil && s.Verb != server.Create }
+
+// CheckOptions refuses what kubectl or the server would.
+func CheckOptions(options protocol.ApplyOptions) error {
+	const longestManager = 128
+	if len(options.FieldManager) > longestManager {
+		return fmt.Errorf("a field manager's name has at most %d bytes", longestManager)
+	}
+	for _, character := range options.FieldManager {
+		if !unicode.IsPrint(character) {
+			return fmt.Errorf("a field manager's name can't hold %U", character)
+		}
+	}
+	if level := options.PodSecurity; level != "" && !regexp.MustCompile(`^(privileged|baseline|restricted)(:(latest|v1\.(0|[1-9]\d*)))?$`).MatchString(level) {
+		return fmt.Errorf("%q is no Pod Security level: those are privileged, baseline and restricted, as in `restricted` or `baseline:v1.30`", level)
+	}
+	return nil
+}

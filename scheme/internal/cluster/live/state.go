@@ -1,0 +1,99 @@
+package live
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+)
+
+// State is the cluster part of the way through an apply.
+type State struct {
+	set *Set
+	// byKind is keyed by a Ref without a name. Each list is in the order of names.
+	byKind map[server.Ref][]*Object
+	// inhabited are the namespaces that some object is in, and that therefore exist.
+	inhabited map[string]bool
+	// Defines has the input's own Namespaces, and under a Ref without a name its CRDs' kinds.
+	Defines map[server.Ref]Definition
+}
+
+// Definition is the place where the input defines a namespace or a kind.
+type Definition struct {
+	diag.Related
+	// Passed is set once the apply has come that far.
+	Passed bool
+}
+
+// In returns the set with each object in the namespace that a cluster has it in.
+// A manifest may lack one, or have one that its kind ignores.
+func (s *Set) In(served *catalog.Catalog) *Set {
+	clusterScoped := map[server.Ref]bool{}
+	for _, entry := range served.Kinds() {
+		clusterScoped[server.RefOf(entry.GVK, "", "")] = !entry.Namespaced
+	}
+	placed := *s
+	placed.objects = nil
+	for _, object := range s.objects {
+		moved := *object
+		if isClusterScoped, known := clusterScoped[server.Ref{Group: moved.Group, Kind: moved.Kind}]; isClusterScoped {
+			moved.Namespace = ""
+		} else if known {
+			moved.Namespace = cmp.Or(moved.Namespace, s.DefaultNamespace())
+		}
+		placed.objects = append(placed.objects, &moved)
+	}
+	return &placed
+}
+
+// Begin returns the cluster before anything is applied. Of two objects with one name, the later counts.
+func (s *Set) Begin() *State {
+	state := &State{
+		set: s, byKind: map[server.Ref][]*Object{}, Defines: map[server.Ref]Definition{},
+		inhabited: map[string]bool{"default": true, "kube-system": true, "kube-public": true, "kube-node-lease": true},
+	}
+	for _, object := range s.objects {
+		state.Put(object)
+	}
+	return state
+}
+
+func kindOf(ref server.Ref) server.Ref {
+	ref.Name = ""
+	return ref
+}
+
+func byName(object *Object, name string) int { return cmp.Compare(object.Name, name) }
+
+// Put adds an object, or replaces the one of its name.
+func (s *State) Put(object *Object) {
+	siblings := s.byKind[kindOf(object.Ref)]
+	if at, found := slices.BinarySearchFunc(siblings, object.Name, byName); found {
+		siblings[at] = object
+	} else {
+		s.byKind[kindOf(object.Ref)] = slices.Insert(siblings, at, object)
+	}
+	s.inhabited[object.Namespace] = true
+}
+
+func (s *State) get(ref server.Ref) *Object {
+	siblings := s.byKind[kindOf(ref)]
+	if at, found := slices.BinarySearchFunc(siblings, ref.Name, byName); found {
+		return siblings[at]
+	}
+	return nil
+}
+
+// elsewhere finds an object of this kind and name in another namespace.
+func (s *State) elsewhere(ref server.Ref) *Object {
+	for _, namespace := range slices.Sorted(maps.Keys(s.inhabited)) {
+		ref.Namespace = namespace
+		if found := s.get(ref); found != nil {
+			return found
+		}
+	}
+	return nil
+}

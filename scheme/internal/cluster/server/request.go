@@ -1,0 +1,104 @@
+package server
+
+import (
+	"time"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
+)
+
+// Verb is the kubectl command that a request stands for.
+type Verb string
+
+// The verbs. An apply without an old object creates.
+const (
+	Create          Verb = ""
+	ClientSideApply Verb = "apply"
+	ServerSideApply Verb = "apply --server-side"
+)
+
+// DefaultManager is the field manager that kubectl names for a verb.
+func (v Verb) DefaultManager() string {
+	switch v {
+	case ClientSideApply:
+		return "kubectl-client-side-apply"
+	case ServerSideApply:
+		return "kubectl"
+	}
+	return "kubectl-create"
+}
+
+// Request is all that a response depends on, as plain data.
+type Request struct {
+	// Target is the release and the feature gates to answer as.
+	Target   gate.Target
+	Verb     Verb
+	Resource protocol.Resource
+	// Namespace is that of the URL.
+	Namespace string
+	Object    []byte
+	// Old is the live object of the same name, in any version of the kind.
+	Old []byte
+	// OldIsManifest says that no server wrote Old, which is then taken as applied earlier with the same verb.
+	OldIsManifest bool
+	// Context is nil when nothing is known of the cluster, and then no admission plugin reads it.
+	Context *Context
+	// Manager is the field manager, and Force lets it take fields from others.
+	Manager string
+	Force   bool
+	// User is an administrator unless set.
+	User *User
+	// Now and NameSuffix stand in for what a server takes from its clock and from chance.
+	Now        time.Time
+	NameSuffix string
+	// DeprecatedBy, when set, asks for the warning that a server of that minor gives of the kind's version.
+	DeprecatedBy int
+	// Store asks for Response.Stored.
+	Store bool
+	// Trace asks for Response.Steps.
+	Trace bool
+}
+
+// User is who sends a request.
+type User struct {
+	Name   string
+	Groups []string
+}
+
+// Context is the part of a cluster that admission reads.
+type Context struct {
+	Objects []Object
+	// NoNamespace says that the request's namespace doesn't exist. Otherwise one that Objects lacks has no labels.
+	NoNamespace bool
+	// Resources are those that policies take parameters from, and the other versions of the request's.
+	Resources []protocol.Resource
+	// PodSecurity, such as "baseline" or "restricted:v1.30", is enforced whatever the namespace's labels say.
+	PodSecurity string
+}
+
+// Ref names an object.
+type Ref struct {
+	Group, Kind, Namespace, Name string
+}
+
+// RefOf names an object by the group that stores it, since some kinds are or were served by two.
+func RefOf(kind protocol.GVK, namespace, name string) Ref {
+	group := kind.Group
+	switch {
+	case group == "events.k8s.io":
+		group = ""
+	case group == "extensions" && (kind.Kind == "Ingress" || kind.Kind == "NetworkPolicy"):
+		group = "networking.k8s.io"
+	case group == "extensions" && kind.Kind != "PodSecurityPolicy":
+		group = "apps"
+	}
+	return Ref{Group: group, Kind: kind.Kind, Namespace: namespace, Name: name}
+}
+
+// Object is a live object.
+type Object struct {
+	Ref
+	Body []byte
+	// Fresh says that no controller has seen it: it is a plain manifest, or has just been applied.
+	Fresh bool
+}

@@ -1,0 +1,56 @@
+package analyzer
+
+import (
+	"bytes"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
+)
+
+var nulls = &Analyzer{
+	Name: "nulls", Doc: "warns of each null that isn't stored as one", Needs: Entry,
+	Run: func(p *Pass) {
+		// To an apply, a null says that the field should go.
+		if p.View != nil || p.Body != nil && !bytes.Contains(p.Body, []byte("null")) || !fieldpath.Holds(p.Object.Value, func(scalar any) bool { return scalar == nil }) {
+			return
+		}
+		// A kind without a readable schema gets no warning.
+		schema, _ := p.Catalog.Schema(p.Entry)
+		fieldpath.Walk(p.Object.Value, func(path fieldpath.Path, value any) bool {
+			if value != nil || path.Key() == "creationTimestamp" {
+				return !p.Full(diag.Warning)
+			}
+			message := ""
+			if own := schema.Root.At(path); own != nil && (!schema.Custom || path.Within(metadataPath)) {
+				message = typedNull(own, schema.Root.At(path.Parent()).Field(path.Key()) == own)
+			} else if own != nil && !own.Nullable && !schema.Lossy && !path.Within(statusPath) {
+				message = customNull(own, path)
+			}
+			if message != "" {
+				p.Report(p.Object.Problem(diag.DroppedNull, path, message))
+			}
+			return true
+		})
+	},
+}
+
+// typedNull tells what a Go type makes of a null. In a struct's field it is as good as no field.
+func typedNull(schema *openapi.Schema, isField bool) string {
+	if schema.Type != "string" || isField {
+		return ""
+	}
+	return "this is null, and is stored as the empty string; write `\"\"` if that is meant, or quote the word"
+}
+
+// customNull tells what becomes of a null that a CRD doesn't allow. An item of a list without a default is refused.
+func customNull(schema *openapi.Schema, path fieldpath.Path) string {
+	if value := schemacheck.Default(schema, false); value != nil {
+		return "this is null, which the CRD doesn't allow here, so the server stores the default in its place: " + fieldpath.Show(value)
+	}
+	if _, isItem := path[len(path)-1].(int); isItem {
+		return ""
+	}
+	return "this is null, which the CRD doesn't allow here, so the server drops the field"
+}

@@ -1,0 +1,89 @@
+package analyzer
+
+import (
+	"fmt"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/emulation"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
+)
+
+// Pass is all that an analyzer may read about one object, and where it reports.
+type Pass struct {
+	Catalog *catalog.Catalog
+	Object  *manifest.Object
+	Has     Needs
+	Entry   *catalog.Entry
+	// Body is the request's JSON.
+	Body []byte
+	// Schema checks the object against its schema, the first time that it is called.
+	Schema   func() schemacheck.Result
+	Exchange *exchange.Exchange
+	// Convert is the fix that takes the object to another version of its kind, or nil.
+	Convert func(to *catalog.Entry) *diag.Fix
+	// View is what the object read of the cluster. It is nil unless the object is applied.
+	View *live.View
+	// Foreign is the release of the rules when that isn't the cluster's, whose own schema then decides which fields exist.
+	Foreign string
+	// Excused is that of catalog.Absence, once the pass has run.
+	Excused diag.Severity
+
+	matches  []emulation.Match
+	problems []diag.Problem
+	counts   map[diag.Severity]int
+}
+
+// maxProblems is how many problems of one severity an object reports.
+const maxProblems = 200
+
+// Run runs every analyzer whose needs the pass meets, and returns their problems.
+func (p *Pass) Run() []diag.Problem {
+	p.problems = append([]diag.Problem{}, p.Object.Problems...)
+	for _, analyzer := range All {
+		if analyzer.Needs <= p.Has {
+			analyzer.Run(p)
+		}
+	}
+	return merge(p.problems)
+}
+
+// Report adds a problem, unless there are too many.
+func (p *Pass) Report(problem diag.Problem) {
+	if p.Full(problem.Severity) {
+		return
+	}
+	if p.counts == nil {
+		p.counts = map[diag.Severity]int{}
+	}
+	p.counts[problem.Severity]++
+	if p.problems = append(p.problems, problem); p.Full(problem.Severity) {
+		p.problems = append(p.problems, p.Object.Problem(diag.TooManyProblems, nil, fmt.Sprintf("at most %d %ss of one object are shown", maxProblems, problem.Severity)))
+	}
+}
+
+// Full reports whether more problems of a severity would be wasted.
+func (p *Pass) Full(severity diag.Severity) bool { return p.counts[severity] >= maxProblems }
+
+// fromServer starts a problem that the server states, in the given words of its own.
+func (p *Pass) fromServer(code diag.Code, path fieldpath.Path, message, original string) diag.Problem {
+	problem := p.Object.Problem(code, path, message)
+	problem.By, problem.Original = diag.ByServer, original
+	return problem
+}
+
+// kubectlValidates reports whether kubectl checks the object against OpenAPI itself.
+func (p *Pass) kubectlValidates() bool {
+	const firstWithStrictDecoding = 25
+	return p.Object.InList || release.Number(p.Catalog.Release.Name) < firstWithStrictDecoding
+}
+
+var (
+	metadataPath = fieldpath.Path{"metadata"}
+	statusPath   = fieldpath.Path{"status"}
+)

@@ -1,0 +1,43 @@
+package analyzer
+
+import (
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
+)
+
+var schemaAlone = &Analyzer{
+	Name: "schemaalone", Doc: "reports what the schema finds, when the rules didn't run", Needs: Request,
+	Run: func(p *Pass) {
+		if p.Exchange != nil || len(p.Body) > MaxBody {
+			return
+		}
+		schema := p.Schema()
+		if schema.Err != nil {
+			p.Report(p.Object.Problem(diag.NotChecked, fieldpath.Path{"kind"}, "not checked: "+schema.Err.Error()))
+			return
+		}
+		dropsStatus := slices.ContainsFunc(p.Entry.Subresources, func(s protocol.Subresource) bool { return s.Name == "status" })
+		// A Go type's schema only describes it: the server may take a missing field for its zero value, and drops status unread.
+		for _, found := range schema.Problems {
+			switch {
+			case isMisplaced(found, schema.Problems):
+				continue
+			case dropsStatus && found.At.Within(statusPath) && !found.Undecodable() && found.Code != diag.Limit:
+				found.Severity = diag.Warning
+			case found.Code == diag.Required && (found.GoTyped || schema.Lossy || p.Undecided() != ""):
+				found.Severity = diag.Warning
+				found.Message += "; the server refuses that unless it has a default or allows an empty value"
+			}
+			p.Report(found.Problem)
+		}
+	},
+}
+
+// isMisplaced reports whether a field is missing only because it was misspelled or stands elsewhere.
+func isMisplaced(found schemacheck.Problem, all []schemacheck.Problem) bool {
+	return found.Code == diag.Required && slices.ContainsFunc(all, func(other schemacheck.Problem) bool { return slices.Equal(other.Target, found.At) })
+}

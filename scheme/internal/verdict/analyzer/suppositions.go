@@ -1,0 +1,27 @@
+package analyzer
+
+import (
+	"fmt"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+)
+
+var suppositions = &Analyzer{
+	Name: "suppositions", Doc: "says what an apply's verdict takes for granted, and when its live twin is going away", Needs: Response,
+	Run: func(p *Pass) {
+		name := metadataPath.Child("name")
+		p.each(server.Supposed, func(notice server.Cause) { p.Report(p.Object.Problem(diag.Supposed, name, notice.Detail)) })
+		p.each(server.Deleting, func(notice server.Cause) {
+			problem := p.fromServer(diag.BeingDeleted, name, "the live object is being deleted, and this change goes with it", notice.Text)
+			problem.By, problem.Related = diag.ByKubectl, p.View.Old.Related(metadataPath.Child("deletionTimestamp"), "deletion was asked for")
+			p.Report(problem)
+		})
+		if p.View != nil && p.View.Namesake != nil {
+			problem := p.Object.Problem(diag.Supposed, name, fmt.Sprintf(
+				"this names no namespace, so it is a new object in `%s`; the live one of this name is in `%s`", p.View.Namespace, p.View.Namesake.Namespace))
+			problem.Related = p.View.Namesake.Related(name, "the live object")
+			p.Report(problem)
+		}
+	},
+}

@@ -1,0 +1,71 @@
+package analyzer
+
+import (
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+)
+
+var transitions = &Analyzer{
+	Name: "transitions", Doc: "reports each change that an existing object can't take, with the old value", Needs: Response,
+	Run: func(p *Pass) {
+		p.each(server.Transition, func(cause server.Cause) {
+			merged := p.mergedPath(cause)
+			path := p.Exchange.FromMerged(merged)
+			// A value that mending took out would show as one that the user removed.
+			if p.Exchange.Touched(path) {
+				return
+			}
+			old := p.liveTwinOf(merged, p.Exchange.MergedValue())
+			if cause.OldPath != nil {
+				old = p.liveAt(cause.OldPath)
+			}
+			// The lines after the first are a diff of Go structs.
+			detail, _, _ := strings.Cut(plainDetail(cause), "\n")
+			problem := p.about(diag.ImmutableField, cause, "")
+			_, written := path.Get(p.Exchange.Value)
+			problem.Message = describeChange(old, written) + ": " + fieldpath.Shorten(strings.TrimSpace(detail), 300) + ". " + adviseOnChange(p, old, written)
+			if problem.Related = old.related; written && len(path) == len(merged) {
+				problem.Offer(old.restore(p.Object, p.Exchange.Original(path)))
+			}
+			p.Report(problem)
+		})
+	},
+}
+
+// describeChange speaks of this change alone, since a rule may allow others, as when a claim can only grow.
+func describeChange(old liveValue, written bool) string {
+	switch {
+	case old.value == nil && written:
+		return "can't be added to the live object"
+	case old.value == nil:
+		return "can't be changed in this way"
+	case old.secret:
+		return "can't be changed from its live value"
+	case !written:
+		return "isn't in the manifest, so the apply would change it from " + old.String()
+	}
+	return "can't be changed from " + old.String() + " to this value"
+}
+
+// recreating is how to get a change through, for the kinds where a plain delete does harm or isn't the custom.
+var recreating = map[string]string{
+	"StatefulSet":              "delete the StatefulSet with `--cascade=orphan`, which keeps its Pods, and apply again",
+	"PersistentVolumeClaim":    "copy the data to a new claim, since deleting this one may delete its volume",
+	"PersistentVolume":         "recreate the PersistentVolume, once its reclaim policy is `Retain`",
+	"CustomResourceDefinition": "recreate the CRD, which deletes every object of its kind",
+	"Job":                      "give the Job a new name, or recreate it (`kubectl replace --force`)",
+}
+
+func adviseOnChange(p *Pass, old liveValue, written bool) string {
+	keep := "Restore the live value"
+	if old.value == nil && written {
+		keep = "Drop the field"
+	}
+	if how, special := recreating[p.Entry.Kind]; special && p.Entry.CRD == nil {
+		return keep + ", or " + how
+	}
+	return keep + ", or recreate the " + p.Entry.Kind + " (`kubectl replace --force`)"
+}

@@ -1,0 +1,68 @@
+package exchange
+
+import (
+	"slices"
+
+	"k8s.io/apimachinery/pkg/runtime"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
+)
+
+// Mending is an object with its undecodable parts corrected or taken out.
+type Mending struct {
+	Value map[string]any
+	// moved are problems whose field now stands at its Target; removed are paths that are gone.
+	moved   []schemacheck.Problem
+	removed []fieldpath.Path
+	// lossy is set when a real field's value is gone, on which other fields may depend.
+	lossy bool
+}
+
+func mend(value map[string]any, problems []schemacheck.Problem) Mending {
+	m := Mending{Value: runtime.DeepCopyJSON(value)}
+	for _, problem := range problems {
+		if problem.Meant != nil {
+			problem.At.Set(m.Value, problem.Meant)
+			continue
+		}
+		if misplaced, found := problem.At.Get(m.Value); found && problem.Target != nil {
+			if _, hasParent := problem.Target.Parent().Get(m.Value); hasParent {
+				problem.Target.Set(m.Value, misplaced)
+				m.moved = append(m.moved, problem)
+			} else {
+				m.removed, m.lossy = append(m.removed, problem.Target.Parent()), true
+			}
+		}
+		problem.At.Delete(m.Value)
+		m.removed, m.lossy = append(m.removed, problem.At), m.lossy || problem.Code == diag.WrongType
+	}
+	return m
+}
+
+// Touched reports whether mending took out a path, or one of its fields.
+func (m Mending) Touched(path fieldpath.Path) bool {
+	return slices.ContainsFunc(m.removed, func(removed fieldpath.Path) bool {
+		return path.Within(removed) || len(removed) > 1 && slices.Equal(path, removed.Parent())
+	})
+}
+
+// MayExplain reports whether a cause at a path may be the work of mending. Once a value is gone,
+// so may any cause that relates one field to another, wherever it stands.
+func (m Mending) MayExplain(cause server.Cause, path fieldpath.Path) bool {
+	relates := cause.Type == field.ErrorTypeNotFound || cause.Type == field.ErrorTypeForbidden || cause.Type == field.ErrorTypeInvalid && cause.Value == nil
+	return m.Touched(path) || m.lossy && relates
+}
+
+// Original is where a path of the mended object stands in the user's.
+func (m Mending) Original(path fieldpath.Path) fieldpath.Path {
+	for _, problem := range m.moved {
+		if path.Within(problem.Target) {
+			return problem.At.Child(path[len(problem.Target):]...)
+		}
+	}
+	return path
+}

@@ -1,0 +1,37 @@
+package exchange
+
+import (
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
+)
+
+// MergedValue is the object that the server's fields refer to: the user's, unless a merge or admission has had a hand in it.
+func (x *Exchange) MergedValue() map[string]any {
+	if x.Merged == nil {
+		return x.Value
+	}
+	if x.merged == nil {
+		x.merged = manifest.Decode(x.Merged)
+	}
+	return x.merged
+}
+
+// LocateMerged is Mending.Locate in MergedValue.
+func (x *Exchange) LocateMerged(field string, offending any) fieldpath.Path {
+	return Mending{Value: x.MergedValue()}.Locate(field, offending)
+}
+
+// Locate is Mending.Locate, allowing for the items that a merge has added to a list or moved in it.
+func (x *Exchange) Locate(field string, offending any) fieldpath.Path {
+	return x.FromMerged(x.LocateMerged(field, offending))
+}
+
+// FromMerged follows a path of MergedValue in the user's object, as far as its lists go.
+func (x *Exchange) FromMerged(path fieldpath.Path) fieldpath.Path {
+	if x.Merged == nil {
+		return path
+	}
+	own, _ := objectdiff.Correspond(path, x.MergedValue(), x.Value)
+	return own
+}

@@ -1,0 +1,91 @@
+package placeholder
+
+import (
+	"encoding/base64"
+	"fmt"
+	"strings"
+
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+)
+
+// numbers are a usual one, then one at each end, so that a comparison with a known number goes both ways.
+var numbers = []int64{1, 1 << 30, 0}
+
+// rounds is how many sets of made-up values it takes to try every choice of each value.
+func (u *Unknowns) rounds(schema *openapi.Schema) int {
+	const most = 12
+	rounds := len(numbers)
+	for _, path := range u.paths {
+		if node := schema.At(path); node != nil {
+			rounds = max(rounds, len(node.Enum))
+		}
+	}
+	return min(rounds, most)
+}
+
+// replaced copies the object with a value for each unknown one.
+func (u *Unknowns) replaced(with func(path fieldpath.Path, text string) any) *manifest.Object {
+	value := manifest.Decode(manifest.Encode(u.value))
+	for _, path := range u.paths {
+		written, _ := path.Get(value)
+		if text, _ := written.(string); IsUnknown(text) {
+			path.Set(value, with(path, text))
+		}
+	}
+	return u.object.With(value)
+}
+
+func (u *Unknowns) madeUp(schema *openapi.Schema, round int) *manifest.Object {
+	return u.replaced(func(path fieldpath.Path, text string) any { return makeUp(schema.At(path), text, round) })
+}
+
+// equalTo gives a value to each unknown one that could have it.
+func (u *Unknowns) equalTo(schema *openapi.Schema, value any) *manifest.Object {
+	return u.replaced(func(path fieldpath.Path, text string) any {
+		other := makeUp(schema.At(path), text, 0)
+		if fieldpath.TypeName(other) == fieldpath.TypeName(value) && Matches(text, fmt.Sprint(value)) {
+			return value
+		}
+		return other
+	})
+}
+
+// Matches reports whether a string that may be unknown could turn out to be another.
+func Matches(text, other string) bool {
+	switch {
+	case isEncrypted(text) || IsUnknown(other):
+		return true
+	case !hasToken(text):
+		return text == other
+	}
+	known := token().Split(text, -1)
+	return strings.HasPrefix(other, known[0]) && strings.HasSuffix(other, known[len(known)-1])
+}
+
+// makeUp gives a value of the schema's type. In one round a variable has the same value everywhere.
+func makeUp(schema *openapi.Schema, text string, round int) any {
+	word := token().ReplaceAllString(text, fmt.Sprint("${0}", round))
+	if isEncrypted(text) {
+		word = fmt.Sprint("encrypted", round)
+	}
+	switch number := numbers[round%len(numbers)]; {
+	case schema == nil:
+	case len(schema.Enum) > 0:
+		return schema.Enum[round%len(schema.Enum)]
+	case schema.Type == "integer", schema.Type == "number", schema.IntOrString, schema.Format == openapi.FormatQuantity:
+		return number
+	case schema.Type == "boolean":
+		return round%2 == 0
+	case schema.Type == "object":
+		return map[string]any{}
+	case schema.Type == "array":
+		return []any{}
+	case schema.Format == "byte":
+		return base64.StdEncoding.EncodeToString([]byte(word))
+	case schema.Format == "date-time":
+		return fmt.Sprintf("%d-01-01T00:00:00Z", 2001+round)
+	}
+	return word
+}

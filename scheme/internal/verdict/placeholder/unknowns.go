@@ -1,0 +1,139 @@
+package placeholder
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
+)
+
+// Unknowns are the places in an object whose values aren't known.
+type Unknowns struct {
+	object *manifest.Object
+	// value is the object without its SOPS block.
+	value     map[string]any
+	paths     []fieldpath.Path
+	encrypted bool
+}
+
+// Find returns nil for an object that is all there.
+func Find(object *manifest.Object) *Unknowns {
+	encrypted := willBeDecrypted(object)
+	if !encrypted && !object.Document.IsSubstituted() {
+		return nil
+	}
+	u := &Unknowns{object: object, value: maps.Clone(object.Value), encrypted: encrypted}
+	if encrypted {
+		delete(u.value, sopsKey)
+	}
+	fieldpath.Walk(u.value, func(path fieldpath.Path, value any) bool {
+		text, _ := value.(string)
+		unknown := hasToken(text) || encrypted && isEncrypted(text) || hasToken(path.Key())
+		if unknown {
+			u.paths = append(u.paths, path)
+		}
+		return !unknown
+	})
+	if len(u.paths) == 0 && !encrypted {
+		return nil
+	}
+	return u
+}
+
+// HideKind reports whether not even the kind is known.
+func (u *Unknowns) HideKind() bool {
+	return IsUnknown(u.object.GVK.Kind) || IsUnknown(u.object.GVK.APIVersion())
+}
+
+// Note says what wasn't checked.
+func (u *Unknowns) Note() diag.Problem {
+	if len(u.paths) == 0 {
+		return u.object.KeyProblem(diag.UnknownValue, fieldpath.Path{sopsKey}, "checked as it is after SOPS has decrypted it; kubectl refuses it as it stands")
+	}
+	const few = 4
+	var names []string
+	for _, path := range u.paths[:min(len(u.paths), few)] {
+		names = append(names, "`"+path.String()+"`")
+	}
+	if len(u.paths) > few {
+		names[few-1] = fmt.Sprintf("%d more", len(u.paths)-few+1)
+	}
+	why := "holds a placeholder"
+	if u.encrypted {
+		why = "is encrypted with SOPS, and must be decrypted before kubectl sees it"
+	}
+	note := u.object.Problem(diag.UnknownValue, u.paths[0], fmt.Sprintf("the object %s; not checked: whatever depends on %s", why, spelling.Join(names, "and")))
+	note.Path = ""
+	return note
+}
+
+// Check runs the checks on an object with made-up values, and returns its problems.
+type Check func(*manifest.Object) []diag.Problem
+
+// Certain returns the problems that hold whatever the unknown values are: those that are about none of them, and
+// that stay word for word when the values change. Schema, which may be nil, gives made-up values their types.
+func (u *Unknowns) Certain(schema *openapi.Schema, check Check) []diag.Problem {
+	problems := slices.DeleteFunc(check(u.madeUp(schema, 0)), u.isAbout(schema))
+	keepThoseOf := func(object *manifest.Object) {
+		again := check(object)
+		problems = slices.DeleteFunc(problems, func(p diag.Problem) bool {
+			return !slices.ContainsFunc(again, func(q diag.Problem) bool { return p.Code == q.Code && p.Path == q.Path && p.Message == q.Message })
+		})
+	}
+	for round := 1; round < u.rounds(schema) && len(problems) > 0; round++ {
+		keepThoseOf(u.madeUp(schema, round))
+	}
+	// A mount's name, for one, is found only if an unknown volume has that very name.
+	for _, value := range u.blamedValues(problems) {
+		keepThoseOf(u.equalTo(schema, value))
+	}
+	return problems
+}
+
+// isAbout tests whether a problem is at or under an unknown value, or where a CEL rule reads one.
+func (u *Unknowns) isAbout(schema *openapi.Schema) func(diag.Problem) bool {
+	unknown, ruled := map[string]bool{}, map[string]bool{}
+	for _, path := range u.paths {
+		unknown[path.String()] = true
+		for depth := range path {
+			if node := schema.At(path[:depth]); node != nil {
+				for _, rule := range node.Rules {
+					ruled[path[:depth].String()] = ruled[path[:depth].String()] || strings.Contains(rule.Rule, path.Key()) || node.Field(path.Key()) == nil && depth == len(path)-1
+				}
+			}
+		}
+	}
+	return func(p diag.Problem) bool {
+		for end := range len(p.Path) + 1 {
+			if (end == len(p.Path) || p.Path[end] == '.' || p.Path[end] == '[') && unknown[p.Path[:end]] {
+				return true
+			}
+		}
+		// A warning that names no field, such as that of a TLS Secret's key pair, may be about any.
+		return ruled[p.Path] && p.By == diag.ByServer || p.Code == diag.ServerWarning && p.Path == ""
+	}
+}
+
+// blamedValues are the first few scalars that problems point at.
+func (u *Unknowns) blamedValues(problems []diag.Problem) (values []any) {
+	const most = 8
+	if len(problems) == 0 {
+		return nil
+	}
+	fieldpath.Walk(u.value, func(path fieldpath.Path, value any) bool {
+		switch value.(type) {
+		case string, int64:
+			if spelled := path.String(); !slices.Contains(values, value) && slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.Path == spelled }) {
+				values = append(values, value)
+			}
+		}
+		return len(values) < most
+	})
+	return values
+}

@@ -1,0 +1,108 @@
+// Package reference relates the objects of one input by their selectors and names, and finds what points at nothing.
+// It works on a few facts of each object, so that the objects themselves needn't be kept.
+package reference
+
+import (
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+)
+
+// Kind is a kind in any version.
+type Kind struct{ Group, Name string }
+
+var (
+	configMap      = Kind{"", "ConfigMap"}
+	secret         = Kind{"", "Secret"}
+	service        = Kind{"", "Service"}
+	serviceAccount = Kind{"", "ServiceAccount"}
+	claim          = Kind{"", "PersistentVolumeClaim"}
+	role           = Kind{rbacGroup, "Role"}
+	clusterRole    = Kind{rbacGroup, "ClusterRole"}
+)
+
+const rbacGroup = "rbac.authorization.k8s.io"
+
+// Facts are what an object offers to others, and what it asks of them.
+type Facts struct {
+	Kind            Kind
+	Namespace, Name string
+
+	labels map[string]string
+	// podLabels is nil unless the object makes Pods.
+	podLabels map[string]string
+	// ports has the names and numbers of a Service's ports, or of a workload's containers'.
+	ports []string
+	keys  []string
+
+	uses      []use
+	selection *selection
+	// probedPorts are the port names that a container's probes and hooks give, but not its ports.
+	probedPorts []located
+	rules       []rule
+}
+
+// use names another object, and perhaps a key or port of it.
+type use struct {
+	kind Kind
+	name located
+	// namespace is empty for the user's own.
+	namespace string
+	key, port located
+	optional  bool
+	// local is set for what nearly always stands beside its user.
+	local bool
+	verb  string
+}
+
+// selection picks workloads by their Pods' labels.
+type selection struct {
+	path      fieldpath.Path
+	equal     map[string]string
+	selector  labels.Selector
+	portNames []located
+}
+
+// rule is an RBAC rule.
+type rule struct {
+	groups    []string
+	resources []located
+}
+
+// located is a scalar as text, and where it stands in its object.
+type located struct {
+	text string
+	path fieldpath.Path
+}
+
+// Read gathers an object's facts. What has the wrong type is passed over: the verdict reports it.
+func Read(object *manifest.Object) *Facts {
+	root := node{value: object.Value}
+	f := &Facts{
+		Kind: Kind{object.GVK.Group, object.GVK.Kind}, Namespace: object.Meta("namespace"), Name: object.Meta("name"),
+		labels: root.at("metadata", "labels").strings(),
+	}
+	if f.Kind == configMap || f.Kind == secret {
+		for _, field := range []string{"data", "stringData", "binaryData"} {
+			f.keys = slices.AppendSeq(f.keys, maps.Keys(root.at(field).fields()))
+		}
+		slices.Sort(f.keys)
+	}
+	f.readWorkload(root)
+	f.readNetwork(root.at("spec"))
+	f.readAccess(root)
+	if target := root.at("spec", "scaleTargetRef"); target.value != nil {
+		f.useTarget(target)
+	}
+	return f
+}
+
+func (f *Facts) use(next use) {
+	if next.name.text != "" {
+		f.uses = append(f.uses, next)
+	}
+}

@@ -1,0 +1,126 @@
+package reference
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"k8s.io/apimachinery/pkg/labels"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
+)
+
+// workloads indexes the objects that make Pods.
+type workloads struct {
+	all     []int
+	byLabel map[[2]string][]int
+	// withUnknownLabel are missed by byLabel.
+	withUnknownLabel []int
+}
+
+func indexWorkloads(objects []*Facts) workloads {
+	w := workloads{byLabel: map[[2]string][]int{}}
+	for i, object := range objects {
+		if object.podLabels == nil {
+			continue
+		}
+		w.all = append(w.all, i)
+		for key, value := range object.podLabels {
+			w.byLabel[[2]string{key, value}] = append(w.byLabel[[2]string{key, value}], i)
+		}
+		if slices.ContainsFunc(slices.Collect(maps.Values(object.podLabels)), placeholder.IsUnknown) {
+			w.withUnknownLabel = append(w.withUnknownLabel, i)
+		}
+	}
+	return w
+}
+
+// addedByControllers are labels that Pods have, though their templates don't.
+var addedByControllers = []string{
+	"statefulset.kubernetes.io/pod-name", "apps.kubernetes.io/pod-index", "controller-revision-hash", "pod-template-hash",
+	"job-name", "batch.kubernetes.io/job-name", "batch.kubernetes.io/job-completion-index",
+}
+
+// candidates narrows the search to the workloads with a selection's rarest label.
+func (w workloads) candidates(s *selection) []int {
+	fewest := w.all
+	for key, value := range s.equal {
+		if some := w.byLabel[[2]string{key, value}]; len(some)+len(w.withUnknownLabel) < len(fewest) && !placeholder.IsUnknown(value) && !slices.Contains(addedByControllers, key) {
+			fewest = slices.Compact(slices.Sorted(slices.Values(slices.Concat(some, w.withUnknownLabel))))
+		}
+	}
+	return fewest
+}
+
+// misses lists the keys of a selection that some Pod labels don't have with its value.
+func (s *selection) misses(podLabels map[string]string) (keys []string) {
+	for key, wanted := range s.equal {
+		if value, has := podLabels[key]; has && !placeholder.Matches(value, wanted) || !has && !slices.Contains(addedByControllers, key) {
+			keys = append(keys, key)
+		}
+	}
+	return keys
+}
+
+func (r *resolver) followSelection(from int) {
+	object := r.objects[from]
+	s := object.selection
+	if s == nil {
+		return
+	}
+	var ports []string
+	selected := -1
+	for _, index := range r.candidates(s) {
+		if workload := r.objects[index]; mayShare(workload.Namespace, object.Namespace) && s.misses(workload.podLabels) == nil && s.selector.Matches(labels.Set(workload.podLabels)) {
+			r.Found, ports, selected = append(r.Found, Link{from, index, "selects"}), append(ports, workload.ports...), index
+		}
+	}
+	if selected < 0 {
+		r.reportNothingSelected(from)
+		return
+	}
+	for _, port := range s.portNames {
+		if !mayHave(ports, port.text) {
+			problem := r.report(from, port.path, diag.MissingPort, fmt.Sprintf("no container of the selected Pods has a port named `%s`%s", port.text, choices(port.text, ports)))
+			problem.Related, problem.Role = selected, "the workload that is selected"
+		}
+	}
+}
+
+func (r *resolver) reportNothingSelected(from int) {
+	const mostCompared = 200
+	object := r.objects[from]
+	s := object.selection
+	wanted := labels.Set(s.equal).String()
+	problem := r.report(from, s.path, diag.SelectsNothing, "no workload in the input has Pods with these labels")
+	if problem.Absent = (&Absent{"Pods", wanted, "selects"}); wanted != "" {
+		problem.Message = "no workload in the input has Pods with `" + wanted + "`"
+	}
+	for _, index := range r.all[:min(len(r.all), mostCompared)] {
+		workload := r.objects[index]
+		misses := s.misses(workload.podLabels)
+		switch shared := mayShare(workload.Namespace, object.Namespace); {
+		case !shared && misses == nil && wanted != "":
+			problem.Message += fmt.Sprintf(" in this namespace; the %s `%s` is in `%s`", workload.Kind.Name, workload.Name, workload.Namespace)
+		case shared && len(misses) == 1 && workload.podLabels[misses[0]] != "" && (workload.Name == object.Name || len(r.all) == 1):
+			problem.Message += fmt.Sprintf("; the %s `%s` has `%s=%s`", workload.Kind.Name, workload.Name, misses[0], workload.podLabels[misses[0]])
+		default:
+			continue
+		}
+		problem.Related, problem.Role = index, "the nearest workload"
+		return
+	}
+	if object.Kind != service || object.Namespace == "kube-system" || r.mayBeOperated(object) {
+		problem.Code, problem.Message = diag.OutsideReference, problem.Message+", so they must come from elsewhere"
+	}
+}
+
+// mayBeOperated reports whether a custom object nearby looks like the one for which an operator makes the selected Pods.
+func (r *resolver) mayBeOperated(selecting *Facts) bool {
+	wanted := slices.Collect(maps.Values(selecting.selection.equal))
+	return slices.ContainsFunc(r.objects, func(other *Facts) bool {
+		return other.podLabels == nil && mayShare(other.Namespace, selecting.Namespace) && !r.catalog.BuiltIn(other.Kind.Group) && other.Kind.Group != gatewayGroup &&
+			(slices.Contains(wanted, other.Name) || slices.ContainsFunc(slices.Collect(maps.Values(other.labels)), func(value string) bool { return slices.Contains(wanted, value) }))
+	})
+}
