@@ -5,12 +5,14 @@
 package scheme
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"slices"
 	"strconv"
 	"time"
 
+	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
@@ -27,6 +29,8 @@ type Options struct {
 	Rules server.Rules
 	// Descriptions is descriptions.New().
 	Descriptions openapi.Descriptions
+	// Builders is builders.New(). Without it, kustomizations and charts aren't built.
+	Builders build.Builder
 	// MaxDocumentBytes limits one document. The default is 128 MB.
 	MaxDocumentBytes int
 	// Now is the server's clock. The default is time.Now.
@@ -39,18 +43,24 @@ type Options struct {
 
 // Explorer answers questions about one cluster. Ask it one question at a time.
 type Explorer struct {
-	engine  *engine.Engine
-	release string
-	sources []string
+	engine   *engine.Engine
+	release  string
+	sources  []string
+	canBuild bool
 }
 
 // New returns an Explorer of a built-in release. Nothing is read until the first question.
 func New(options Options) *Explorer {
-	return &Explorer{engine: engine.New(engine.Options(options)), release: options.Release}
+	return &Explorer{engine: engine.New(engine.Options(options)), release: options.Release, canBuild: options.Builders != nil}
 }
 
 // Ask is how Kindscope's own page and command ask everything. Its questions are internal, and may change.
 func (e *Explorer) Ask(question any) (any, error) { return e.engine.Ask(question) }
+
+// AskContext is Ask, and stops checking and building when a context ends.
+func (e *Explorer) AskContext(ctx context.Context, question any) (any, error) {
+	return e.engine.AskContext(ctx, question)
+}
 
 // Load adds a source: discovery in any form, OpenAPI or CRDs, packed or not. After an error,
 // what was loaded before is unchanged.
@@ -101,6 +111,20 @@ func (e *Explorer) Inspect(name string, data []byte) (Report, error) {
 // Validate says whether kubectl and the server would accept each object in a file.
 func (e *Explorer) Validate(name string, data []byte) (Report, error) {
 	return e.check(protocol.Validate, name, data)
+}
+
+// ValidateFS is Validate for a whole repository, of which it reads nothing but through fsys. With
+// Options.Builders it builds each kustomization and chart, and marks their problems in their sources.
+func (e *Explorer) ValidateFS(ctx context.Context, fsys fs.FS) (report Report, _ error) {
+	open := protocol.Open{FS: fsys, Paths: []protocol.Path{{Path: "."}}}
+	if e.canBuild {
+		open.Builds = &protocol.Builds{}
+	}
+	opened, err := protocol.AskContext(ctx, e, open)
+	if err == nil {
+		_, err = protocol.AskContext(ctx, e, protocol.Check{Opened: opened, Depth: protocol.Validate, Emit: report.add})
+	}
+	return report, err
 }
 
 func (e *Explorer) check(depth protocol.Depth, name string, data []byte) (Report, error) {

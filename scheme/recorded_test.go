@@ -21,8 +21,8 @@ func urls(resolution protocol.Resolution) []string {
 
 func TestNamesResolveAsKubectlsDoFromEveryDump(t *testing.T) {
 	dumps, err := os.ReadDir(recordings.Path("crowded", "dumps"))
-	if err != nil {
-		t.Fatal(err)
+	if err != nil || len(dumps) == 0 {
+		t.Fatalf("no dumps were found: %v", err)
 	}
 	names := recordings.Names(t)
 	for _, dump := range dumps {

@@ -5,7 +5,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// Report is what was found in a file.
+// Report is what was found in a file or a repository.
 type Report struct {
 	Objects []Object
 	// Problems belong to no object, such as a syntax error.
@@ -14,6 +14,7 @@ type Report struct {
 
 // Object is one manifest.
 type Object struct {
+	File                   string
 	Line                   int
 	APIVersion, Kind, Name string
 	// Resource is empty when the kind is unknown.
@@ -26,6 +27,7 @@ type Object struct {
 
 // Problem is one thing that is wrong. Lines and columns count from 1.
 type Problem struct {
+	File         string
 	Line, Column int
 	// Severity is "error", "warning" or "note".
 	Severity string
@@ -42,7 +44,7 @@ func (r *Report) add(found protocol.Result) {
 			o.Resource, o.Namespaced = "", false
 		}
 		r.Objects = append(r.Objects, Object{
-			Line: o.Line, APIVersion: o.APIVersion, Kind: o.Kind, Name: o.Name, Resource: o.Resource, Namespaced: o.Namespaced,
+			File: o.File, Line: o.Line, APIVersion: o.APIVersion, Kind: o.Kind, Name: o.Name, Resource: o.Resource, Namespaced: o.Namespaced,
 			Verdict: o.Verdict, CheckedBy: o.CheckedBy, Problems: publicProblems(o.Problems),
 		})
 	}
@@ -50,7 +52,7 @@ func (r *Report) add(found protocol.Result) {
 
 func publicProblems(problems []diag.Problem) (public []Problem) {
 	for _, p := range problems {
-		public = append(public, Problem{Line: p.Line, Column: p.Column, Severity: string(p.Severity), Field: p.Field, Message: p.Text()})
+		public = append(public, Problem{File: p.File, Line: p.Line, Column: p.Column, Severity: string(p.Severity), Field: p.Field, Message: p.Text()})
 	}
 	return public
 }

@@ -94,7 +94,7 @@ func admitValid(r *run) {
 		outcome := ask(r.object)
 		r.place(&outcome, ask)
 		r.takeIn(plugin, outcome)
-		r.response.Quotas = append(r.response.Quotas, outcome.Quotas...)
+		r.response.Quotas, r.response.Counted = append(r.response.Quotas, outcome.Quotas...), append(r.response.Counted, outcome.Counted...)
 	}
 }
 
@@ -119,9 +119,11 @@ func (r *run) place(outcome *admit.Outcome, ask func(runtime.Object) admit.Outco
 				continue
 			}
 			placed++
-			causes[i].Path = blame(manifest.Decode(r.encoded(r.object)), func(value map[string]any) bool {
+			object := manifest.Decode(r.encoded(r.object))
+			blamed := blame(object, func(value map[string]any) bool {
 				return !slices.ContainsFunc(objections(value), func(other server.Cause) bool { return other.Detail == cause.Detail })
 			})
+			causes[i].Path = narrowToRead(blamed, cause.Expression, object)
 		}
 	}
 }

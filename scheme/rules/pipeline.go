@@ -91,6 +91,7 @@ func (r *run) pipeline() {
 		checkNamespaceLabels,
 		admitValid,
 		store,
+		takeOver,
 		tryPods,
 	} {
 		if stage(r); r.ended {

@@ -116,6 +116,7 @@ func tryPods(r *run) {
 	created := newRun(pods(), request)
 	created.copies = r.newPods(w)
 	created.pipeline()
+	r.response.Counted = append(r.response.Counted, created.response.Counted...)
 	var refusals []protocol.Fact
 	for _, cause := range created.response.Causes {
 		refusals = append(refusals, protocol.Fact{Name: cmp.Or(cause.Plugin, "validation"), Value: cause.Text})

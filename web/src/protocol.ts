@@ -152,6 +152,7 @@ export interface FieldChange {
   after?: string;
   lines?: DiffLine[];
   line?: number;
+  file?: string;
 }
 
 export interface FieldOwners {
@@ -248,6 +249,7 @@ export interface Object {
   action?: string;
   pack?: Pack;
   builtBy?: string;
+  builtWith?: string;
   basis?: string;
   unknowable?: string;
   problems: Problem[] | null;

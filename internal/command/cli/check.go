@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,7 +9,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindscope/kindscope/internal/command/render"
 	"github.com/kindscope/kindscope/internal/command/report"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -17,18 +17,15 @@ import (
 type checkFlags struct {
 	question protocol.Check
 	repositoryFlags
-	live      liveFlags
-	variables []string
-	fix       bool
-	failOn    string
-	releases  []string
+	live     liveFlags
+	fix      bool
+	failOn   string
+	releases []string
 }
 
 // registerReading adds the flags that say how manifests are read, and what passes.
 func (f *checkFlags) registerReading(command *cobra.Command) {
 	flags := command.Flags()
-	flags.BoolVar(&f.question.Placeholders.Unknown, "placeholders", false, "take each ${NAME} without a value for an unknown one, and check the rest")
-	flags.StringArrayVar(&f.variables, "var", nil, "`NAME=VALUE` to put in the place of ${NAME}; repeatable")
 	f.repositoryFlags.register(command)
 	flags.BoolVar(&f.question.IgnoreMissingSchemas, "ignore-missing-schemas", false, "leave the kinds that a CRD could supply unchecked rather than rejected")
 	flags.StringVar(&f.failOn, "fail-on", "error", "the least `severity` that makes the exit status 1: error or warning")
@@ -47,14 +44,10 @@ func (f *checkFlags) complete() (err error) {
 	if f.failOn != "error" && f.failOn != "warning" {
 		return errors.New("--fail-on takes error or warning")
 	}
-	f.question.Placeholders.Values = map[string]string{}
-	for _, pair := range f.variables {
-		name, value, found := strings.Cut(pair, "=")
-		if !found || name == "" || strings.ContainsAny(value, "\r\n") {
-			return fmt.Errorf("--var takes NAME=VALUE on one line, not %q", pair)
-		}
-		f.question.Placeholders.Values[name] = value
+	if f.question.Placeholders, err = f.readVariables(); err != nil {
+		return err
 	}
+	f.builds.Namespace = cmp.Or(f.builds.Namespace, f.live.Namespace, f.live.defaultNamespace)
 	f.question.Silence, err = f.codes()
 	return err
 }
@@ -116,8 +109,7 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 	if question.Live, err = s.readLive(flags); err != nil {
 		return err
 	}
-	found, err := s.input.Manifests(paths, flags.excludes)
-	if err != nil {
+	if question.Opened, err = s.openPaths(paths, flags.repositoryFlags); err != nil {
 		return err
 	}
 	// A wrong release must fail before anything is printed.
@@ -135,25 +127,25 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 	emit := func(found protocol.Result) {
 		total.Add(found)
 		format.Add(found)
+		s.progress.Set("Checking: %d objects done", total.Objects)
 	}
-	var in *render.Input
+	seen := map[diag.Related]bool{}
 	for i := range max(len(flags.releases), 1) {
 		if question.Emit = emit; len(flags.releases) > 0 {
 			question.Release = flags.releases[i]
-			question.Emit = func(found protocol.Result) { emit(onRelease(found, i == 0)) }
+			question.Emit = func(found protocol.Result) { emit(onRelease(found, question.Release, i == 0, seen)) }
 		}
 		before := total
-		if in, err = s.checkOnce(found, flags.render, question); err != nil {
+		if total.Input, err = ask(s, question); err != nil {
 			return err
 		}
-		total.Files, total.Built, total.Skipped = in.Read, in.Built(), slices.Concat(found.Skipped, in.Skipped)
 		if question.Release != "" {
 			total.Releases = append(total.Releases, fmt.Sprintf("%s: %d accepted, %d rejected, %d unchecked",
 				question.Release, total.Accepted-before.Accepted, total.Rejected-before.Rejected, total.Unchecked-before.Unchecked))
 		}
 	}
 	if len(flags.releases) > 1 {
-		if total.Across, err = s.survey(flags, found, in); err != nil {
+		if total.Across, err = s.survey(flags, question.Opened); err != nil {
 			return err
 		}
 	}
@@ -169,11 +161,19 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 	return foundIf(total.Errors > 0 || flags.failOn == "warning" && total.Warnings > 0, nil)
 }
 
-// onRelease marks each problem with its release. Those of no object are the same on all, and are kept once.
-func onRelease(found protocol.Result, first bool) protocol.Result {
-	if !first {
-		found.Problems = nil
+// onRelease marks each problem with its release. Most that belong to no object are the same on all, and are kept once.
+func onRelease(found protocol.Result, release string, isFirst bool, seen map[diag.Related]bool) protocol.Result {
+	var kept []diag.Problem
+	for _, problem := range found.Problems {
+		if key := (diag.Related{File: problem.File, Span: problem.Span, Message: problem.Message}); isFirst || !seen[key] {
+			// A chart may fail on one release alone.
+			if seen[key] = true; !isFirst {
+				problem.Release = release
+			}
+			kept = append(kept, problem)
+		}
 	}
+	found.Problems = kept
 	for _, object := range found.Objects {
 		for i := range object.Problems {
 			object.Problems[i].Release = object.Release

@@ -57,7 +57,7 @@ func (s *session) diff(flags diffFlags, old, next string) (err error) {
 	forCI := slices.Contains(report.CIFormats, s.output)
 	for _, side := range []protocol.Side{question.New, question.Old} {
 		if forCI && side.Source != "" {
-			files, err := s.input.Source(side.Source)
+			files, err := s.disk.Source(side.Source)
 			if err != nil {
 				return err
 			}

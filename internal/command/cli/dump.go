@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/client-go/tools/clientcmd"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 	"github.com/kindscope/kindscope/internal/command/kubeclient"
 )
 
@@ -40,7 +40,7 @@ func (s *session) dumpCommand() *cobra.Command {
 			}
 			encoded, err := json.Marshal(dump)
 			if encoded = append(encoded, '\n'); err == nil && len(args) == 1 && args[0] != "-" {
-				return input.Plain(os.WriteFile(args[0], encoded, 0o644))
+				return disk.Plain(os.WriteFile(args[0], encoded, 0o644))
 			} else if err == nil {
 				_, err = s.out.Write(encoded)
 			}

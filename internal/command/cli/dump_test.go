@@ -3,6 +3,7 @@ package cli
 import (
 	"encoding/json"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -40,6 +41,14 @@ func create(t *testing.T, client rest.Interface, path, manifest string) {
 	}
 }
 
+func saved(t *testing.T, snapshot result) string {
+	live := filepath.Join(t.TempDir(), "live.yaml")
+	if err := os.WriteFile(live, []byte(snapshot.stdout), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return live
+}
+
 func TestSnapshotOfARealServer(t *testing.T) {
 	server, _, client := realServer(t)
 	create(t, client, "/api/v1/namespaces", "metadata: {name: shop}")
@@ -59,21 +68,39 @@ func TestSnapshotOfARealServer(t *testing.T) {
 		}
 	}
 	snapshot.expect(t, 0, "shop-1")
-	saved := func(snapshot result) string {
-		live := filepath.Join(t.TempDir(), "live.yaml")
-		if err := os.WriteFile(live, []byte(snapshot.stdout), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		return live
-	}
-	run(t, input, "validate - --live", saved(snapshot)).expect(t, 1, "[immutable-field]", "maximum cpu usage per Container is 1", `namespaces "absent" not found`, "0 accepted, 3 rejected")
+	run(t, input, "validate - --live", saved(t, snapshot)).expect(t, 1, "[immutable-field]", "maximum cpu usage per Container is 1", `namespaces "absent" not found`, "0 accepted, 3 rejected")
 
 	// The Namespace has been asked for already when its own turn comes.
 	const withNamespace = input + "---\n{apiVersion: v1, kind: Namespace, metadata: {name: shop}}\n"
 	for _, format := range []string{"text", "json"} {
 		refused := run(t, withNamespace, "snapshot - -o "+format+" --context "+apiserver.Guest+" --kubeconfig", server.Kubeconfig)
 		refused.expect(t, 0, "Not in the snapshot: Secret keys in shop: forbidden.")
-		run(t, withNamespace, "plan - --live", saved(refused)).expect(t, 0, "0 to create, 0 to update, 0 unchanged, 0 rejected, 4 unchecked", "[unknown-live]")
+		run(t, withNamespace, "plan - --live", saved(t, refused)).expect(t, 0, "0 to create, 0 to update, 0 unchanged, 0 rejected, 4 unchecked", "[unknown-live]")
+	}
+}
+
+func TestTheFirstServerSideApplyAgreesWithKubectl(t *testing.T) {
+	server, _, _ := realServer(t)
+	kubectl := func(stdin, line string) string {
+		process := exec.CommandContext(t.Context(), filepath.Join(os.Getenv("KINDSCOPE_SERVER_DIR"), "kubectl"), strings.Fields(line)...)
+		process.Stdin, process.Env = strings.NewReader(stdin), []string{"HOME=" + t.TempDir(), "KUBECONFIG=" + server.Kubeconfig}
+		output, err := process.CombinedOutput()
+		if err != nil {
+			t.Fatalf("kubectl %s: %v\n%s", line, err, output)
+		}
+		return string(output)
+	}
+	for _, manager := range []string{"kubectl", "ci"} {
+		const older, newer = "{dropped: a, mode: a}}", "{added: b, mode: a}}"
+		const start = "{apiVersion: v1, kind: ConfigMap, metadata: {name: \"${NAME}\"}, data: "
+		named, flags := strings.ReplaceAll(start, "${NAME}", manager), " --server-side --field-manager "+manager
+		kubectl("---\n"+named+older, "apply -f -")
+		live := saved(t, run(t, "---\n"+start+newer, "snapshot - --var NAME="+manager+" --kubeconfig", server.Kubeconfig))
+		kubectl("---\n"+named+newer, "apply -f -"+flags)
+		if data := kubectl("", "get configmap -o jsonpath={.data} "+manager); data != `{"added":"b","mode":"a"}` {
+			t.Errorf("%s: the server holds %s", manager, data)
+		}
+		run(t, "---\n"+start+newer, "plan - --var NAME="+manager+flags+" --live", live).expect(t, 0, "- data.dropped: a", "+ data.added: b")
 	}
 }
 

@@ -45,12 +45,12 @@ func (s *session) fix(flags checkFlags, paths []string) error {
 }
 
 // gatherFixes checks the files once. It leaves a fix that overlaps an earlier one to the next round.
-func (s *session) gatherFixes(flags checkFlags, paths []string, changes *edit.Changes) (fixed []diag.Problem, _ error) {
-	found, err := s.input.Manifests(paths, flags.excludes)
-	if err != nil {
+func (s *session) gatherFixes(flags checkFlags, paths []string, changes *edit.Changes) (fixed []diag.Problem, err error) {
+	question := flags.question
+	flags.onRead = changes.NoteRead
+	if question.Opened, err = s.openPaths(paths, flags.repositoryFlags); err != nil {
 		return nil, err
 	}
-	question := flags.question
 	question.Emit = func(result protocol.Result) {
 		for _, problem := range result.AllProblems() {
 			if fix := problem.SafeFix(); fix != nil {
@@ -60,7 +60,6 @@ func (s *session) gatherFixes(flags checkFlags, paths []string, changes *edit.Ch
 			}
 		}
 	}
-	found.Files = changes.Track(found.Files)
-	_, err = s.checkOnce(found, flags.render, question)
+	_, err = ask(s, question)
 	return fixed, err
 }

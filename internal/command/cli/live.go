@@ -1,9 +1,8 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +12,8 @@ import (
 
 // liveFlags say what the cluster holds, and how the input is applied to it.
 type liveFlags struct {
-	paths []string
+	paths            []string
+	defaultNamespace string
 	protocol.ApplyOptions
 }
 
@@ -23,7 +23,8 @@ func (f *liveFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.ServerSide, "server-side", false, "apply as kubectl apply --server-side does")
 	flags.StringVar(&f.FieldManager, "field-manager", "", "`name` of the manager that comes to own the applied fields (default: kubectl's)")
 	flags.BoolVar(&f.ForceConflicts, "force-conflicts", false, "let a server-side apply take fields from other managers")
-	flags.StringVarP(&f.Namespace, "namespace", "n", "", "`name` of the namespace of objects that name none (default: default)")
+	flags.StringVarP(&f.Namespace, "namespace", "n", "", "`name` of the namespace to apply to, as in kubectl, and of a chart's release")
+	flags.StringVar(&f.defaultNamespace, "default-namespace", "", "`name` of the namespace of objects that name none, as a kubeconfig's context gives it (default: default)")
 	flags.StringVar(&f.PodSecurity, "pod-security", "", "Pod Security `level` to enforce, whatever a namespace's labels say: baseline, restricted, or one such as restricted:v1.30")
 	completeWith(command, "pod-security", func() []string { return []string{"privileged", "baseline", "restricted"} })
 }
@@ -31,36 +32,20 @@ func (f *liveFlags) register(command *cobra.Command) {
 // readLive is nil when no flag says anything of the cluster.
 func (s *session) readLive(flags checkFlags) (*protocol.Live, error) {
 	f := flags.live
+	f.EnforcesNamespace, f.Namespace = f.Namespace != "", cmp.Or(f.Namespace, f.defaultNamespace)
 	switch {
 	case f.ForceConflicts && !f.ServerSide:
 		return nil, errors.New("--force-conflicts only works with --server-side")
 	case len(f.paths) == 0 && f.ApplyOptions == protocol.ApplyOptions{}:
 		return nil, nil
 	}
-	files, err := s.manifestFiles(f.paths, flags.repositoryFlags)
-	return &protocol.Live{Applies: len(f.paths) > 0, Files: files, ApplyOptions: f.ApplyOptions}, err
-}
-
-// manifestFiles finds and builds manifests that are only read. One that is missed would pass for an absent object, so that fails unless it is silenced.
-func (s *session) manifestFiles(paths []string, flags repositoryFlags) ([]protocol.File, error) {
-	found, err := s.input.Manifests(paths, flags.excludes)
-	if err != nil {
-		return nil, err
+	given := &protocol.Live{Applies: len(f.paths) > 0, ApplyOptions: f.ApplyOptions}
+	if !given.Applies {
+		return given, nil
 	}
-	in, err := s.build(found, flags.render, "")
-	if err != nil {
-		return nil, err
-	}
-	silenced, err := flags.codes()
-	if err != nil {
-		return nil, err
-	}
-	for _, problem := range in.Silenced(slices.Concat(found.Unreadable(), in.Problems), silenced).Problems {
-		if problem.IsError() {
-			return nil, fmt.Errorf("%s:%d: %s", problem.File, problem.Line, problem.Text())
-		}
-	}
-	return in.Files, nil
+	var err error
+	given.Opened, err = s.openPaths(f.paths, flags.repositoryFlags)
+	return given, err
 }
 
 func (s *session) planCommand() *cobra.Command {
@@ -72,8 +57,11 @@ func (s *session) planCommand() *cobra.Command {
 		Example: "  kindscope snapshot manifests/ > live.yaml\n  kindscope plan manifests/ --live live.yaml\n" +
 			"  git show HEAD:web.yaml | kindscope plan web.yaml --live -\n  kindscope plan --server-side --field-manager ci web.yaml --live live.yaml",
 		RunE: s.opened(func(paths []string) error {
-			if len(flags.live.paths) == 0 {
+			if len(flags.live.paths) == 0 && !flags.live.ServerSide {
 				return errors.New("plan needs --live, with what the cluster holds; `kindscope snapshot` fetches that")
+			}
+			if len(flags.live.paths) == 0 {
+				s.errs.Notes([]string{"Without --live, the cluster is taken to hold none of these objects."})
 			}
 			return s.check(flags, paths, report.Plan(s.out))
 		}),

@@ -11,7 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 	"github.com/kindscope/kindscope/internal/command/packs"
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/packlist"
@@ -81,7 +81,7 @@ func (s *session) packsChange(verb, short, done string, change func(*cobra.Comma
 			var failed []string
 			for _, pack := range list {
 				if err := change(command, pack); err != nil {
-					s.errs.Line("kindscope: %s: %s", pack.Name, input.Plain(err).Error())
+					s.errs.Line("kindscope: %s: %s", pack.Name, disk.Plain(err).Error())
 					failed = append(failed, pack.Name)
 				} else if s.output == "text" {
 					s.out.Line("%s %s: %s", done, pack.Label(), terminal.Count(len(pack.CRDs), "CRD"))

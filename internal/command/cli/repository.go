@@ -3,51 +3,35 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindscope/kindscope/internal/command/config"
-	"github.com/kindscope/kindscope/internal/command/input"
-	"github.com/kindscope/kindscope/internal/command/render"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// registerConfig has every command read the repository's flags before it runs.
-func (s *session) registerConfig(root *cobra.Command) {
-	var path string
-	var ignored bool
-	root.PersistentFlags().StringVar(&path, "config", "", "`path` of a file of flags (default: the nearest "+config.Name+")")
-	root.PersistentFlags().BoolVar(&ignored, "no-config", false, "read no "+config.Name)
-	root.PersistentPreRunE = func(command *cobra.Command, args []string) error {
-		if _, err := os.Stat(strings.Join(args[:min(len(args), 1)], "")); path == "" && err == nil {
-			path = config.Find(args[0])
-		}
-		if path == "" {
-			path = config.Find(".")
-		}
-		if path == "" || ignored || command.Hidden {
-			return nil
-		}
-		return config.Apply(path, command)
-	}
-}
-
-// repositoryFlags say which files of some folders are checked, and how they are built.
+// repositoryFlags say which files of some folders are checked, how they are built, and what their variables are.
 type repositoryFlags struct {
-	excludes, silenced []string
-	render             render.Options
+	excludes, silenced, values, variables []string
+	render, placeholders                  bool
+	builds                                protocol.Builds
+	// onRead, which may be nil, is told of each file's content.
+	onRead func(name string, content []byte)
 }
 
 func (f *repositoryFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	registerExclude(command, &f.excludes)
 	flags.StringSliceVar(&f.silenced, "silence", nil, "neither print nor fail on problems with this `code`; repeatable")
-	flags.BoolVar(&f.render.Build, "render", false, "build each kustomization, and each chart with your helm")
-	flags.StringArrayVar(&f.render.Values, "values", nil, "`path` of a values file for the charts that --render builds; repeatable")
+	flags.BoolVar(&f.placeholders, "placeholders", false, "take each ${NAME} without a value for an unknown one, and check the rest")
+	flags.StringArrayVar(&f.variables, "var", nil, "`NAME=VALUE` to put in the place of ${NAME}, as Flux does; repeatable")
+	flags.BoolVar(&f.render, "render", false, "build each kustomization and chart")
+	flags.StringArrayVar(&f.values, "values", nil, "`path` of a values file for the charts that --render builds; repeatable")
+	flags.StringVar(&f.builds.ReleaseName, "release-name", "", "`name` of the Helm release of the charts that --render builds (default: release-name)")
+	flags.DurationVar(&f.builds.Timeout, "build-timeout", 30*time.Second, "`duration` that one build may take; 0 means no limit")
 	completeWith(command, "silence", func() (codes []string) {
 		for _, code := range diag.Codes() {
 			codes = append(codes, string(code))
@@ -72,53 +56,44 @@ func (f repositoryFlags) codes() (codes []diag.Code, _ error) {
 	return codes, nil
 }
 
-// build renders kustomizations and charts for a release, or sets their parts aside.
-func (s *session) build(found *input.Manifests, options render.Options, release string) (*render.Input, error) {
-	if len(options.Values) > 0 && !options.Build {
-		return nil, errors.New("--values needs --render")
+func (f repositoryFlags) readVariables() (protocol.Placeholders, error) {
+	variables := protocol.Placeholders{Unknown: f.placeholders, Values: map[string]string{}}
+	for _, pair := range f.variables {
+		name, value, found := strings.Cut(pair, "=")
+		if !found || name == "" || strings.ContainsAny(value, "\r\n") {
+			return variables, fmt.Errorf("--var takes NAME=VALUE on one line, not %q", pair)
+		}
+		variables.Values[name] = value
 	}
-	options.Cluster = func() (string, []protocol.GVK, error) {
-		served, err := protocol.Ask(s.explorer, protocol.Serves{Release: release})
-		return served.Release, served.Kinds, err
-	}
-	return render.Prepare(s.context, found, options)
+	return variables, nil
 }
 
-// checkOnce builds what is to be built for the question's release, and emits each result at its place in the user's files.
-func (s *session) checkOnce(found *input.Manifests, options render.Options, question protocol.Check) (*render.Input, error) {
-	options.Check = func(object []byte) (problems []diag.Problem) {
-		trial := protocol.Check{Depth: protocol.Validate, Release: question.Release}
-		trial.Files, trial.Emit = []protocol.File{protocol.FileOf("", object)}, func(result protocol.Result) { problems = result.AllProblems() }
-		// What failed here has failed for the whole input.
-		_, _ = protocol.Ask(s.explorer, trial)
-		return problems
+// openPaths has the engine find what there is at some paths.
+func (s *session) openPaths(paths []string, flags repositoryFlags) (protocol.Opened, error) {
+	switch {
+	case len(flags.values) > 0 && !flags.render:
+		return nil, errors.New("--values needs --render")
+	case flags.builds.Timeout < 0:
+		return nil, errors.New("--build-timeout can't be negative")
 	}
-	in, err := s.build(found, options, question.Release)
+	question, values, err := s.disk.Open(paths, flags.values)
 	if err != nil {
 		return nil, err
 	}
-	emit := question.Emit
-	emitOwn := func(problems []diag.Problem) {
-		if len(problems) > 0 {
-			emit(in.Silenced(problems, question.Silence))
+	if question.Exclude, question.OnRead = flags.excludes, flags.onRead; flags.render {
+		question.Builds = &flags.builds
+		question.Builds.Values, question.Builds.Progress = values, func(done, total int) {
+			if s.progress.Set("Building: %d of %d done", done, total); done == total {
+				s.progress.Set("Checking")
+			}
 		}
 	}
-	emitOwn(in.Problems)
-	// Finding the patch that caused a problem asks the engine, which answers one question at a time.
-	var built []protocol.Result
-	question.Files, question.Emit = in.Files, func(result protocol.Result) {
-		if in.IsBuilt(result) {
-			built = append(built, result)
-		} else if !found.Skips(result) {
-			emit(result)
-		}
-	}
-	if _, err := protocol.Ask(s.explorer, question); err != nil {
-		return nil, err
-	}
-	for _, result := range built {
-		emit(in.InSources(result))
-	}
-	emitOwn(found.Unreadable())
-	return in, nil
+	s.progress.Set("Reading the files")
+	defer s.progress.Set("Checking")
+	return ask(s, question)
+}
+
+// ask puts a question that may take long, and stops it when the command's context ends.
+func ask[A any](s *session, question protocol.Question[A]) (A, error) {
+	return protocol.AskContext(s.context, s.explorer, question)
 }

@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindscope/kindscope/internal/command/edit"
-	"github.com/kindscope/kindscope/internal/command/render"
 	"github.com/kindscope/kindscope/internal/command/report"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -59,28 +58,26 @@ func (s *session) rewrite(flags rewriteFlags, paths []string) error {
 	if question.InPlace && slices.Contains(paths, "-") {
 		return errors.New("--write takes files and folders")
 	}
-	found, err := s.input.Manifests(paths, flags.excludes)
-	if err != nil {
-		return err
-	}
 	var changes *edit.Changes
+	reading := repositoryFlags{excludes: flags.excludes}
 	if question.InPlace {
 		changes = edit.Under(paths)
-		found.Files = changes.Track(found.Files)
+		reading.onRead = changes.NoteRead
 	}
-	in, err := s.build(found, render.Options{}, "")
+	var err error
+	if question.Opened, err = s.openPaths(paths, reading); err != nil {
+		return err
+	}
+	all, err := ask(s, question)
 	if err != nil {
 		return err
 	}
-	question.Files, question.Skips = in.Files, found.Skips
-	all, err := protocol.Ask(s.explorer, question)
-	if err != nil {
-		return err
-	}
-	if all.Problems = append(all.Problems, found.Unreadable()...); len(all.Objects) == 0 && !diag.HasError(all.Problems) {
+	if len(all.Objects) == 0 && !diag.HasError(all.Problems) {
 		all.Problems = append(all.Problems, noObjects(paths[0]).Problems...)
 	}
 	if question.InPlace {
+		// A file with several names is rewritten under its first.
+		all.Objects = slices.DeleteFunc(all.Objects, func(r protocol.Rewrite) bool { return changes.File(r.File).Name != r.File })
 		if err := save(changes, all.Objects); err != nil {
 			return err
 		}
@@ -89,7 +86,7 @@ func (s *session) rewrite(flags rewriteFlags, paths []string) error {
 		s.out.JSON(map[string]any{"objects": all.Objects, "problems": report.JSONProblems(all.Problems)})
 	} else {
 		s.printRewrites(all, flags)
-		report.Skipped(s.errs, slices.Concat(found.Skipped, in.Skipped), s.verbose, "")
+		report.Skipped(s.errs, all.Skipped, s.verbose, "")
 	}
 	return foundIf(diag.HasError(all.Problems) || slices.ContainsFunc(all.Objects, func(r protocol.Rewrite) bool { return r.Refusal != "" }), nil)
 }
@@ -104,7 +101,12 @@ func save(changes *edit.Changes, results []protocol.Rewrite) error {
 			results[i].Refusal = result.Notes[len(result.Notes)-1]
 		default:
 			file := changes.File(result.File)
-			file.Edits, changing = append(file.Edits, result.Apply.Edits...), append(changing, &results[i])
+			file.Add(result.Apply.Edits)
+			for _, patch := range result.Patches {
+				changes.File(patch.File).Add(patch.Edits)
+				file.Link(changes.File(patch.File))
+			}
+			changing = append(changing, &results[i])
 		}
 	}
 	if err := changes.Write(); err != nil {
@@ -112,7 +114,7 @@ func save(changes *edit.Changes, results []protocol.Rewrite) error {
 	}
 	for _, result := range changing {
 		if refusal := changes.File(result.File).Refusal; refusal != nil {
-			result.Refusal, result.Apply = "the file isn't changed: "+refusal.Error(), nil
+			result.Refusal, result.Apply, result.Patches = "the file isn't changed: "+refusal.Error(), nil, nil
 		}
 	}
 	return nil
@@ -133,6 +135,9 @@ func (s *session) printRewrites(all protocol.Rewrites, flags rewriteFlags) {
 			continue
 		case flags.question.InPlace:
 			s.errs.Line("%s:%d: changed %s %s", result.File, result.Line, result.Kind, result.Name)
+			for _, patch := range result.Patches {
+				s.errs.Line("%s:%d: changed to follow %s %s", patch.File, patch.Line, result.Kind, result.Name)
+			}
 			continue
 		}
 		// YAML escapes controls itself, and anything more would change the object.

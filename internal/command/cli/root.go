@@ -13,12 +13,14 @@ import (
 	"github.com/spf13/cobra"
 	"k8s.io/klog/v2"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 	"github.com/kindscope/kindscope/internal/command/packs"
 	"github.com/kindscope/kindscope/internal/command/terminal"
+	"github.com/kindscope/kindscope/internal/command/worker"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
 	"github.com/kindscope/kindscope/scheme"
+	"github.com/kindscope/kindscope/scheme/builders"
 	"github.com/kindscope/kindscope/scheme/descriptions"
 	"github.com/kindscope/kindscope/scheme/rules"
 )
@@ -35,12 +37,15 @@ var errFound = errors.New("found")
 
 // session is one run of the command.
 type session struct {
-	input     *input.Reader
+	disk      *disk.Reader
+	progress  *terminal.Progress
 	out, errs *terminal.Terminal
 	explorer  *scheme.Explorer
 	cache     *packs.Cache
 	context   context.Context
 	version   string
+	// unreadConfig is why the repository's flags weren't read. It fails the command once that has done its work.
+	unreadConfig error
 
 	release, gates, cluster, output string
 	from, packs                     []string
@@ -49,20 +54,28 @@ type session struct {
 
 // Run runs the command and returns its exit status.
 func Run(ctx context.Context, version string, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	if slices.Equal(args, []string{worker.Argument}) {
+		worker.Serve(builders.New())
+	}
 	// Kubernetes' code logs what only its own developers can act on.
 	klog.SetLogger(klog.Logger{})
 	cache := &packs.Cache{Samples: samples.FS}
+	workers := &worker.Pool{}
+	defer workers.Close()
 	s := &session{
 		cache: cache, context: ctx, version: version,
-		input: input.New(stdin), out: terminal.New(stdout), errs: terminal.New(stderr),
-		explorer: scheme.New(scheme.Options{Samples: cache, Rules: rules.New(), Descriptions: descriptions.New()}),
+		disk: disk.New(stdin), out: terminal.New(stdout), errs: terminal.New(stderr),
+		explorer: scheme.New(scheme.Options{Samples: cache, Rules: rules.New(), Descriptions: descriptions.New(), Builders: workers}),
 	}
+	defer s.disk.Close()
+	s.progress = terminal.NewProgress(s.errs, s.out)
 	root := s.rootCommand(version)
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
-	status := s.conclude(cmp.Or(cache.Damage(), err))
+	s.progress.Stop()
+	status := max(s.conclude(cmp.Or(cache.Damage(), err)), s.conclude(s.unreadConfig))
 	if err := s.out.Flush(); err != nil {
 		status = s.conclude(err)
 	}
@@ -204,7 +217,7 @@ func (s *session) open() error {
 
 // load reads a source, whose ID is its path.
 func (s *session) load(path string) error {
-	files, err := s.input.Source(path)
+	files, err := s.disk.Source(path)
 	if err != nil {
 		return err
 	}

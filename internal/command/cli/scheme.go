@@ -39,7 +39,7 @@ func (s *session) toolCommand(tool, short, example string) *cobra.Command {
 	return &cobra.Command{
 		Use: tool + " FILE", Short: short, Example: "  kindscope scheme " + tool + " " + example, Args: needs(1, 1),
 		RunE: s.opened(func(args []string) error {
-			files, err := s.input.Source(args[0])
+			files, err := s.disk.Source(args[0])
 			if err == nil && len(files) != 1 {
 				err = errors.New(args[0] + " must be one file")
 			}

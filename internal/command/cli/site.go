@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 	"github.com/kindscope/kindscope/internal/command/site"
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -52,10 +52,12 @@ func addLessonsFlag(command *cobra.Command, folder *string) {
 func (s *session) buildSite(paths []string, lessons, baseURL string) (*site.Whole, error) {
 	options := site.Options{Release: s.release, Engine: s.explorer}
 	if lessons != "" {
-		if _, err := os.Stat(lessons); err != nil {
-			return nil, input.Plain(err)
+		folder, err := os.OpenRoot(lessons)
+		if err != nil {
+			return nil, disk.Plain(err)
 		}
-		options.Lessons = os.DirFS(lessons)
+		defer folder.Close()
+		options.Lessons = folder.FS()
 	}
 	for _, path := range paths {
 		source, err := s.siteSource(path)
@@ -90,7 +92,7 @@ func (s *session) buildSite(paths []string, lessons, baseURL string) (*site.Whol
 
 // siteSource has only the discovery, OpenAPI and CRDs under a path, and not the names of the folders above it.
 func (s *session) siteSource(path string) (site.Source, error) {
-	files, err := s.input.Source(path)
+	files, err := s.disk.Source(path)
 	if err != nil {
 		return site.Source{}, err
 	}

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
@@ -36,7 +36,7 @@ func TestASitePublishesOnlyDiscoveryOpenAPIAndCRDs(t *testing.T) {
 	write(t, map[string]string{
 		"beside.yaml": secret + "---\n" + string(cats) + "# hunter2\n---\npassword: hunter2\n", "joined.yaml": secret + string(cats), "packed.gz": packed.String(), "secret.yaml": secret,
 	})
-	s := &session{input: input.New(nil), errs: terminal.New(io.Discard), explorer: scheme.New(scheme.Options{Samples: samples.FS})}
+	s := &session{disk: disk.New(nil), errs: terminal.New(io.Discard), explorer: scheme.New(scheme.Options{Samples: samples.FS})}
 	source, err := s.siteSource(folder)
 	var names []string
 	for _, file := range source.Files {

@@ -26,10 +26,6 @@ func (s *session) snapshotCommand() *cobra.Command {
 		RunE: func(command *cobra.Command, paths []string) error {
 			var snapshot *kubeclient.Snapshot
 			err := s.opened(func(paths []string) error {
-				files, err := s.manifestFiles(paths, repository)
-				if err != nil {
-					return err
-				}
 				config, err := kubeclient.Config(kubeconfig, context)
 				if err != nil {
 					return err
@@ -38,7 +34,7 @@ func (s *session) snapshotCommand() *cobra.Command {
 					return fmt.Errorf("--request-timeout: %w", err)
 				}
 				own := kubeclient.Namespace(kubeconfig, context)
-				needed, err := protocol.Ask(s.explorer, protocol.Needs{Attached: protocol.Attached{Files: files}, Namespace: cmp.Or(namespace, own)})
+				needed, err := s.needed(paths, repository, cmp.Or(namespace, own))
 				if err != nil {
 					return err
 				}
@@ -49,7 +45,7 @@ func (s *session) snapshotCommand() *cobra.Command {
 					return err
 				}
 				if namespace == "" && own != "default" {
-					s.errs.Notes([]string{fmt.Sprintf("Objects that name no namespace were looked for in the context's, so check them with --namespace %s.", own)})
+					s.errs.Notes([]string{fmt.Sprintf("Objects that name no namespace were looked for in the context's, so check them with --default-namespace %s.", own)})
 				}
 				return nil
 			})(command, paths)
@@ -68,6 +64,22 @@ func (s *session) snapshotCommand() *cobra.Command {
 	flags.StringVarP(&namespace, "namespace", "n", "", "`name` of the namespace of objects that name none (default: the context's)")
 	flags.StringVar(&timeout, "request-timeout", "1m", "`duration` to wait for each request; 0 means no limit")
 	return command
+}
+
+func (s *session) needed(paths []string, flags repositoryFlags, namespace string) (_ []protocol.Needed, err error) {
+	question := protocol.Needs{Namespace: namespace}
+	if question.Placeholders, err = flags.readVariables(); err != nil {
+		return nil, err
+	}
+	if question.Silence, err = flags.codes(); err != nil {
+		return nil, err
+	}
+	flags.builds.Namespace = namespace
+	if question.Opened, err = s.openPaths(paths, flags); err != nil {
+		return nil, err
+	}
+	defer s.progress.Set("Reading the cluster")
+	return ask(s, question)
 }
 
 func (s *session) printSnapshot(snapshot *kubeclient.Snapshot) error {

@@ -3,6 +3,7 @@
 package config
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,7 +14,8 @@ import (
 	"github.com/spf13/pflag"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
+	"github.com/kindscope/kindscope/internal/model/filetree"
 )
 
 // Name is the file's name.
@@ -36,27 +38,66 @@ func Find(path string) string {
 }
 
 func exists(path string) bool {
-	_, err := os.Stat(path)
+	_, err := os.Lstat(path)
 	return err == nil
 }
 
 type file struct {
 	path string
+	// checkPath refuses a path, as it is written, that the file may not name.
+	checkPath func(written string) error
 	// settings are those for the running command, by flag.
 	settings map[string][]*yaml.Node
 }
 
-// Apply sets a command's flags from a file. What was typed wins, and lists add up, the typed values last.
+// ErrUnread is wrapped by the error for a file that Kindscope refuses to read.
+var ErrUnread = errors.New("isn't read")
+
+const maxBytes = 1 << 20
+
+// Apply sets a command's flags from a repository's file, which can name no path outside that repository.
+// What was typed wins, and lists add up, the typed values last.
 func Apply(path string, command *cobra.Command) error {
-	data, err := os.ReadFile(path)
+	repository, err := disk.Around(filepath.Dir(path))
 	if err != nil {
-		return input.Plain(err)
+		return err
 	}
+	defer repository.Close()
+	folder, _ := disk.RealPath(filepath.Dir(path))
+	data, err := repository.Read(filepath.Join(folder, Name), maxBytes)
+	if filetree.IsRefused(err) {
+		return fmt.Errorf("%s %w: %w", path, ErrUnread, err)
+	} else if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return file{path: path, checkPath: func(written string) error {
+		if !filepath.IsAbs(written) {
+			written = filepath.Join(folder, written)
+		}
+		return repository.Check(written)
+	}}.apply(data, command)
+}
+
+// ApplyTrusted is Apply for a file that the user has named, which can name any path.
+func ApplyTrusted(path string, command *cobra.Command) error {
+	opened, err := os.Open(path)
+	if err != nil {
+		return disk.Plain(err)
+	}
+	defer opened.Close()
+	data, err := filetree.ReadAll(opened, 0, maxBytes)
+	if err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return file{path: path, checkPath: func(string) error { return nil }}.apply(data, command)
+}
+
+func (f file) apply(data []byte, command *cobra.Command) (err error) {
 	var document yaml.Node
 	if err := yaml.Unmarshal(data, &document); err != nil {
-		return fmt.Errorf("%s: %s", path, strings.TrimPrefix(err.Error(), "yaml: "))
+		return fmt.Errorf("%s: %s", f.path, strings.TrimPrefix(err.Error(), "yaml: "))
 	}
-	f := file{path: path, settings: map[string][]*yaml.Node{}}
+	f.settings = map[string][]*yaml.Node{}
 	for _, root := range document.Content {
 		if err := f.read(root, command.Root(), command); err != nil {
 			return err
@@ -186,8 +227,13 @@ func (f file) values(setting *yaml.Node, flag *pflag.Flag) (values []string, _ e
 			return nil, f.fail(last, "`%s` takes plain values", flag.Name)
 		case width == 2:
 			value = item[0].Value + "=" + value
-		case slices.Contains([]string{"path", "file", "folder"}, takes) && !filepath.IsAbs(value):
-			value = filepath.Join(filepath.Dir(f.path), value)
+		case slices.Contains([]string{"path", "file", "folder"}, takes):
+			if err := f.checkPath(value); err != nil {
+				return nil, f.fail(last, "`%s` can't name `%s`: %s. To trust this file, name it with --config", flag.Name, value, err)
+			}
+			if !filepath.IsAbs(value) {
+				value = filepath.Join(filepath.Dir(f.path), value)
+			}
 		}
 		values = append(values, value)
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 )
 
 // bounds say where files may be changed: in the Git repository of each given path or, without one, in its folder.
@@ -29,7 +29,7 @@ func boundsOf(paths []string) (b bounds) {
 				break
 			}
 		}
-		if real, err := input.RealPath(root); err == nil && !slices.Contains(b.roots, real) {
+		if real, err := disk.RealPath(root); err == nil && !slices.Contains(b.roots, real) {
 			b.roots = append(b.roots, real)
 		}
 	}
@@ -37,19 +37,19 @@ func boundsOf(paths []string) (b bounds) {
 }
 
 func (b bounds) check(name string) error {
-	real, err := input.RealPath(name)
+	real, err := disk.RealPath(name)
 	switch {
 	case err != nil:
-		return input.Plain(err)
+		return disk.Plain(err)
 	case slices.Contains(strings.Split(filepath.ToSlash(real), "/"), ".git"):
 		return errors.New("it leads into Git's own folder")
-	case slices.ContainsFunc(b.roots, func(root string) bool { return input.Within(root, real) }):
+	case slices.ContainsFunc(b.roots, func(root string) bool { return disk.Within(root, real) }):
 		return nil
 	case b.hasGit:
 		return errors.New("it leads to " + real + ", outside the repository")
 	}
 	// An overlay may name a base beside its own folder.
-	if here, err := input.RealPath("."); err == nil && (filepath.Join(here, name) == real || name == real) {
+	if here, err := disk.RealPath("."); err == nil && (filepath.Join(here, name) == real || name == real) {
 		return nil
 	}
 	return errors.New("it is a link to " + real + ", outside the folders that were given")

@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"sync"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 	"github.com/kindscope/kindscope/internal/model/diag"
-	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // Changes are edits to the files under some paths.
@@ -35,6 +35,7 @@ type File struct {
 	Changed bool
 
 	info          fs.FileInfo
+	linked        []*File
 	before, after []byte
 }
 
@@ -44,7 +45,7 @@ type seenFiles map[int64][]*File
 // add returns the file that a name leads to, and whether no earlier name has led to it.
 func (s seenFiles) add(name string) (_ *File, isNew bool) {
 	info, err := os.Stat(name)
-	file := &File{Name: name, info: info, Refusal: input.Plain(err)}
+	file := &File{Name: name, info: info, Refusal: disk.Plain(err)}
 	if err != nil {
 		return file, true
 	}
@@ -62,22 +63,31 @@ func Under(paths []string) *Changes {
 	return &Changes{bounds: boundsOf(paths), byName: map[string]*File{}, seen: seenFiles{}}
 }
 
-// Track returns files without those that are another name of an earlier one, and notes what is read from them.
-func (c *Changes) Track(files []protocol.File) (tracked []protocol.File) {
-	seen := seenFiles{}
-	for _, file := range files {
-		if _, isNew := seen.add(file.Name); !isNew {
-			continue
-		}
-		read := file.Read
-		file.Read = func() ([]byte, error) {
-			data, err := read()
-			c.checked.LoadOrStore(file.Name, sha256.Sum256(data))
-			return data, err
-		}
-		tracked = append(tracked, file)
+// NoteRead is told of a file's content as it is checked. It may be called on any goroutine.
+func (c *Changes) NoteRead(name string, content []byte) {
+	c.checked.LoadOrStore(name, sha256.Sum256(content))
+}
+
+// Add takes the edits that the file doesn't have yet. Several objects may ask for the same change to a patch.
+func (f *File) Add(edits []diag.Edit) {
+	if len(edits) > 0 && !slices.Contains(f.Edits, edits[0]) {
+		f.Edits = append(f.Edits, edits...)
 	}
-	return tracked
+}
+
+// Link has two files changed together or not at all.
+func (f *File) Link(other *File) {
+	f.linked, other.linked = append(f.linked, other), append(other.linked, f)
+}
+
+// refuseLinked hands a file's refusal on.
+func (f *File) refuseLinked() {
+	for _, other := range f.linked {
+		if other.Refusal == nil {
+			other.Refusal = fmt.Errorf("it must change together with %s, which can't: %w", f.Name, f.Refusal)
+			other.refuseLinked()
+		}
+	}
 }
 
 // File returns the file that a name leads to, to add edits to.
@@ -98,8 +108,13 @@ func (c *Changes) Write() error {
 	var changed []*File
 	for _, file := range c.files {
 		if err := c.prepare(file); err != nil {
-			return fmt.Errorf("no file is changed: %w", input.Plain(err))
+			return fmt.Errorf("no file is changed: %w", disk.Plain(err))
 		}
+		if file.Refusal != nil {
+			file.refuseLinked()
+		}
+	}
+	for _, file := range c.files {
 		if file.Refusal == nil && !bytes.Equal(file.before, file.after) {
 			changed = append(changed, file)
 		}
@@ -114,6 +129,9 @@ func (c *Changes) Write() error {
 }
 
 func (c *Changes) prepare(file *File) (err error) {
+	if len(file.Edits) == 0 {
+		return nil
+	}
 	if file.Refusal == nil && !file.info.Mode().IsRegular() {
 		file.Refusal = errors.New("it isn't a regular file")
 	}

@@ -11,7 +11,6 @@ import (
 	"testing"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
-	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func must(t *testing.T, errs ...error) {
@@ -33,15 +32,11 @@ func expectContent(t *testing.T, want map[string]string) {
 // prepending reads some files, and has each start with a text.
 func prepending(t *testing.T, path, text string, names ...string) *Changes {
 	changes := Under([]string{path})
-	var files []protocol.File
 	for _, name := range names {
-		files = append(files, protocol.File{Name: name, Read: func() ([]byte, error) { return os.ReadFile(name) }})
-	}
-	for _, tracked := range changes.Track(files) {
-		_, err := tracked.Read()
+		content, err := os.ReadFile(name)
 		must(t, err)
-		file := changes.File(tracked.Name)
-		file.Edits = append(file.Edits, diag.Edit{Span: diag.At(1, 1, 0), Text: text})
+		changes.NoteRead(name, content)
+		changes.File(name).Add([]diag.Edit{{Span: diag.At(1, 1, 0), Text: text}})
 	}
 	return changes
 }

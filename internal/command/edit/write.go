@@ -8,7 +8,7 @@ import (
 	"os/signal"
 	"syscall"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 )
 
 // writeAll puts back what it has written if any file fails.
@@ -24,13 +24,13 @@ func writeAll(files []*File) error {
 		var lost []error
 		for _, written := range files[:i] {
 			if _, err := overwrite(written, written.before); err != nil {
-				lost = append(lost, input.Plain(err))
+				lost = append(lost, disk.Plain(err))
 			}
 		}
 		if len(lost) > 0 {
-			return fmt.Errorf("%w; and some files couldn't be put back as they were: %w", input.Plain(err), errors.Join(lost...))
+			return fmt.Errorf("%w; and some files couldn't be put back as they were: %w", disk.Plain(err), errors.Join(lost...))
 		}
-		return fmt.Errorf("no file is changed: %w", input.Plain(err))
+		return fmt.Errorf("no file is changed: %w", disk.Plain(err))
 	}
 	return nil
 }

@@ -14,7 +14,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 )
 
 // Output is the files of one run of a command.
@@ -41,11 +41,11 @@ func hashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) 
 // Write changes nothing if a file of someone else's is in the way.
 func (o Output) Write(dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
-		return input.Plain(err)
+		return disk.Plain(err)
 	}
 	root, err := os.OpenRoot(dir)
 	if err != nil {
-		return input.Plain(err)
+		return disk.Plain(err)
 	}
 	defer root.Close()
 	f, list := folder{root, map[string][]string{}}, ".kindscope-"+o.Command
@@ -68,7 +68,7 @@ func (o Output) Write(dir string) error {
 		return inTheWay(dir, o.Command, foreign)
 	}
 	if err := o.writeInto(f, list); err != nil {
-		return fmt.Errorf("%s: %w", dir, input.Plain(err))
+		return fmt.Errorf("%s: %w", dir, disk.Plain(err))
 	}
 	return nil
 }

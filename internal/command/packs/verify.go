@@ -6,7 +6,7 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/kindscope/kindscope/internal/command/input"
+	"github.com/kindscope/kindscope/internal/command/disk"
 	"github.com/kindscope/kindscope/internal/model/packlist"
 )
 
@@ -22,7 +22,7 @@ func (e expectation) read() (packed, plain []byte, _ error) {
 		return nil, nil, err
 	}
 	if packed, err = os.ReadFile(path); err != nil {
-		err = input.Plain(err)
+		err = disk.Plain(err)
 	} else if plain, err = packlist.Unpack(packed); err != nil || packlist.DigestOf(plain) != e.crd.Digest {
 		err = errors.New(path + " isn't what was downloaded")
 	}

@@ -1,7 +1,6 @@
 package report
 
 import (
-	"github.com/kindscope/kindscope/internal/command/input"
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -54,11 +53,14 @@ func (r *jsonReport) Finish(total Tally) {
 		lead = "{\n  \"objects\": []"
 	}
 	summary := map[string]int{
-		"files": total.Files, "objects": total.Objects, "accepted": total.Accepted, "rejected": total.Rejected,
+		"files": total.Input.Files, "objects": total.Objects, "accepted": total.Accepted, "rejected": total.Rejected,
 		"unchecked": total.Unchecked, "errors": total.Errors, "warnings": total.Warnings, "silenced": total.Silenced,
 	}
-	skipped := terminal.EncodeJSON(append([]input.Skipped{}, total.Skipped...), "  ")
+	skipped := terminal.EncodeJSON(append([]protocol.Skipped{}, total.Input.Skipped...), "  ")
 	problems := terminal.EncodeJSON(JSONProblems(r.problems), "  ")
+	if len(total.Input.Gone) > 0 {
+		lead += ",\n  \"gone\": " + string(terminal.EncodeJSON(total.Input.Gone, "  "))
+	}
 	if total.Across != nil {
 		lead += ",\n  \"across\": " + string(terminal.EncodeJSON(total.Across, "  "))
 	}

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -66,7 +67,7 @@ func (r *planText) addObject(object protocol.Object) {
 	}
 	m := marks[outcome]
 	r.Line("%s %s %s  %s", r.Paint(m.style, m.sign+" "+outcome), r.Paint(terminal.Magenta, object.Kind), r.Paint(terminal.Bold, name),
-		r.Paint(terminal.Dim, fmt.Sprintf("%s:%d", object.File, object.Line)))
+		r.Paint(terminal.Dim, source(object.File, object.Line, object.BuiltBy, object.BuiltWith)))
 	if r.open = brief; brief {
 		return
 	}
@@ -82,6 +83,23 @@ func (r *planText) addObject(object protocol.Object) {
 	}
 	r.Line("")
 	Problems(r.Terminal, protocol.Result{Objects: []protocol.Object{object}}.AllProblems())
+}
+
+// source also names the build, since overlays share their bases.
+func source(file string, line int, builtBy, builtWith string) string {
+	if build := cmp.Or(builtWith, builtBy); build != "" && build != file {
+		return fmt.Sprintf("%s:%d, built by %s", file, line, build)
+	}
+	return fmt.Sprintf("%s:%d", file, line)
+}
+
+func (r *planText) addGone(all []protocol.Gone) {
+	for _, gone := range all {
+		r.Line("%s %s %s  %s", r.Paint(terminal.Red, "- gone"), r.Paint(terminal.Magenta, gone.Kind), r.Paint(terminal.Bold, strings.TrimPrefix(gone.Namespace+"/"+gone.Name, "/")),
+			r.Paint(terminal.Dim, source(gone.File, gone.Line, gone.BuiltBy, gone.BuiltWith)))
+	}
+	r.Block("    ", terminal.Dim, "Only the older manifests have these. `kubectl apply` leaves them in the cluster; Helm deletes them, and so do Flux and Argo CD when they prune.")
+	r.Line("")
 }
 
 // handovers are the fields that a manager loses to another.
@@ -118,10 +136,14 @@ func (r *planText) addChange(change protocol.FieldChange) {
 
 func (r *planText) Finish(total Tally) {
 	r.closeRun()
-	unknown := ""
+	more := ""
 	if r.totals.Unknown > 0 {
-		unknown = fmt.Sprintf(", %d unchecked", r.totals.Unknown)
+		more = fmt.Sprintf(", %d unchecked", r.totals.Unknown)
 	}
-	r.Line("%s %d to create, %d to update, %d unchanged, %d rejected%s.", r.Paint(terminal.Bold, "Plan:"), r.totals.Create, r.totals.Update, r.totals.Unchanged, r.totals.Rejected, unknown)
+	if gone := total.Input.Gone; len(gone) > 0 {
+		r.addGone(gone)
+		more += fmt.Sprintf(", %d gone", len(gone))
+	}
+	r.Line("%s %d to create, %d to update, %d unchanged, %d rejected%s.", r.Paint(terminal.Bold, "Plan:"), r.totals.Create, r.totals.Update, r.totals.Unchanged, r.totals.Rejected, more)
 	Summary(r.Terminal, total)
 }

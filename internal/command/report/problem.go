@@ -26,13 +26,18 @@ func hint(p diag.Problem) string {
 	if p.Pack != "" {
 		return fmt.Sprintf("run `kindscope packs add %s`, then add `--pack %[1]s`", p.Pack)
 	}
+	if p.IsConvertible {
+		return "`kindscope convert --write` moves an object to a current version"
+	}
 	switch p.Code {
 	case diag.UnknownKind:
 		return unknownKindHint
+	case diag.OtherNamespace:
+		return "`--default-namespace` sets the namespace of only those objects that name none"
 	case diag.NeedsValues:
 		return "`--values FILE` gives them"
-	case diag.RemovedAPI, diag.DeprecatedAPI:
-		return "`kindscope convert --write` moves an object to a current version"
+	case diag.BuildTimeout:
+		return "`--build-timeout` gives a build more time"
 	case diag.UnservedAPI:
 		return "`--release` chooses another release, and `--from` loads the cluster's own dump"
 	case diag.NotAManifest:

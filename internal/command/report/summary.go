@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/command/input"
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -14,15 +13,14 @@ import (
 
 // Tally sums up a run.
 type Tally struct {
-	Files, Objects, Accepted, Rejected, Unchecked int
-	Errors, Warnings, Silenced                    int
+	Objects, Accepted, Rejected, Unchecked int
+	Errors, Warnings, Silenced             int
 	// Releases has a line for each, when several were asked for.
 	Releases []string
 	// Across says where, between those releases, a verdict turns.
 	Across *protocol.Across
-	// Built says what was rendered, such as "2 charts".
-	Built   []string
-	Skipped []input.Skipped
+	// Input says what became of the files.
+	Input protocol.Checked
 	// Verbose lists what was skipped, rather than only counting it.
 	Verbose bool
 	// KnowsPlaceholders is set when the user has said what to do with them.
@@ -91,8 +89,15 @@ func Summary(t *terminal.Terminal, total Tally) {
 	for _, release := range total.Releases {
 		t.Line("%s", release)
 	}
-	if len(total.Built) > 0 {
-		t.Line("Built %s.", strings.Join(total.Built, " and "))
+	var built []string
+	if count := total.Input.Kustomizations; count > 0 {
+		built = append(built, terminal.Count(count, "kustomization"))
+	}
+	if count := total.Input.Charts; count > 0 {
+		built = append(built, terminal.Count(count, "chart"))
+	}
+	if len(built) > 0 {
+		t.Line("Built %s.", strings.Join(built, " and "))
 	}
 	style, silenced := terminal.Green, ""
 	if total.Errors > 0 {
@@ -101,7 +106,7 @@ func Summary(t *terminal.Terminal, total Tally) {
 	if total.Silenced > 0 {
 		silenced = fmt.Sprintf(", %d silenced", total.Silenced)
 	}
-	t.Line("%s", t.Paint(style, fmt.Sprintf("%s in %s: %d accepted, %d rejected, %d unchecked; %s, %s%s.", terminal.Count(total.Objects, "object"), terminal.Count(total.Files, "file"),
+	t.Line("%s", t.Paint(style, fmt.Sprintf("%s in %s: %d accepted, %d rejected, %d unchecked; %s, %s%s.", terminal.Count(total.Objects, "object"), terminal.Count(total.Input.Files, "file"),
 		total.Accepted, total.Rejected, total.Unchecked, terminal.Count(total.Errors, "error"), terminal.Count(total.Warnings, "warning"), silenced)))
 	var used []string
 	for _, pack := range total.sortedPacks(true) {
@@ -128,12 +133,12 @@ func notChecked(t *terminal.Terminal, total Tally) {
 	for _, hint := range total.hints() {
 		t.Line("%s %s", t.Paint(terminal.Cyan, "hint:"), hint)
 	}
-	Skipped(t, total.Skipped, total.Verbose, "; --render builds kustomizations and charts")
+	Skipped(t, total.Input.Skipped, total.Verbose, "; --render builds kustomizations and charts")
 }
 
 // Skipped counts in one line what wasn't read. The advice is given if any of it is part of a build.
-func Skipped(t *terminal.Terminal, all []input.Skipped, verbose bool, advice string) {
-	counts := map[input.Reason]int{}
+func Skipped(t *terminal.Terminal, all []protocol.Skipped, verbose bool, advice string) {
+	counts := map[protocol.SkipReason]int{}
 	for _, skipped := range all {
 		if counts[skipped.Reason]++; verbose {
 			t.Line("%s", t.Paint(terminal.Dim, fmt.Sprintf("skipped %s: %s", skipped.Reason, skipped.File)))
@@ -143,7 +148,7 @@ func Skipped(t *terminal.Terminal, all []input.Skipped, verbose bool, advice str
 	for _, reason := range slices.Sorted(maps.Keys(counts)) {
 		parts = append(parts, terminal.Count(counts[reason], string(reason)))
 	}
-	if !slices.ContainsFunc(all, func(s input.Skipped) bool { return s.Renderable }) {
+	if !slices.ContainsFunc(all, func(s protocol.Skipped) bool { return s.Renderable }) {
 		advice = ""
 	}
 	if !verbose {

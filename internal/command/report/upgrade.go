@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/command/input"
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -15,9 +14,9 @@ import (
 type UpgradeRun struct {
 	protocol.UpgradeReport
 	// Unread says what couldn't be read or built.
-	Unread  []diag.Problem  `json:"problems,omitempty"`
-	Skipped []input.Skipped `json:"skipped,omitempty"`
-	Verbose bool            `json:"-"`
+	Unread  []diag.Problem     `json:"problems,omitempty"`
+	Skipped []protocol.Skipped `json:"skipped,omitempty"`
+	Verbose bool               `json:"-"`
 }
 
 // Upgrade prints a run as text, as JSON or in one of CIFormats.

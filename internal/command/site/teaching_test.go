@@ -3,7 +3,6 @@ package site
 import (
 	"fmt"
 	"io/fs"
-	"os"
 	"strings"
 	"testing"
 
@@ -14,7 +13,7 @@ import (
 func TestAddedLessons(t *testing.T) {
 	scenario.Run(t, "testdata/lessons.txtar", func(t *testing.T, s scenario.Scenario) string {
 		var out strings.Builder
-		files := os.DirFS(s.Extract(t))
+		files := s.FS(t)
 		for _, command := range s.Commands() {
 			folder, withDump := strings.CutSuffix(command, " with-dump")
 			options := Options{Engine: engineWith(t, "air.example.com/v1", "kites", "Kite")}

@@ -39,16 +39,17 @@ type Styled string
 // Terminal prints users' text as text. A failure to write shows when it is flushed.
 type Terminal struct {
 	*bufio.Writer
-	colour bool
+	to                 io.Writer
+	isTerminal, colour bool
 	// width is 0 unless this is a terminal.
 	width int
 }
 
 // New uses colour only when w is a terminal.
 func New(w io.Writer) *Terminal {
-	t := &Terminal{Writer: bufio.NewWriterSize(w, 32<<10)}
+	t := &Terminal{Writer: bufio.NewWriterSize(w, 32<<10), to: w}
 	if file, isFile := w.(*os.File); isFile && term.IsTerminal(int(file.Fd())) {
-		t.colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+		t.isTerminal, t.colour = true, os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 		// An unknown width is 0, and nothing is fitted to it.
 		t.width, _, _ = term.GetSize(int(file.Fd()))
 	}

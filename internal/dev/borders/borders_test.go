@@ -12,12 +12,15 @@ const module = "github.com/kindscope/kindscope/"
 func TestImportsStayWithinTheirBorders(t *testing.T) {
 	const (
 		goApp      = "github.com/maxence-charriere/go-app"
-		kubernetes = "k8s.io/kubernetes/ k8s.io/client-go/ k8s.io/apiserver/ k8s.io/api/"
+		builders   = "helm.sh/ sigs.k8s.io/kustomize/api/"
+		kubernetes = "k8s.io/kubernetes/ k8s.io/client-go/ k8s.io/apiserver/ k8s.io/api/ " + builders
 	)
 	for from, forbidden := range map[string]string{
 		"internal/model/protocol": "k8s.io/ sigs.k8s.io/ " + goApp + " " + module + "scheme",
 		"scheme/restmapper":       kubernetes + " " + module,
 		"scheme":                  kubernetes + " " + goApp + " os/exec " + module + "scheme/rules " + module + "scheme/descriptions " + module + "samples",
+		"scheme/rules":            builders,
+		"scheme/builders":         "k8s.io/kubernetes/ " + module + "scheme/internal",
 		"wasm/page":               kubernetes + " github.com/yuin/ " + module + "samples",
 		"app":                     "k8s.io/ sigs.k8s.io/ github.com/yuin/ " + module + "scheme " + module + "samples",
 	} {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"flag"
 	"fmt"
+	"path"
 	"strings"
 	"testing"
 
@@ -47,9 +48,7 @@ func (p *player) files(name string) (files []protocol.File) {
 	isFolder := strings.HasSuffix(name, "/")
 	for _, file := range p.Files {
 		if file.Name == name || isFolder && strings.HasPrefix(file.Name, name) {
-			next := protocol.FileOf(file.Name, file.Data)
-			next.Found, next.Built = isFolder, strings.HasPrefix(file.Name, "built/")
-			files = append(files, next)
+			files = append(files, protocol.FileOf(file.Name, file.Data))
 		}
 	}
 	if files == nil {
@@ -98,10 +97,13 @@ func (p *player) play(e *scheme.Explorer, words []string) {
 func (p *player) ask(e *scheme.Explorer, command string, args []string, check protocol.Check) (err error) {
 	switch command {
 	case "validate":
+		open := protocol.Open{FS: p.FS(p.t)}
 		for _, name := range args {
-			check.Files = append(check.Files, p.files(name)...)
+			open.Paths = append(open.Paths, protocol.Path{Path: path.Clean(name)})
 		}
-		_, err = e.Ask(check)
+		if check.Opened, err = protocol.Ask(e, open); err == nil {
+			_, err = e.Ask(check)
+		}
 	case "describe":
 		var overview protocol.Overview
 		overview, err = protocol.Ask(e, protocol.Describe{})

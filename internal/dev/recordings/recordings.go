@@ -44,7 +44,9 @@ type Name struct {
 
 // Names returns the recorded names.
 func Names(t testing.TB) (names []Name) {
-	decode(t, Path("crowded", "names.json"), &names)
+	if decode(t, Path("crowded", "names.json"), &names); len(names) == 0 {
+		t.Fatal("no names were found")
+	}
 	return names
 }
 

@@ -46,5 +46,8 @@ func gzippedLines[T any](t testing.TB, path string) (rows []T) {
 		}
 		rows = append(rows, row)
 	}
+	if len(rows) == 0 {
+		t.Fatalf("%s has no recording", path)
+	}
 	return rows
 }

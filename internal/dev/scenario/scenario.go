@@ -4,6 +4,7 @@ package scenario
 
 import (
 	"flag"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,18 +44,14 @@ func (s Scenario) File(name string) []byte {
 	return nil
 }
 
-// Extract writes the inputs to a temporary folder, and returns it.
-func (s Scenario) Extract(t *testing.T) string {
+// FS has the inputs.
+func (s Scenario) FS(t *testing.T) fs.FS {
 	t.Helper()
-	dir := t.TempDir()
 	files, err := txtar.FS(&txtar.Archive{Files: s.Files})
-	if err == nil {
-		err = os.CopyFS(dir, files)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return dir
+	return files
 }
 
 // Run has a subtest for each file that a pattern matches, which compares play's output with the file's.
@@ -96,3 +93,6 @@ func Golden(t *testing.T, path, got string) {
 		t.Errorf("%s (-want +got); -update accepts the change:\n%s", filepath.Base(path), difference)
 	}
 }
+
+// Updates reports whether the tests were asked to rewrite what they expect.
+func Updates() bool { return *update }

@@ -12,6 +12,8 @@ var (
 		"An apply needs a name, and each item of a list needs the key that the list merges by.")
 	OutOfOrder = define("out-of-order", Error, "An object's Namespace or CRD doesn't exist when its turn comes.",
 		"kubectl applies in the order of the input, and reads a folder by name. Move the Namespace or CRD ahead.")
+	OtherNamespace = define("other-namespace", Error, "An object names another namespace than the one that it is applied to.",
+		"kubectl refuses it when it is given a namespace. Give none, or take the namespace out of the manifest.")
 	UnlistedNamespace = define("unlisted-namespace", Warning, "The live objects have Namespaces, but not this one.",
 		"It is taken to exist, without labels. If it doesn't, a server refuses the object.")
 	LastAppliedSize = define("last-applied-size", Warning, "Client-side apply's annotation nears or passes the limit of 256 KiB.",

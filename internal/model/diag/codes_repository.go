@@ -3,15 +3,19 @@ package diag
 // The codes of walking a folder, and of building its kustomizations and charts.
 var (
 	Unreadable = define("unreadable", Error, "A file or folder can't be read.",
-		"Nothing in it is checked. Mend its permissions, or exclude it.")
+		"Nothing in it is checked. The message gives the cause: its permissions, a link out of the repository, its size, or that it is no regular file.")
 	DanglingLink = define("dangling-link", Warning, "A symbolic link with a manifest's name leads to no file.",
 		"kubectl fails on it. Remove the link, or restore its target.")
 	RenderFailed = define("render-failed", Error, "A kustomization or chart doesn't build.",
 		"The message has the cause that Kustomize or Helm gives.")
-	RenderRefused = define("render-refused", Error, "A kustomization needs a remote base or a plugin, or a file from elsewhere.",
-		"Kindscope fetches nothing and runs no program that a repository names. Copy the base into the repository, or check the output of your own `kustomize build`.")
+	RenderRefused = define("render-refused", Error, "A build needs something remote, a plugin, or a file outside the repository.",
+		"Kindscope fetches nothing and runs no program that a repository names. Copy what is needed into the repository, or check the output of your own build.")
+	BuildTimeout = define("build-timeout", Error, "A build takes longer than its time limit.",
+		"Most likely a template loops. Its objects aren't checked, and the rest of the input is.")
 	NotRendered = define("not-rendered", Error, "A chart or kustomization needs a step that hasn't been run.",
-		"Helm isn't installed, the chart's dependencies aren't fetched, or a post-renderer's input isn't written. Its objects aren't checked. Run that step, or silence the code to pass without them.")
+		"The chart's dependencies aren't fetched, or a post-renderer's input isn't written. Its objects aren't checked. Run that step, or silence the code to pass without them.")
+	BadVariable = define("bad-variable", Error, "A `${...}` expression can't be substituted.",
+		"Flux fails on it. Write `$${` for the text `${`, or give the object the annotation `kustomize.toolkit.fluxcd.io/substitute: disabled`.")
 	NeedsValues = define("needs-values", Error, "A chart doesn't build with its default values.",
 		"Its objects aren't checked until it is given the values that it asks for.")
 	RenderLog = define("render-log", Note, "Kustomize built the objects, and had something to say.",

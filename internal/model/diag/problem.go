@@ -88,6 +88,8 @@ type Problem struct {
 	Related  []Related `json:"related,omitempty"`
 	// Pack names the pack that would check the object.
 	Pack string `json:"pack,omitempty"`
+	// IsConvertible is set when the kind has a current version that the object could move to.
+	IsConvertible bool `json:"-"`
 	// Fixes are alternatives, the likeliest first.
 	Fixes []Fix `json:"fixes,omitempty"`
 	// Excerpt is the line that the problem is on, from column ExcerptColumn.

@@ -1,5 +1,7 @@
 package protocol
 
+import "github.com/kindscope/kindscope/internal/model/diag"
+
 // What an apply does to an object.
 const (
 	Create    = "create"
@@ -18,6 +20,8 @@ type ApplyOptions struct {
 	ForceConflicts bool
 	// Namespace is that of the objects that name none. It is empty for "default".
 	Namespace string
+	// EnforcesNamespace refuses an object that names another, as kubectl does when it is given one.
+	EnforcesNamespace bool
 	// PodSecurity, such as "baseline" or "restricted:v1.30", is enforced whatever a namespace's labels say.
 	PodSecurity string
 }
@@ -27,6 +31,7 @@ type Live struct {
 	// Applies makes the verdict that of `kubectl apply`, even when there are no Files.
 	Applies bool
 	Files   []File `json:"-"`
+	Opened  Opened `json:"-"`
 	ApplyOptions
 }
 
@@ -93,6 +98,8 @@ type FieldChange struct {
 	Lines []DiffLine `json:"lines,omitempty"`
 	// Line is where the manifest sets the field. It is zero for what the server, or an omission, brings about.
 	Line int `json:"line,omitempty"`
+	// File is the base, patch or template that Line is in. It is only set for a built object.
+	File string `json:"file,omitempty"`
 }
 
 // FieldOwners are the fields that have the same managers, before and after.
@@ -106,6 +113,9 @@ type FieldOwners struct {
 type Needs struct {
 	Expects[[]Needed]
 	Attached
+	Opened       Opened `json:"-"`
+	Placeholders Placeholders
+	Silence      []diag.Code
 	// Namespace is that of the objects that name none.
 	Namespace string
 }

@@ -51,8 +51,9 @@ type Object struct {
 	// Action is set when the object is applied over live ones.
 	Action string `json:"action,omitempty"`
 	Pack   *Pack  `json:"pack,omitempty"`
-	// BuiltBy is the kustomization or chart that gave the object.
-	BuiltBy string `json:"builtBy,omitempty"`
+	// BuiltBy is the kustomization or chart that gave the object, and BuiltWith a chart's file of test values.
+	BuiltBy   string `json:"builtBy,omitempty"`
+	BuiltWith string `json:"builtWith,omitempty"`
 	// Basis says what decided the verdict, and Unknowable what only a cluster could tell.
 	Basis      string          `json:"basis,omitempty"`
 	Unknowable string          `json:"unknowable,omitempty"`
@@ -97,9 +98,10 @@ func (r Result) AllProblems() []diag.Problem {
 
 // Check checks files on all cores, and calls Emit for each document in order.
 type Check struct {
-	Expects[Done]
+	Expects[Checked]
 	Attached
-	Depth Depth
+	Opened Opened `json:"-"`
+	Depth  Depth
 	// Release, when set, stands in for the one in use.
 	Release              string
 	IgnoreMissingSchemas bool
@@ -219,19 +221,19 @@ type Convert struct {
 type RewriteFiles struct {
 	Expects[Rewrites]
 	Attached
+	Opened   Opened `json:"-"`
 	Convert  bool
 	To       string
 	Defaults bool
 	// InPlace asks for each Apply, and without To leaves alone the versions that are served and not deprecated.
 	InPlace bool
-	// Skips, which may be nil, tells the documents that are no manifests.
-	Skips func(Result) bool `json:"-"`
 }
 
 // Rewrites are the results of RewriteFiles, and the problems that belong to no object.
 type Rewrites struct {
 	Objects  []Rewrite      `json:"objects"`
 	Problems []diag.Problem `json:"problems"`
+	Skipped  []Skipped      `json:"-"`
 }
 
 // Rewrite is an object changed into another, or the reason why it can't be.
@@ -252,6 +254,15 @@ type Rewrite struct {
 	Lines     []DiffLine      `json:"difference,omitempty"`
 	// Apply puts the result in the original's place.
 	Apply *diag.Fix `json:"apply,omitempty"`
+	// Patches are the changes to kustomizations that must be made together with Apply.
+	Patches []PatchChange `json:"patches,omitempty"`
+}
+
+// PatchChange makes a patch or a selector follow its object to another version.
+type PatchChange struct {
+	File  string      `json:"file"`
+	Line  int         `json:"line"`
+	Edits []diag.Edit `json:"edits"`
 }
 
 // The ways in which something differs.

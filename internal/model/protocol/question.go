@@ -3,6 +3,7 @@
 package protocol
 
 import (
+	"context"
 	"reflect"
 	"strings"
 )
@@ -27,6 +28,15 @@ func Ask[A any](engine Asker, question Question[A]) (A, error) {
 	return typed, err
 }
 
+// AskContext is Ask for an engine that stops when a context ends.
+func AskContext[A any](ctx context.Context, engine interface {
+	AskContext(context.Context, any) (any, error)
+}, question Question[A]) (A, error) {
+	answer, err := engine.AskContext(ctx, question)
+	typed, _ := answer.(A)
+	return typed, err
+}
+
 // Name is what a question is called on its way to a worker.
 func Name(question any) string { return reflect.TypeOf(question).Name() }
 
@@ -44,11 +54,7 @@ type Done struct{}
 // File is named content. Read is called whenever the content is needed, on any goroutine, and may be called again.
 type File struct {
 	Name string
-	// Found is set for a file that was found in a folder, and not named outright.
-	Found bool
-	Read  func() ([]byte, error)
-	// Built is set for the output of a kustomization or chart, which is applied by itself.
-	Built bool
+	Read func() ([]byte, error)
 }
 
 // FileOf wraps content that is already in memory.

@@ -68,15 +68,3 @@ type Overview struct {
 	// Gaps are those of Missing that leave resources out, and so bear on every answer.
 	Gaps []string `json:"-"`
 }
-
-// Serves asks for the kinds of the cluster in use, on another release if one is named.
-type Serves struct {
-	Expects[ServedKinds]
-	Release string
-}
-
-// ServedKinds is a cluster's release, and each kind in each version.
-type ServedKinds struct {
-	Release string
-	Kinds   []GVK
-}

@@ -6,6 +6,7 @@ import "github.com/kindscope/kindscope/internal/model/diag"
 type Survey struct {
 	Expects[Across]
 	Attached
+	Opened Opened `json:"-"`
 	// Releases are any two or more, of which the oldest and the newest count. Without them, all are asked.
 	Releases []string
 	Leniency
@@ -16,8 +17,6 @@ type Leniency struct {
 	IgnoreMissingSchemas bool
 	Silence              []diag.Code
 	Placeholders         Placeholders
-	// Skips, which may be nil, tells the documents that are no manifests.
-	Skips func(Result) bool `json:"-"`
 }
 
 // Across is the answer to Survey.
@@ -69,6 +68,7 @@ type Stretch struct {
 type Upgrade struct {
 	Expects[UpgradeReport]
 	Attached
+	Opened   Opened `json:"-"`
 	Old, New Side
 	Leniency
 }
@@ -87,6 +87,8 @@ type UpgradeReport struct {
 	Unchecked int `json:"unchecked"`
 	// Doubt is set when not all is known of some release on the way.
 	Doubt string `json:"doubt,omitempty"`
+	// Reading is of the input as it is built for New.
+	Reading Reading `json:"-"`
 }
 
 // Already counts what Old has to say, and the objects that it refuses.

@@ -3,12 +3,14 @@ package engine
 
 import (
 	"cmp"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"time"
 
+	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/answer/explain"
 	"github.com/kindscope/kindscope/scheme/internal/answer/lesson"
@@ -30,6 +32,7 @@ type Options struct {
 	Release          string
 	Rules            server.Rules
 	Descriptions     openapi.Descriptions
+	Builders         build.Builder
 	MaxDocumentBytes int
 	Now              func() time.Time
 	NameSuffix       string
@@ -40,8 +43,11 @@ type Options struct {
 type Engine struct {
 	library  *release.Library
 	packs    *pack.Library
+	builders build.Builder
 	settings verdict.Settings
 	handlers map[string]handler
+	// asking is the context of the question that is being answered.
+	asking context.Context
 
 	loaded map[string]*source.Source
 	use    protocol.Use
@@ -69,6 +75,7 @@ func New(options Options) *Engine {
 	}
 	e := &Engine{
 		library: release.NewLibrary(options.Samples, options.Descriptions), packs: pack.NewLibrary(options.Samples),
+		builders: options.Builders,
 		settings: verdict.Settings{
 			Rules: options.Rules, Depth: protocol.Validate, Now: options.Now, NameSuffix: cmp.Or(options.NameSuffix, "xxxxx"),
 			MaxDocumentBytes: cmp.Or(options.MaxDocumentBytes, document.DefaultMaxBytes), ExcuseKindsOfPacks: true,
@@ -79,6 +86,7 @@ func New(options Options) *Engine {
 	e.handleSources()
 	e.handleNames()
 	e.handleManifests()
+	e.handleRepositories()
 	e.handleLive()
 	e.handleSchemas()
 	e.handleRewrites()
@@ -132,11 +140,15 @@ func (e *Engine) snapshot(side protocol.Side) (*workspace.Snapshot, error) {
 	if err != nil {
 		return nil, err
 	}
-	return e.editor.Snapshot(checker), nil
+	return e.editor.Snapshot(e.asking, checker)
 }
 
 // Ask answers a protocol question, or a protocol.Encoded one.
-func (e *Engine) Ask(question any) (any, error) {
+func (e *Engine) Ask(question any) (any, error) { return e.AskContext(context.Background(), question) }
+
+// AskContext is Ask, and stops checking and building when a context ends.
+func (e *Engine) AskContext(ctx context.Context, question any) (any, error) {
+	e.asking = ctx
 	if question == nil {
 		return nil, errors.New("there is no question")
 	}

@@ -12,7 +12,9 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
 func (e *Engine) handleLive() {
@@ -22,38 +24,41 @@ func (e *Engine) handleLive() {
 		if !plan.Applies {
 			return plan, nil
 		}
-		selection, err := selectObject(s, q.Cursor)
+		selection, err := e.selectObject(s, q.Cursor)
 		if err != nil {
 			return plan, err
 		}
-		s.Each(func(_ workspace.Placed, result *verdict.Result) {
+		err = s.Each(e.asking, func(_ workspace.Placed, result *verdict.Result) {
 			for _, object := range result.Objects {
 				plan.Add(object)
 			}
 		})
 		plan.Object = selection.Checked
 		plan.Object.Plan = inspect.Plan(selection.Object, selection.Checked, selection.Applied)
-		return plan, nil
+		return plan, err
 	})
 }
 
-// withLive is a cluster that holds the command's live objects, all of which must be readable.
-func (e *Engine) withLive(base *cluster.Cluster, given *protocol.Live) (*cluster.Cluster, error) {
+// withLive is a cluster that holds the command's live objects, all of which must be readable. Older are the units that they were built from.
+func (e *Engine) withLive(base *cluster.Cluster, given *protocol.Live, settings verdict.Settings) (_ *cluster.Cluster, older []*repository.Unit, _ error) {
 	if given == nil {
-		return base, nil
+		return base, nil, nil
 	}
 	if err := live.CheckOptions(given.ApplyOptions); err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	set, err := live.Read(*given, e.settings.MaxDocumentBytes)
+	contents, err := repositoryOf(given.Opened, given.Files).Build(e.asking, capabilities(base.Catalog))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	if len(set.Problems) > 0 {
-		first := set.Problems[0]
-		return nil, fmt.Errorf("the live objects can't be read: %s:%d:%d: %s", first.File, first.Line, first.Column, first.Text())
+	set, err := workspace.ReadLive(e.asking, *given, contents, settings)
+	if err != nil {
+		return nil, nil, err
 	}
-	return base.Holding(set), nil
+	if err := firstError(slices.Concat(contents.Unsilenced(contents.Problems, settings.Silence), set.Problems)); err != nil {
+		return nil, nil, fmt.Errorf("the live objects can't be read: %w", err)
+	}
+	return base.Holding(set), contents.Units, nil
 }
 
 // editorLive is the page's second editor.
@@ -85,7 +90,8 @@ func (e *Engine) writeLive(q protocol.Write) (err error) {
 		given.FieldManager = ""
 	}
 	if given.Applies || given.ServerSide {
-		if next.set, err = live.Read(given, e.settings.MaxDocumentBytes); err != nil {
+		contents := &repository.Contents{Loose: []repository.File{{File: given.Files[0]}}}
+		if next.set, err = workspace.ReadLive(e.asking, given, contents, e.settings); err != nil {
 			return err
 		}
 	}
@@ -99,7 +105,16 @@ func (e *Engine) needs(q protocol.Needs) (needed []protocol.Needed, _ error) {
 	if err != nil {
 		return nil, err
 	}
-	err = workspace.Each(checker, q.Files, func(checker *verdict.Checker, doc workspace.Placed, _ func() verdict.Result) (found []protocol.Needed) {
+	settings := e.settings
+	settings.Depth, settings.Placeholders, settings.Silence = protocol.Identify, q.Placeholders, q.Silence
+	snapshot, err := e.open(verdict.NewChecker(checker.Cluster, settings), repositoryOf(q.Opened, q.Files).WithoutTests())
+	if err != nil {
+		return nil, err
+	}
+	if err := firstError(snapshot.Reading(nil).Problems); err != nil {
+		return nil, err
+	}
+	err = workspace.Stream(e.asking, snapshot, func(checker *verdict.Checker, doc workspace.Placed, _ func() verdict.Result) (found []protocol.Needed) {
 		objects, _ := manifest.Read(doc.Parse(checker.MaxDocumentBytes))
 		for _, object := range objects {
 			one := protocol.Needed{GVK: object.GVK, Namespace: cmp.Or(object.Meta("namespace"), q.Namespace), Name: object.Meta("name")}
@@ -107,9 +122,12 @@ func (e *Engine) needs(q protocol.Needs) (needed []protocol.Needed, _ error) {
 				one.Node, _ = node.(string)
 			}
 			one.Enforce, _ = fieldpath.Path{"metadata", "labels"}.Map(object.Value)[protocol.EnforceLabel].(string)
-			found = append(found, one)
+			// No cluster can be asked for an object whose name isn't known.
+			if !slices.ContainsFunc([]string{one.APIVersion(), one.Kind, one.Namespace, one.Name}, placeholder.IsUnknown) {
+				found = append(found, one)
+			}
 		}
 		return found
-	}, func(found []protocol.Needed) { needed = append(needed, found...) })
+	}, func(_ workspace.Placed, found []protocol.Needed) { needed = append(needed, found...) })
 	return needed, err
 }

@@ -23,17 +23,17 @@ func (e *Engine) handleManifests() {
 		return protocol.Done{}, e.editor.Write(q.Names, q.Files)
 	})
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Review) (protocol.Report, error) {
-		return s.Review(q.Cursor), nil
+		return s.Review(e.asking, q.Cursor)
 	})
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Inspect) (protocol.Detail, error) {
-		selection, err := selectObject(s, q.Cursor)
+		selection, err := e.selectObject(s, q.Cursor)
 		if err != nil {
 			return protocol.Detail{}, err
 		}
 		return inspect.Detail(s.Checker.Catalog, selection.Object, selection.Checked, q), nil
 	})
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Trace) ([]protocol.Step, error) {
-		selection, err := s.Select(q.Cursor)
+		selection, err := s.Select(e.asking, q.Cursor)
 		if err != nil {
 			return nil, err
 		}
@@ -41,50 +41,76 @@ func (e *Engine) handleManifests() {
 	})
 	handleWithEditor(e, func(s *workspace.Snapshot, _ protocol.Owners) (protocol.Graph, error) {
 		var graph inspect.OwnerGraph
-		if s.Mentions("ownerReferences") {
-			s.Objects(func(doc workspace.Placed, object *manifest.Object) { graph.Add(doc.File, object) })
-		}
-		return graph.Graph(), nil
+		err := s.Objects(e.asking, "ownerReferences", func(doc workspace.Placed, object *manifest.Object) { graph.Add(doc.File, object) })
+		return graph.Graph(), err
 	})
 	handleWithEditor(e, func(s *workspace.Snapshot, _ protocol.References) (protocol.Graph, error) {
-		return s.References(), nil
+		return s.References(e.asking)
 	})
 }
 
-func selectObject(s *workspace.Snapshot, cursor protocol.Place) (workspace.Selection, error) {
-	selection, err := s.Select(cursor)
+func (e *Engine) selectObject(s *workspace.Snapshot, cursor protocol.Place) (workspace.Selection, error) {
+	selection, err := s.Select(e.asking, cursor)
 	if err == nil && selection.Object == nil {
 		err = workspace.ErrNoObject
 	}
 	return selection, err
 }
 
-func (e *Engine) check(q protocol.Check) (protocol.Done, error) {
+func (e *Engine) check(q protocol.Check) (answer protocol.Checked, err error) {
+	snapshot, err := e.openForCheck(q)
+	if err != nil {
+		return answer, err
+	}
+	if reading := snapshot.Reading(nil); len(reading.Problems)+reading.Silenced > 0 {
+		q.Emit(protocol.Result{Problems: reading.Problems, Silenced: reading.Silenced})
+	}
+	var skipper workspace.Skipper
+	err = workspace.Stream(e.asking, snapshot, func(checker *verdict.Checker, doc workspace.Placed, result func() verdict.Result) protocol.Result {
+		own := result()
+		found := own.InFile(doc.File, doc.Document)
+		if q.Trace || q.Plan || q.Depth == protocol.DryRun {
+			elaborate(&found, checker, doc, own.Applied, q)
+		}
+		// Problems have lost the document's own values already.
+		if q.Trace || q.Depth == protocol.Identify || own.Applied != nil {
+			inspect.HideSecretValues(&found, doc.Document, own.Applied)
+		}
+		return found
+	}, func(doc workspace.Placed, found protocol.Result) {
+		if !skipper.Skips(doc, found) {
+			q.Emit(found)
+		}
+	})
+	if answer.Reading = snapshot.Reading(&skipper); err == nil && q.Plan {
+		answer.Gone, err = snapshot.Gone(e.asking)
+	}
+	return answer, err
+}
+
+func (e *Engine) openForCheck(q protocol.Check) (*workspace.Snapshot, error) {
 	base, err := e.checker(protocol.Side{Release: q.Release})
 	if err != nil {
-		return protocol.Done{}, err
-	}
-	target, err := e.withLive(base.Cluster, q.Live)
-	if err != nil {
-		return protocol.Done{}, err
+		return nil, err
 	}
 	settings := e.settings
 	settings.ExcuseKindsOfPacks = false
 	settings.Depth, settings.IgnoreMissingSchemas, settings.Silence = q.Depth, q.IgnoreMissingSchemas, q.Silence
 	settings.Placeholders, settings.References = q.Placeholders, q.References
-	return protocol.Done{}, workspace.Each(verdict.NewChecker(target, settings), q.Files,
-		func(checker *verdict.Checker, doc workspace.Placed, result func() verdict.Result) protocol.Result {
-			own := result()
-			found := own.InFile(doc.File, doc.Document)
-			if q.Trace || q.Plan || q.Depth == protocol.DryRun {
-				elaborate(&found, checker, doc, own.Applied, q)
-			}
-			// Problems have lost the document's own values already.
-			if q.Trace || q.Depth == protocol.Identify || own.Applied != nil {
-				inspect.HideSecretValues(&found, doc.Document, own.Applied)
-			}
-			return found
-		}, q.Emit)
+	target, older, err := e.withLive(base.Cluster, q.Live, settings)
+	if err != nil {
+		return nil, err
+	}
+	input := repositoryOf(q.Opened, q.Files)
+	// A plan over a cluster's own objects is about what is installed there.
+	if q.Plan && len(older) == 0 {
+		input = input.WithoutTests()
+	}
+	contents, err := input.Build(e.asking, capabilities(target.Catalog))
+	if err != nil {
+		return nil, err
+	}
+	return workspace.Open(e.asking, verdict.NewChecker(target, settings), contents, older)
 }
 
 // elaborate adds what needs a document's objects again: how each was stored, its plan and its trace.

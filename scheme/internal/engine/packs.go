@@ -17,15 +17,3 @@ func (e *Engine) packsOf(use protocol.Use) (packs catalog.Packs, err error) {
 	packs.CRDs, err = e.packs.CRDs(slices.Compact(slices.Sorted(slices.Values(names))))
 	return packs, err
 }
-
-func (e *Engine) serves(q protocol.Serves) (served protocol.ServedKinds, _ error) {
-	checker, err := e.checker(protocol.Side{Release: q.Release})
-	if err != nil {
-		return served, err
-	}
-	served.Release = checker.Catalog.Release.Name
-	for _, entry := range checker.Catalog.Entries {
-		served.Kinds = append(served.Kinds, entry.GVK)
-	}
-	return served, nil
-}

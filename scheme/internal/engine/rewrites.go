@@ -20,22 +20,22 @@ type rewriter func(*verdict.Checker, *manifest.Object) protocol.Rewrite
 func (e *Engine) handleRewrites() {
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Stored) (protocol.Rewrite, error) {
 		// rewriteAt reports a cursor without an object.
-		selection, _ := s.Select(q.Cursor)
-		return rewriteAt(s, q.Cursor, func(_ *verdict.Checker, o *manifest.Object) protocol.Rewrite {
+		selection, _ := s.Select(e.asking, q.Cursor)
+		return e.rewriteAt(s, q.Cursor, func(_ *verdict.Checker, o *manifest.Object) protocol.Rewrite {
 			return rewrite.Stored(selection.Checker, o)
 		})
 	})
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Clean) (protocol.Rewrite, error) {
-		return rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Clean(c, o, q.Defaults) })
+		return e.rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Clean(c, o, q.Defaults) })
 	})
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Convert) (protocol.Rewrite, error) {
-		return rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Convert(c, o, q.To) })
+		return e.rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Convert(c, o, q.To) })
 	})
 	handle(e, e.rewriteFiles)
 }
 
-func rewriteAt(s *workspace.Snapshot, cursor protocol.Place, change rewriter) (protocol.Rewrite, error) {
-	selection, err := selectObject(s, cursor)
+func (e *Engine) rewriteAt(s *workspace.Snapshot, cursor protocol.Place, change rewriter) (protocol.Rewrite, error) {
+	selection, err := e.selectObject(s, cursor)
 	if err != nil {
 		return protocol.Rewrite{}, err
 	}
@@ -59,11 +59,17 @@ func (e *Engine) rewriteFiles(q protocol.RewriteFiles) (protocol.Rewrites, error
 	if err != nil {
 		return all, err
 	}
+	input := repositoryOf(q.Opened, q.Files)
+	snapshot, err := e.open(checker, input)
+	if err != nil {
+		return all, err
+	}
+	var skipper workspace.Skipper
 	concerned, comments := false, ""
-	err = workspace.Each(checker, q.Files, func(checker *verdict.Checker, doc workspace.Placed, _ func() verdict.Result) rewritten {
+	err = workspace.Stream(e.asking, snapshot, func(checker *verdict.Checker, doc workspace.Placed, _ func() verdict.Result) rewritten {
 		return rewriteDocument(checker, doc, q)
-	}, func(some rewritten) {
-		if q.Skips != nil && q.Skips(some.identified) {
+	}, func(doc workspace.Placed, some rewritten) {
+		if skipper.Skips(doc, some.identified) {
 			return
 		}
 		concerned, comments = concerned || some.concerned, comments+some.above
@@ -73,6 +79,10 @@ func (e *Engine) rewriteFiles(q protocol.RewriteFiles) (protocol.Rewrites, error
 		comments += some.below
 		all.Objects, all.Problems = append(all.Objects, some.Objects...), append(all.Problems, some.Problems...)
 	})
+	reading := snapshot.Reading(&skipper)
+	if all.Problems, all.Skipped = append(all.Problems, reading.Problems...), reading.Skipped; err == nil && q.Convert && q.InPlace {
+		rewrite.FollowInOverlays(snapshot.Checker, input, all.Objects)
+	}
 	if last := len(all.Objects) - 1; last >= 0 && hasText(all.Objects[last]) {
 		all.Objects[last].YAML += comments
 	}
@@ -88,9 +98,7 @@ func rewriteDocument(checker *verdict.Checker, doc workspace.Placed, q protocol.
 	parsed := doc.Parse(checker.MaxDocumentBytes)
 	objects, problems := manifest.Read(parsed)
 	some.Problems = doc.ProblemsInFile(doc.File, slices.Concat(parsed.Problems, problems))
-	if q.Skips != nil {
-		some.identified = checker.At(protocol.Identify).Document(parsed).InFile(doc.File, doc.Document)
-	}
+	some.identified = checker.At(protocol.Identify).Document(parsed).InFile(doc.File, doc.Document)
 	for line := range bytes.Lines(doc.Text) {
 		if line = bytes.TrimSpace(line); len(objects)+len(some.Problems) == 0 && bytes.HasPrefix(line, []byte("#")) {
 			some.above += string(line) + "\n"

@@ -17,7 +17,6 @@ import (
 func (e *Engine) handleSources() {
 	handle(e, e.load)
 	handle(e, e.useSources)
-	handle(e, e.serves)
 	handle(e, func(q protocol.Extract) (all [][]protocol.Extracted, _ error) {
 		for _, file := range q.Files {
 			all = append(all, source.Extract(file, e.settings.MaxDocumentBytes))
@@ -133,7 +132,11 @@ func (e *Engine) serving(side protocol.Side) (*verdict.Checker, error) {
 	if err != nil || side.Source != "" {
 		return checker, err
 	}
-	return e.editor.Snapshot(checker).Checker, nil
+	snapshot, err := e.editor.Snapshot(e.asking, checker)
+	if err != nil {
+		return nil, err
+	}
+	return snapshot.Checker, nil
 }
 
 // catalog returns what a side serves.

@@ -13,6 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
 func (e *Engine) handleUpgrades() {
@@ -36,18 +37,18 @@ func (e *Engine) survey(q protocol.Survey) (protocol.Across, error) {
 	if err != nil {
 		return protocol.Across{}, err
 	}
-	if len(q.Releases) > 0 || len(q.Files) > 0 {
+	if len(q.Releases) > 0 || inputOf(q.Opened, q.Files) != nil {
 		memory = nil
 	}
 	var sides []protocol.Side
 	for _, name := range names {
 		sides = append(sides, protocol.Side{Release: name})
 	}
-	way, err := e.way(q.Files, e.settings, q.Leniency, sides)
+	way, err := e.way(inputOf(q.Opened, q.Files), e.settings, q.Leniency, sides)
 	if err != nil {
 		return protocol.Across{}, err
 	}
-	across, err := upgrade.Survey(way, memory)
+	across, err := upgrade.Survey(e.asking, way, memory)
 	across.Doubt = emulation.Doubt(release.Number(names[0]))
 	return across, err
 }
@@ -78,14 +79,14 @@ func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err
 	// One clock for every stop, so that only the release tells their stored objects apart.
 	settings, now := e.settings, e.settings.Now()
 	settings.Depth, settings.Now = protocol.DryRun, func() time.Time { return now }
-	way, err := e.way(q.Files, settings, q.Leniency, sides)
+	way, err := e.way(inputOf(q.Opened, q.Files), settings, q.Leniency, sides)
 	if err != nil {
 		return report, err
 	}
 	for i := 0; !oneCluster && i < len(ends); i++ {
 		way.Stops[i].Name, way.Stops[i].Minor = cmp.Or(e.loadedName(sides[i]), ends[i].Catalog.Release.Name), 0
 	}
-	report, err = upgrade.Report(way)
+	report, err = upgrade.Report(e.asking, way)
 	report.Doubt = emulation.Doubt(min(release.Number(from), release.Number(to)))
 	return report, err
 }
@@ -97,42 +98,57 @@ func (e *Engine) loadedName(side protocol.Side) string {
 	return ""
 }
 
-// way takes some files, or without any the editor's, through the clusters of some sides.
-func (e *Engine) way(files []protocol.File, settings verdict.Settings, lenient protocol.Leniency, sides []protocol.Side) (way upgrade.Way, err error) {
-	settings.IgnoreMissingSchemas, settings.Silence, settings.Placeholders, way.Skips = lenient.IgnoreMissingSchemas, lenient.Silence, lenient.Placeholders, lenient.Skips
+// inputOf is nil for a question about the editor's text.
+func inputOf(opened protocol.Opened, files []protocol.File) *repository.Repository {
+	if opened == nil && len(files) == 0 {
+		return nil
+	}
+	return repositoryOf(opened, files)
+}
+
+// way takes an input, or without one the editor's text, through the clusters of some sides.
+func (e *Engine) way(input *repository.Repository, settings verdict.Settings, lenient protocol.Leniency, sides []protocol.Side) (way upgrade.Way, err error) {
+	settings.IgnoreMissingSchemas, settings.Silence, settings.Placeholders = lenient.IgnoreMissingSchemas, lenient.Silence, lenient.Placeholders
 	// Stops are asked for on all cores, and the engine is for one.
 	var engine sync.Mutex
-	open := func(side protocol.Side, withCRDs bool) (*workspace.Snapshot, *verdict.Checker, error) {
+	plain := func(side protocol.Side) (*verdict.Checker, error) {
 		engine.Lock()
 		defer engine.Unlock()
 		base, err := e.checker(side)
 		if err != nil {
-			return nil, nil, err
+			return nil, err
 		}
-		plain := verdict.NewChecker(base.Cluster, settings)
-		if !withCRDs {
-			return nil, plain, nil
-		}
-		input := (*workspace.Snapshot)(nil)
-		if len(files) == 0 {
-			input = e.editor.Snapshot(base)
-		} else if input, err = workspace.Open(plain, files); err != nil {
-			return nil, nil, err
-		}
-		return input, verdict.NewChecker(input.Checker.Cluster, settings), nil
+		return verdict.NewChecker(base.Cluster, settings), nil
 	}
-	checkerOf := func(side protocol.Side, withCRDs bool) func() (*verdict.Checker, error) {
-		return sync.OnceValues(func() (*verdict.Checker, error) {
-			_, checker, err := open(side, withCRDs)
-			return checker, err
-		})
+	open := func(side protocol.Side) (*workspace.Snapshot, error) {
+		if input == nil {
+			return e.snapshot(side)
+		}
+		checker, err := plain(side)
+		if err != nil {
+			return nil, err
+		}
+		return e.open(checker, input)
 	}
 	for _, side := range sides {
-		way.Stops = append(way.Stops, upgrade.Stop{Name: side.Release, Minor: release.Number(side.Release), Plain: checkerOf(side, false), WithCRDs: checkerOf(side, true)})
+		way.Stops = append(way.Stops, upgrade.Stop{
+			Name: side.Release, Minor: release.Number(side.Release),
+			Plain: sync.OnceValues(func() (*verdict.Checker, error) { return plain(side) }),
+			Input: sync.OnceValues(func() (*workspace.Snapshot, error) { return open(side) }),
+		})
 	}
-	if len(files) == 0 {
+	own, err := plain(protocol.Side{Source: sides[0].Source})
+	if err != nil {
+		return way, err
+	}
+	if own.Catalog.Dump != nil {
+		way.DumpMinor = own.Catalog.Target.Minor
+	}
+	if input == nil {
 		way.Progress = e.editor.Progress
+		way.Input, err = e.snapshot(protocol.Side{Source: sides[0].Source})
+	} else {
+		way.Input, err = way.Stops[len(sides)-1].Input()
 	}
-	way.Input, _, err = open(protocol.Side{Source: sides[0].Source}, true)
 	return way, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/analyzer"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
 )
 
 const unknowableOnApply = "These admission plugins didn't run: ServiceAccount, Priority, RuntimeClass, DefaultTolerationSeconds, DefaultStorageClass, " +
@@ -36,11 +37,13 @@ func (c *Checker) Apply(parsed *document.Parsed, state *live.State) Result {
 	result := c.document(parsed, func(object *manifest.Object) protocol.Object {
 		seeing := *c
 		seeing.view = state.View(c.Catalog, c.subjectOf(object))
-		done := Applied{Checker: &seeing, View: seeing.view}
-		checked := seeing.despiteUnknowns(object, func(known *manifest.Object) (checked protocol.Object) {
-			checked, done = seeing.apply(known)
-			return checked
-		})
+		var checked protocol.Object
+		var done Applied
+		if unknowns := placeholder.FindInApply(object, seeing.view.Old.WithUnknowns()); unknowns != nil {
+			checked, done = seeing.applyDespiteUnknowns(object, unknowns)
+		} else {
+			checked, done = seeing.apply(object)
+		}
 		for _, written := range done.Written {
 			state.Put(written)
 		}
@@ -60,15 +63,31 @@ func (c *Checker) apply(object *manifest.Object) (protocol.Object, Applied) {
 		if done.Before, done.After = response.Old, response.Stored; done.After == nil {
 			done.After = response.Merged
 		}
+	} else if old := c.view.Old; old != nil && old.IsManifest && checked.Action == protocol.Update && checked.Verdict != protocol.Rejected {
+		// Without the server's rules, the two manifests still tell what the apply asks for.
+		before, after := withoutNamespace(manifest.Decode(old.Body)), withoutNamespace(object.Value)
+		if done.Before, done.After = manifest.Encode(before), manifest.Encode(after); reflect.DeepEqual(before, after) {
+			checked.Action = protocol.Unchanged
+		}
 	}
 	if checked.Verdict != protocol.Rejected && pass.Entry != nil && c.view.Name != "" && pass.Undecided() == "" {
 		done.Written = c.view.Written(pass.Body, response)
+	} else if response != nil {
+		done.Written = c.view.Quotas(nil, response.Counted)
 	}
 	return checked, done
 }
 
+// withoutNamespace is for comparing the manifests of one object, of which one may leave its namespace to kubectl.
+func withoutNamespace(value map[string]any) map[string]any {
+	copied := manifest.Decode(manifest.Encode(value))
+	fieldpath.Path{"metadata", "namespace"}.Delete(copied)
+	return copied
+}
+
 func (c *Checker) subjectOf(object *manifest.Object) live.Subject {
 	subject := live.Subject{GVK: object.GVK, Name: object.Meta("name")}
+	subject.IsCreatedAnew = object.Document.Build != nil && object.Document.Build.IsCreatedAnew
 	if entry := c.Catalog.Map(object.GVK); entry != nil {
 		subject.GVK, subject.Namespace = entry.GVK, c.namespaceOf(object, entry)
 		subject.Unplaced = entry.Namespaced && object.Meta("namespace") == ""
@@ -87,6 +106,10 @@ func (c *Checker) addCluster(request *server.Request) {
 	}
 	if request.Context = (&server.Context{PodSecurity: set.PodSecurity}); c.view != nil {
 		request.Verb, request.Manager, request.Force, request.Store = set.Verb, set.FieldManager, set.ForceConflicts, true
+		// A dry run shows what kubectl's own does.
+		if request.TakesOver = c.Depth != protocol.DryRun; c.view.IsCreatedAnew {
+			request.Verb = server.Create
+		}
 		c.view.Complete(request)
 	}
 }

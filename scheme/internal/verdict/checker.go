@@ -54,6 +54,13 @@ func (c *Checker) At(depth protocol.Depth) *Checker {
 	return &other
 }
 
+// WithSettings returns the same checker with other settings, which must have the same rules.
+func (c *Checker) WithSettings(settings Settings) *Checker {
+	other := *c
+	other.Settings = settings
+	return &other
+}
+
 func (c *Checker) handler(entry *catalog.Entry) (server.Handler, error) {
 	type load = func() (server.Handler, error)
 	cached, known := c.handlers.Load(entry)

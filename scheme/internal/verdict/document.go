@@ -8,6 +8,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
 )
 
 // Result is what was found in one document, in its own coordinates.
@@ -31,7 +32,10 @@ type CRD struct {
 // Document checks every object in a document.
 func (c *Checker) Document(parsed *document.Parsed) Result {
 	return c.document(parsed, func(object *manifest.Object) protocol.Object {
-		return c.despiteUnknowns(object, func(known *manifest.Object) protocol.Object { return c.Object(known, nil) })
+		if unknowns := placeholder.Find(object); unknowns != nil {
+			return c.despiteUnknowns(object, unknowns, func(trial placeholder.Trial) protocol.Object { return c.Object(trial.Object, nil) })
+		}
+		return c.Object(object, nil)
 	})
 }
 
@@ -94,7 +98,10 @@ func (r Result) InFile(file string, doc document.Document) protocol.Result {
 	moved.Objects, moved.Problems = slices.Clone(r.Objects), doc.ProblemsInFile(file, r.Problems)
 	for i := range moved.Objects {
 		object := &moved.Objects[i]
-		object.File, object.Line, object.EndLine = file, object.Line+doc.Line-1, object.EndLine+doc.Line-1
+		object.File, object.Line = doc.StartInFile(file, object.Line)
+		if object.EndLine += doc.Line - 1; doc.Build != nil {
+			object.EndLine, object.BuiltBy, object.BuiltWith = object.Line, doc.Build.Root, doc.Build.Values
+		}
 		object.Problems = doc.ProblemsInFile(file, object.Problems)
 		for _, text := range []*string{&object.APIVersion, &object.Kind, &object.Group, &object.Version, &object.Name, &object.Namespace, &object.URL} {
 			*text = doc.AsWritten(*text)

@@ -24,6 +24,9 @@ func (c *Checker) Object(object *manifest.Object, trace func(protocol.Step)) pro
 
 func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (protocol.Object, *analyzer.Pass) {
 	pass := &analyzer.Pass{Catalog: c.Catalog, Object: object, Entry: c.Catalog.Map(object.GVK), View: c.view}
+	if c.Live != nil && c.Live.EnforcesNamespace {
+		pass.EnforcedNamespace = c.Live.Namespace
+	}
 	checked := c.identify(object, pass.Entry)
 	if pass.Entry != nil {
 		pass.Has, pass.Schema = analyzer.Entry, sync.OnceValue(func() schemacheck.Result {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"context"
 	"fmt"
 	"slices"
 
@@ -20,34 +21,73 @@ type inputCRD struct {
 
 func mayHoldCRD(text []byte) bool { return bytes.Contains(text, []byte(openapi.CRDKind)) }
 
-// installCRDs finds the input's CRDs and makes the checker that has them. Earlier, which may be nil,
+// installCRDs finds the input's CRDs and makes the checkers that have them. Earlier, which may be nil,
 // lends its checker if its CRDs are the same, so that the verdicts on custom objects stand.
-func (s *Snapshot) installCRDs(earlier *Snapshot) {
+func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 	if s.Checker = s.base; earlier != nil {
-		s.Checker = earlier.Checker
+		s.Checker, s.units[0].checker = earlier.Checker, earlier.Checker
 	}
-	s.findCRDs()
-	s.reportRivals()
+	if s.findCRDs(ctx); ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	// A unit often uses kinds that another installs. Of several CRDs with one name, a loose one counts, and else the last.
+	rank := func(crd inputCRD) int {
+		switch {
+		case crd.doc.from.onlyDefines:
+			return 0
+		case crd.doc.Build != nil:
+			return 1
+		}
+		return 2
+	}
+	slices.SortStableFunc(s.crds, func(a, b inputCRD) int { return rank(a) - rank(b) })
 	switch {
 	case len(s.crds) == 0:
 		s.Checker = s.base
 	case earlier == nil || !slices.EqualFunc(s.crds, earlier.crds, sameCRD):
-		s.Checker = verdict.NewChecker(s.base.With(s.asSource()), s.base.Settings)
+		s.Checker = s.checkerWith(s.crds)
 	}
+	shared, own := map[string]inputCRD{}, map[*unit][]inputCRD{}
+	for _, crd := range s.crds {
+		if u := s.unitOf(crd.doc.Placed); !crd.doc.from.onlyDefines {
+			own[u] = append(own[u], crd)
+		}
+		shared[crd.Name()] = crd
+	}
+	for _, u := range s.units {
+		s.reportRivals(own[u])
+		if u.checker = s.Checker; u.Unit != nil && slices.ContainsFunc(own[u], func(crd inputCRD) bool { return !sameCRD(crd, shared[crd.Name()]) }) {
+			u.checker = s.checkerWith(slices.Concat(s.crdsOfOthers(u), own[u]))
+		}
+	}
+	return nil
+}
+
+// crdsOfOthers are those that a unit doesn't define itself.
+func (s *Snapshot) crdsOfOthers(u *unit) []inputCRD {
+	isOwn := map[string]bool{}
+	for _, crd := range s.crds {
+		isOwn[crd.Name()] = isOwn[crd.Name()] || s.unitOf(crd.doc.Placed) == u && !crd.doc.from.onlyDefines
+	}
+	return slices.DeleteFunc(slices.Clone(s.crds), func(crd inputCRD) bool { return isOwn[crd.Name()] })
+}
+
+func (s *Snapshot) checkerWith(crds []inputCRD) *verdict.Checker {
+	return verdict.NewChecker(s.base.With(asSource(crds)), s.base.Settings)
 }
 
 func sameCRD(a, b inputCRD) bool {
 	return a.Rejected == b.Rejected && (a.CRD.CRD == b.CRD.CRD || bytes.Equal(a.Raw(), b.Raw()))
 }
 
-func (s *Snapshot) findCRDs() {
+func (s *Snapshot) findCRDs(ctx context.Context) {
 	candidates := func(yield func(entry) bool) {
-		for i, f := range s.files {
+		for _, f := range s.files {
 			if !f.mayHoldCRD {
 				continue
 			}
 			for _, doc := range f.docs {
-				if doc.file = i; doc.memo != nil && doc.mayHoldCRD && !yield(doc) {
+				if ctx.Err() != nil || doc.memo != nil && doc.mayHoldCRD && !yield(doc) {
 					return
 				}
 			}
@@ -65,9 +105,9 @@ func (s *Snapshot) findCRDs() {
 	}, func(found []inputCRD) { s.crds = append(s.crds, found...) })
 }
 
-func (s *Snapshot) asSource() *source.Source {
+func asSource(crds []inputCRD) *source.Source {
 	input := &source.Source{Source: protocol.Source{Name: "the input"}, Refused: map[protocol.GVK]string{}}
-	for _, crd := range s.crds {
+	for _, crd := range crds {
 		if crd.Rejected {
 			input.Refused[protocol.GVK{Group: crd.Group, Kind: crd.Kind}] = fmt.Sprintf("a server would refuse its CRD `%s`, which is in this input", crd.Name())
 		} else {
@@ -77,18 +117,18 @@ func (s *Snapshot) asSource() *source.Source {
 	return input
 }
 
-// reportRivals warns where the order of the input decides which of two CRDs counts.
-func (s *Snapshot) reportRivals() {
+// reportRivals warns where the order of a unit decides which of two CRDs counts.
+func (s *Snapshot) reportRivals(crds []inputCRD) {
 	name := fieldpath.Path{"metadata", "name"}
 	latest := map[string]inputCRD{}
-	for _, crd := range s.crds {
+	for _, crd := range crds {
 		if crd.Rejected {
 			continue
 		}
 		if other, seen := latest[crd.Name()]; seen && !other.SameSpec(crd.CRD.CRD) {
 			problem := s.objectsOf(crd.doc)[crd.Object].Problem(diag.RivalCRD, name, "an earlier CRD has this name and a different `spec`; this one is used, since it comes later")
 			problem.Related = []diag.Related{s.nameOf(other.doc, other.Object, "the earlier CRD")}
-			s.report(crd.doc.position, crd.Object, problem)
+			s.report(crd.doc.position(), crd.Object, problem)
 		}
 		latest[crd.Name()] = crd
 	}

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"maps"
 	"slices"
 
@@ -25,20 +26,22 @@ type Editor struct {
 }
 
 // Snapshot returns the editor's text as it is now, with its CRDs installed over a checker's cluster.
-func (e *Editor) Snapshot(base *verdict.Checker) *Snapshot {
+func (e *Editor) Snapshot(ctx context.Context, base *verdict.Checker) (*Snapshot, error) {
 	if current := e.snapshots[base]; current != nil {
-		return current
+		return current, nil
 	}
-	s := &Snapshot{base: base, files: e.files, editor: e}
+	s := &Snapshot{base: base, units: []*unit{{checker: base}}, files: e.files, editor: e}
 	if earlier := e.outdated[base]; earlier != nil {
 		s.ordered.stages = earlier.ordered.stages
 	}
-	s.installCRDs(e.outdated[base])
+	if err := s.installCRDs(ctx, e.outdated[base]); err != nil {
+		return nil, err
+	}
 	if delete(e.outdated, base); e.snapshots == nil {
 		e.snapshots = map[*verdict.Checker]*Snapshot{}
 	}
 	e.snapshots[base] = s
-	return s
+	return s, nil
 }
 
 // Write replaces the list of files, and the content of those that changed.

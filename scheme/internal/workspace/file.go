@@ -3,49 +3,66 @@ package workspace
 import (
 	"iter"
 	"slices"
+	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
-// file has its documents at hand, or else a way to read them.
+// unit is the objects that are applied together. A snapshot's first has the loose files.
+type unit struct {
+	// Unit is nil for that one.
+	*repository.Unit
+	// checker has the input's CRDs, and of two with one name the unit's own.
+	checker *verdict.Checker
+	// older is the live objects' number for the unit's own older build, or 0.
+	older int
+	// isIncomplete is set when some of its objects couldn't be read or built.
+	isIncomplete bool
+}
+
+// file has its documents at hand, or else a way to read them. A build counts as one file.
 type file struct {
-	name   string
-	isDump bool
-	// isBuild is set for what a kustomization or chart comes to.
-	isBuild, inRepository bool
-	placeholders          protocol.Placeholders
-	maxBytes              int
-	docs                  []entry
-	read                  func() ([]byte, document.Origin, error)
+	name string
+	// unit is nil in the editor.
+	unit            *unit
+	isDump, isFound bool
+	// onlyDefines is set for a file that isn't checked, and only lends its CRDs.
+	onlyDefines  bool
+	placeholders protocol.Placeholders
+	maxBytes     int
+	docs         []entry
+	read         func() ([]byte, document.Origin, error)
 	// mayHoldCRD spares a search for CRDs the other files.
 	mayHoldCRD bool
 }
 
-func (f *file) entries(failure *error) iter.Seq[entry] {
+func (f *file) entries() (iter.Seq[entry], error) {
 	if f.read == nil {
-		return slices.Values(f.docs)
+		return slices.Values(f.docs), nil
 	}
 	text, origin, err := f.read()
-	if err != nil {
-		*failure = err
-	}
-	return f.split(document.NewFile(text, f.maxBytes), origin)
+	return f.split(document.NewFile(text, f.maxBytes), origin), err
 }
 
 func (f *file) split(text *document.File, origin document.Origin) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		index := 0
 		for doc := range text.Documents() {
-			doc.InRepository = f.inRepository
-			if doc = placeholder.Substitute(doc, f.placeholders); !yield(entry{Placed: Placed{f.name, origin, doc}, position: position{doc: index}}) {
+			if !yield(f.entry(doc, origin, text.Text(), index)) {
 				return
 			}
 			index++
 		}
 	}
+}
+
+func (f *file) entry(doc document.Document, origin document.Origin, fileText []byte, index int) entry {
+	doc.InRepository = f.isFound || doc.Build != nil || f.placeholders.Any()
+	return entry{Placed: Placed{f.name, origin, placeholder.Substitute(doc, f.placeholders), f, fileText}, index: index}
 }
 
 // memo is what is known of one text, wherever it stands.
@@ -58,6 +75,8 @@ type memo struct {
 	facts []objectFacts
 	// results are by the checker without the input's CRDs.
 	results, applied map[*verdict.Checker]*remembered
+	// mutex guards the facts and results, which the units that share a CRD reach on several cores.
+	mutex sync.Mutex
 }
 
 type remembered struct {
@@ -73,11 +92,15 @@ func (m *memo) recall(base *verdict.Checker) *remembered {
 	if m == nil {
 		return nil
 	}
+	m.mutex.Lock()
+	defer m.mutex.Unlock()
 	return m.results[base]
 }
 
 func (m *memo) remember(base *verdict.Checker, result *remembered) {
 	if m != nil {
+		m.mutex.Lock()
+		defer m.mutex.Unlock()
 		m.results[base] = result
 	}
 }

@@ -2,6 +2,9 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
+	"context"
+	"iter"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -16,9 +19,11 @@ import (
 
 // ordered is the input applied to the live objects, one document after another.
 type ordered struct {
+	// results is nil until that is done.
 	results map[position]*remembered
 	// stages are the checkers that the input's CRDs have led to. The next snapshot takes over those that still hold.
-	stages []stage
+	stages   []stage
+	replaced map[replacement]bool
 }
 
 type stage struct {
@@ -26,55 +31,65 @@ type stage struct {
 	checker *verdict.Checker
 }
 
-// applied is a document's result when the input is applied in order.
-func (s *Snapshot) applied(doc entry) *remembered {
-	s.applyOnce.Do(s.applyInOrder)
-	return s.ordered.results[doc.position]
+// prepare applies the input, if there are live objects to apply it over and that isn't done yet.
+func (s *Snapshot) prepare(ctx context.Context) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if !s.base.Live.Applies() || s.ordered.results != nil {
+		return nil
+	}
+	byUnit := map[*unit][]entry{}
+	err := s.visit(ctx, func(docs iter.Seq[entry]) {
+		for doc := range docs {
+			byUnit[s.unitOf(doc.Placed)] = append(byUnit[s.unitOf(doc.Placed)], doc)
+		}
+	})
+	a := applier{s, ordered{results: map[position]*remembered{}, replaced: map[replacement]bool{}}}
+	// Two overlays of one base define the same objects, for different clusters, so each unit is applied by itself.
+	for _, u := range s.units {
+		a.applyTogether(ctx, u, byUnit[u])
+	}
+	if err = cmp.Or(err, context.Cause(ctx)); err == nil {
+		s.ordered = a.done
+	}
+	return err
 }
 
-func (s *Snapshot) applyInOrder() {
-	earlier := s.ordered.stages
-	s.ordered = ordered{results: map[position]*remembered{}}
-	// Two overlays of one base define the same objects, for different clusters, so each build is applied by itself.
-	var plain []entry
-	for i, f := range s.files {
-		docs := slices.Collect(f.entries(&s.failure))
-		for j := range docs {
-			docs[j].file = i
-		}
-		if f.isBuild {
-			s.applyTogether(docs, earlier)
-		} else {
-			plain = append(plain, docs...)
-		}
-	}
-	s.applyTogether(plain, earlier)
+// applier keeps its results apart until all are there.
+type applier struct {
+	*Snapshot
+	done ordered
 }
 
 // applyTogether is one `kubectl apply`. The CRDs of the rest of the input count as installed.
-func (s *Snapshot) applyTogether(docs []entry, earlier []stage) {
-	state, checker, files := s.base.Live.Begin(), s.base, map[int]bool{}
+func (a *applier) applyTogether(ctx context.Context, u *unit, docs []entry) {
+	// A chart's test values aren't what is installed, so their objects meet only an older build of the same.
+	isTrial := u.Unit != nil && u.TestValues != "" && u.older == 0
+	state, checker := a.base.Live.Begin(live.Scope{Sees: func(older int) bool { return a.sees(u, older) }, CreatesAll: isTrial}), a.base
 	definitions := make([][]definition, len(docs))
 	for i, doc := range slices.Backward(docs) {
-		definitions[i], files[doc.file] = s.definitionsIn(doc), true
+		definitions[i] = a.definitionsIn(doc)
 		for _, defined := range definitions[i] {
 			state.Defines[defined.ref] = live.Definition{Related: defined.place}
 		}
 	}
 	var crds []*openapi.CRD
-	for _, crd := range s.crds {
-		if !files[crd.doc.file] && !crd.Rejected {
+	for _, crd := range a.crdsOfOthers(u) {
+		if !crd.Rejected {
 			crds = append(crds, crd.CRD.CRD)
 		}
 	}
 	installed := 0
 	for i, doc := range docs {
-		// A run of CRDs costs one catalog, not one each.
-		if own := doc.recall(s.base); installed < len(crds) && (own == nil || len(own.CRDs) < len(own.Objects)) {
-			checker, installed = s.stageWith(crds, earlier), len(crds)
+		if ctx.Err() != nil {
+			return
 		}
-		result := s.applyOne(doc, checker, state)
-		s.ordered.results[doc.position] = result
+		// A run of CRDs costs one catalog, not one each.
+		if own := doc.recall(a.base); installed < len(crds) && (own == nil || len(own.CRDs) < len(own.Objects)) {
+			checker, installed = a.stageWith(crds), len(crds)
+		}
+		result := a.applyOne(doc, checker, state)
+		a.record(u, doc, result)
 		for _, crd := range result.CRDs {
 			if !crd.Rejected {
 				crds = append(crds, crd.CRD)
@@ -86,14 +101,28 @@ func (s *Snapshot) applyTogether(docs []entry, earlier []stage) {
 	}
 }
 
-func (s *Snapshot) stageWith(crds []*openapi.CRD, earlier []stage) *verdict.Checker {
-	next := stage{crds: crds}
-	if at := slices.IndexFunc(earlier, func(other stage) bool { return slices.Equal(other.crds, crds) }); at >= 0 {
-		next = earlier[at]
-	} else {
-		next.checker = verdict.NewChecker(s.base.With(&source.Source{Source: protocol.Source{Name: "the input"}, CRDs: crds}), s.base.Settings)
+func (a *applier) record(u *unit, doc entry, result *remembered) {
+	a.done.results[doc.position()] = result
+	for _, applied := range result.Applied {
+		if old := applied.View.Old; old != nil {
+			a.done.replaced[replacement{u, old.Ref}] = true
+		}
 	}
-	s.ordered.stages = append(s.ordered.stages, next)
+	// A document that doesn't parse may be any object.
+	if slices.ContainsFunc(result.Problems, func(p diag.Problem) bool { return p.IsError() && p.Code != diag.NotAManifest }) {
+		a.done.replaced[replacement{unit: u}] = true
+	}
+}
+
+func (a *applier) stageWith(crds []*openapi.CRD) *verdict.Checker {
+	known := slices.Concat(a.done.stages, a.ordered.stages)
+	next := stage{crds: crds}
+	if at := slices.IndexFunc(known, func(other stage) bool { return slices.Equal(other.crds, crds) }); at >= 0 {
+		next = known[at]
+	} else {
+		next.checker = verdict.NewChecker(a.base.With(&source.Source{Source: protocol.Source{Name: "the input"}, CRDs: crds}), a.base.Settings)
+	}
+	a.done.stages = append(a.done.stages, next)
 	return next.checker
 }
 
@@ -134,7 +163,7 @@ type definition struct {
 func (s *Snapshot) definitionsIn(doc entry) (found []definition) {
 	if own := doc.recall(s.base); own != nil {
 		for _, crd := range own.CRDs {
-			place := diag.Related{File: doc.File, Span: diag.At(doc.Line+own.Objects[crd.Object].Line-1, 1, 1), Message: "the CRD"}
+			place := doc.RelatedInFile(doc.File, diag.Related{Span: diag.At(own.Objects[crd.Object].Line, 1, 1), Message: "the CRD"})
 			found = append(found, definition{server.Ref{Group: crd.Group, Kind: crd.Kind}, place})
 		}
 		if len(own.CRDs) == len(own.Objects) {
@@ -146,7 +175,7 @@ func (s *Snapshot) definitionsIn(doc entry) (found []definition) {
 	}
 	for _, object := range s.objectsOf(doc) {
 		if object.GVK == (protocol.GVK{Version: "v1", Kind: "Namespace"}) {
-			place := diag.Related{File: doc.File, Span: doc.InFile(object.Related(fieldpath.Path{"metadata", "name"}, "").Span), Message: "the Namespace"}
+			place := doc.RelatedInFile(doc.File, object.Related(fieldpath.Path{"metadata", "name"}, "the Namespace"))
 			found = append(found, definition{server.Ref{Kind: "Namespace", Name: object.Meta("name")}, place})
 		}
 	}

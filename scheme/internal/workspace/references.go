@@ -1,9 +1,13 @@
 package workspace
 
 import (
+	"context"
+	"iter"
+
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/reference"
 )
 
@@ -25,6 +29,10 @@ type home struct {
 }
 
 func (s *Snapshot) factsOf(doc entry) []objectFacts {
+	if doc.memo != nil {
+		doc.mutex.Lock()
+		defer doc.mutex.Unlock()
+	}
 	if doc.memo != nil && doc.facts != nil {
 		return doc.facts
 	}
@@ -38,57 +46,61 @@ func (s *Snapshot) factsOf(doc entry) []objectFacts {
 	return facts
 }
 
-// scopes has first the loose files together, then each build by itself: two overlays of one base never meet.
-func (s *Snapshot) scopes() []*scope {
+// scopes has the objects of each unit by themselves: two overlays of one base never meet.
+func (s *Snapshot) scopes(ctx context.Context) (map[*unit]*scope, error) {
 	type read struct {
 		doc   entry
 		facts []objectFacts
 	}
-	scopes, ofBuild := []*scope{{}}, map[int]*scope{}
-	inOrder(s, s.entries(), func(doc entry) read { return read{doc, s.factsOf(doc)} }, func(next read) {
-		in := scopes[0]
-		if file := next.doc.file; s.files[file].isBuild {
-			if ofBuild[file] == nil {
-				ofBuild[file] = &scope{}
-				scopes = append(scopes, ofBuild[file])
+	scopes := map[*unit]*scope{}
+	for _, u := range s.units {
+		scopes[u] = &scope{}
+	}
+	return scopes, s.visit(ctx, func(docs iter.Seq[entry]) {
+		inOrder(s, docs, func(doc entry) read { return read{doc, s.factsOf(doc)} }, func(next read) {
+			in := scopes[s.unitOf(next.doc.Placed)]
+			for i, object := range next.facts {
+				in.facts, in.homes = append(in.facts, object.Facts), append(in.homes, home{next.doc, i, object.line})
 			}
-			in = ofBuild[file]
-		}
-		for i, object := range next.facts {
-			in.facts, in.homes = append(in.facts, object.Facts), append(in.homes, home{next.doc, i, object.line})
-		}
+		})
 	})
-	return scopes
 }
 
 // checkReferences adds the problems of references to the results.
-func (s *Snapshot) checkReferences() {
-	for _, in := range s.scopes() {
-		for _, found := range reference.Resolve(s.Checker.Catalog, in.facts).Problems {
+func (s *Snapshot) checkReferences(ctx context.Context) error {
+	scopes, err := s.scopes(ctx)
+	for u, in := range scopes {
+		// An object's problems come in a row, and it is parsed once for them all.
+		var object *manifest.Object
+		parsed := -1
+		for _, found := range reference.Resolve(u.checker.Catalog, in.facts).Problems {
 			from := in.homes[found.From]
-			problem := s.objectsOf(from.doc)[from.object].Problem(found.Code, found.Path, found.Message)
+			if found.From != parsed {
+				object, parsed = s.objectsOf(from.doc)[from.object], found.From
+			}
+			problem := object.Problem(found.Code, found.Path, found.Message)
 			if found.Related >= 0 {
 				other := in.homes[found.Related]
 				problem.Message = other.doc.AsWritten(problem.Message)
 				problem.Related = []diag.Related{s.nameOf(other.doc, other.object, found.Role)}
 			}
-			s.report(from.doc.position, from.object, problem)
+			s.report(from.doc.position(), from.object, problem)
 		}
 	}
+	return err
 }
 
 // nameOf marks an object's name, for a problem in another document.
 func (s *Snapshot) nameOf(doc entry, object int, message string) diag.Related {
-	related := s.objectsOf(doc)[object].Related(fieldpath.Path{"metadata", "name"}, message)
-	related.File, related.Span = doc.File, doc.InFile(related.Span)
-	return related
+	return doc.RelatedInFile(doc.File, s.objectsOf(doc)[object].Related(fieldpath.Path{"metadata", "name"}, message))
 }
 
 // References is the graph of what the editor's objects refer to.
-func (s *Snapshot) References() protocol.Graph {
-	in := s.scopes()[0]
+func (s *Snapshot) References(ctx context.Context) (protocol.Graph, error) {
+	scopes, err := s.scopes(ctx)
+	in := scopes[s.units[0]]
 	return reference.Resolve(s.Checker.Catalog, in.facts).Graph(func(object int) protocol.Node {
 		at := in.homes[object]
 		return protocol.Node{Caption: in.facts[object].Kind.Name, Label: in.facts[object].Name, Place: protocol.Place{File: at.doc.File, Line: at.doc.Line + at.line - 1, Column: 1}}
-	})
+	}), err
 }

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"context"
+
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -13,11 +15,14 @@ const (
 )
 
 // Review sums up every document, and lists what is near the cursor.
-func (s *Snapshot) Review(cursor protocol.Place) protocol.Report {
+func (s *Snapshot) Review(ctx context.Context, cursor protocol.Place) (protocol.Report, error) {
 	report := protocol.Report{Selected: -1, SchemaOnly: s.Checker.Rules == nil}
+	if err := s.prepare(ctx); err != nil {
+		return report, err
+	}
 	selected, index, _ := s.selected(cursor)
 	objectsAbove, problemsAbove := 0, 0
-	s.Each(func(doc Placed, result *verdict.Result) {
+	err := s.Each(ctx, func(doc Placed, result *verdict.Result) {
 		if doc.File == selected.File && doc.Line == selected.Line && doc.Column == selected.Column {
 			objectsAbove, problemsAbove = report.Objects+max(index, 0), report.Errors+report.Warnings+report.Notes
 			if index >= 0 {
@@ -26,12 +31,15 @@ func (s *Snapshot) Review(cursor protocol.Place) protocol.Report {
 		}
 		tally(&report, result)
 	})
+	if err != nil {
+		return report, err
+	}
 	report.Checked, s.editor.checked = s.editor.checked, 0
 	report.First = window(objectsAbove, nearbyObjects, report.Objects)
 	firstProblem := window(problemsAbove, mostProblems, report.Errors+report.Warnings+report.Notes)
 
 	objects, problems := 0, 0
-	s.Each(func(doc Placed, result *verdict.Result) {
+	err = s.Each(ctx, func(doc Placed, result *verdict.Result) {
 		count := len(result.AllProblems())
 		for i := range result.Objects {
 			if objects >= report.First && len(report.Nearby) < nearbyObjects {
@@ -56,7 +64,7 @@ func (s *Snapshot) Review(cursor protocol.Place) protocol.Report {
 			report.Dump = f.name
 		}
 	}
-	return report
+	return report, err
 }
 
 // window is the start of a stretch around an index. It moves in steps, so that lists don't shift with each line.

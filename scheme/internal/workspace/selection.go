@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"errors"
 	"slices"
 	"sort"
@@ -49,9 +50,7 @@ func (s *Snapshot) around(cursor protocol.Place) (docs []entry) {
 	own := max(after-1, 0)
 	for _, near := range []int{own, own + 1, own - 1} {
 		if 0 <= near && near < len(all) {
-			doc := all[near]
-			doc.file = at
-			docs = append(docs, doc)
+			docs = append(docs, all[near])
 		}
 	}
 	return docs
@@ -76,7 +75,10 @@ func (s *Snapshot) selected(cursor protocol.Place) (doc entry, index int, found 
 }
 
 // Select returns what stands at the cursor.
-func (s *Snapshot) Select(cursor protocol.Place) (Selection, error) {
+func (s *Snapshot) Select(ctx context.Context, cursor protocol.Place) (Selection, error) {
+	if err := s.prepare(ctx); err != nil {
+		return Selection{}, err
+	}
 	doc, index, found := s.selected(cursor)
 	if !found {
 		return Selection{}, ErrNoObject

@@ -1,14 +1,16 @@
-// Package workspace checks a set of files as one input, whose own CRDs are installed first. The command
-// opens a Snapshot once and streams it on all cores. The Editor makes one after each edit, and checks only what changed.
+// Package workspace checks the units of an input, each with its own CRDs. The command opens a Snapshot once
+// and streams it on all cores. The Editor makes one after each edit, and checks only what changed.
 package workspace
 
 import (
 	"bytes"
+	"context"
 	"iter"
 	"slices"
 	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -19,28 +21,40 @@ type Placed struct {
 	File   string
 	Origin document.Origin
 	document.Document
+
+	from     *file
+	fileText []byte
 }
 
 // Snapshot is the documents of some files at one moment, and the cluster that they are checked against.
+// Its answers never change. A question stops when its context ends, and may then be asked again.
 type Snapshot struct {
-	// Checker has the input's CRDs installed.
+	// Checker has the CRDs of the whole input installed.
 	Checker *verdict.Checker
 
-	base  *verdict.Checker
-	files []*file
-	crds  []inputCRD
+	base    *verdict.Checker
+	units   []*unit
+	files   []*file
+	reading protocol.Reading
+	crds    []inputCRD
 	// across has the problems that only a look at several documents finds.
-	across    map[position][]objectProblem
-	applyOnce sync.Once
-	ordered   ordered
+	across map[position][]objectProblem
+	// hasSuccessor has the older units that one of these is paired with.
+	hasSuccessor map[int]bool
 	// editor is nil for files that are read once.
 	editor *Editor
-	// failure is set when a file that was there at first can't be read again.
-	failure error
+
+	// mutex guards what is worked out when it is first needed.
+	mutex        sync.Mutex
+	ordered      ordered
+	counterparts map[counterpart]Placed
 }
 
 // position tells documents apart, even those of a file that is named twice.
-type position struct{ file, doc int }
+type position struct {
+	file  *file
+	index int
+}
 
 type objectProblem struct {
 	object int
@@ -50,15 +64,34 @@ type objectProblem struct {
 // entry is a document of a snapshot. Its memo is nil when nothing of it need be kept.
 type entry struct {
 	Placed
-	position
+	index int
 	*memo
 }
 
-func (s *Snapshot) entries() iter.Seq[entry] {
+func (e entry) position() position { return position{e.from, e.index} }
+
+// unitOf is the unit that a document is applied with.
+func (s *Snapshot) unitOf(doc Placed) *unit {
+	if doc.from.unit == nil {
+		return s.units[0]
+	}
+	return doc.from.unit
+}
+
+// entries stops when the context ends. Fail is told of a file that was there at first, and can't be read again.
+func (s *Snapshot) entries(ctx context.Context, fail func(error)) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
-		for i, f := range s.files {
-			for doc := range f.entries(&s.failure) {
-				if doc.file = i; !yield(doc) {
+		for _, f := range s.files {
+			if f.onlyDefines {
+				continue
+			}
+			docs, err := f.entries()
+			if err != nil {
+				fail(err)
+				return
+			}
+			for doc := range docs {
+				if ctx.Err() != nil || !yield(doc) {
 					return
 				}
 			}
@@ -66,19 +99,27 @@ func (s *Snapshot) entries() iter.Seq[entry] {
 	}
 }
 
-// own is a document's result without the problems across documents.
+// visit calls a function with the entries, and returns what kept it from seeing them all.
+func (s *Snapshot) visit(ctx context.Context, use func(iter.Seq[entry])) error {
+	ctx, fail := context.WithCancelCause(ctx)
+	defer fail(nil)
+	use(s.entries(ctx, fail))
+	return context.Cause(ctx)
+}
+
+// own is a document's result without the problems across documents. The snapshot must be prepared.
 func (s *Snapshot) own(doc entry) *verdict.Result {
 	if s.base.Live.Applies() {
-		return &s.applied(doc).Result
+		return &s.ordered.results[doc.position()].Result
 	}
 	return s.alone(doc)
 }
 
 // alone is a document's result when each of its objects is created by itself.
 func (s *Snapshot) alone(doc entry) *verdict.Result {
-	known := doc.recall(s.base)
-	if known == nil || known.Custom && known.by != s.Checker {
-		known = &remembered{s.Checker.Document(s.parse(doc)), s.Checker}
+	known, checker := doc.recall(s.base), s.unitOf(doc.Placed).checker
+	if known == nil || known.Custom && known.by != checker {
+		known = &remembered{checker.Document(s.parse(doc)), checker}
 		if doc.remember(s.base, known); s.editor != nil {
 			s.editor.checked++
 		}
@@ -87,7 +128,7 @@ func (s *Snapshot) alone(doc entry) *verdict.Result {
 }
 
 func (s *Snapshot) result(doc entry) *verdict.Result {
-	own, more := s.own(doc), s.across[doc.position]
+	own, more := s.own(doc), s.across[doc.position()]
 	if len(more) == 0 {
 		return own
 	}
@@ -117,7 +158,7 @@ func (s *Snapshot) parse(doc entry) *document.Parsed {
 	if s.editor != nil && s.editor.Progress != nil {
 		s.editor.Progress(doc.File, doc.Line+doc.StartLine()-1)
 	}
-	return doc.Parse(s.Checker.MaxDocumentBytes)
+	return doc.Parse(s.base.MaxDocumentBytes)
 }
 
 func (s *Snapshot) objectsOf(doc entry) []*manifest.Object {
@@ -126,27 +167,28 @@ func (s *Snapshot) objectsOf(doc entry) []*manifest.Object {
 }
 
 // Each visits every document with its result, which is in the document's coordinates.
-func (s *Snapshot) Each(visit func(Placed, *verdict.Result)) {
-	for doc := range s.entries() {
-		visit(doc.Placed, s.result(doc))
+func (s *Snapshot) Each(ctx context.Context, visit func(Placed, *verdict.Result)) error {
+	if err := s.prepare(ctx); err != nil {
+		return err
 	}
+	return s.visit(ctx, func(docs iter.Seq[entry]) {
+		for doc := range docs {
+			visit(doc.Placed, s.result(doc))
+		}
+	})
 }
 
-// Mentions reports whether any document's text holds a word.
-func (s *Snapshot) Mentions(word string) bool {
-	for doc := range s.entries() {
-		if bytes.Contains(doc.Text, []byte(word)) {
-			return true
+// Objects parses every document again, for questions that need their content. It visits none unless some document holds a word.
+func (s *Snapshot) Objects(ctx context.Context, word string, visit func(Placed, *manifest.Object)) error {
+	return s.visit(ctx, func(entries iter.Seq[entry]) {
+		docs := slices.Collect(entries)
+		if !slices.ContainsFunc(docs, func(doc entry) bool { return bytes.Contains(doc.Text, []byte(word)) }) {
+			return
 		}
-	}
-	return false
-}
-
-// Objects parses every document again, for questions that need their content.
-func (s *Snapshot) Objects(visit func(Placed, *manifest.Object)) {
-	for doc := range s.entries() {
-		for _, object := range s.objectsOf(doc) {
-			visit(doc.Placed, object)
+		for doc := range entries {
+			for _, object := range s.objectsOf(doc) {
+				visit(doc.Placed, object)
+			}
 		}
-	}
+	})
 }

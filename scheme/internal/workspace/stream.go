@@ -2,89 +2,158 @@ package workspace
 
 import (
 	"cmp"
+	"context"
+	"fmt"
+	"iter"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/filetree"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
 // keptBytes is how much text Open keeps. Later files are read again, so that memory doesn't grow with their number.
 const keptBytes = 32 << 20
 
-// Open makes a snapshot of files that are checked once. It fails if one can't be read.
-func Open(base *verdict.Checker, files []protocol.File) (*Snapshot, error) {
-	s := &Snapshot{base: base, files: make([]*file, len(files))}
-	failures := make([]error, len(files))
+// Open makes a snapshot of a repository's contents. Older, which may be nil, are the units that the checker's
+// live objects were built from. It fails if a file that was named outright can't be read.
+func Open(ctx context.Context, base *verdict.Checker, contents *repository.Contents, older []*repository.Unit) (*Snapshot, error) {
+	s := &Snapshot{base: base, units: []*unit{{checker: base}}, reading: contents.Reading, hasSuccessor: map[int]bool{}}
+	if err := s.openFiles(ctx, contents); err != nil {
+		return nil, err
+	}
+	unsilenced := contents.Unsilenced(s.reading.Problems, base.Silence)
+	s.reading.Problems, s.reading.Silenced = unsilenced, len(s.reading.Problems)-len(unsilenced)
+	// Overlays of one base share its CRDs, which are slow to validate.
+	crds := map[string]*memo{}
+	for _, built := range contents.Units {
+		s.addUnit(built, crds)
+	}
+	pairUnits(s.units[1:], older)
+	for _, u := range s.units[1:] {
+		s.hasSuccessor[u.older] = true
+	}
+	if err := s.installCRDs(ctx, nil); err != nil {
+		return nil, err
+	}
+	if base.References {
+		return s, s.checkReferences(ctx)
+	}
+	return s, nil
+}
+
+func (s *Snapshot) openFiles(ctx context.Context, contents *repository.Contents) error {
+	from := slices.Concat(contents.Loose, contents.Unbuilt)
+	files, failures := make([]*file, len(from)), make([]error, len(from))
 	var next, kept atomic.Int64
-	keep := func(text []byte) bool { return kept.Add(int64(len(text))) <= keptBytes || len(files) == 1 }
+	keep := func(text []byte) bool { return kept.Add(int64(len(text))) <= keptBytes || len(from) == 1 }
 	var readers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(files)) {
+	for range min(runtime.GOMAXPROCS(0), len(from)) {
 		readers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
-				s.files[i], failures[i] = openFile(files[i], base.Settings, keep)
+			for i := next.Add(1) - 1; i < int64(len(from)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+				files[i], failures[i] = s.openFile(from[i], keep)
 			}
 		})
 	}
-	readers.Wait()
-	if err := cmp.Or(failures...); err != nil {
-		return nil, err
+	if readers.Wait(); ctx.Err() != nil {
+		return context.Cause(ctx)
 	}
-	if s.installCRDs(nil); base.Live.Applies() {
-		s.applyOnce.Do(s.applyInOrder)
+	for i, err := range failures {
+		switch isUnbuilt := i >= len(contents.Loose); {
+		case err == nil && (!isUnbuilt || files[i].mayHoldCRD):
+			files[i].onlyDefines, s.files = isUnbuilt, append(s.files, files[i])
+		case isUnbuilt:
+		case from[i].IsFound || filetree.IsRefused(err):
+			s.reading.Problems, s.units[0].isIncomplete = append(slices.Clip(s.reading.Problems), repository.Unreadable(from[i].Name, err)), true
+		default:
+			return named(from[i], err)
+		}
 	}
-	if base.References {
-		s.checkReferences()
-	}
-	return s, s.failure
+	return nil
 }
 
-func openFile(from protocol.File, settings verdict.Settings, keep func(text []byte) bool) (*file, error) {
-	f := &file{name: from.Name, isBuild: from.Built, inRepository: from.Found || from.Built || settings.Placeholders.Any()}
-	f.placeholders, f.maxBytes = settings.Placeholders, settings.MaxDocumentBytes
-	f.read = func() ([]byte, document.Origin, error) {
-		raw, err := from.Read()
-		text, origin := document.Decode(raw)
-		return text, origin, err
-	}
-	text, origin, err := f.read()
+func named(file repository.File, err error) error { return fmt.Errorf("%s: %w", file.Name, err) }
+
+func (s *Snapshot) openFile(from repository.File, keep func(text []byte) bool) (*file, error) {
+	f := &file{name: from.Name, unit: s.units[0], isFound: from.IsFound, placeholders: s.base.Placeholders, maxBytes: s.base.MaxDocumentBytes}
+	raw, err := from.Read()
+	text, origin := document.Decode(raw)
 	if f.mayHoldCRD = mayHoldCRD(text); f.mayHoldCRD {
-		f.docs, f.read = rememberingCRDs(slices.Collect(f.split(document.NewFile(text, f.maxBytes), origin))), nil
+		f.docs = rememberingCRDs(slices.Collect(f.split(document.NewFile(text, f.maxBytes), origin)), nil)
 	} else if keep(text) {
 		f.read = func() ([]byte, document.Origin, error) { return text, origin, nil }
+	} else {
+		f.read = func() ([]byte, document.Origin, error) {
+			raw, err := from.Read()
+			if err != nil {
+				return nil, origin, named(from, err)
+			}
+			text, origin := document.Decode(raw)
+			return text, origin, nil
+		}
 	}
 	return f, err
 }
 
-// rememberingCRDs has each CRD validated once, since that is slow.
-func rememberingCRDs(docs []entry) []entry {
+func (s *Snapshot) addUnit(built *repository.Unit, crds map[string]*memo) {
+	u := &unit{Unit: built, checker: s.base, isIncomplete: built.Failed}
+	f := &file{unit: u, placeholders: s.base.Placeholders}
+	check := func(object map[string]any) []diag.Problem {
+		return u.checker.At(protocol.Validate).Value(object).Problems
+	}
+	for i, doc := range built.Documents(check, s.base.Placeholders.Any()) {
+		f.name = cmp.Or(f.name, doc.Build.Root)
+		f.docs = append(f.docs, f.entry(doc, document.Origin{Size: len(doc.Text), Encoding: "UTF-8"}, nil, i))
+		f.mayHoldCRD = f.mayHoldCRD || mayHoldCRD(doc.Text)
+	}
+	rememberingCRDs(f.docs, crds)
+	s.units, s.files = append(s.units, u), append(s.files, f)
+}
+
+// rememberingCRDs has each CRD validated once, since that is slow. BuiltCRDs is nil for a loose file.
+func rememberingCRDs(docs []entry, builtCRDs map[string]*memo) []entry {
 	for i, doc := range docs {
-		if mayHoldCRD(doc.Text) {
-			docs[i].memo = newMemo(doc.Document)
+		if !mayHoldCRD(doc.Text) {
+			continue
+		}
+		if docs[i].memo = newMemo(doc.Document); builtCRDs != nil {
+			docs[i].memo = cmp.Or(builtCRDs[string(doc.Text)], docs[i].memo)
+			builtCRDs[string(doc.Text)] = docs[i].memo
 		}
 	}
 	return docs
 }
 
-// Work is done on each document. Result is its verdict, which is worked out when it is asked for.
+// Reading says what became of the input's files. Skipper, which may be nil, adds the documents that it has left out.
+func (s *Snapshot) Reading(skipper *Skipper) protocol.Reading {
+	reading := s.reading
+	if skipper != nil {
+		reading.Skipped = slices.Concat(reading.Skipped, skipper.Skipped)
+	}
+	return reading
+}
+
+// Work is done on each document, with the checker of its unit. Result is its verdict, which is worked out when it is asked for.
 type Work[T any] func(checker *verdict.Checker, doc Placed, result func() verdict.Result) T
 
 // Stream does work on every document, on all cores, and calls emit in their order.
-func Stream[T any](s *Snapshot, work Work[T], emit func(T)) error {
-	inOrder(s, s.entries(), func(doc entry) T {
-		return work(s.Checker, doc.Placed, func() verdict.Result { return *s.result(doc) })
-	}, emit)
-	return s.failure
-}
-
-// Each opens some files and streams them. A file that can't be read fails the call before anything is emitted.
-func Each[T any](base *verdict.Checker, files []protocol.File, work Work[T], emit func(T)) error {
-	s, err := Open(base, files)
-	if err != nil {
+func Stream[T any](ctx context.Context, s *Snapshot, work Work[T], emit func(Placed, T)) error {
+	type done struct {
+		doc   Placed
+		value T
+	}
+	if err := s.prepare(ctx); err != nil {
 		return err
 	}
-	return Stream(s, work, emit)
+	return s.visit(ctx, func(docs iter.Seq[entry]) {
+		inOrder(s, docs, func(doc entry) done {
+			return done{doc.Placed, work(s.unitOf(doc.Placed).checker, doc.Placed, func() verdict.Result { return *s.result(doc) })}
+		}, func(next done) { emit(next.doc, next.value) })
+	})
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
@@ -56,12 +57,15 @@ func fieldChange(object *manifest.Object, after map[string]any, changed objectdi
 	case shown.Block:
 		shown.Lines = objectdiff.Lines(shown.Before, shown.After)
 	}
-	if path, whole := objectdiff.Correspond(changed.To, after, object.Value); whole && changed.After != nil {
+	if path, whole := listitem.Correspond(changed.To, after, object.Value); whole && changed.After != nil {
 		if _, written := path.Get(object.Value); !written && len(path) == 2 && path[0] == "data" {
 			path = fieldpath.Path{"stringData", path.Key()}
 		}
 		if _, written := path.Get(object.Value); written {
-			shown.Line = lineOf(object, path)
+			if shown.Line = lineOf(object, path); object.Document.Build != nil {
+				at := object.Document.RelatedInFile("", object.Related(path, ""))
+				shown.File, shown.Line = at.File, at.Line
+			}
 		}
 	}
 	return shown

@@ -43,10 +43,9 @@ func onApplies(explain func(last applied) steps) func(Toolbox, string) (steps, e
 			if err != nil {
 				return done, err
 			}
-			// Without files, nothing can fail to be read.
-			set, _ := live.Read(protocol.Live{Applies: true, ApplyOptions: options}, b.MaxDocumentBytes)
+			set := live.NewSet(protocol.Live{Applies: true, ApplyOptions: options})
 			if state == nil {
-				state = set.Begin()
+				state = set.Begin(live.Scope{})
 			}
 			result := verdict.NewChecker(b.Holding(set), b.Settings).Apply(parsed, state)
 			for i, object := range objects {

@@ -9,6 +9,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
@@ -152,7 +153,7 @@ func (c *cleaner) dropFinalizer(name string) {
 func (c *cleaner) authorship(path fieldpath.Path) (authored, known bool) {
 	owners := objectdiff.OwnersOf(c.written)
 	applied := manifest.Decode([]byte(text(c.written, "metadata", "annotations", protocol.LastApplied)))
-	twin, whole := objectdiff.Correspond(path, c.written, applied)
+	twin, whole := listitem.Correspond(path, c.written, applied)
 	return owners[path.String()] != nil || whole && at(applied, twin...) != nil, len(owners) > 0 || applied != nil
 }
 

@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
-	"github.com/kindscope/kindscope/scheme/internal/text/splice"
+	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 )
 
 // absent marks the side of a difference that has no value, which null can't.
@@ -102,7 +102,7 @@ func (d *differ) items(indent string, before, after any) {
 			d.value(indent+"-", indent, old[next], absent{})
 		}
 	}
-	for i, from := range splice.Align(old, current) {
+	for i, from := range listitem.PairInOrder(old, current) {
 		if from >= 0 {
 			dropUntil(from)
 			next++

@@ -3,6 +3,7 @@ package upgrade
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -18,13 +19,13 @@ import (
 )
 
 // Report says what is new at any stop after the first. The stops' checkers must store.
-func Report(way Way) (protocol.UpgradeReport, error) {
+func Report(ctx context.Context, way Way) (protocol.UpgradeReport, error) {
 	last := len(way.Stops) - 1
 	report := protocol.UpgradeReport{
 		Old: way.Stops[0].Name, New: way.Stops[last].Name,
 		Breaks: []protocol.NewProblem{}, Warnings: []protocol.NewProblem{}, Stored: []protocol.NewProblem{},
 	}
-	w, err := newWalker(way, func(*emulation.Difference) bool { return true })
+	w, err := newWalker(ctx, way, func(*emulation.Difference) bool { return true })
 	if err != nil {
 		return report, err
 	}
@@ -32,18 +33,26 @@ func Report(way Way) (protocol.UpgradeReport, error) {
 		old, latest *verdict.Result
 		news        []protocol.NewProblem
 	}
-	err = each(way, func(doc workspace.Placed) (outcome, error) {
+	var skipper workspace.Skipper
+	// Overlays of one base have its problems in common.
+	isListed := map[diag.Related]bool{}
+	err = each(ctx, way, func(doc workspace.Placed) (outcome, error) {
 		j, err := w.followStored(doc)
 		if err != nil {
 			return outcome{}, err
 		}
-		return outcome{j.results[0], j.results[last], w.news(doc, j)}, nil
+		return outcome{j.results[0], j.results[last], w.news(j)}, nil
 	}, func(doc workspace.Placed, o outcome) {
-		if way.skips(doc, o.old) {
+		if skips(&skipper, doc, o.old) {
 			return
 		}
 		countAlready(&report, o.old, o.latest)
 		for _, problem := range o.news {
+			key := diag.Related{File: problem.File, Span: problem.Span, Message: problem.Text()}
+			if isListed[key] {
+				continue
+			}
+			isListed[key] = true
 			section := &report.Warnings
 			if problem.IsError() {
 				section = &report.Breaks
@@ -53,6 +62,7 @@ func Report(way Way) (protocol.UpgradeReport, error) {
 			*section = append(*section, problem)
 		}
 	})
+	report.Reading = way.Input.Reading(&skipper)
 	// What comes first on the way must be mended first.
 	order := func(p protocol.NewProblem) int {
 		return slices.IndexFunc(way.Stops, func(stop Stop) bool { return stop.Name == p.Release })
@@ -110,10 +120,13 @@ type spot struct {
 	code              diag.Code
 }
 
-func spotsOf(problems []diag.Problem) []spot {
+func spotsOf(doc workspace.Placed, problems []diag.Problem) []spot {
 	spots, seen := make([]spot, len(problems)), map[spot]int{}
 	for i, p := range problems {
-		spots[i] = spot{line: p.Line, column: p.Column, path: p.Path, code: p.Code}
+		// A chart may render a field on another line for each release.
+		if spots[i] = (spot{path: p.Path, code: p.Code}); !doc.DependsOnCluster() {
+			spots[i].line, spots[i].column = p.Line, p.Column
+		}
 		seen[spots[i]]++
 		spots[i].nth = seen[spots[i]]
 	}
@@ -121,27 +134,30 @@ func spotsOf(problems []diag.Problem) []spot {
 }
 
 // news lists once each problem that a later stop has and the first doesn't.
-func (w *walker) news(doc workspace.Placed, j *journey) (news []protocol.NewProblem) {
+func (w *walker) news(j *journey) (news []protocol.NewProblem) {
 	for index, object := range j.objects {
 		forPeople := func(stop int) []diag.Problem {
 			return protocol.Result{Objects: j.results[stop].Objects[index : index+1]}.AllProblems()
 		}
-		old, already := j.results[0].Objects[index], spotsOf(forPeople(0))
+		old, already := j.results[0].Objects[index], spotsOf(j.docs[0], forPeople(0))
 		var found []protocol.NewProblem
 		var spots []spot
 		var stops [][]string
 		for stop := 1; stop < len(w.Stops); stop++ {
 			problems := slices.DeleteFunc(forPeople(stop), func(p diag.Problem) bool { return p.Severity == diag.Note })
-			problems = append(problems, storedDifferently(object, old.Stored, j.results[stop].Objects[index].Stored, w.Stops[0].Name)...)
-			for i, at := range spotsOf(problems) {
+			doc := j.docs[stop]
+			if bytes.Equal(doc.Text, j.parsed.Text) && bytes.Equal(j.docs[0].Text, j.parsed.Text) {
+				problems = append(problems, storedDifferently(object, old.Stored, j.results[stop].Objects[index].Stored, w.Stops[0].Name)...)
+			}
+			for i, at := range spotsOf(doc, problems) {
 				if slices.Contains(already, at) {
 					continue
 				}
 				if !slices.Contains(spots, at) {
 					problem := doc.ProblemsInFile(doc.File, problems[i:i+1])[0]
 					problem.Release = w.Stops[stop].Name
-					advice := advise(object, problem, w.Stops[0], w.Stops[stop])
-					found = append(found, protocol.NewProblem{Problem: problem, Kind: old.Kind, Name: old.Name, Advice: advice})
+					advice := advise(object, problems[i], w.Stops[0], w.Stops[stop])
+					found = append(found, protocol.NewProblem{Problem: problem, Kind: object.GVK.Kind, Name: doc.AsWritten(object.Meta("name")), Advice: advice})
 					spots, stops = append(spots, at), append(stops, nil)
 				}
 				known := slices.Index(spots, at)

@@ -1,6 +1,7 @@
 package upgrade
 
 import (
+	"context"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -17,12 +18,12 @@ type Memory struct {
 }
 
 // Survey gives each release's verdict. Memory may be nil.
-func Survey(way Way, memory *Memory) (protocol.Across, error) {
+func Survey(ctx context.Context, way Way, memory *Memory) (protocol.Across, error) {
 	across := protocol.Across{Differing: []protocol.Differing{}}
 	for _, stop := range way.Stops {
 		across.Releases = append(across.Releases, protocol.ReleaseTotals{Release: stop.Name})
 	}
-	w, err := newWalker(way, (*emulation.Difference).Decides)
+	w, err := newWalker(ctx, way, (*emulation.Difference).Decides)
 	if err != nil {
 		return across, err
 	}
@@ -32,13 +33,14 @@ func Survey(way Way, memory *Memory) (protocol.Across, error) {
 		memory.results = map[string][]*verdict.Result{}
 		recall = func(doc workspace.Placed) []*verdict.Result { return earlier[string(doc.Text)] }
 	}
-	err = each(way, func(doc workspace.Placed) (*journey, error) {
+	var skipper workspace.Skipper
+	err = each(ctx, way, func(doc workspace.Placed) (*journey, error) {
 		if results := recall(doc); results != nil {
-			return &journey{results: results}, nil
+			return &journey{docs: slices.Repeat([]workspace.Placed{doc}, len(results)), results: results}, nil
 		}
 		return w.follow(doc)
 	}, func(doc workspace.Placed, j *journey) {
-		if way.skips(doc, j.results[0]) {
+		if skips(&skipper, doc, j.results[0]) {
 			return
 		}
 		// A custom object depends on other documents.
@@ -47,10 +49,10 @@ func Survey(way Way, memory *Memory) (protocol.Across, error) {
 		}
 		across.Objects, across.Checks = across.Objects+len(j.results[0].Objects), across.Checks+j.checks
 		for i, result := range j.results {
-			count(&across.Releases[i], doc, result)
+			count(&across.Releases[i], j.docs[i], result)
 		}
 		for object := range j.results[0].Objects {
-			if differing := differingOf(way, doc, j.results, object); len(differing.Stretches) > 1 {
+			if differing := differingOf(way, j.docs, j.results, object); len(differing.Stretches) > 1 {
 				across.Differing = append(across.Differing, differing)
 			}
 		}
@@ -98,9 +100,9 @@ func first(doc workspace.Placed, problems []diag.Problem, is func(diag.Problem) 
 	return &doc.ProblemsInFile(doc.File, problems[at:at+1])[0]
 }
 
-func differingOf(way Way, doc workspace.Placed, results []*verdict.Result, index int) protocol.Differing {
-	object := results[0].Objects[index]
-	differing := protocol.Differing{File: doc.File, Line: object.Line + doc.Line - 1, Kind: object.Kind, Name: object.Name}
+func differingOf(way Way, docs []workspace.Placed, results []*verdict.Result, index int) protocol.Differing {
+	doc, object := docs[len(docs)-1], results[len(docs)-1].Objects[index]
+	differing := protocol.Differing{Kind: object.Kind, Name: doc.AsWritten(object.Name)}
 	rejects := func(stop int) bool { return results[stop].Objects[index].Verdict == protocol.Rejected }
 	for start, end := 0, 0; start < len(results); start = end {
 		var names []string
@@ -109,11 +111,14 @@ func differingOf(way Way, doc workspace.Placed, results []*verdict.Result, index
 		}
 		stretch, firstOfItsKind := protocol.Stretch{First: names[0], Releases: release.Ranges(names), Accepts: !rejects(start)}, &differing.FirstAccepts
 		if rejects(start) {
-			stretch.Cause, firstOfItsKind = first(doc, results[start].Objects[index].Problems, diag.Problem.IsError), &differing.FirstRefuses
+			stretch.Cause, firstOfItsKind = first(docs[start], results[start].Objects[index].Problems, diag.Problem.IsError), &differing.FirstRefuses
 		}
 		if differing.Stretches = append(differing.Stretches, stretch); *firstOfItsKind == "" {
 			*firstOfItsKind = stretch.First
 		}
+	}
+	if len(differing.Stretches) > 1 {
+		differing.File, differing.Line = doc.StartInFile(doc.File, object.Line)
 	}
 	return differing
 }

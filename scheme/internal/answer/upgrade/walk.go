@@ -4,6 +4,8 @@ package upgrade
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -22,22 +24,20 @@ type Stop struct {
 	Name string
 	// Minor is 0 for a cluster that differs from its neighbours in more than its release.
 	Minor int
-	// Plain checks built-in kinds, and WithCRDs has the input's CRDs too.
-	Plain, WithCRDs func() (*verdict.Checker, error)
+	// Plain checks built-in kinds.
+	Plain func() (*verdict.Checker, error)
+	// Input is as it is built for this cluster, with its CRDs installed there.
+	Input func() (*workspace.Snapshot, error)
 }
 
 // Way is an input and the clusters that it is taken through, in order.
 type Way struct {
 	Input *workspace.Snapshot
 	Stops []Stop
+	// DumpMinor is the release of the dump that the stops are made from, or 0.
+	DumpMinor int
 	// Progress, which may be nil, is told of each document before it is checked.
 	Progress func(file string, line int)
-	// Skips, which may be nil, tells the documents that are no manifests.
-	Skips func(protocol.Result) bool
-}
-
-func (w Way) skips(doc workspace.Placed, result *verdict.Result) bool {
-	return w.Skips != nil && w.Skips(result.InFile(doc.File, doc.Document))
 }
 
 const everyRelease = ^release.Set(0)
@@ -48,12 +48,12 @@ const strictDecoding = 25
 func only(minor int) release.Set { return 1 << (minor - gate.Oldest) }
 
 // changesOf marks the releases that may treat an object otherwise than the one before, by the rows that matter.
-func changesOf(checker *verdict.Checker, object *manifest.Object, matters func(*emulation.Difference) bool) (release.Set, error) {
+func (w *walker) changesOf(checker *verdict.Checker, object *manifest.Object) (release.Set, error) {
 	c := checker.Catalog
 	changes, err := c.Library.Changes(object.GVK, object.Value)
-	if changes |= only(strictDecoding); c.Dump != nil {
+	if changes |= only(strictDecoding); w.DumpMinor != 0 {
 		// A dump may serve what its release has off by default.
-		changes |= only(c.Target.Minor) | only(c.Target.Minor+1)
+		changes |= only(w.DumpMinor) | only(w.DumpMinor+1)
 	}
 	kind := object.GVK.Kind
 	if entry := c.Kind(object.GVK); entry != nil && entry.CRD != nil {
@@ -63,7 +63,7 @@ func changesOf(checker *verdict.Checker, object *manifest.Object, matters func(*
 		if match.Gate != "" && checker.Spec.Gates != "" {
 			return everyRelease, err
 		}
-		for minor := gate.Oldest + 1; minor <= gate.Newest && matters(match.Difference); minor++ {
+		for minor := gate.Oldest + 1; minor <= gate.Newest && w.matters(match.Difference); minor++ {
 			if match.Holds(gate.Target{Minor: minor}) != match.Holds(gate.Target{Minor: minor - 1}) {
 				changes |= only(minor)
 			}
@@ -80,25 +80,27 @@ type walker struct {
 	crdChanges release.Set
 }
 
-func newWalker(way Way, matters func(*emulation.Difference) bool) (*walker, error) {
+func newWalker(ctx context.Context, way Way, matters func(*emulation.Difference) bool) (*walker, error) {
 	w := &walker{Way: way, matters: matters}
-	err := workspace.Stream(way.Input, func(checker *verdict.Checker, doc workspace.Placed, _ func() verdict.Result) (changes release.Set) {
+	err := workspace.Stream(ctx, way.Input, func(checker *verdict.Checker, doc workspace.Placed, _ func() verdict.Result) (changes release.Set) {
 		if !bytes.Contains(doc.Text, []byte(openapi.CRDKind)) {
 			return 0
 		}
 		objects, _ := manifest.Read(doc.Parse(checker.MaxDocumentBytes))
 		for _, object := range objects {
 			// An index that can't be read fails the document's own turn.
-			more, _ := changesOf(checker, object, matters)
+			more, _ := w.changesOf(checker, object)
 			changes |= more
 		}
 		return changes
-	}, func(changes release.Set) { w.crdChanges |= changes })
+	}, func(_ workspace.Placed, changes release.Set) { w.crdChanges |= changes })
 	return w, err
 }
 
 // journey is one document's result at each stop, in its own coordinates. Stops that can't differ share one.
 type journey struct {
+	// docs has the document at each stop. They differ only where a chart gives each cluster its own.
+	docs    []workspace.Placed
 	parsed  *document.Parsed
 	objects []*manifest.Object
 	results []*verdict.Result
@@ -110,21 +112,21 @@ func (w *walker) follow(doc workspace.Placed) (*journey, error) {
 	if w.Progress != nil {
 		w.Progress(doc.File, doc.Line+doc.StartLine()-1)
 	}
-	c := w.Input.Checker.Catalog
-	j := &journey{parsed: doc.Parse(w.Input.Checker.MaxDocumentBytes), results: make([]*verdict.Result, len(w.Stops))}
+	checker := w.Input.CheckerFor(doc)
+	j := &journey{docs: slices.Repeat([]workspace.Placed{doc}, len(w.Stops)), parsed: doc.Parse(checker.MaxDocumentBytes), results: make([]*verdict.Result, len(w.Stops))}
 	j.objects, _ = manifest.Read(j.parsed)
 	var changes release.Set
 	for _, object := range j.objects {
-		more, err := changesOf(w.Input.Checker, object, w.matters)
+		more, err := w.changesOf(checker, object)
 		if err != nil {
 			return nil, err
 		}
-		if changes |= more; !c.BuiltIn(object.GVK.Group) {
+		if changes |= more; !checker.Catalog.BuiltIn(object.GVK.Group) {
 			j.custom, changes = true, changes|w.crdChanges
 		}
 	}
 	for i, stop := range w.Stops {
-		if i > 0 && stop.Minor != 0 && changes&only(max(stop.Minor, w.Stops[i-1].Minor)) == 0 && !restsOnSchema(j.results[i-1]) {
+		if i > 0 && stop.Minor != 0 && changes&only(max(stop.Minor, w.Stops[i-1].Minor)) == 0 && !restsOnSchema(j.results[i-1]) && !doc.DependsOnCluster() {
 			j.results[i] = j.results[i-1]
 		} else if err := w.check(j, i); err != nil {
 			return nil, err
@@ -139,39 +141,59 @@ func restsOnSchema(result *verdict.Result) bool {
 }
 
 func (w *walker) check(j *journey, stop int) error {
-	load := w.Stops[stop].Plain
-	if j.custom {
-		load = w.Stops[stop].WithCRDs
+	doc, parsed := j.docs[stop], j.parsed
+	checker, err := w.Stops[stop].Plain()
+	if err == nil && (j.custom || doc.DependsOnCluster()) {
+		var input *workspace.Snapshot
+		if input, err = w.Stops[stop].Input(); err == nil {
+			checker = input.CheckerFor(doc).WithSettings(checker.Settings)
+			parsed = j.builtFor(input, stop)
+		}
 	}
-	checker, err := load()
 	if err != nil {
 		return err
 	}
-	result := checker.Document(j.parsed)
+	// What a chart doesn't send to a cluster has no problem there.
+	result := verdict.Result{Result: protocol.Result{Objects: make([]protocol.Object, len(j.objects))}}
+	if parsed != nil {
+		result = checker.Document(parsed)
+	}
 	j.results[stop], j.checks = &result, j.checks+1
 	return nil
 }
 
+// builtFor returns the document as a stop's own build has it, or nil if that has no such object.
+func (j *journey) builtFor(input *workspace.Snapshot, stop int) *document.Parsed {
+	if !j.docs[stop].DependsOnCluster() || len(j.objects) != 1 {
+		return j.parsed
+	}
+	doc, found := input.Counterpart(j.docs[stop])
+	if !found {
+		return nil
+	}
+	j.docs[stop] = doc
+	return doc.Parse(input.Checker.MaxDocumentBytes)
+}
+
 // each works on every document, on all cores where the input allows, and emits in order until one fails.
-func each[T any](way Way, work func(workspace.Placed) (T, error), emit func(workspace.Placed, T)) error {
+func each[T any](ctx context.Context, way Way, work func(workspace.Placed) (T, error), emit func(workspace.Placed, T)) error {
 	type outcome struct {
-		doc   workspace.Placed
 		value T
 		err   error
 	}
 	var failure error
-	err := workspace.Stream(way.Input, func(_ *verdict.Checker, doc workspace.Placed, _ func() verdict.Result) outcome {
+	err := workspace.Stream(ctx, way.Input, func(_ *verdict.Checker, doc workspace.Placed, _ func() verdict.Result) outcome {
 		value, err := work(doc)
-		return outcome{doc, value, err}
-	}, func(o outcome) {
-		if failure == nil {
-			if failure = o.err; failure == nil {
-				emit(o.doc, o.value)
-			}
+		return outcome{value, err}
+	}, func(doc workspace.Placed, o outcome) {
+		if failure = cmp.Or(failure, o.err); failure == nil {
+			emit(doc, o.value)
 		}
 	})
-	if failure != nil {
-		return failure
-	}
-	return err
+	return cmp.Or(failure, err)
+}
+
+// skips asks a skipper about a document by its result on the first stop.
+func skips(skipper *workspace.Skipper, doc workspace.Placed, result *verdict.Result) bool {
+	return doc.Build == nil && skipper.Skips(doc, result.InFile(doc.File, doc.Document))
 }

@@ -253,3 +253,11 @@ func (c *Catalog) VersionsOf(kind protocol.GVK) []*Entry {
 	}
 	return append(own, others...)
 }
+
+// ServerVersion is the dumped server's own, or else the latest of the release.
+func (c *Catalog) ServerVersion() string {
+	if release.MinorOf(c.Server) == c.Release.Name && c.Dump != nil && strings.Count(c.Server, ".") > 1 {
+		return c.Server
+	}
+	return c.Release.LatestVersion()
+}

@@ -95,6 +95,7 @@ func disagreement(ours protocol.Object, theirs recordings.Answer) string {
 func TestEachReleaseAnswersAsItsServerDid(t *testing.T) {
 	all, explorer := recordings.Probes(t, *answers), newExplorer(t, *gates)
 	var known strings.Builder
+	replayed := 0
 	for minor := gate.Oldest; minor <= gate.Newest; minor++ {
 		name := fmt.Sprintf("1.%d", minor)
 		probes := slices.DeleteFunc(slices.Clone(all), func(p recordings.Probe) bool { _, asked := answerOf(p, name); return !asked })
@@ -119,7 +120,14 @@ func TestEachReleaseAnswersAsItsServerDid(t *testing.T) {
 				agreed++
 			}
 		}
+		// A replay that leaves most answers out shows nothing, however well the rest agree.
+		if replayed += agreed + missed; 3*(agreed+missed) < len(probes) {
+			t.Errorf("%s: only %d of %d answers were compared", name, agreed+missed, len(probes))
+		}
 		t.Logf("%s: %d of %d agree; left out are %d without rules and %d that kubectl refuses", name, agreed, agreed+missed, withoutRules, byKubectl)
+	}
+	if replayed == 0 {
+		t.Errorf("%s has no answer of a built-in release", *answers)
 	}
 	if *answers == fixture {
 		scenario.Golden(t, "testdata/disagreements.txt", known.String())

@@ -1,6 +1,8 @@
 package live
 
 import (
+	"bytes"
+
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
@@ -14,6 +16,8 @@ type Object struct {
 	server.Object
 	// IsManifest says that no server wrote it.
 	IsManifest bool
+	// Unit is the number of the build that gave it, or 0.
+	Unit int
 
 	// paramKind is a policy's, and paramNamespace a binding's.
 	paramKind      protocol.GVK
@@ -52,7 +56,32 @@ func (o *Object) Related(path fieldpath.Path, message string) []diag.Related {
 	if o == nil || o.origin == nil {
 		return nil
 	}
+	return []diag.Related{o.origin.document.RelatedInFile(o.origin.file, o.Written().Related(path, message))}
+}
+
+// Written parses the object again where it was read. It is nil for an object that the input has applied, or for nil.
+func (o *Object) Written() *manifest.Object {
+	if o == nil || o.origin == nil {
+		return nil
+	}
 	objects, _ := manifest.Read(o.origin.document.Parse(o.origin.maxBytes))
-	span := objects[o.origin.index].Related(path, message).Span
-	return []diag.Related{{File: o.origin.file, Span: o.origin.document.InFile(span), Message: message}}
+	return objects[o.origin.index]
+}
+
+// Described names an object that was read, and its place.
+func (o *Object) Described() protocol.Gone {
+	written, doc := o.Written(), o.origin.document
+	gone := protocol.Gone{APIVersion: written.GVK.APIVersion(), Kind: o.Kind, Name: doc.AsWritten(o.Name), Namespace: doc.AsWritten(written.Meta("namespace"))}
+	if gone.File, gone.Line = doc.StartInFile(o.origin.file, written.Line()); doc.Build != nil {
+		gone.BuiltBy, gone.BuiltWith = doc.Build.Root, doc.Build.Values
+	}
+	return gone
+}
+
+// WithUnknowns is Written, if the object is a manifest that may have placeholders or encrypted values.
+func (o *Object) WithUnknowns() *manifest.Object {
+	if o == nil || o.origin == nil || !o.IsManifest || !o.origin.document.IsSubstituted() && !bytes.Contains(o.Body, []byte(`"sops":`)) {
+		return nil
+	}
+	return o.Written()
 }

@@ -29,6 +29,8 @@ func TestAppliesGetTheServersAnswer(t *testing.T) {
 		}
 		difference := recordings.StoredDifference(object.Stored, recorded.Stored)
 		switch {
+		case object.Kind == "":
+			t.Errorf("%s gave no object, so nothing was replayed", recorded.Name)
 		case recorded.Accepted != (object.Verdict == protocol.Accepted):
 			t.Errorf("%s, %s: %s, %s; kubectl: %s", object.Kind, recorded.Name, object.Verdict, said, recorded.Stderr)
 		case recorded.Accepted && len(difference) > 0:

@@ -4,6 +4,7 @@ package live
 import (
 	"cmp"
 	"fmt"
+	"iter"
 	"regexp"
 	"slices"
 	"unicode"
@@ -17,7 +18,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// Set is what was read of some files of live objects. It never changes.
+// Set is what was read of some files of live objects.
 type Set struct {
 	protocol.ApplyOptions
 	// Verb is Create when there is only a Pod Security level to go by.
@@ -37,8 +38,8 @@ type Set struct {
 	gaps map[server.Ref]string
 }
 
-// Read parses the files. It fails for one that can't be read at all.
-func Read(given protocol.Live, maxDocumentBytes int) (*Set, error) {
+// NewSet returns a set without objects. It must get them all before it is used.
+func NewSet(given protocol.Live) *Set {
 	s := &Set{ApplyOptions: given.ApplyOptions, CRDs: &source.Source{Source: protocol.Source{Name: "the live objects"}}, missing: map[string]bool{}, gaps: map[server.Ref]string{}}
 	switch {
 	case given.ServerSide:
@@ -46,25 +47,11 @@ func Read(given protocol.Live, maxDocumentBytes int) (*Set, error) {
 	case given.Applies:
 		s.Verb = server.ClientSideApply
 	}
-	for _, file := range given.Files {
-		raw, err := file.Read()
-		if err != nil {
-			return nil, err
-		}
-		text, _ := document.Decode(raw)
-		for doc := range document.NewFile(text, maxDocumentBytes).Documents() {
-			s.add(file.Name, doc.Parse(maxDocumentBytes), maxDocumentBytes)
-		}
-	}
-	for ref := range s.gaps {
-		s.Unread = append(s.Unread, cmp.Or(ref.Kind, "all"))
-	}
-	slices.Sort(s.Unread)
-	s.Unread = slices.Compact(s.Unread)
-	return s, nil
+	return s
 }
 
-func (s *Set) add(file string, parsed *document.Parsed, maxBytes int) {
+// Add takes in a document. Unit is the number of the build that gave it, or 0.
+func (s *Set) Add(unit int, file string, parsed *document.Parsed, maxBytes int) {
 	objects, problems := manifest.Read(parsed)
 	if len(objects) == 0 {
 		for _, problem := range parsed.ProblemsInFile(file, append(problems, parsed.Problems...)) {
@@ -80,12 +67,13 @@ func (s *Set) add(file string, parsed *document.Parsed, maxBytes int) {
 		if read.GVK.Kind == "Status" && text(read.Value, "reason") == protocol.NotInSnapshot {
 			detail := func(key string) string { return text(read.Value, "details", key) }
 			s.gaps[server.RefOf(protocol.GVK{Group: detail("group"), Kind: detail("kind")}, detail("namespace"), detail("name"))] = cmp.Or(text(read.Value, "message"), "unavailable")
+			s.Unread = slices.Compact(slices.Sorted(slices.Values(append(s.Unread, cmp.Or(detail("kind"), "all")))))
 		}
 		if read.Meta("name") == "" {
 			continue
 		}
 		object := newObject(server.RefOf(read.GVK, read.Meta("namespace"), read.Meta("name")), manifest.Encode(read.Value), read.Value)
-		object.IsManifest = !writtenByServer(read)
+		object.IsManifest, object.Unit = !writtenByServer(read), unit
 		object.Fresh, object.origin = object.IsManifest, &origin{file, parsed.Document, i, maxBytes}
 		s.objects = append(s.objects, object)
 		if openapi.IsCRD(read.GVK) {
@@ -94,6 +82,24 @@ func (s *Set) add(file string, parsed *document.Parsed, maxBytes int) {
 			}
 		}
 	}
+}
+
+// Manifests are the objects that no server wrote, and that stay once they are applied.
+func (s *Set) Manifests() iter.Seq[*Object] {
+	return func(yield func(*Object) bool) {
+		for _, object := range s.objects {
+			build := object.origin.document.Build
+			if object.IsManifest && (build == nil || !build.IsCreatedAnew) && !yield(object) {
+				return
+			}
+		}
+	}
+}
+
+// IsFromServer reports whether a server wrote any of a document's objects.
+func IsFromServer(parsed *document.Parsed) bool {
+	objects, _ := manifest.Read(parsed)
+	return slices.ContainsFunc(objects, writtenByServer)
 }
 
 func writtenByServer(object *manifest.Object) bool {

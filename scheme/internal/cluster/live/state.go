@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -12,11 +11,14 @@ import (
 
 // State is the cluster part of the way through an apply.
 type State struct {
-	set *Set
+	set        *Set
+	createsAll bool
 	// byKind is keyed by a Ref without a name. Each list is in the order of names.
 	byKind map[server.Ref][]*Object
 	// inhabited are the namespaces that some object is in, and that therefore exist.
 	inhabited map[string]bool
+	// namespaces has, by a Ref without one, the first in the alphabet that has such an object.
+	namespaces map[server.Ref]string
 	// Defines has the input's own Namespaces, and under a Ref without a name its CRDs' kinds.
 	Defines map[server.Ref]Definition
 }
@@ -49,14 +51,24 @@ func (s *Set) In(served *catalog.Catalog) *Set {
 	return &placed
 }
 
+// Scope says what one apply meets. The zero Scope is all the live objects.
+type Scope struct {
+	// Sees, which may be nil, picks the units whose objects are there.
+	Sees func(unit int) bool
+	// CreatesAll has no applied object meet a live one of its name.
+	CreatesAll bool
+}
+
 // Begin returns the cluster before anything is applied. Of two objects with one name, the later counts.
-func (s *Set) Begin() *State {
+func (s *Set) Begin(scope Scope) *State {
 	state := &State{
-		set: s, byKind: map[server.Ref][]*Object{}, Defines: map[server.Ref]Definition{},
+		set: s, createsAll: scope.CreatesAll, namespaces: map[server.Ref]string{}, byKind: map[server.Ref][]*Object{}, Defines: map[server.Ref]Definition{},
 		inhabited: map[string]bool{"default": true, "kube-system": true, "kube-public": true, "kube-node-lease": true},
 	}
 	for _, object := range s.objects {
-		state.Put(object)
+		if scope.Sees == nil || scope.Sees(object.Unit) {
+			state.Put(object)
+		}
 	}
 	return state
 }
@@ -77,6 +89,10 @@ func (s *State) Put(object *Object) {
 		s.byKind[kindOf(object.Ref)] = slices.Insert(siblings, at, object)
 	}
 	s.inhabited[object.Namespace] = true
+	anywhere := server.Ref{Group: object.Group, Kind: object.Kind, Name: object.Name}
+	if first, isKnown := s.namespaces[anywhere]; !isKnown || object.Namespace < first {
+		s.namespaces[anywhere] = object.Namespace
+	}
 }
 
 func (s *State) get(ref server.Ref) *Object {
@@ -89,11 +105,7 @@ func (s *State) get(ref server.Ref) *Object {
 
 // elsewhere finds an object of this kind and name in another namespace.
 func (s *State) elsewhere(ref server.Ref) *Object {
-	for _, namespace := range slices.Sorted(maps.Keys(s.inhabited)) {
-		ref.Namespace = namespace
-		if found := s.get(ref); found != nil {
-			return found
-		}
-	}
-	return nil
+	ref.Namespace = ""
+	ref.Namespace = s.namespaces[ref]
+	return s.get(ref)
 }

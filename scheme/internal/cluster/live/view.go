@@ -2,11 +2,14 @@ package live
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
 const admissionGroup = "admissionregistration.k8s.io"
@@ -19,6 +22,8 @@ type Subject struct {
 	Unplaced        bool
 	// Node is the one that a Pod names.
 	Node string
+	// IsCreatedAnew is set for a Helm hook, which is deleted before it is created again.
+	IsCreatedAnew bool
 }
 
 // Ref names the object.
@@ -40,6 +45,9 @@ type View struct {
 	facts
 	context   []*Object
 	resources []protocol.Resource
+	state     *State
+	// siblings has those that a quota was counted from. They are taken only when it asks, which it does once for each kind.
+	siblings map[server.Ref][]*Object
 }
 
 type facts struct {
@@ -53,24 +61,22 @@ type facts struct {
 	NamespaceAt, KindAt Definition
 }
 
-// Equal reports whether two views hold the very same objects.
+// Equal reports whether a new view holds the very same objects as one that a request has read.
 func (v *View) Equal(other *View) bool {
+	for kind, objects := range v.siblings {
+		if !slices.Equal(objects, other.state.byKind[kind]) {
+			return false
+		}
+	}
 	return v.Subject == other.Subject && v.facts == other.facts && slices.Equal(v.context, other.context) &&
 		slices.EqualFunc(v.resources, other.resources, func(a, b protocol.Resource) bool { return a.GVK == b.GVK && a.Namespaced == b.Namespaced })
 }
 
 // View gathers what a request can read.
 func (s *State) View(served *catalog.Catalog, subject Subject) *View {
-	v, ref := &View{Subject: subject}, subject.Ref()
-	if v.Old = s.get(ref); v.Old == nil && subject.Unplaced {
-		// Its scope wasn't known until the input's CRD was applied.
-		v.Old = s.get(server.RefOf(subject.GVK, "", subject.Name))
-	}
-	if v.Old == nil && subject.Unplaced {
-		v.Namesake = s.elsewhere(ref)
-	}
-	if v.Old == nil && subject.Name != "" {
-		v.Gap = s.gapAt(ref, subject.Namespace == "" || subject.Unplaced)
+	v, ref := &View{Subject: subject, state: s, siblings: map[server.Ref][]*Object{}}, subject.Ref()
+	if !subject.IsCreatedAnew && !s.createsAll {
+		s.findOld(v)
 	}
 	if s.get(server.Ref{Kind: "Namespace", Name: subject.Namespace}) == nil && !s.inhabited[subject.Namespace] && subject.Namespace != "" {
 		v.InNamespace, v.NamespaceAt = s.existence(subject.Namespace)
@@ -86,6 +92,20 @@ func (s *State) View(served *catalog.Catalog, subject Subject) *View {
 	}
 	s.gather(v, served)
 	return v
+}
+
+func (s *State) findOld(v *View) {
+	ref := v.Ref()
+	if v.Old = s.get(ref); v.Old == nil && v.Unplaced {
+		// Its scope wasn't known until the input's CRD was applied.
+		v.Old = s.get(server.RefOf(v.GVK, "", v.Name))
+	}
+	if v.Old == nil && v.Unplaced {
+		v.Namesake = s.elsewhere(ref)
+	}
+	if v.Old == nil && v.Name != "" {
+		v.Gap = s.gapAt(ref, v.Namespace == "" || v.Unplaced)
+	}
 }
 
 // gapAt also looks in other namespaces when the snapshot may have had the object in another.
@@ -132,11 +152,7 @@ func (s *State) gather(v *View, served *catalog.Catalog) {
 	if v.Namespace != "" {
 		take(server.Ref{Kind: "Namespace", Name: v.Namespace})
 		take(server.Ref{Kind: "LimitRange", Namespace: v.Namespace})
-		// A quota that no controller has seen is counted up from the objects.
-		if slices.ContainsFunc(take(server.Ref{Kind: "ResourceQuota", Namespace: v.Namespace}), func(quota *Object) bool { return quota.Fresh }) {
-			take(kindOf(ref))
-			take(server.Ref{Kind: "Pod", Namespace: v.Namespace})
-		}
+		take(server.Ref{Kind: "ResourceQuota", Namespace: v.Namespace})
 	}
 	switch (server.Ref{Group: ref.Group, Kind: ref.Kind}) {
 	case server.Ref{Kind: "Namespace"}:
@@ -166,15 +182,33 @@ func (s *State) gather(v *View, served *catalog.Catalog) {
 	}
 }
 
+// WithOld returns the view with another body for the live object.
+func (v *View) WithOld(body []byte) *View {
+	other, old := *v, *v.Old
+	old.Body, other.Old = body, &old
+	return &other
+}
+
 // Complete makes a request an apply over what the view holds.
 func (v *View) Complete(request *server.Request) {
 	request.Context.NoNamespace, request.Context.Resources = v.InNamespace == Missing, v.resources
+	request.Context.Siblings = v.siblingsOf
 	for _, object := range v.context {
 		request.Context.Objects = append(request.Context.Objects, object.Object)
 	}
 	if v.Old != nil {
 		request.Old, request.OldIsManifest = v.Old.Body, v.Old.IsManifest
 	}
+}
+
+func (v *View) siblingsOf(kind server.Ref) (objects []server.Object) {
+	if _, isTaken := v.siblings[kind]; !isTaken {
+		v.siblings[kind] = slices.Clone(v.state.byKind[kind])
+	}
+	for _, object := range v.siblings[kind] {
+		objects = append(objects, object.Object)
+	}
+	return objects
 }
 
 // Find is the object of the view that a cause names as its source, or nil. The view may be nil too.
@@ -189,16 +223,39 @@ func (v *View) Find(ref server.Ref) *Object {
 }
 
 // Written is what the cluster holds anew once a request is accepted. Without a response, the manifest stands for itself.
-func (v *View) Written(body []byte, response *server.Response) (written []*Object) {
+func (v *View) Written(body []byte, response *server.Response) []*Object {
 	if response == nil || response.Stored == nil {
 		object := newObject(v.Ref(), body, nil)
 		object.IsManifest = true
 		return []*Object{object}
 	}
-	for _, quota := range response.Quotas {
-		drawn := *v.Find(quota.Ref)
-		drawn.Object = quota
-		written = append(written, &drawn)
+	return append(v.Quotas(response.Quotas, response.Counted), newObject(v.Ref(), response.Stored, nil))
+}
+
+// Quotas are those that a request has drawn on or counted. Keeping the count spares the next request that work.
+func (v *View) Quotas(drawn []server.Object, counted []server.Usage) (quotas []*Object) {
+	changing := func(ref server.Ref) *Object {
+		if at := slices.IndexFunc(quotas, func(quota *Object) bool { return quota.Ref == ref }); at >= 0 {
+			return quotas[at]
+		}
+		copied := *v.Find(ref)
+		quotas = append(quotas, &copied)
+		return &copied
 	}
-	return append(written, newObject(v.Ref(), response.Stored, nil))
+	for _, quota := range drawn {
+		changing(quota.Ref).Object = quota
+	}
+	for _, usage := range counted {
+		quota := changing(usage.Quota)
+		value := manifest.Decode(quota.Body)
+		used := map[string]any{}
+		for name, amount := range usage.Used {
+			used[name] = amount
+		}
+		// What the request has drawn includes the count.
+		maps.Copy(used, fieldpath.Path{"status", "used"}.Map(value))
+		value["status"] = map[string]any{"used": used}
+		quota.Body = manifest.Encode(value)
+	}
+	return quotas
 }

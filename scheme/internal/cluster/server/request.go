@@ -28,7 +28,7 @@ func (v Verb) DefaultManager() string {
 	return "kubectl-create"
 }
 
-// Request is all that a response depends on, as plain data.
+// Request is all that a response depends on.
 type Request struct {
 	// Target is the release and the feature gates to answer as.
 	Target   gate.Target
@@ -46,6 +46,8 @@ type Request struct {
 	// Manager is the field manager, and Force lets it take fields from others.
 	Manager string
 	Force   bool
+	// TakesOver asks for what a real server-side apply does after client-side apply, and a dry run doesn't.
+	TakesOver bool
 	// User is an administrator unless set.
 	User *User
 	// Now and NameSuffix stand in for what a server takes from its clock and from chance.
@@ -68,6 +70,8 @@ type User struct {
 // Context is the part of a cluster that admission reads.
 type Context struct {
 	Objects []Object
+	// Siblings lists the objects of a kind in a namespace, for a quota that no controller has counted. It is set whenever Objects are.
+	Siblings func(kind Ref) []Object
 	// NoNamespace says that the request's namespace doesn't exist. Otherwise one that Objects lacks has no labels.
 	NoNamespace bool
 	// Resources are those that policies take parameters from, and the other versions of the request's.

@@ -25,7 +25,9 @@ type Response struct {
 	Merged []byte
 	// Quotas are the ResourceQuotas that the request draws on, as it leaves them.
 	Quotas []Object
-	Steps  []protocol.Step
+	// Counted has, for each quota that no controller had counted, the usage that was found before the request.
+	Counted []Usage
+	Steps   []protocol.Step
 }
 
 // Rejected reports whether the server would refuse.
@@ -80,4 +82,18 @@ type Cause struct {
 	// Plugin is the admission plugin that speaks, and Source the live object that it goes by.
 	Plugin string
 	Source Ref
+	// Expression is the one of a policy that has failed, or nil.
+	Expression *PolicyExpression
+}
+
+// Usage is a part of a ResourceQuota's status.used.
+type Usage struct {
+	Quota Ref
+	Used  map[string]string
+}
+
+// PolicyExpression is a validation of an admission policy, with the policy's variables by their names.
+type PolicyExpression struct {
+	Text      string
+	Variables map[string]string
 }

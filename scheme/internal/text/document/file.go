@@ -41,6 +41,9 @@ func NewEditorFile(text []byte) *File {
 	return &File{text: text, isSOPS: sync.OnceValue(func() bool { return secret.IsSOPS(text) })}
 }
 
+// Text is the whole file.
+func (f *File) Text() []byte { return f.text }
+
 // WholeDocuments is Split, with documents that know their file.
 func (f *File) WholeDocuments() iter.Seq[Document] {
 	return func(yield func(Document) bool) {

@@ -4,5 +4,10 @@ import "github.com/kindscope/kindscope/internal/model/diag"
 
 // Silences reports whether a comment silences a problem.
 func (p *Parsed) Silences(problem diag.Problem) bool {
-	return problem.Code.SilencedBy(p.line(problem.Line), p.line(problem.Line-1))
+	if problem.Code.SilencedBy(p.line(problem.Line), p.line(problem.Line-1)) {
+		return true
+	}
+	// A build drops comments, so those in its sources count.
+	problem.Span, problem.Related = p.InFile(problem.Span), nil
+	return p.Build != nil && p.Build.Move(&problem)
 }

@@ -28,6 +28,8 @@ type Document struct {
 	Envelope []byte
 	// InRepository is set when a deployment tool, rather than kubectl alone, is taken to apply the document.
 	InRepository bool
+	// Build is nil unless a kustomization or chart gave the document.
+	Build *Build
 
 	substituted *substituted
 	// file may be nil. offset is where Text starts in what was split.
@@ -248,11 +250,14 @@ func (d Document) ProblemsInFile(file string, problems []diag.Problem) []diag.Pr
 		}
 		for j, related := range problem.Related {
 			if related.File == "" {
-				problem.Related[j].File, problem.Related[j].Span = file, d.InFile(related.Span)
+				problem.Related[j] = d.RelatedInFile(file, related)
 			}
 		}
 		moved[i] = problem
 	}
 	d.protect(moved)
+	for i := 0; d.Build != nil && i < len(moved); i++ {
+		d.Build.Move(&moved[i])
+	}
 	return moved
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
-	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
@@ -90,24 +89,4 @@ func isAlias(node *yamlnode.Node) bool { return node.Kind == yamlnode.AliasNode 
 
 func holds(node *yamlnode.Node, test func(*yamlnode.Node) bool) bool {
 	return test(node) || slices.ContainsFunc(node.Content, func(child *yamlnode.Node) bool { return holds(child, test) })
-}
-
-// Align gives, for each item of a new list, the index of the old item that it continues, or -1.
-func Align(before, after []any) []int {
-	name := func(item any) any {
-		value, _ := fieldpath.Path{"name"}.Get(item)
-		text, _ := value.(string)
-		return text
-	}
-	indexes, next := make([]int, len(after)), 0
-	for i, item := range after {
-		at := 0
-		if len(before) != len(after) {
-			at = slices.IndexFunc(before[next:], func(old any) bool { return reflect.DeepEqual(old, item) || name(old) != "" && name(old) == name(item) })
-		}
-		if indexes[i] = -1; at >= 0 {
-			indexes[i], next = next+at, next+at+1
-		}
-	}
-	return indexes
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 )
 
 // writer makes one attempt at an object's new text.
@@ -82,7 +83,7 @@ func itemPieces(before, after []any) (pieces []piece) {
 			pieces = append(pieces, piece{old: next, gone: true})
 		}
 	}
-	for i, old := range Align(before, after) {
+	for i, old := range listitem.PairInOrder(before, after) {
 		item := piece{old: old, after: after[i]}
 		if old >= 0 {
 			dropUntil(old)

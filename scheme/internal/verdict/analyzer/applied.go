@@ -9,8 +9,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
 )
 
 // updates reports whether the object has a live twin.
@@ -55,7 +55,7 @@ func (p *Pass) liveAt(path fieldpath.Path) liveValue {
 	value, _ := path.Get(old)
 	found := liveValue{value: value, secret: secret.At(old, path, value)}
 	if p.updates() {
-		written, _ := objectdiff.Correspond(path, old, manifest.Decode(p.View.Old.Body))
+		written, _ := listitem.Correspond(path, old, manifest.Decode(p.View.Old.Body))
 		found.related = p.View.Old.Related(written, "the live object has "+found.String())
 	}
 	return found
@@ -63,7 +63,7 @@ func (p *Pass) liveAt(path fieldpath.Path) liveValue {
 
 // liveTwinOf is liveAt for a path of another state of the object.
 func (p *Pass) liveTwinOf(path fieldpath.Path, in map[string]any) liveValue {
-	if twin, whole := objectdiff.Correspond(path, in, manifest.Decode(p.Exchange.Old)); whole {
+	if twin, whole := listitem.Correspond(path, in, manifest.Decode(p.Exchange.Old)); whole {
 		return p.liveAt(twin)
 	}
 	return liveValue{}

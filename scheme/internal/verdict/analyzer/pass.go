@@ -29,6 +29,8 @@ type Pass struct {
 	Convert func(to *catalog.Entry) *diag.Fix
 	// View is what the object read of the cluster. It is nil unless the object is applied.
 	View *live.View
+	// EnforcedNamespace is the one that kubectl is given, if any.
+	EnforcedNamespace string
 	// Foreign is the release of the rules when that isn't the cluster's, whose own schema then decides which fields exist.
 	Foreign string
 	// Excused is that of catalog.Absence, once the pass has run.

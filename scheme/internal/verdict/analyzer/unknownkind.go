@@ -31,6 +31,7 @@ var unknownKind = &Analyzer{
 		case absence.Instead == nil:
 		case absence.Code == diag.RemovedAPI || absence.Code == diag.UnservedAPI:
 			problem.Offer(p.Convert(absence.Instead))
+			problem.IsConvertible = absence.Code == diag.RemovedAPI
 		default:
 			problem.Offer(changeTypeMeta(p.Object, absence.Instead.GVK))
 		}

@@ -18,7 +18,6 @@ var respellings = [][2]string{
 	{"spec.selectableFields", "spec.versions[0].selectableFields"},
 	{"spec.conversion.webhookClientConfig", "spec.conversion.webhook.clientConfig"},
 	{"spec.conversion.conversionReviewVersions", "spec.conversion.webhook.conversionReviewVersions"},
-	{"status.storedVersions", "spec.versions"},
 	{"spec.clusterIPs[0]", "spec.clusterIP"},
 	{"spec.clusterIPs", "spec.clusterIP"},
 	{"metadata.taints", "spec.taints"},

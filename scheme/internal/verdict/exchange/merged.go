@@ -2,8 +2,8 @@ package exchange
 
 import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
-	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
 )
 
 // MergedValue is the object that the server's fields refer to: the user's, unless a merge or admission has had a hand in it.
@@ -32,6 +32,6 @@ func (x *Exchange) FromMerged(path fieldpath.Path) fieldpath.Path {
 	if x.Merged == nil {
 		return path
 	}
-	own, _ := objectdiff.Correspond(path, x.MergedValue(), x.Value)
+	own, _ := listitem.Correspond(path, x.MergedValue(), x.Value)
 	return own
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 )
 
 // Change is one value that was added, removed or replaced.
@@ -126,8 +127,8 @@ func (c *comparison) compare(label string, from, to fieldpath.Path, before, afte
 }
 
 func (c *comparison) compareItems(label string, from, to fieldpath.Path, before, after []any) {
-	key := itemKey(before, after)
-	twins := pair(before, after, key)
+	key := listitem.Key(before, after)
+	twins := listitem.Pair(before, after)
 	var kept []int
 	for i, twin := range twins {
 		if twin < 0 {
@@ -143,7 +144,7 @@ func (c *comparison) compareItems(label string, from, to fieldpath.Path, before,
 		}
 	}
 	if !slices.IsSorted(kept) {
-		c.changes = append(c.changes, Change{Label: label + " (order)", From: from, To: to, Before: keysOf(before, key), After: keysOf(after, key), reordered: after})
+		c.changes = append(c.changes, Change{Label: label + " (order)", From: from, To: to, Before: listitem.KeysOf(before, key), After: listitem.KeysOf(after, key), reordered: after})
 	}
 }
 
@@ -161,4 +162,8 @@ func itemLabel(label, key string, items []any, i int) string {
 		return fmt.Sprintf("%s[%d]", label, i)
 	}
 	return fmt.Sprintf("%s[%s=%v]", label, key, items[i].(map[string]any)[key])
+}
+
+func holdsMaps(items []any) bool {
+	return len(items) > 0 && !slices.ContainsFunc(items, func(item any) bool { _, isMap := item.(map[string]any); return !isMap })
 }

@@ -25,6 +25,20 @@ func (u *Unknowns) rounds(schema *openapi.Schema) int {
 	return min(rounds, most)
 }
 
+// Trial is an object with made-up values. Older is its older manifest with the same ones, or nil if that needs none.
+type Trial struct {
+	Object *manifest.Object
+	Older  map[string]any
+}
+
+func (u *Unknowns) trial(schema *openapi.Schema, round int) Trial {
+	trial := Trial{Object: u.madeUp(schema, round)}
+	if u.older != nil {
+		trial.Older = u.older.madeUp(schema, round).Value
+	}
+	return trial
+}
+
 // replaced copies the object with a value for each unknown one.
 func (u *Unknowns) replaced(with func(path fieldpath.Path, text string) any) *manifest.Object {
 	value := manifest.Decode(manifest.Encode(u.value))
@@ -66,11 +80,17 @@ func Matches(text, other string) bool {
 
 // makeUp gives a value of the schema's type. In one round a variable has the same value everywhere.
 func makeUp(schema *openapi.Schema, text string, round int) any {
-	word := token().ReplaceAllString(text, fmt.Sprint("${0}", round))
+	word := text
 	if isEncrypted(text) {
-		word = fmt.Sprint("encrypted", round)
+		word = tokenFor(text)
 	}
-	switch number := numbers[round%len(numbers)]; {
+	var number int64
+	if round >= 0 {
+		word, number = token().ReplaceAllString(word, fmt.Sprint("${0}", round)), numbers[round%len(numbers)]
+	} else {
+		number, round = int64(-round), shownRound-round
+	}
+	switch {
 	case schema == nil:
 	case len(schema.Enum) > 0:
 		return schema.Enum[round%len(schema.Enum)]

@@ -1,9 +1,12 @@
 package placeholder
 
 import (
+	"encoding/base64"
+	"maps"
 	"slices"
 	"strings"
 
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
@@ -23,4 +26,26 @@ func willBeDecrypted(object *manifest.Object) bool {
 	}
 	keys := []string{"age", "pgp", "kms", "gcp_kms", "hckms", "azure_kv", "hc_vault", "key_groups"}
 	return object.Document.InRepository || slices.ContainsFunc(keys, func(key string) bool { return !fieldpath.IsEmpty(block[key]) })
+}
+
+// MarkEncryptedFiles takes a Secret that Kustomize has generated. If it was made from files that SOPS has encrypted,
+// which Flux decrypts before it builds, the result is as if SOPS had encrypted those values in the Secret itself.
+func MarkEncryptedFiles(generated []byte) []byte {
+	value := manifest.Decode(generated)
+	data, isMarked := fieldpath.Path{"data"}.Map(value), false
+	for key, encoded := range data {
+		text, _ := encoded.(string)
+		// What isn't base64 is no generator's work, and gets its own problem.
+		content, _ := base64.StdEncoding.DecodeString(text)
+		if isEncrypted(string(content)) || secret.IsSOPS(content) {
+			data[key], isMarked = "ENC["+text+"]", true
+		}
+	}
+	if !isMarked {
+		return generated
+	}
+	// An encrypted env file has SOPS's own block among its keys.
+	maps.DeleteFunc(data, func(key string, _ any) bool { return strings.HasPrefix(key, sopsKey+"_") })
+	value[sopsKey] = map[string]any{"version": ""}
+	return manifest.Encode(value)
 }

@@ -20,6 +20,8 @@ type Unknowns struct {
 	value     map[string]any
 	paths     []fieldpath.Path
 	encrypted bool
+	// older are those of the manifest that the object is applied over, or nil.
+	older *Unknowns
 }
 
 // Find returns nil for an object that is all there.
@@ -46,6 +48,34 @@ func Find(object *manifest.Object) *Unknowns {
 	return u
 }
 
+// FindInApply is Find for an object that is applied over an older manifest, which may have unknown values too.
+func FindInApply(object, older *manifest.Object) *Unknowns {
+	u := Find(object)
+	if older == nil {
+		return u
+	}
+	inOlder := Find(older)
+	if u == nil && inOlder != nil {
+		u = &Unknowns{object: object, value: object.Value}
+	}
+	if u != nil {
+		u.older = inOlder
+	}
+	return u
+}
+
+// Malformed has an error for each value with an expression that Flux can't read.
+func (u *Unknowns) Malformed() []diag.Problem {
+	problems := []diag.Problem{}
+	for _, path := range u.paths {
+		value, _ := path.Get(u.value)
+		if text, _ := value.(string); strings.Contains(text, malformed) || strings.Contains(path.Key(), malformed) {
+			problems = append(problems, u.object.Problem(diag.BadVariable, path, "Flux can't read a `${...}` expression in this value; write `$${` to keep it as text"))
+		}
+	}
+	return problems
+}
+
 // HideKind reports whether not even the kind is known.
 func (u *Unknowns) HideKind() bool {
 	return IsUnknown(u.object.GVK.Kind) || IsUnknown(u.object.GVK.APIVersion())
@@ -53,6 +83,9 @@ func (u *Unknowns) HideKind() bool {
 
 // Note says what wasn't checked.
 func (u *Unknowns) Note() diag.Problem {
+	if len(u.paths) == 0 && !u.encrypted {
+		return u.object.Problem(diag.UnknownValue, nil, "its older manifest has unknown values; not checked: whether they may change")
+	}
 	if len(u.paths) == 0 {
 		return u.object.KeyProblem(diag.UnknownValue, fieldpath.Path{sopsKey}, "checked as it is after SOPS has decrypted it; kubectl refuses it as it stands")
 	}
@@ -74,24 +107,24 @@ func (u *Unknowns) Note() diag.Problem {
 }
 
 // Check runs the checks on an object with made-up values, and returns its problems.
-type Check func(*manifest.Object) []diag.Problem
+type Check func(Trial) []diag.Problem
 
 // Certain returns the problems that hold whatever the unknown values are: those that are about none of them, and
 // that stay word for word when the values change. Schema, which may be nil, gives made-up values their types.
 func (u *Unknowns) Certain(schema *openapi.Schema, check Check) []diag.Problem {
-	problems := slices.DeleteFunc(check(u.madeUp(schema, 0)), u.isAbout(schema))
-	keepThoseOf := func(object *manifest.Object) {
-		again := check(object)
+	problems := slices.DeleteFunc(check(u.trial(schema, 0)), u.isAbout(schema))
+	keepThoseOf := func(trial Trial) {
+		again := check(trial)
 		problems = slices.DeleteFunc(problems, func(p diag.Problem) bool {
 			return !slices.ContainsFunc(again, func(q diag.Problem) bool { return p.Code == q.Code && p.Path == q.Path && p.Message == q.Message })
 		})
 	}
 	for round := 1; round < u.rounds(schema) && len(problems) > 0; round++ {
-		keepThoseOf(u.madeUp(schema, round))
+		keepThoseOf(u.trial(schema, round))
 	}
 	// A mount's name, for one, is found only if an unknown volume has that very name.
 	for _, value := range u.blamedValues(problems) {
-		keepThoseOf(u.equalTo(schema, value))
+		keepThoseOf(Trial{u.equalTo(schema, value), u.trial(schema, 0).Older})
 	}
 	return problems
 }
@@ -99,7 +132,11 @@ func (u *Unknowns) Certain(schema *openapi.Schema, check Check) []diag.Problem {
 // isAbout tests whether a problem is at or under an unknown value, or where a CEL rule reads one.
 func (u *Unknowns) isAbout(schema *openapi.Schema) func(diag.Problem) bool {
 	unknown, ruled := map[string]bool{}, map[string]bool{}
-	for _, path := range u.paths {
+	paths := u.paths
+	if u.older != nil {
+		paths = slices.Concat(paths, u.older.paths)
+	}
+	for _, path := range paths {
 		unknown[path.String()] = true
 		for depth := range path {
 			if node := schema.At(path[:depth]); node != nil {

@@ -6,47 +6,133 @@ import (
 	"bytes"
 	"fmt"
 	"hash/crc32"
+	"slices"
 	"strings"
+
+	"github.com/fluxcd/pkg/envsubst"
+	"github.com/fluxcd/pkg/envsubst/parse"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
-)
-
-var (
-	// variable matches the forms that envsubst and Flux share: the escape, the name, then a default or another operation.
-	variable = spelling.Pattern(`\$(\$?)\{([A-Za-z_]\w*)(?:(:?[=-])([^{}\r\n]*)|([:/#%^,][^{}\r\n]*))?\}`)
-	// token stands for an unknown variable. It is a plain scalar anywhere in YAML, and fits most names.
-	token = spelling.Pattern(tokenPrefix + `[0-9a-f]{8}`)
 )
 
 const tokenPrefix = "u0x"
 
-// Substitute gives variables their values or defaults, and marks the rest as unknown if that is asked for.
+// token stands for an unknown variable. It is a plain scalar anywhere in YAML, and fits most names.
+var token = spelling.Pattern(tokenPrefix + `[0-9a-f]{8}`)
+
+// malformed is the token that stands for the `${` of an expression that Flux can't read.
+const malformed = tokenPrefix + "0bad0bad"
+
+// switchKey is the label or annotation with which an object opts out of Flux's substitution.
+const switchKey = "kustomize.toolkit.fluxcd.io/substitute"
+
+func tokenFor(text string) string {
+	return fmt.Sprintf("%s%08x", tokenPrefix, crc32.ChecksumIEEE([]byte(text)))
+}
+
+// MayHaveVariables reports whether Substitute could change a text.
+func MayHaveVariables(text []byte) bool {
+	return bytes.Contains(text, []byte("${")) || bytes.Contains(text, []byte("$$"))
+}
+
+// Substitute fills in variables as Flux does, and marks the rest as unknown if that is asked for. It gives
+// Flux's library one expression at a time, so that each problem can be placed in the text as it is written.
 func Substitute(doc document.Document, options protocol.Placeholders) document.Document {
-	if !options.Any() || !bytes.Contains(doc.Text, []byte("${")) {
+	if !options.Any() || !MayHaveVariables(doc.Text) || isSwitchedOff(doc) {
 		return doc
 	}
 	var substitutions []document.Substitution
-	for _, match := range variable().FindAllSubmatchIndex(doc.Text, -1) {
-		part := func(group int) string { return string(doc.Text[max(match[2*group], 0):max(match[2*group+1], 0)]) }
-		escape, name, defaulting, fallback, operation := part(1), part(2), part(3), part(4), part(5)
-		next := document.Substitution{Start: match[0], End: match[1]}
-		switch value, given := options.Values[name]; {
-		case escape != "":
-			next.End = next.Start + len(escape)
-		case defaulting != "" && (!given || value == "" && defaulting[0] == ':'):
-			next.Text = fallback
-		case given && operation == "":
-			next.Text = value
-		case given || options.Unknown:
-			next.Text, next.StandsIn = fmt.Sprintf("%s%08x", tokenPrefix, crc32.ChecksumIEEE([]byte(part(0)))), true
-		default:
+	text := string(doc.Text)
+	for at := 0; at+1 < len(text); at++ {
+		if text[at] != '$' {
 			continue
 		}
-		substitutions = append(substitutions, next)
+		switch text[at+1] {
+		case '$':
+			substitutions, at = append(substitutions, document.Substitution{Start: at, End: at + 1}), at+1
+		case '{':
+			next, isChanged := substitute(text[at:], options)
+			// Flux never substitutes in what a chart renders, so a script there is no mistake.
+			if isChanged && (next.Text != malformed || doc.Build == nil || !doc.Build.IsChart) {
+				substitutions = append(substitutions, document.Substitution{Start: at, End: at + next.End, Text: next.Text, StandsIn: next.StandsIn})
+			}
+			at += next.End - 1
+		}
 	}
 	return doc.Substitute(substitutions)
+}
+
+func isSwitchedOff(doc document.Document) bool {
+	if !bytes.Contains(doc.Text, []byte(switchKey)) {
+		return false
+	}
+	objects, _ := manifest.Read(doc.Parse(document.DefaultMaxBytes))
+	return slices.ContainsFunc(objects, func(object *manifest.Object) bool {
+		return fieldpath.Path{"metadata", "labels"}.Map(object.Value)[switchKey] == "disabled" ||
+			fieldpath.Path{"metadata", "annotations"}.Map(object.Value)[switchKey] == "disabled"
+	})
+}
+
+// substitute takes the expression that a text starts with.
+func substitute(text string, options protocol.Placeholders) (_ document.Substitution, isChanged bool) {
+	expression, tree := firstExpression(text)
+	if tree != nil && isKnown(tree, options.Values) {
+		if value, err := evaluate(expression, options.Values); err == nil {
+			return document.Substitution{End: len(expression), Text: value}, true
+		}
+	} else if tree != nil {
+		return document.Substitution{End: len(expression), Text: tokenFor(expression), StandsIn: true}, options.Unknown
+	}
+	return document.Substitution{End: len("${"), Text: malformed, StandsIn: true}, true
+}
+
+// firstExpression tries the closing braces of a line in turn, since only the parser knows which one ends it.
+func firstExpression(text string) (string, parse.Node) {
+	const mostBraces = 32
+	end := 0
+	for range mostBraces {
+		next := strings.IndexAny(text[end:], "}\r\n")
+		if next < 0 || text[end+next] != '}' {
+			break
+		}
+		end += next + 1
+		if tree, err := parse.Parse(text[:end]); err == nil {
+			return text[:end], tree.Root
+		}
+	}
+	return "", nil
+}
+
+func evaluate(expression string, values map[string]string) (value string, err error) {
+	// The library panics on some offsets of a substring.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("%v", cause)
+		}
+	}()
+	return envsubst.Eval(expression, func(name string) (string, bool) { return values[name], true })
+}
+
+// isKnown reports whether an expression's value depends on no variable that lacks both a value and a default.
+func isKnown(node parse.Node, values map[string]string) bool {
+	allKnown := func(nodes []parse.Node) bool {
+		return !slices.ContainsFunc(nodes, func(inner parse.Node) bool { return !isKnown(inner, values) })
+	}
+	switch node := node.(type) {
+	case *parse.ListNode:
+		return allKnown(node.Nodes)
+	case *parse.FuncNode:
+		value, isGiven := values[node.Param]
+		if hasDefault := strings.ContainsAny(node.Name, "=-+?"); hasDefault {
+			return value != "" || allKnown(node.Args)
+		}
+		return isGiven && allKnown(node.Args)
+	}
+	return true
 }
 
 func hasToken(text string) bool {

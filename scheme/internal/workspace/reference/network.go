@@ -7,8 +7,9 @@ import (
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/labels"
 
-	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	kjson "sigs.k8s.io/json"
+
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
 const gatewayGroup = "gateway.networking.k8s.io"

@@ -46,12 +46,28 @@ type named struct {
 	name string
 }
 
+type placed struct {
+	named
+	namespace string
+}
+
+type absence struct {
+	named
+	from int
+}
+
 type resolver struct {
 	Links
 	catalog *catalog.Catalog
 	objects []*Facts
 	byName  map[named][]int
 	byKind  map[Kind][]int
+	// placed has the objects by their namespace too, which is "" for those that may be in any.
+	placed map[placed][]int
+	// absent has what each object has been reported for.
+	absent map[absence]bool
+	// operated has the custom objects by their names and the values of their labels.
+	operated map[string][]int
 	// vague has the objects whose names aren't known.
 	vague map[Kind][]int
 	// used has every name that some object refers to.
@@ -62,6 +78,7 @@ type resolver struct {
 // Resolve follows every reference among objects that are applied together.
 func Resolve(c *catalog.Catalog, objects []*Facts) Links {
 	r := resolver{catalog: c, objects: objects, byName: map[named][]int{}, byKind: map[Kind][]int{}, vague: map[Kind][]int{}, used: map[named]bool{}, workloads: indexWorkloads(objects)}
+	r.placed, r.absent, r.operated = map[placed][]int{}, map[absence]bool{}, map[string][]int{}
 	for i, object := range objects {
 		r.add(i, object)
 	}
@@ -93,21 +110,37 @@ func (r *resolver) add(index int, object *Facts) {
 	for _, next := range object.uses {
 		r.used[named{next.kind, next.name.text}] = true
 	}
-	if object.Name == "" {
+	if r.indexOperated(index, object); object.Name == "" {
 		return
 	}
-	key := named{object.Kind, object.Name}
-	for _, earlier := range slices.Backward(r.byName[key]) {
-		if cmp.Or(r.objects[earlier].Namespace, "default") == cmp.Or(object.Namespace, "default") || r.isClusterScoped(object.Kind) {
+	key, isClusterScoped := named{object.Kind, object.Name}, r.isClusterScoped(object.Kind)
+	namesakes := r.byName[key]
+	if !isClusterScoped {
+		namesakes = r.mayBeIn(key, cmp.Or(object.Namespace, "default"))
+	}
+	for _, earlier := range slices.Backward(namesakes) {
+		if cmp.Or(r.objects[earlier].Namespace, "default") == cmp.Or(object.Namespace, "default") || isClusterScoped {
 			problem := r.report(index, fieldpath.Path{"metadata", "name"}, diag.DefinedTwice, fmt.Sprintf("the %s `%s` is defined twice, and this one replaces the earlier", object.Kind.Name, object.Name))
 			problem.Related, problem.Role = earlier, "the earlier one"
 			break
 		}
 	}
 	r.byName[key], r.byKind[object.Kind] = append(r.byName[key], index), append(r.byKind[object.Kind], index)
-	if placeholder.IsUnknown(object.Name) {
+	at := placed{key, object.Namespace}
+	if placeholder.IsUnknown(at.namespace) {
+		at.namespace = ""
+	}
+	if r.placed[at] = append(r.placed[at], index); placeholder.IsUnknown(object.Name) {
 		r.vague[object.Kind] = append(r.vague[object.Kind], index)
 	}
+}
+
+// mayBeIn narrows the objects of a name to those that a namespace could hold, in their order.
+func (r *resolver) mayBeIn(name named, namespace string) []int {
+	if namespace == "" || placeholder.IsUnknown(namespace) || name.kind == clusterRole {
+		return slices.Clone(r.byName[name])
+	}
+	return slices.Sorted(slices.Values(slices.Concat(r.placed[placed{name, namespace}], r.placed[placed{name, ""}])))
 }
 
 func (r *resolver) isClusterScoped(kind Kind) bool {
@@ -120,7 +153,7 @@ func mayShare(a, b string) bool { return a == "" || b == "" || placeholder.Match
 func (r *resolver) follow(from int, u use) {
 	namespace := cmp.Or(u.namespace, r.objects[from].Namespace)
 	reaches := func(index int) bool { return u.kind == clusterRole || mayShare(r.objects[index].Namespace, namespace) }
-	targets := slices.DeleteFunc(slices.Clone(r.byName[named{u.kind, u.name.text}]), func(index int) bool { return !reaches(index) })
+	targets := slices.DeleteFunc(r.mayBeIn(named{u.kind, u.name.text}, namespace), func(index int) bool { return !reaches(index) })
 	if len(targets) == 0 {
 		r.reportAbsent(from, u, reaches)
 		return
@@ -177,13 +210,10 @@ func (r *resolver) reportAbsent(from int, u use, reaches func(int) bool) {
 		slices.ContainsFunc(r.vague[u.kind], func(index int) bool { return placeholder.Matches(r.objects[index].Name, name) }) {
 		return
 	}
-	for _, earlier := range slices.Backward(r.Problems) {
-		if earlier.From != from {
-			break
-		} else if earlier.Absent != nil && earlier.Absent.Kind == u.kind.Name && earlier.Absent.Name == name {
-			return
-		}
+	if r.absent[absence{named{u.kind, name}, from}] {
+		return
 	}
+	r.absent[absence{named{u.kind, name}, from}] = true
 	var unused []string
 	peers := false
 	for _, index := range r.byKind[u.kind][:min(len(r.byKind[u.kind]), mostCompared)] {

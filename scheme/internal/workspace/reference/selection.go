@@ -116,11 +116,21 @@ func (r *resolver) reportNothingSelected(from int) {
 	}
 }
 
+func (r *resolver) indexOperated(index int, object *Facts) {
+	if object.podLabels != nil || r.catalog.BuiltIn(object.Kind.Group) || object.Kind.Group == gatewayGroup {
+		return
+	}
+	for _, word := range append(slices.Collect(maps.Values(object.labels)), object.Name) {
+		r.operated[word] = append(r.operated[word], index)
+	}
+}
+
 // mayBeOperated reports whether a custom object nearby looks like the one for which an operator makes the selected Pods.
 func (r *resolver) mayBeOperated(selecting *Facts) bool {
-	wanted := slices.Collect(maps.Values(selecting.selection.equal))
-	return slices.ContainsFunc(r.objects, func(other *Facts) bool {
-		return other.podLabels == nil && mayShare(other.Namespace, selecting.Namespace) && !r.catalog.BuiltIn(other.Kind.Group) && other.Kind.Group != gatewayGroup &&
-			(slices.Contains(wanted, other.Name) || slices.ContainsFunc(slices.Collect(maps.Values(other.labels)), func(value string) bool { return slices.Contains(wanted, value) }))
-	})
+	for _, wanted := range selecting.selection.equal {
+		if slices.ContainsFunc(r.operated[wanted], func(index int) bool { return mayShare(r.objects[index].Namespace, selecting.Namespace) }) {
+			return true
+		}
+	}
+	return false
 }

@@ -60,7 +60,8 @@ type Outcome struct {
 	Facts           []protocol.Fact
 	Causes, Notices []server.Cause
 	// Quotas are those that the request draws on, as it leaves them.
-	Quotas []server.Object
+	Quotas  []server.Object
+	Counted []server.Usage
 }
 
 // Attributes describes a request for an object in the hub version, which mutating plugins change in place.

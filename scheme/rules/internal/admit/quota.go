@@ -63,7 +63,7 @@ func (c *call) evaluator() quota.Evaluator {
 func (c *call) drawOn(live typed[corev1.ResourceQuota], evaluator quota.Evaluator) {
 	before := live.value
 	if live.Fresh {
-		before = c.reconciled(before, evaluator)
+		before = c.reconciled(live, evaluator)
 	}
 	if matches, _ := evaluator.Matches(before, c.attributes.GetObject()); !matches {
 		return
@@ -90,8 +90,8 @@ func (c *call) drawOn(live typed[corev1.ResourceQuota], evaluator quota.Evaluato
 }
 
 // reconciled does the quota controller's work for the request's kind, counting the objects that are known.
-func (c *call) reconciled(live *corev1.ResourceQuota, evaluator quota.Evaluator) *corev1.ResourceQuota {
-	current := live.DeepCopy()
+func (c *call) reconciled(live typed[corev1.ResourceQuota], evaluator quota.Evaluator) *corev1.ResourceQuota {
+	current := live.value.DeepCopy()
 	current.Status.Hard = current.Spec.Hard
 	uncounted := quota.Difference(evaluator.MatchingResources(quota.ResourceNames(current.Spec.Hard)), quota.ResourceNames(current.Status.Used))
 	if len(uncounted) == 0 {
@@ -101,10 +101,7 @@ func (c *call) reconciled(live *corev1.ResourceQuota, evaluator quota.Evaluator)
 	for _, name := range uncounted {
 		used[name] = resource.Quantity{}
 	}
-	for _, object := range c.Cluster.Objects {
-		if object.Ref != server.RefOf(c.Resource.GVK, c.Namespace, object.Name) {
-			continue
-		}
+	for _, object := range c.Cluster.Siblings(server.RefOf(c.Resource.GVK, c.Namespace, "")) {
 		var sibling runtime.Object = &unstructured.Unstructured{}
 		if decoded, err := internal(object); err == nil {
 			sibling = decoded
@@ -115,5 +112,10 @@ func (c *call) reconciled(live *corev1.ResourceQuota, evaluator quota.Evaluator)
 		}
 	}
 	current.Status.Used = quota.Add(current.Status.Used, used)
+	counted := server.Usage{Quota: live.Ref, Used: map[string]string{}}
+	for name, amount := range used {
+		counted.Used[string(name)] = amount.String()
+	}
+	c.Counted = append(c.Counted, counted)
 	return current
 }

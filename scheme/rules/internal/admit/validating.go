@@ -43,7 +43,25 @@ type decisions struct {
 	validating.Validator
 	policy typed[validating.Policy]
 	ran    bool
-	denied []string
+	denied []denial
+}
+
+type denial struct {
+	message    string
+	expression *server.PolicyExpression
+}
+
+// expression is that of a decision, of which there is one for each validation unless the policy itself has failed.
+func (d *decisions) expression(index, decisions int) *server.PolicyExpression {
+	spec := d.policy.value.Spec
+	if decisions != len(spec.Validations) {
+		return nil
+	}
+	expression := &server.PolicyExpression{Text: spec.Validations[index].Expression, Variables: map[string]string{}}
+	for _, variable := range spec.Variables {
+		expression.Variables[variable.Name] = variable.Expression
+	}
+	return expression
 }
 
 func (d *decisions) Validate(ctx context.Context, resource schema.GroupVersionResource, attributes *admission.VersionedAttributes,
@@ -51,9 +69,9 @@ func (d *decisions) Validate(ctx context.Context, resource schema.GroupVersionRe
 ) validating.ValidateResult {
 	compiled := must(remember(d.policy.Body, "", func() (validating.Validator, error) { return compileValidating(d.policy.value), nil }))
 	result := compiled.Validate(ctx, resource, attributes, param, namespace, budget, authz)
-	for _, decision := range result.Decisions {
+	for i, decision := range result.Decisions {
 		if d.ran = true; decision.Action == validating.ActionDeny {
-			d.denied = append(d.denied, decision.Message)
+			d.denied = append(d.denied, denial{decision.Message, d.expression(i, len(result.Decisions))})
 		}
 	}
 	return result
@@ -70,8 +88,9 @@ func (c *call) validateBy(policy typed[validating.Policy], binding *validating.P
 	outcome := "fails"
 	switch {
 	case slices.Contains(actions, admissionv1.Deny) && len(found.denied) > 0:
-		for _, message := range found.denied {
-			c.deny(policy.Ref, message, err.Error())
+		for _, denied := range found.denied {
+			c.deny(policy.Ref, denied.message, err.Error())
+			c.Causes[len(c.Causes)-1].Expression = denied.expression
 		}
 	case err != nil:
 		c.denyFor(policy.Ref, err)
@@ -81,9 +100,10 @@ func (c *call) validateBy(policy typed[validating.Policy], binding *validating.P
 		outcome = "passes"
 	case slices.Contains(actions, admissionv1.Warn):
 		outcome = "warns"
-		for _, message := range found.denied {
-			c.notice(server.Warned, policy.Ref, message,
-				fmt.Sprintf("Validation failed for ValidatingAdmissionPolicy '%s' with binding '%s': %s", policy.Name, binding.Name, message))
+		for _, denied := range found.denied {
+			c.notice(server.Warned, policy.Ref, denied.message,
+				fmt.Sprintf("Validation failed for ValidatingAdmissionPolicy '%s' with binding '%s': %s", policy.Name, binding.Name, denied.message))
+			c.Notices[len(c.Notices)-1].Expression = denied.expression
 		}
 	default:
 		outcome = "fails, in the audit log only"

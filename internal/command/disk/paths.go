@@ -1,0 +1,113 @@
+package disk
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/filetree"
+)
+
+// RealPath is absolute, and has no links.
+func RealPath(path string) (string, error) {
+	// Behind a link, `..` is the parent of the real folder, so the path isn't cleaned before its links are followed.
+	real, err := filepath.EvalSymlinks(path)
+	if err != nil || filepath.IsAbs(real) {
+		return real, err
+	}
+	here, err := os.Getwd()
+	if err == nil {
+		here, err = filepath.EvalSymlinks(here)
+	}
+	return filepath.Join(here, real), err
+}
+
+// Within reports whether a path is a folder or lies under it, going by their names.
+func Within(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+// inFS is the name of an absolute path in the engine's file system, and onDisk its inverse.
+func inFS(absolute string) string {
+	if name := strings.Trim(filepath.ToSlash(absolute), "/"); name != "" {
+		return name
+	}
+	return "."
+}
+
+func onDisk(name string) string {
+	if native := filepath.FromSlash(name); filepath.VolumeName(native) != "" {
+		return native
+	}
+	return filepath.Join(string(filepath.Separator), name)
+}
+
+// holdsHome is true of a folder that is too wide to stand for a repository, whatever Git says.
+func holdsHome(folder string) bool {
+	home, err := os.UserHomeDir()
+	if err == nil {
+		home, err = RealPath(home)
+	}
+	return err == nil && Within(folder, home) || folder == filepath.Dir(folder)
+}
+
+// gitTop is the top of the Git repository that an absolute folder is in, or "".
+func gitTop(folder string) string {
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+			if real, err := RealPath(folder); err == nil && !holdsHome(real) {
+				return real
+			}
+		}
+	}
+	return ""
+}
+
+// Confined reads what a file of a repository names, such as its configuration does.
+type Confined struct {
+	system *repositories
+	tree   *filetree.Tree
+}
+
+// Around returns the repository that a folder is in. It must be closed.
+func Around(folder string) (*Confined, error) {
+	system := newRepositories()
+	real, err := RealPath(folder)
+	if err == nil {
+		_, err = system.add(folder, real, true, true)
+	}
+	return &Confined{system, filetree.New(system)}, Plain(err)
+}
+
+// Close closes the repository's folder.
+func (c *Confined) Close() { c.system.close() }
+
+func (c *Confined) stat(path string) (filetree.Entry, error) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(c.system.here, path)
+	}
+	return c.tree.Stat(inFS(path))
+}
+
+// Check refuses a path that leads outside, or to something that isn't a file or a folder. One that doesn't exist passes.
+func (c *Confined) Check(path string) error {
+	entry, err := c.stat(path)
+	if errors.Is(err, fs.ErrNotExist) || err == nil && entry.IsDir() {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	return filetree.CheckRegular(entry.Type)
+}
+
+// Read returns a file of at most some bytes.
+func (c *Confined) Read(path string, limit int) ([]byte, error) {
+	entry, err := c.stat(path)
+	if err != nil {
+		return nil, err
+	}
+	return c.tree.Read(entry, limit)
+}

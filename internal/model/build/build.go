@@ -1,0 +1,109 @@
+// Package build is the interface between the engine and the code of Kustomize and Helm, which package
+// builders supplies. Only plain data crosses it, so a builder can run in another process or a web worker.
+package build
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"sync"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/filetree"
+)
+
+// Builder turns a kustomization or a chart into objects. It is safe for concurrent use.
+type Builder interface {
+	// Build reads nothing but the files. It fails only when the context ends or the builder itself breaks.
+	Build(ctx context.Context, files Files, request Request) (Output, error)
+}
+
+// Files is a build's only way to the repository. Paths are those of an fs.FS, and errors name their file.
+type Files interface {
+	Stat(path string) (filetree.Entry, error)
+	Read(path string) ([]byte, error)
+	// List returns the names in a folder.
+	List(path string) ([]string, error)
+}
+
+// Request says what to build.
+type Request struct {
+	Folder string
+	// Chart is nil for a kustomization.
+	Chart *Chart
+	// PluginFolders are the kustomizations whose output configures generators and transformers, the innermost first.
+	PluginFolders []string
+	// Cluster is left empty when no chart takes part.
+	Cluster Cluster
+}
+
+// Chart has the arguments of `helm install`.
+type Chart struct {
+	ReleaseName, Namespace string
+	// Values are the contents of values files. Of two that disagree, the later counts.
+	Values [][]byte
+}
+
+// Cluster is what a chart learns from `.Capabilities`.
+type Cluster struct {
+	// Version is such as v1.29.15.
+	Version string
+	// APIVersions has each group/version, and each group/version/kind.
+	APIVersions []string
+}
+
+// Output is the result of a build.
+type Output struct {
+	// Objects are those of a kustomization.
+	Objects []Object
+	// Rendered is what a chart gave. For a kustomization it is what its charts gave, before any patch.
+	Rendered []Rendered
+	// Log is what Kustomize wrote to the standard logger, if that was captured.
+	Log     string
+	Failure *Failure
+}
+
+// Object is one that Kustomize has built.
+type Object struct {
+	Kind, Namespace, Name string
+	JSON                  []byte
+}
+
+// Rendered is one document of a template, or one file of a chart's crds folder.
+type Rendered struct {
+	Text []byte
+	// Name is Helm's name for the template. File is its path, and is empty within a packed dependency.
+	Name, File string
+	// Chart is the folder of the outermost chart, and Kustomization that of the kustomization that names it, if any.
+	Chart, Kustomization string
+	// IsVerbatim is set when the text is the file's own.
+	IsVerbatim, IsHook bool
+}
+
+// Failure is why there are no objects.
+type Failure struct {
+	Code    diag.Code
+	Message string
+	// Kustomization or Chart is the folder of the innermost one that failed.
+	Kustomization, Chart string
+	// File and Line are set when the cause is in a template.
+	File string
+	Line int
+}
+
+func (f *Failure) Error() string { return f.Message }
+
+var remote = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)^(git::|[a-z][a-z0-9+.-]*://|https?:|[a-z][a-z0-9-]*@|github\.com[/:])`)
+})
+
+// IsRemote reports whether Kustomize would download or clone a path.
+func IsRemote(written string) bool { return remote().MatchString(written) }
+
+// ChartFolder is where Kustomize looks for an entry of helmCharts before it downloads it.
+func ChartFolder(home, name, version, repo string) string {
+	if version != "" && repo != "" {
+		return path.Join(home, name+"-"+version, name)
+	}
+	return path.Join(home, name)
+}

@@ -1,0 +1,139 @@
+package helm
+
+import (
+	"bytes"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"helm.sh/helm/v4/pkg/chart/loader/archive"
+	chart "helm.sh/helm/v4/pkg/chart/v2"
+	"helm.sh/helm/v4/pkg/chart/v2/loader"
+	"helm.sh/helm/v4/pkg/ignore"
+
+	"github.com/kindscope/kindscope/internal/model/build"
+	"github.com/kindscope/kindscope/internal/model/diag"
+)
+
+// chartLoader reads charts from the repository, since Helm's own loader of folders reads the disk.
+type chartLoader struct {
+	files build.Files
+	// paths has each file's path by the address of its content, which an alias of a subchart shares.
+	paths map[*byte]string
+	size  int64
+}
+
+func (l *chartLoader) pathOf(content []byte) string {
+	if len(content) == 0 {
+		return ""
+	}
+	return l.paths[&content[0]]
+}
+
+// load reads a chart with its dependencies. Parents are the charts that depend on it.
+func (l *chartLoader) load(folder string, parents ...string) (*chart.Chart, error) {
+	rules, err := l.ignoreRules(folder)
+	if err != nil {
+		return nil, err
+	}
+	files, err := l.gather(folder, "", rules, nil)
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := loader.LoadFiles(files)
+	if err != nil {
+		return nil, err
+	}
+	var missing []string
+	for _, dependency := range loaded.Metadata.Dependencies {
+		if slices.ContainsFunc(loaded.Dependencies(), func(c *chart.Chart) bool { return c.Name() == dependency.Name }) {
+			continue
+		}
+		// `helm dependency build` would only copy such a chart.
+		relative, isLocal := strings.CutPrefix(dependency.Repository, "file://")
+		local := path.Join(folder, relative)
+		if !isLocal || path.IsAbs(relative) || slices.Contains(parents, local) {
+			missing = append(missing, dependency.Name)
+			continue
+		}
+		inner, err := l.load(local, append(parents, folder)...)
+		if err != nil {
+			return nil, err
+		}
+		loaded.AddDependency(inner)
+	}
+	if len(missing) > 0 {
+		return nil, &build.Failure{Code: diag.NotRendered, Message: strings.Join(slices.Compact(missing), ", ")}
+	}
+	return loaded, nil
+}
+
+func (l *chartLoader) ignoreRules(folder string) (*ignore.Rules, error) {
+	names, err := l.files.List(folder)
+	var text []byte
+	if slices.Contains(names, ignore.HelmIgnore) {
+		text, err = l.files.Read(path.Join(folder, ignore.HelmIgnore))
+	}
+	if err != nil {
+		return nil, err
+	}
+	rules, err := ignore.Parse(bytes.NewReader(text))
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", ignore.HelmIgnore, err)
+	}
+	rules.AddDefaults()
+	return rules, nil
+}
+
+// kindOfFile tells Helm's rules all that they ask of a file.
+type kindOfFile struct {
+	fs.FileInfo
+	isDir bool
+}
+
+func (k kindOfFile) IsDir() bool { return k.isDir }
+
+// gather reads a folder of the chart. Above are the real folders that lead to it.
+func (l *chartLoader) gather(root, folder string, rules *ignore.Rules, above []string) (files []*archive.BufferedFile, _ error) {
+	names, err := l.files.List(path.Join(root, folder))
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range names {
+		name = path.Join(folder, name)
+		entry, err := l.files.Stat(path.Join(root, name))
+		// What a link leads to isn't known if it can't be followed, so a rule for folders counts too.
+		if rules.Ignore(name, kindOfFile{isDir: err != nil || entry.IsDir()}) {
+			continue
+		}
+		var more []*archive.BufferedFile
+		switch {
+		case err != nil:
+		case slices.Contains(above, entry.Real):
+			err = fmt.Errorf("`%s` is a link to a folder that holds it", name)
+		case entry.IsDir():
+			more, err = l.gather(root, name, rules, append(above, entry.Real))
+		default:
+			more = []*archive.BufferedFile{{Name: name}}
+			more[0].Data, err = l.read(entry.Path)
+		}
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, more...)
+	}
+	return files, nil
+}
+
+func (l *chartLoader) read(name string) ([]byte, error) {
+	content, err := l.files.Read(name)
+	if l.size += int64(len(content)); l.size > archive.MaxDecompressedChartSize {
+		return nil, fmt.Errorf("the chart is larger than Helm's limit of %d MB", archive.MaxDecompressedChartSize>>20)
+	}
+	if content = bytes.TrimPrefix(content, []byte("\uFEFF")); len(content) > 0 {
+		l.paths[&content[0]] = name
+	}
+	return content, err
+}

@@ -1,0 +1,67 @@
+package document
+
+import (
+	yaml "go.yaml.in/yaml/v3"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+)
+
+// Build is what a document knows of the kustomization or chart that gave it.
+type Build struct {
+	// Root names the kustomization.yaml or Chart.yaml, and Values the values file that only this build has.
+	Root, Values string
+	IsChart      bool
+	// IsCreatedAnew is set for an object that never meets a live one, such as a Helm hook.
+	IsCreatedAnew bool
+	Locator
+}
+
+// Locator finds the place in a user's files of what a build gave. It is safe for concurrent use.
+type Locator interface {
+	// Start finds the object that starts on a line.
+	Start(line int) (file string, _ int)
+	// Move gives a problem its place, and reports whether a comment there silences it.
+	Move(problem *diag.Problem) (isSilenced bool)
+}
+
+// StartInFile is the place of an object that starts on a line of the document.
+func (d Document) StartInFile(file string, line int) (string, int) {
+	if line += d.Line - 1; d.Build != nil {
+		return d.Build.Start(line)
+	}
+	return file, line
+}
+
+// RelatedInFile moves a place in the document to the user's files.
+func (d Document) RelatedInFile(file string, related diag.Related) diag.Related {
+	moved := diag.Problem{File: file, Span: d.InFile(related.Span)}
+	if d.Build != nil {
+		d.Build.Move(&moved)
+	}
+	return diag.Related{File: moved.File, Span: moved.Span, Message: related.Message}
+}
+
+// PathOf returns the path of the key or value at which a span starts, or else of the last one before it.
+func (p *Parsed) PathOf(span diag.Span) (path fieldpath.Path, onKey bool) {
+	reached := func(node *yaml.Node) bool {
+		return node.Line < span.Line || node.Line == span.Line && node.Column <= span.Column
+	}
+	for node := p.Root(); node != nil; {
+		var step any
+		var next *yaml.Node
+		for i := 0; i < len(node.Content) && reached(node.Content[i]); i++ {
+			if step = i; node.Kind == yaml.MappingNode {
+				step, i = KeyName(node.Content[i]), i+1
+			}
+			next = node.Content[i]
+		}
+		if next == nil {
+			break
+		}
+		if path, node = append(path, step), next; !reached(node) {
+			return path, true
+		}
+	}
+	return path, false
+}

@@ -1,0 +1,49 @@
+package workspace
+
+import (
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
+)
+
+// counterpart tells a built object in another build of the same unit, where its apiVersion may differ.
+type counterpart struct {
+	folder, values, kind, namespace, name string
+}
+
+func (s *Snapshot) counterpartOf(doc Placed) counterpart {
+	u := s.unitOf(doc)
+	id := counterpart{folder: u.RealFolder(), values: u.TestValues}
+	if objects, _ := manifest.Read(doc.Parse(s.base.MaxDocumentBytes)); len(objects) > 0 {
+		id.kind, id.namespace, id.name = objects[0].GVK.Kind, objects[0].Meta("namespace"), objects[0].Meta("name")
+	}
+	return id
+}
+
+// DependsOnCluster reports whether a chart took part in building the document, so that another cluster may get another.
+func (p Placed) DependsOnCluster() bool { return p.Build != nil && p.from.unit.DependsOnCluster() }
+
+// Counterpart finds what this snapshot has in place of such a document of another.
+func (s *Snapshot) Counterpart(doc Placed) (_ Placed, found bool) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.counterparts == nil {
+		s.counterparts = map[counterpart]Placed{}
+		for _, f := range s.files {
+			for i := 0; i < len(f.docs) && f.docs[i].DependsOnCluster(); i++ {
+				s.counterparts[s.counterpartOf(f.docs[i].Placed)] = f.docs[i].Placed
+			}
+		}
+	}
+	other, found := s.counterparts[s.counterpartOf(doc)]
+	return other, found
+}
+
+// CheckerFor is the checker of a document's unit. The document may be of another snapshot of the same repository.
+func (s *Snapshot) CheckerFor(doc Placed) *verdict.Checker {
+	for _, u := range s.units[1:] {
+		if other := doc.from.unit; doc.Build != nil && u.RealFolder() == other.RealFolder() && u.TestValues == other.TestValues {
+			return u.checker
+		}
+	}
+	return s.Checker
+}

@@ -1,0 +1,94 @@
+package workspace
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
+)
+
+// Skipper tells the documents of a folder that are meant for another program. Only their content decides. The zero Skipper is ready for use.
+type Skipper struct {
+	// Skipped has the first such document of each file.
+	Skipped []protocol.Skipped
+
+	// file is the last one that was asked about, and matched has what was looked for in it.
+	file      *file
+	matched   map[*regexp.Regexp]bool
+	isCounted bool
+}
+
+// Skips takes a document's result in the file's coordinates. Documents must come in their order.
+func (s *Skipper) Skips(doc Placed, result protocol.Result) bool {
+	if !doc.from.isFound {
+		return false
+	}
+	if doc.from != s.file {
+		s.file, s.matched, s.isCounted = doc.from, nil, false
+	}
+	problems := result.AllProblems()
+	if len(problems) == 0 || len(result.Objects) > 1 {
+		return false
+	}
+	reason := s.reason(doc, result.Objects, problems)
+	if reason != "" && !s.isCounted {
+		s.Skipped, s.isCounted = append(s.Skipped, protocol.Skipped{File: doc.File, Line: problems[0].Line, Reason: reason}), true
+	}
+	return reason != ""
+}
+
+func (s *Skipper) reason(doc Placed, objects []protocol.Object, problems []diag.Problem) protocol.SkipReason {
+	has := func(code diag.Code) bool {
+		return slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.Code == code && p.IsError() })
+	}
+	allErrors := func(test func(diag.Problem) bool) bool {
+		return diag.HasError(problems) && !slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.IsError() && !test(p) })
+	}
+	switch {
+	// Among manifests, a document without TypeMeta is most likely the rest of one, after a stray `---`.
+	case has(diag.NotAManifest) && (len(objects) > 0 || !s.matches(doc, kindKey()) || !s.matches(doc, topMetadata())):
+	case len(objects) == 0 && !s.matches(doc, typeMetaKey()):
+	case len(objects) == 0 && (has(diag.TypeMeta) || has(diag.NotAnObject)) && !s.matches(doc, objectKey()):
+	// A program's own settings may have TypeMeta, but have no name.
+	case has(diag.UnknownKind) && objects[0].Pack == nil && !s.matches(doc, metadataKey()):
+	case has(diag.Template) && s.matches(doc, actionLine()), allErrors(func(p diag.Problem) bool { return helmObject().MatchString(p.Excerpt) }):
+		return repository.TemplateFile
+	case slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.Code == diag.UnknownField && strings.Contains(p.Path, "$patch") }):
+		return repository.PatchFile
+	default:
+		return ""
+	}
+	return repository.NoManifest
+}
+
+// matches looks at a document's whole file.
+func (s *Skipper) matches(doc Placed, pattern *regexp.Regexp) bool {
+	if _, isKnown := s.matched[pattern]; !isKnown {
+		if s.matched == nil {
+			s.matched = map[*regexp.Regexp]bool{}
+		}
+		// Without its zero bytes, UTF-16 that has no byte order mark is ASCII.
+		s.matched[pattern] = pattern.Match(bytes.ReplaceAll(doc.fileText, []byte{0}, nil))
+	}
+	return s.matched[pattern]
+}
+
+// These tell a broken manifest, which must be reported, from a file that never was one.
+var (
+	typeMetaKey = spelling.Pattern(`(?im)(?:^\W{0,4}kind|apiVersion)["']?\s*:`)
+	// objectKey is at the top of an object, with a value such as Kubernetes has.
+	objectKey   = spelling.Pattern(`(?m)(?:^\W?|^- |[{,]\s*)["']?(?:metadata["']?\s*:|kind["']?\s*:\s*["']?[A-Z]|apiVersion["']?\s*:\s*["']?[\w./-]*v\d)`)
+	metadataKey = spelling.Pattern(`(?i)metadata|\bspec["']?\s*:`)
+	// actionLine is in a template, but not in a manifest in which an alert's text lacks its quotes.
+	actionLine  = spelling.Pattern(`(?m)^\s*\{[{%]|\b(?:name|namespace|kind|apiVersion|image):.*\{\{-?\s*[.$]|\{\{-?\s*(?:include|template) |` + helmReference)
+	helmObject  = spelling.Pattern(helmReference)
+	kindKey     = spelling.Pattern(`(?m)^kind\s*:`)
+	topMetadata = spelling.Pattern(`(?m)^metadata\s*:`)
+)
+
+const helmReference = `\{\{[^}]*\.(?:Values|Release|Chart|Capabilities)\b`

@@ -1,0 +1,70 @@
+package kustomization
+
+import (
+	"iter"
+	"slices"
+)
+
+// Walk visits a kustomization and all that it builds on, each once.
+func (k *Kustomization) Walk() iter.Seq[*Kustomization] {
+	return func(yield func(*Kustomization) bool) {
+		seen := map[*Kustomization]bool{k: true}
+		for queue := []*Kustomization{k}; len(queue) > 0 && yield(queue[0]); queue = queue[1:] {
+			for _, input := range queue[0].Inputs {
+				if input.Base != nil && !seen[input.Base] {
+					seen[input.Base], queue = true, append(queue, input.Base)
+				}
+			}
+		}
+	}
+}
+
+// Tops are those that no other uses, since a base may be incomplete by itself. Of a cycle, the first counts as one.
+func Tops(all []*Kustomization) (tops []*Kustomization) {
+	isUsed, isReached := map[*Kustomization]bool{}, map[*Kustomization]bool{}
+	for _, k := range all {
+		for inner := range k.Walk() {
+			isUsed[inner] = isUsed[inner] || inner != k
+		}
+	}
+	for _, inCycle := range []bool{false, true} {
+		for _, k := range all {
+			if isUsed[k] == inCycle && !isReached[k] {
+				tops = append(tops, k)
+				for inner := range k.Walk() {
+					isReached[inner] = true
+				}
+			}
+		}
+	}
+	return tops
+}
+
+// IsSound reports whether nothing that it builds on has an obstacle.
+func (k *Kustomization) IsSound() bool {
+	for inner := range k.Walk() {
+		if len(inner.Obstacles) > 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// PluginFolders are the kustomizations whose output configures plugins. Each comes after those that it needs.
+func (k *Kustomization) PluginFolders() (folders []string) {
+	seen := map[*Kustomization]bool{}
+	var visit func(*Kustomization)
+	visit = func(k *Kustomization) {
+		seen[k] = true
+		for _, input := range k.Inputs {
+			if input.Base != nil && !seen[input.Base] {
+				visit(input.Base)
+			}
+			if input.Base != nil && input.Role == Plugin && !slices.Contains(folders, input.Base.Folder) {
+				folders = append(folders, input.Base.Folder)
+			}
+		}
+	}
+	visit(k)
+	return folders
+}

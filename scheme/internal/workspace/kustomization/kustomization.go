@@ -1,0 +1,258 @@
+// Package kustomization reads kustomizations without Kustomize: which files each one names, what keeps it from
+// being built, and which bases and patches each object goes through.
+package kustomization
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/build"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
+)
+
+// FileNames are those that Kustomize looks for in a folder.
+var FileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomization"}
+
+// Kustomization is what one kustomization file names.
+type Kustomization struct {
+	File *sourcefile.File
+	Root sourcefile.Node
+	// Folder has no links in it.
+	Folder      string
+	IsComponent bool
+	// Inputs are the files and folders that it names, with its resources and components in their order.
+	Inputs []Input
+	// Charts are its helmCharts that are in the repository.
+	Charts []Chart
+	// Obstacles are why it can't be built, as far as reading it tells. Cautions don't stop a build.
+	Obstacles, Cautions []diag.Problem
+
+	files   *sourcefile.Set
+	patches []Patch
+}
+
+// Input is a file, or a folder with its own kustomization.
+type Input struct {
+	Role Role
+	File *sourcefile.File
+	Base *Kustomization
+}
+
+// Chart is an entry of helmCharts.
+type Chart struct {
+	Folder string
+	Entry  sourcefile.Node
+}
+
+// Role is what Kustomize takes a path for.
+type Role int
+
+// The roles.
+const (
+	Resource Role = iota
+	Component
+	PatchFile
+	SecretData
+	Data
+	Plugin
+)
+
+// pathFields are all the places where Kustomize reads a path, in a kustomization or in a built-in plugin's configuration.
+var pathFields = []struct {
+	role   Role
+	fields string
+}{
+	{Resource, "resources bases"},
+	{Component, "components"},
+	{PatchFile, "patches patches.path patchesStrategicMerge patchesJson6902.path path paths"},
+	{SecretData, "secretGenerator.files secretGenerator.envs secretGenerator.env"},
+	{Data, "crds configurations openapi.path replacements.path targetFilePath files envs env helmCharts.valuesFile helmCharts.additionalValuesFiles " +
+		"helmChartInflationGenerator.values configMapGenerator.files configMapGenerator.envs configMapGenerator.env"},
+	{Plugin, "generators transformers validators"},
+}
+
+// Reader reads kustomizations, each once.
+type Reader struct {
+	Files *sourcefile.Set
+	// AdmitBase, which may be nil, is asked to make readable a base that lies outside the repository.
+	AdmitBase func(from, base string)
+
+	byFolder map[string]*Kustomization
+}
+
+// At returns the kustomization in a folder without links, or nil.
+func (r *Reader) At(folder string) *Kustomization {
+	if known := r.byFolder[folder]; known != nil {
+		return known
+	}
+	for _, name := range FileNames {
+		file := r.Files.File(path.Join(folder, name))
+		if errors.Is(file.Err, fs.ErrNotExist) {
+			continue
+		}
+		k := &Kustomization{File: file, Root: file.Root(), Folder: folder, files: r.Files}
+		if r.byFolder == nil {
+			r.byFolder = map[string]*Kustomization{}
+		}
+		r.byFolder[folder] = k
+		r.read(k)
+		return k
+	}
+	return nil
+}
+
+func (r *Reader) read(k *Kustomization) {
+	if err := cmp.Or(k.File.Err, filetree.CheckRegular(k.File.Type)); err != nil {
+		k.block(k.File.Line(1), codeOf(err), "this kustomization can't be read: "+err.Error())
+		return
+	}
+	k.IsComponent = k.Root.Text("kind") == "Component"
+	k.Obstacles = errorsOf(k.File.ParseProblems())
+	r.readPaths(k, k.Root)
+	r.readCharts(k)
+}
+
+func errorsOf(problems []diag.Problem) []diag.Problem {
+	return slices.DeleteFunc(problems, func(p diag.Problem) bool { return !p.IsError() })
+}
+
+func codeOf(err error) diag.Code {
+	if filetree.IsRefused(err) {
+		return diag.RenderRefused
+	}
+	return diag.RenderFailed
+}
+
+func (k *Kustomization) block(at sourcefile.Place, code diag.Code, message string) {
+	k.Obstacles = append(k.Obstacles, at.Problem(code, message))
+}
+
+func (r *Reader) readPaths(k *Kustomization, fields sourcefile.Node) {
+	for _, group := range pathFields {
+		role := group.role
+		if role == Data && fields.Text("kind") == "SecretGenerator" {
+			role = SecretData
+		}
+		for field := range strings.FieldsSeq(group.fields) {
+			for _, node := range fields.All(strings.Split(field, ".")...) {
+				switch _, file, isKeyed := strings.Cut(node.Text(), "="); {
+				case node.Text() == "":
+				case role == Plugin && isInline(node):
+					r.readPlugins(k, node.InlineObjects())
+				case role == PatchFile && isInline(node):
+				case isKeyed && strings.HasSuffix(field, "files"):
+					r.readPath(k, node, file, role)
+				default:
+					r.readPath(k, node, node.Text(), role)
+				}
+			}
+		}
+	}
+}
+
+// isInline tells a patch or a configuration that stands in a string from a path.
+func isInline(node sourcefile.Node) bool {
+	text := node.Text()
+	return !build.IsRemote(text) && (strings.Contains(text, "\n") || strings.Contains(text, ":") && strings.HasPrefix(text, "{"))
+}
+
+// fileAt is the file that a path of the kustomization leads to.
+func (k *Kustomization) fileAt(written string) *sourcefile.File { return k.files.File(k.path(written)) }
+
+func (k *Kustomization) path(written string) string {
+	if path.IsAbs(written) {
+		return path.Join(".", written)
+	}
+	return path.Join(k.Folder, written)
+}
+
+func (r *Reader) readPath(k *Kustomization, node sourcefile.Node, written string, role Role) {
+	if build.IsRemote(written) {
+		k.block(node.Place(), diag.RenderRefused, "`"+written+"` is remote, and Kindscope fetches nothing, so this kustomization isn't built")
+		return
+	}
+	if _, err := r.Files.Stat(k.path(written)); errors.Is(err, filetree.ErrOutside) && r.AdmitBase != nil {
+		r.AdmitBase(k.Folder, k.path(written))
+	}
+	file := k.fileAt(written)
+	err := file.Err
+	if err == nil && !file.IsDir() {
+		err = filetree.CheckRegular(file.Type)
+	}
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && k.fileAt("Chart.yaml").Err == nil:
+		k.block(node.Place(), diag.NotRendered, "`"+written+"` doesn't exist. Beside a chart it is most likely Helm's output, so this kustomization isn't built")
+	case err != nil:
+		k.block(node.Place(), codeOf(err), "`"+written+"` can't be read: "+err.Error())
+	case file.IsDir():
+		r.readFolder(k, node, file.Real, role)
+	default:
+		if !filetree.Within(k.Folder, file.Real) {
+			k.Cautions = append(k.Cautions, node.Place().Problem(diag.OutsideRoot, "`"+written+"` is outside the kustomization's folder: Flux allows that, but `kubectl apply -k` refuses it"))
+		}
+		r.addFile(k, file, role)
+	}
+}
+
+func (r *Reader) readFolder(k *Kustomization, node sourcefile.Node, folder string, role Role) {
+	base := r.At(folder)
+	if base == nil {
+		k.block(node.Place(), diag.RenderFailed, "the folder `"+node.Text()+"` has no kustomization.yaml")
+		return
+	}
+	if k.Inputs = append(k.Inputs, Input{Role: role, Base: base}); role != Plugin {
+		return
+	}
+	// The paths in a plugin's configuration count from the kustomization that uses it.
+	for inner := range base.Walk() {
+		for _, input := range inner.Inputs {
+			if input.Role == Resource && input.File != nil {
+				r.addFile(k, input.File, Plugin)
+			}
+		}
+	}
+}
+
+func (r *Reader) addFile(k *Kustomization, file *sourcefile.File, role Role) {
+	input := Input{Role: role, File: file}
+	if role == Plugin && slices.Contains(k.Inputs, input) {
+		return
+	}
+	if k.Inputs = append(k.Inputs, input); role == Plugin {
+		r.readPlugins(k, file.Objects())
+	}
+}
+
+// readPlugins allows only the generators and transformers that are part of Kustomize.
+func (r *Reader) readPlugins(k *Kustomization, configurations []sourcefile.Node) {
+	for _, configuration := range configurations {
+		if kind := configuration.Get("kind"); kind.Exists() && (configuration.Text("apiVersion") != "builtin" || strings.HasPrefix(kind.Text(), "Helm")) {
+			k.block(kind.Place(), diag.RenderRefused, "`"+kind.Text()+"` is a plugin, and Kindscope runs none, so this kustomization isn't built")
+		} else {
+			r.readPaths(k, configuration)
+		}
+	}
+}
+
+func (r *Reader) readCharts(k *Kustomization) {
+	for _, entry := range slices.Concat(k.Root.All("helmCharts"), k.Root.All("helmChartInflationGenerator")) {
+		// The second name of each field is that of the deprecated form.
+		field := func(name, deprecated string) string { return cmp.Or(entry.Text(name), entry.Text(deprecated)) }
+		home, repo := cmp.Or(entry.Text("chartHome"), k.Root.Text("helmGlobals", "chartHome"), "charts"), field("repo", "chartRepoUrl")
+		written := build.ChartFolder(home, field("name", "chartName"), field("version", "chartVersion"), repo)
+		switch folder := k.fileAt(written); {
+		case folder.Err == nil:
+			k.Charts = append(k.Charts, Chart{folder.Real, entry})
+		case repo != "" && errors.Is(folder.Err, fs.ErrNotExist):
+			k.block(entry.KeyPlace(), diag.RenderRefused, "this chart is remote, and Kindscope fetches nothing, so this kustomization isn't built. A copy in `"+written+"` would be used")
+		default:
+			k.block(entry.KeyPlace(), codeOf(folder.Err), "the chart `"+written+"` can't be read: "+folder.Err.Error())
+		}
+	}
+}

@@ -1,0 +1,200 @@
+package origin
+
+import (
+	"slices"
+	"sort"
+	"strconv"
+	"sync"
+
+	"sigs.k8s.io/yaml"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/kustomization"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
+)
+
+// Check gives the problems of an object that has had only some of its patches. It may be nil.
+type Check func(object map[string]any) []diag.Problem
+
+// object locates the fields of one object of an overlay.
+type object struct {
+	*Overlay
+	check    Check
+	built    func() *document.Parsed
+	lineage  func() *kustomization.Lineage
+	versions func() []kustomization.Version
+	// problems has those of each version that was checked.
+	problems map[int][]diag.Problem
+}
+
+// Object returns the locator of a built object, which is a document of its own.
+func (o *Overlay) Object(id Identity, doc document.Document, check Check) document.Locator {
+	one := &object{Overlay: o, check: check, problems: map[int][]diag.Problem{}}
+	one.built = sync.OnceValue(func() *document.Parsed { return doc.Parse(o.files.MaxBytes) })
+	one.lineage = sync.OnceValue(func() *kustomization.Lineage { return o.lineageOf(id, func() any { return one.built().Value }) })
+	one.versions = sync.OnceValue(func() []kustomization.Version { return one.lineage().Versions(one.built().Value) })
+	return one
+}
+
+func (o *object) Start(int) (string, int) {
+	o.files.Lock()
+	defer o.files.Unlock()
+	if o.lineage() == nil {
+		return o.top.File.Name, 1
+	}
+	base := o.lineage().Base
+	if template := o.templates[base.File()]; template != nil {
+		return template.start(base.Line())
+	}
+	return base.File().Name, base.Line()
+}
+
+// mark is the key or the value that a problem is about.
+type mark struct {
+	path  fieldpath.Path
+	onKey bool
+	value any
+}
+
+// isOnValue reports whether the problem is about a scalar, and not about a field's name or a whole map or list.
+func (m mark) isOnValue() bool { return !m.onKey && isScalar(m.value) }
+
+func (o *object) Move(problem *diag.Problem) (isSilenced bool) {
+	o.files.Lock()
+	defer o.files.Unlock()
+	if o.lineage() == nil {
+		return o.top.Start().Move(problem)
+	}
+	var m mark
+	m.path, m.onKey = o.built().PathOf(problem.Span)
+	if m.value, _ = m.path.Get(o.built().Value); problem.Path == "" && problem.Span == o.built().KeySpan(nil) {
+		m = mark{onKey: true}
+	}
+	at, same := o.find(m, *problem)
+	if at.File() != o.top.File {
+		problem.Related = append(problem.Related, o.top.Start().Related("as built by this kustomization"))
+	}
+	isSilenced = at.Move(problem, fixesAt(same, m, *problem)...)
+	if template := o.templates[at.File()]; template != nil {
+		return template.move(problem) || isSilenced
+	}
+	return isSilenced
+}
+
+// find returns the place that caused a problem. Same exists when that is the very key or value that the problem marks.
+func (o *object) find(m mark, problem diag.Problem) (at sourcefile.Place, same sourcefile.Node) {
+	lineage, versions, built := o.lineage(), o.versions(), o.built().Value
+	if len(m.path) == 0 {
+		return lineage.Base.KeyPlace(), same
+	}
+	hasField := func(i int) bool {
+		_, whole := listitem.Follow(m.path, built, versions[i].Value)
+		return whole
+	}
+	hasValue := func(i int) bool {
+		path, whole := listitem.Follow(m.path, built, versions[i].Value)
+		value, _ := path.Get(versions[i].Value)
+		return whole && (!m.isOnValue() || value == m.value)
+	}
+	since := lasting(len(versions), hasValue)
+	if since == len(versions) {
+		if at, found := inSettings(lineage, m); found {
+			return at, same
+		}
+		since = lasting(len(versions), hasField) % len(versions)
+	} else if m.isOnValue() {
+		since = max(since, o.lastToState(m, since))
+	}
+	// A patch can also bring a problem to a line that it leaves alone.
+	if last := len(versions) - 1; since < last && problem.Code != "" && o.check != nil && o.hasProblem(last, problem) && !o.hasProblem(since, problem) {
+		since += sort.Search(last-since, func(i int) bool { return o.hasProblem(since+i, problem) })
+	}
+	if since > 0 {
+		return inPatch(versions[since], m, built)
+	}
+	if lineage.IsGenerated() {
+		return lineage.Base.KeyPlace(), same
+	}
+	path, whole := listitem.Follow(m.path, built, lineage.Base.Value)
+	if !whole {
+		return lineage.Base.Get(path...).KeyPlace(), same
+	}
+	return exactly(lineage.Base.Get(path...), m)
+}
+
+func exactly(node sourcefile.Node, m mark) (_ sourcefile.Place, same sourcefile.Node) {
+	if m.onKey {
+		return node.KeyPlace(), node
+	} else if m.isOnValue() && node.Value == m.value {
+		return node.Place(), node
+	}
+	return node.Place(), same
+}
+
+// lasting is the first version from which a condition holds to the end, or their number if the last fails it.
+func lasting(versions int, holds func(version int) bool) int {
+	since := versions
+	for since > 0 && holds(since-1) {
+		since--
+	}
+	return since
+}
+
+// lastToState finds the last patch that writes a value again, since changing an earlier one would have no
+// effect. A value that only says which object or item the patch is for doesn't count.
+func (o *object) lastToState(m mark, since int) int {
+	versions := o.versions()
+	siblings, _ := m.path.Parent().Parent().Get(o.built().Value)
+	items, _ := siblings.([]any)
+	isIdentity := len(m.path) == 1 || m.path.String() == "metadata.name" || m.path.String() == "metadata.namespace" || items != nil && listitem.Key(items) == m.path.Key()
+	for i := len(versions) - 1; i > since && !isIdentity; i-- {
+		if _, same := inPatch(versions[i], m, o.built().Value); same.Exists() {
+			return i
+		}
+	}
+	return since
+}
+
+var index = spelling.Pattern(`\[\d+\]`)
+
+func (o *object) hasProblem(version int, problem diag.Problem) bool {
+	if _, isChecked := o.problems[version]; !isChecked {
+		o.problems[version] = o.check(fieldpath.Path{}.Map(o.versions()[version].Value))
+	}
+	// A patch may move the items of a list.
+	return slices.ContainsFunc(o.problems[version], func(p diag.Problem) bool {
+		return p.Code == problem.Code && index().ReplaceAllString(p.Path, "") == index().ReplaceAllString(problem.Path, "")
+	})
+}
+
+// fixesAt carries over the fixes that change only the marked key or value, spelled as the source spells it.
+func fixesAt(source sourcefile.Node, m mark, built diag.Problem) (fixes []diag.Fix) {
+	for _, fix := range built.Fixes {
+		text, isOfMark := replacesMark(fix, built.Span)
+		var value any
+		if !source.Exists() || !isOfMark && fix.Title != diag.QuoteTitle || yaml.Unmarshal([]byte(text), &value) != nil {
+			continue
+		}
+		parsed, path := source.Written()
+		var moved *diag.Fix
+		switch word, isString := value.(string); {
+		case fix.Title == diag.QuoteTitle && !m.onKey:
+			moved = parsed.ReplaceSource(path, "", strconv.Quote(parsed.Source(path)))
+		case !isOfMark:
+		case m.onKey:
+			moved = parsed.RenameKey(path, word)
+		case isString:
+			moved = parsed.ReplaceString(path, word)
+		default:
+			moved = parsed.ReplaceSource(path, "", text)
+		}
+		if moved != nil {
+			fixes = append(fixes, diag.Fix{Title: fix.Title, Safe: fix.Safe, Edits: moved.Edits})
+		}
+	}
+	return fixes
+}

@@ -1,0 +1,41 @@
+package repository
+
+import (
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/kustomization"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
+)
+
+// WithLineages calls a function with the way of each object through each overlay. It looks
+// through the whole repository, since an overlay that uses the given files may lie anywhere in it.
+func (r *Repository) WithLineages(use func([]*kustomization.Lineage)) {
+	r.sources.Lock()
+	defer r.sources.Unlock()
+	files := slices.Clone(r.files)
+	for _, top := range r.options.Tops {
+		// What can't be read holds no overlay that could be changed.
+		if entry, err := r.tree.Stat(top); err == nil && entry.IsDir() {
+			_ = r.tree.Walk(entry, filetree.Visitor{
+				Enter: func(folder filetree.Entry) bool { return whyNotEntered(folder) == "" },
+				File:  func(file filetree.Entry) { files = append(files, File{entry: file}) },
+				Fail:  func(string, error) {},
+			})
+		}
+	}
+	var lineages []*kustomization.Lineage
+	for _, top := range kustomization.Tops(r.findKustomizations(files)) {
+		lineages = append(lineages, top.Lineages(nil)...)
+	}
+	use(lineages)
+}
+
+// RealPlace is a line of one of the files that were found, under that file's path without links.
+func (r *Repository) RealPlace(name string, line int) diag.Related {
+	return diag.Related{File: r.realPaths[name], Span: diag.Span{Line: line}}
+}
+
+// IsExcluded reports whether the user has asked to leave a file alone.
+func (r *Repository) IsExcluded(file *sourcefile.File) bool { return r.excludes.match(file.Name) }

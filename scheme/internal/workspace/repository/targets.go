@@ -1,0 +1,175 @@
+package repository
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/kustomization"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
+)
+
+const chartName = "Chart.yaml"
+
+// target is a kustomization, or a chart with one set of values.
+type target struct {
+	folder string
+	// root is the kustomization.yaml or Chart.yaml.
+	root *sourcefile.File
+	// kustomization is nil for a chart, and testValues unless it is one of a chart's ci/*-values.yaml.
+	kustomization *kustomization.Kustomization
+	testValues    *sourcefile.File
+	// results are by the cluster that the target was built for.
+	results map[string]*result
+}
+
+// findTargets sets the parts of kustomizations and charts aside, and lists what is built by itself.
+func (r *Repository) findTargets() {
+	charts := r.findCharts()
+	found := r.findKustomizations(r.files)
+	tops, isInflated := kustomization.Tops(found), map[string]bool{}
+	for _, top := range tops {
+		for k := range top.Walk() {
+			r.setAside(k)
+			for _, chart := range k.Charts {
+				isInflated[chart.Folder] = true
+			}
+		}
+	}
+	if r.options.Builds == nil {
+		return
+	}
+	for _, k := range found {
+		// A component has no meaning without the kustomization that uses it.
+		if !k.IsComponent && (slices.Contains(tops, k) || r.named[k.Folder] || r.named[k.File.Real]) {
+			r.targets = append(r.targets, &target{folder: k.Folder, root: k.File, kustomization: k})
+		}
+	}
+	for _, folder := range charts {
+		root := r.sources.File(path.Join(folder, chartName))
+		if root.Root().Text("type") != "library" && (!isInflated[folder] || r.named[folder] || r.named[root.Real]) {
+			r.addChart(folder, root)
+		}
+	}
+}
+
+// realFolder is the folder that a file was found in, without links.
+func (r *Repository) realFolder(file File) string {
+	// The file was reached through it.
+	folder, _ := r.tree.Stat(path.Dir(file.entry.Path))
+	return folder.Real
+}
+
+func (r *Repository) findKustomizations(files []File) (found []*kustomization.Kustomization) {
+	for _, file := range files {
+		if !slices.Contains(kustomization.FileNames, path.Base(file.entry.Path)) || r.parts[file.entry.Real] == TemplateFile {
+			continue
+		}
+		folder := r.realFolder(file)
+		// Flux has an API kind of this name.
+		if strings.HasPrefix(r.sources.File(path.Join(folder, path.Base(file.entry.Path))).Root().Text("apiVersion"), "kustomize.toolkit.") {
+			continue
+		}
+		if k := r.kustomizations.At(folder); k != nil && !slices.Contains(found, k) {
+			found = append(found, k)
+		}
+	}
+	return found
+}
+
+func (r *Repository) setAside(k *kustomization.Kustomization) {
+	if r.parts[k.File.Real] = kustomizationFile; k.IsComponent {
+		r.parts[k.File.Real] = componentFile
+	}
+	for _, input := range k.Inputs {
+		switch {
+		case input.File == nil:
+		case input.Role == kustomization.PatchFile:
+			r.parts[input.File.Real] = PatchFile
+		case input.Role == kustomization.Resource:
+			// When builds are asked for, a resource is checked as its overlay sends it, or not at all.
+			if r.options.Builds != nil && r.parts[input.File.Real] == "" {
+				r.parts[input.File.Real] = unbuiltResource
+			}
+		// A CRD that teaches Kustomize its fields is still a manifest.
+		case input.Role != kustomization.Data || !hasManifestName(input.File.Path) || input.File.Root().Text("kind") != openapi.CRDKind:
+			r.parts[input.File.Real] = generatorInput
+		}
+	}
+}
+
+// objectKeys goes by lines, so that it matches a broken manifest too.
+var objectKeys = spelling.Pattern(`(?ms)^apiVersion:.*^kind:|^kind:.*^apiVersion:`)
+
+// findCharts lists the folders of the charts that are no subchart of another, and sets their parts aside.
+func (r *Repository) findCharts() (folders []string) {
+	isChart := map[string]bool{}
+	for _, file := range r.files {
+		if path.Base(file.entry.Path) == chartName {
+			isChart[path.Dir(file.entry.Path)] = true
+		}
+	}
+	for _, file := range r.files {
+		isInSubchart := false
+		for folder, top := file.entry.Path, ""; len(isChart) > 0 && folder != "." && folder != ""; {
+			if folder, top = path.Dir(folder), path.Base(folder); !isChart[folder] {
+				continue
+			}
+			if reason := r.partOfChart(file, top); reason != "" {
+				r.parts[file.entry.Real] = reason
+			}
+			isInSubchart = isInSubchart || top == "charts"
+		}
+		if path.Base(file.entry.Path) == chartName && !isInSubchart && !slices.Contains(folders, r.realFolder(file)) {
+			folders = append(folders, r.realFolder(file))
+		}
+	}
+	return folders
+}
+
+// partOfChart goes by the file or folder at the top of the chart that a file is in.
+func (r *Repository) partOfChart(file File, top string) protocol.SkipReason {
+	switch {
+	case top == chartName:
+		return chartFile
+	case top == "templates":
+		return TemplateFile
+	case top == "requirements.yaml" || top == "values.yaml":
+		return valuesFile
+	case (top == "ci" || strings.Contains(strings.ToLower(top), "values")) && !objectKeys().Match(r.sources.File(file.entry.Path).Text()):
+		return valuesFile
+	}
+	return ""
+}
+
+// addChart adds a target for the chart's own values, and one for each file that chart-testing would install it with.
+func (r *Repository) addChart(folder string, root *sourcefile.File) {
+	r.targets = append(r.targets, &target{folder: folder, root: root})
+	var entries []filetree.Entry
+	if tests, err := r.tree.Stat(path.Join(folder, "ci")); err == nil && tests.IsDir() {
+		// The chart's own build reports a folder that can't be read.
+		entries, _ = r.tree.List(tests)
+	}
+	for _, entry := range entries {
+		if strings.HasSuffix(entry.Path, "-values.yaml") && !r.excludes.match(r.options.Name(entry.Path)) {
+			r.targets = append(r.targets, &target{folder: folder, root: root, testValues: r.sources.File(entry.Path)})
+		}
+	}
+}
+
+// needsCluster reports whether a chart takes part in the build.
+func (t *target) needsCluster() bool {
+	if t.kustomization == nil {
+		return true
+	}
+	for k := range t.kustomization.Walk() {
+		if len(k.Charts) > 0 {
+			return true
+		}
+	}
+	return false
+}
