@@ -15,6 +15,12 @@ func narrowToRead(blamed fieldpath.Path, policy *server.PolicyExpression, object
 	}
 	reader := fieldReader{object: object, variables: policy.Variables}
 	reader.readText(policy.Text)
+	// Leaving out a map's only key takes the map away too, which is then what the expression misses.
+	isRead := slices.ContainsFunc(reader.paths, func(path fieldpath.Path) bool { return path.Within(blamed) })
+	isParent := func(path fieldpath.Path) bool { return slices.Equal(path, blamed.Parent()) }
+	if !isRead && len(blamed.Parent().Map(object)) == 1 && slices.ContainsFunc(reader.paths, isParent) {
+		blamed = blamed.Parent()
+	}
 	best, bestDepth := blamed, 0
 	for _, path := range reader.paths {
 		depth := len(path)

@@ -48,7 +48,7 @@ func (s *session) upgrade(flags checkFlags, old, next string, paths []string) (e
 		return err
 	}
 	unread := answer.Reading.Problems
-	if answer.Objects == 0 {
+	if answer.Objects == 0 && !diag.HasError(unread) {
 		unread = append(unread, noObjects(paths[0]).Problems...)
 	}
 	report.Upgrade(s.out, s.output, s.version, report.UpgradeRun{UpgradeReport: answer, Unread: unread, Skipped: answer.Reading.Skipped, Verbose: s.verbose})

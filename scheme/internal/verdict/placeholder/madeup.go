@@ -3,6 +3,7 @@ package placeholder
 import (
 	"encoding/base64"
 	"fmt"
+	"hash/crc32"
 	"strings"
 
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
@@ -52,8 +53,17 @@ func (u *Unknowns) replaced(with func(path fieldpath.Path, text string) any) *ma
 }
 
 func (u *Unknowns) madeUp(schema *openapi.Schema, round int) *manifest.Object {
-	return u.replaced(func(path fieldpath.Path, text string) any { return makeUp(schema.At(path), text, round) })
+	return u.replaced(func(path fieldpath.Path, text string) any {
+		value := makeUp(schema.At(path), text, round)
+		if number, isNumber := value.(int64); isNumber && round < 0 && strings.HasSuffix(strings.ToLower(path.Key()), "port") {
+			return portFor(text) + number
+		}
+		return value
+	})
 }
+
+// portFor gives each unknown text its own port, since an apply merges the items that have the same. It is a valid node port too.
+func portFor(text string) int64 { return 30000 + int64(crc32.ChecksumIEEE([]byte(text))%2700) }
 
 // equalTo gives a value to each unknown one that could have it.
 func (u *Unknowns) equalTo(schema *openapi.Schema, value any) *manifest.Object {

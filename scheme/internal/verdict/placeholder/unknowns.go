@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
@@ -70,10 +71,23 @@ func (u *Unknowns) Malformed() []diag.Problem {
 	for _, path := range u.paths {
 		value, _ := path.Get(u.value)
 		if text, _ := value.(string); strings.Contains(text, malformed) || strings.Contains(path.Key(), malformed) {
-			problems = append(problems, u.object.Problem(diag.BadVariable, path, "Flux can't read a `${...}` expression in this value; write `$${` to keep it as text"))
+			problems = append(problems, u.malformedAt(path))
 		}
 	}
 	return problems
+}
+
+// malformedAt marks the expression's own line, since the value is often a long script.
+func (u *Unknowns) malformedAt(path fieldpath.Path) diag.Problem {
+	problem := u.object.Problem(diag.BadVariable, path, "Flux can't read this `${...}` expression; write `$${` to keep it as text")
+	for i, line := range u.object.Document.Lines()[problem.Line-1:] {
+		if before, _, found := strings.Cut(line, malformed); found {
+			exact := u.object.Document.Problem(problem.Code, diag.At(problem.Line+i, utf8.RuneCountInString(before)+1, len(malformed)), problem.Message)
+			exact.Path, exact.Field = problem.Path, problem.Field
+			return exact
+		}
+	}
+	return problem
 }
 
 // HideKind reports whether not even the kind is known.

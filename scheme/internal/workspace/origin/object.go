@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 	"sync"
 
 	"sigs.k8s.io/yaml"
@@ -73,6 +74,9 @@ func (o *object) Move(problem *diag.Problem) (isSilenced bool) {
 	m.path, m.onKey = o.built().PathOf(problem.Span)
 	if m.value, _ = m.path.Get(o.built().Value); problem.Path == "" && problem.Span == o.built().KeySpan(nil) {
 		m = mark{onKey: true}
+	}
+	if text, _ := m.value.(string); strings.Contains(text, "${") && strings.HasPrefix(problem.Message, "must be a string") {
+		problem.Message += ". Kustomize drops the quotes around a variable, so they must be part of its value"
 	}
 	at, same := o.find(m, *problem)
 	if at.File() != o.top.File {

@@ -81,11 +81,7 @@ func (t *template) move(problem *diag.Problem) (isSilenced bool) {
 	}
 	if t.rendered.File == "" {
 		problem.Message += " (in " + t.rendered.Name + ")"
-	}
-	if quoted := strings.TrimSpace(rendered); quoted != "" && !built.Secret && !t.rendered.IsVerbatim {
-		problem.Message += fmt.Sprintf("; the rendered line is `%.200s`", quoted)
-	}
-	if t.rendered.File == "" {
+		quote(problem, rendered)
 		return Dependencies(t.files, t.rendered.Chart).Move(problem)
 	}
 	file := t.files.File(t.rendered.File)
@@ -96,10 +92,13 @@ func (t *template) move(problem *diag.Problem) (isSilenced bool) {
 		}
 		line = t.aligned[min(max(line, 1), len(lines))-1] + 1
 	}
-	at := file.Line(line)
+	at, source := file.Line(line), written[min(line, len(written))-1]
+	if strings.TrimSpace(source) != strings.TrimSpace(rendered) {
+		quote(problem, rendered)
+	}
 	// Where the template has the marked word as it is rendered, the mark and a fix of that word hold there too.
 	upToMark := []rune(rendered)[:min(max(built.EndColumn-1, 0), len([]rune(rendered)))]
-	if built.EndLine != built.Line || !strings.HasPrefix(written[min(line, len(written))-1], string(upToMark)) {
+	if built.EndLine != built.Line || !strings.HasPrefix(source, string(upToMark)) {
 		return at.Move(problem)
 	}
 	at = at.Columns(built.Column, built.EndColumn)
@@ -110,6 +109,17 @@ func (t *template) move(problem *diag.Problem) (isSilenced bool) {
 		}
 	}
 	return at.Move(problem, fixes...)
+}
+
+// quote adds to a message the line that Helm rendered.
+func quote(problem *diag.Problem, rendered string) {
+	start := "; the"
+	if strings.HasSuffix(problem.Message, "?") {
+		start = " The"
+	}
+	if rendered = strings.TrimSpace(rendered); rendered != "" && !problem.Secret {
+		problem.Message += fmt.Sprintf("%s rendered line is `%.200s`", start, rendered)
+	}
 }
 
 // replacesMark returns the new text of a fix that changes just what its problem marks.
