@@ -101,7 +101,7 @@ func (c *Contents) sortFiles(isUsed map[string]bool) {
 		case real == "" || reason == "" || !file.IsFound && !(isBuilding && slices.Contains([]protocol.SkipReason{kustomizationFile, componentFile, chartFile}, reason)):
 			c.Files, c.Loose = c.Files+1, append(c.Loose, file)
 		default:
-			if c.Skipped = append(c.Skipped, protocol.Skipped{File: file.Name, Reason: reason, Renderable: !isBuilding}); reason == unbuiltResource {
+			if c.Skipped = append(c.Skipped, protocol.Skipped{File: file.Name, Reason: reason, Renderable: !isBuilding && reason != commentedOut}); reason == unbuiltResource {
 				c.Unbuilt = append(c.Unbuilt, file)
 			}
 		}

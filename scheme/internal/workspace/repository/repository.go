@@ -31,6 +31,7 @@ const (
 	componentFile     protocol.SkipReason = "Kustomize component"
 	generatorInput    protocol.SkipReason = "Kustomize input"
 	unbuiltResource   protocol.SkipReason = "unbuilt resource"
+	commentedOut      protocol.SkipReason = "commented-out file"
 	chartFile         protocol.SkipReason = "chart"
 	valuesFile        protocol.SkipReason = "values file"
 )

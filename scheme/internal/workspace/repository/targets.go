@@ -40,7 +40,7 @@ func (r *Repository) findTargets() {
 			}
 		}
 	}
-	if r.options.Builds == nil {
+	if r.setAsideCommentedOut(found); r.options.Builds == nil {
 		return
 	}
 	for _, k := range found {
@@ -98,6 +98,25 @@ func (r *Repository) setAside(k *kustomization.Kustomization) {
 		// A CRD that teaches Kustomize its fields is still a manifest.
 		case input.Role != kustomization.Data || !hasManifestName(input.File.Path) || input.File.Root().Text("kind") != openapi.CRDKind:
 			r.parts[input.File.Real] = generatorInput
+		}
+	}
+}
+
+// setAsideCommentedOut is for the files that no kustomization uses. Like any resource, such a one is checked alone when nothing is built.
+func (r *Repository) setAsideCommentedOut(all []*kustomization.Kustomization) {
+	isUsed := map[string]bool{}
+	for _, k := range all {
+		for _, input := range k.Inputs {
+			if input.File != nil {
+				isUsed[input.File.Real] = true
+			}
+		}
+	}
+	for _, k := range all {
+		for _, input := range k.CommentedOut() {
+			if real := input.File.Real; !isUsed[real] && r.parts[real] == "" && (input.Role == kustomization.PatchFile || r.options.Builds != nil) {
+				r.parts[real] = commentedOut
+			}
 		}
 	}
 }
