@@ -27,10 +27,10 @@ func Serve(builder build.Builder) {
 	log.SetFlags(0)
 	debug.SetMemoryLimit(memoryLimit * 3 / 4)
 	go exitAboveMemoryLimit()
+	go exitWithoutParent()
 
-	p := parent{gob.NewEncoder(os.Stdout), make(chan fromParent)}
-	go p.listen()
-	for message := range p.messages {
+	for p := (parent{gob.NewEncoder(os.Stdout), gob.NewDecoder(os.Stdin)}); ; {
+		message := p.receive()
 		logged.Reset()
 		// It fails only when its context ends.
 		output, _ := builder.Build(context.Background(), p, message.Request)
@@ -64,21 +64,26 @@ func exitAboveMemoryLimit() {
 	}
 }
 
-// parent is the build.Files of a child.
-type parent struct {
-	encoder  *gob.Encoder
-	messages chan fromParent
+// exitWithoutParent ends a template that loops after the parent was killed. Writing to a pipe fails once its reader has gone.
+func exitWithoutParent() {
+	for range time.Tick(time.Second) {
+		if _, err := fmt.Fprintln(os.Stderr); err != nil {
+			os.Exit(1)
+		}
+	}
 }
 
-// listen ends the process when the parent has gone, even in the middle of a template that loops.
-func (p parent) listen() {
-	for decoder := gob.NewDecoder(os.Stdin); ; {
-		var message fromParent
-		if err := decoder.Decode(&message); err != nil {
-			os.Exit(0)
-		}
-		p.messages <- message
+// parent is the build.Files of a child.
+type parent struct {
+	encoder *gob.Encoder
+	decoder *gob.Decoder
+}
+
+func (p parent) receive() (message fromParent) {
+	if err := p.decoder.Decode(&message); err != nil {
+		os.Exit(0)
 	}
+	return message
 }
 
 func (p parent) send(message fromChild) {
@@ -89,7 +94,7 @@ func (p parent) send(message fromChild) {
 
 func (p parent) call(called method, path string) (fromParent, error) {
 	p.send(fromChild{Method: called, Path: path})
-	answer := <-p.messages
+	answer := p.receive()
 	if answer.Error != "" {
 		return answer, errors.New(answer.Error)
 	}

@@ -63,6 +63,13 @@ func printDeployments(to io.Writer, count int, asList bool) error {
 	return out.Flush()
 }
 
+func deploymentsText(count int) string {
+	var text strings.Builder
+	// A Builder takes every write.
+	_ = printDeployments(&text, count, false)
+	return text.String()
+}
+
 func writeDeployments(path string, count int, asList bool) error {
 	file, err := os.Create(path)
 	if err != nil {

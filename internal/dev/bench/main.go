@@ -54,7 +54,7 @@ func (r run) all() error {
 		writeDeployments(r.path("list.yaml"), 50_000, true), writeMix(r.path("mix"), 250), os.WriteFile(r.path("crds.yaml"), mixCRDs, 0o644),
 	)
 	fmt.Printf("%d cores; medians of interleaved runs\n", runtime.NumCPU())
-	for _, part := range []func() error{r.againstPeer, r.withPacks, r.scaling, lookups} {
+	for _, part := range []func() error{r.againstPeer, r.withPacks, r.scaling, r.patches, r.manyBuilds, r.acrossObjects, lookups} {
 		if err == nil {
 			err = part()
 		}

@@ -30,6 +30,8 @@ type object struct {
 	versions func() []kustomization.Version
 	// problems has those of each version that was checked.
 	problems map[int][]diag.Problem
+	// searched has the versions from which firstWithProblem has searched.
+	searched []int
 }
 
 // Object returns the locator of a built object, which is a document of its own.
@@ -113,11 +115,7 @@ func (o *object) find(m mark, problem diag.Problem) (at sourcefile.Place, same s
 	} else if m.isOnValue() {
 		since = max(since, o.lastToState(m, since))
 	}
-	// A patch can also bring a problem to a line that it leaves alone.
-	if last := len(versions) - 1; since < last && problem.Code != "" && o.check != nil && o.hasProblem(last, problem) && !o.hasProblem(since, problem) {
-		since += sort.Search(last-since, func(i int) bool { return o.hasProblem(since+i, problem) })
-	}
-	if since > 0 {
+	if since = o.firstWithProblem(since, problem); since > 0 {
 		return inPatch(versions[since], m, built)
 	}
 	if lineage.IsGenerated() {
@@ -163,6 +161,26 @@ func (o *object) lastToState(m mark, since int) int {
 	return since
 }
 
+// firstWithProblem is for a patch that brings a problem to a line that it leaves alone. Written is the version that wrote that line.
+func (o *object) firstWithProblem(written int, problem diag.Problem) int {
+	// Each search checks the object again. When many patches have a problem of their own, each is taken for its cause.
+	const mostSearches = 8
+	last := len(o.versions()) - 1
+	if written == last || problem.Code == "" || o.check == nil {
+		return written
+	}
+	if written > 0 && !slices.Contains(o.searched, written) {
+		if len(o.searched) == mostSearches {
+			return written
+		}
+		o.searched = append(o.searched, written)
+	}
+	if !o.hasProblem(last, problem) || o.hasProblem(written, problem) {
+		return written
+	}
+	return written + sort.Search(last-written, func(i int) bool { return o.hasProblem(written+i, problem) })
+}
+
 var index = spelling.Pattern(`\[\d+\]`)
 
 func (o *object) hasProblem(version int, problem diag.Problem) bool {
@@ -170,8 +188,9 @@ func (o *object) hasProblem(version int, problem diag.Problem) bool {
 		o.problems[version] = o.check(fieldpath.Path{}.Map(o.versions()[version].Value))
 	}
 	// A patch may move the items of a list.
+	path := index().ReplaceAllString(problem.Path, "")
 	return slices.ContainsFunc(o.problems[version], func(p diag.Problem) bool {
-		return p.Code == problem.Code && index().ReplaceAllString(p.Path, "") == index().ReplaceAllString(problem.Path, "")
+		return p.Code == problem.Code && index().ReplaceAllString(p.Path, "") == path
 	})
 }
 
