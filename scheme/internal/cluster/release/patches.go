@@ -1,15 +1,12 @@
 package release
 
-import (
-	"fmt"
+import "fmt"
 
-	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
-)
-
-// latestPatches has the newest patch number of each release, from the oldest on.
-var latestPatches = [gate.Newest - gate.Oldest + 1]int{15, 14, 17, 17, 17, 16, 15, 16, 15, 15, 14, 14, 13, 13, 13, 12, 8, 4}
+// latestPatches has the newest patch number of each release.
+var latestPatches = map[string]int{
+	"1.20": 15, "1.21": 14, "1.22": 17, "1.23": 17, "1.24": 17, "1.25": 16, "1.26": 15, "1.27": 16, "1.28": 15,
+	"1.29": 15, "1.30": 14, "1.31": 14, "1.32": 13, "1.33": 13, "1.34": 13, "1.35": 12, "1.36": 8, "1.37": 4,
+}
 
 // LatestVersion is such as v1.29.15. A release stands for its latest patch, which a chart's kubeVersion may ask for.
-func (r *Release) LatestVersion() string {
-	return fmt.Sprintf("v%s.%d", r.Name, latestPatches[Number(r.Name)-gate.Oldest])
-}
+func (r *Release) LatestVersion() string { return fmt.Sprintf("v%s.%d", r.Name, latestPatches[r.Name]) }
