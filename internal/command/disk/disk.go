@@ -84,12 +84,13 @@ func (r *Reader) add(system *repositories, typed string, withRepository bool) (p
 	if err != nil {
 		return protocol.Path{}, Plain(err)
 	}
+	// A file that is open but deleted, such as a shell's here-document, has no real path.
 	real, err := RealPath(typed)
-	if err == nil && system.leavesItsRepository(typed, real) {
+	hasRealPath := err == nil
+	if hasRealPath && system.leavesItsRepository(typed, real) {
 		return stream(typed, nil, filetree.RefusedError("it leads through a link to "+real+", which is outside the repository")), nil
 	}
-	// A file that is open but deleted, such as a shell's here-document, has no real path.
-	if err != nil || !info.IsDir() && !info.Mode().IsRegular() {
+	if !hasRealPath || !info.IsDir() && !info.Mode().IsRegular() {
 		content, err := readOnce(typed)
 		return stream(typed, content, err), nil
 	}

@@ -50,8 +50,8 @@ func overlay(deployments int) files {
 }
 
 func (r run) patches() error {
-	kubectl, err := exec.LookPath("kubectl")
-	if err != nil {
+	kubectl, _ := exec.LookPath("kubectl")
+	if kubectl == "" {
 		fmt.Println("kubectl isn't on the PATH, so the comparisons with it are left out.")
 		return nil
 	}

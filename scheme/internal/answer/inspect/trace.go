@@ -13,17 +13,22 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
 )
 
 // Trace follows an object from bytes to the server's reply, and ends at the step that fails.
 // Object is nil for a document that holds none.
 func Trace(checker *verdict.Checker, origin document.Origin, parsed *document.Parsed, object *manifest.Object) []protocol.Step {
 	steps := readerSteps(origin, parsed, object)
-	if object != nil {
+	switch {
+	case object == nil:
+	case parsed.IsSubstituted() && placeholder.Find(object) != nil:
+		steps = append(steps, protocol.Step{Title: "Unknown values", Text: "The remaining steps depend on variables that have no value."})
+	default:
 		steps = append(steps, objectSteps(checker, object)...)
 	}
 	for i := range steps {
-		if steps[i].Data = fieldpath.Shorten(steps[i].Data, 20_000); steps[i].Failure != "" {
+		if steps[i].Data = fieldpath.Shorten(parsed.AsWritten(steps[i].Data), 20_000); steps[i].Failure != "" {
 			return steps[:i+1]
 		}
 	}

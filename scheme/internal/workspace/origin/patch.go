@@ -22,7 +22,7 @@ func inPatch(version kustomization.Version, m mark, built any) (at sourcefile.Pl
 	}
 	path, whole := listitem.Follow(m.path, built, version.Value)
 	value := patch.Get("value")
-	if !value.Exists() || !path.Within(version.Written) || len(path) == len(version.Written) && !(whole && m.isOnValue()) {
+	if !value.Exists() || !path.Within(version.Written) || len(path) == len(version.Written) && (!whole || !m.isOnValue()) {
 		return pointer.Place(), same
 	}
 	return nearest(value, path[len(version.Written):], whole, m)

@@ -95,10 +95,13 @@ func (c *Contents) sortFiles(isUsed map[string]bool) {
 	isBuilding := r.options.Builds != nil
 	for _, file := range r.files {
 		real := file.entry.Real
-		switch reason := r.parts[real]; {
+		reason := r.parts[real]
+		// A file that is named outright is checked as it is, unless it stands for a build.
+		standsForBuild := isBuilding && (reason == kustomizationFile || reason == componentFile || reason == chartFile)
+		switch {
 		case real != "" && isUsed[real]:
 			c.Files++
-		case real == "" || reason == "" || !file.IsFound && !(isBuilding && slices.Contains([]protocol.SkipReason{kustomizationFile, componentFile, chartFile}, reason)):
+		case real == "" || reason == "" || !file.IsFound && !standsForBuild:
 			c.Files, c.Loose = c.Files+1, append(c.Loose, file)
 		default:
 			if c.Skipped = append(c.Skipped, protocol.Skipped{File: file.Name, Reason: reason, Renderable: !isBuilding && reason != commentedOut}); reason == unbuiltResource {
