@@ -137,6 +137,9 @@ func compare(t *testing.T, folder string, isTestRepository bool) {
 		switch {
 		case err != nil && unit.Failed && (!isTestRepository || strings.Contains(name, "broken")):
 			failedAlike++
+		// Kindscope reads a file:// dependency where it is, and Helm only after it has been copied.
+		case err != nil && !isTestRepository && strings.Contains(err.Error(), "helm dependency build"):
+			notBuilt++
 		case err != nil || unit.Failed:
 			t.Errorf("%s: Kindscope's failure is %v, and %s's %v\n%.2000v", name, unit.Failed, filepath.Base(words[0]), err, contents.Problems)
 		default:

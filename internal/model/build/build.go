@@ -77,7 +77,9 @@ type Rendered struct {
 	// Chart is the folder of the outermost chart, and Kustomization that of the kustomization that names it, if any.
 	Chart, Kustomization string
 	// IsVerbatim is set when the text is the file's own.
-	IsVerbatim, IsHook bool
+	IsVerbatim bool
+	// IsTest is set for a hook that only `helm test` sends.
+	IsHook, IsTest bool
 }
 
 // Failure is why there are no objects.

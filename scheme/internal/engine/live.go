@@ -107,7 +107,7 @@ func (e *Engine) needs(q protocol.Needs) (needed []protocol.Needed, _ error) {
 	}
 	settings := e.settings
 	settings.Depth, settings.Placeholders, settings.Silence = protocol.Identify, q.Placeholders, q.Silence
-	snapshot, err := e.open(verdict.NewChecker(checker.Cluster, settings), repositoryOf(q.Opened, q.Files).WithoutTests())
+	snapshot, err := e.open(verdict.NewChecker(checker.Cluster, settings), repositoryOf(q.Opened, q.Files).WithoutTests(false))
 	if err != nil {
 		return nil, err
 	}

@@ -102,9 +102,9 @@ func (e *Engine) openForCheck(q protocol.Check) (*workspace.Snapshot, error) {
 		return nil, err
 	}
 	input := repositoryOf(q.Opened, q.Files)
-	// A plan over a cluster's own objects is about what is installed there.
-	if q.Plan && len(older) == 0 {
-		input = input.WithoutTests()
+	if q.Plan {
+		// A build of test values can only be compared with an older one of the same.
+		input = input.WithoutTests(len(older) > 0)
 	}
 	contents, err := input.Build(e.asking, capabilities(target.Catalog))
 	if err != nil {

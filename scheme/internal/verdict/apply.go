@@ -1,6 +1,7 @@
 package verdict
 
 import (
+	"cmp"
 	"errors"
 	"reflect"
 	"strings"
@@ -91,6 +92,9 @@ func (c *Checker) subjectOf(object *manifest.Object) live.Subject {
 	if entry := c.Catalog.Map(object.GVK); entry != nil {
 		subject.GVK, subject.Namespace = entry.GVK, c.namespaceOf(object, entry)
 		subject.Unplaced = entry.Namespaced && object.Meta("namespace") == ""
+	} else {
+		// An object of an unknown kind can still be told from others, and compared with its older manifest.
+		subject.Namespace, subject.Unplaced = cmp.Or(object.Meta("namespace"), c.Live.DefaultNamespace()), object.Meta("namespace") == ""
 	}
 	if node, _ := (fieldpath.Path{"spec", "nodeName"}).Get(object.Value); object.GVK.Kind == "Pod" {
 		subject.Node, _ = node.(string)

@@ -160,25 +160,28 @@ func servedBy(crds []build.Rendered) (apiVersions []string) {
 }
 
 func (r renderer) documents(texts map[string]string) (documents []build.Rendered, _ error) {
-	add := func(name, text string, isHook bool) {
-		documents = append(documents, build.Rendered{Text: []byte(text + "\n"), Name: name, File: r.templates[name], Chart: r.Folder, IsHook: isHook})
+	add := func(name, text string, events ...release.HookEvent) {
+		documents = append(documents, build.Rendered{
+			Text: []byte(text + "\n"), Name: name, File: r.templates[name], Chart: r.Folder,
+			IsHook: len(events) > 0, IsTest: slices.Equal(slices.Compact(events), []release.HookEvent{release.HookTest}),
+		})
 	}
 	hooks, manifests, err := releaseutil.SortManifests(texts, nil, releaseutil.InstallOrder)
 	if err != nil {
 		for _, name := range slices.Sorted(maps.Keys(texts)) {
 			pieces := releaseutil.SplitManifests(texts[name])
 			for i := range len(pieces) {
-				add(name, pieces["manifest-"+strconv.Itoa(i)], false)
+				add(name, pieces["manifest-"+strconv.Itoa(i)])
 			}
 		}
 		return documents, err
 	}
 	for _, manifest := range manifests {
-		add(manifest.Name, manifest.Content, false)
+		add(manifest.Name, manifest.Content)
 	}
 	for _, hook := range hooks {
 		if isSkipped := r.SkipHooks || r.SkipTests && slices.Contains(hook.Events, release.HookTest); !isSkipped {
-			add(hook.Path, hook.Manifest, true)
+			add(hook.Path, hook.Manifest, hook.Events...)
 		}
 	}
 	return documents, nil

@@ -96,8 +96,8 @@ func (s *State) View(served *catalog.Catalog, subject Subject) *View {
 
 func (s *State) findOld(v *View) {
 	ref := v.Ref()
-	if v.Old = s.get(ref); v.Old == nil && v.Unplaced {
-		// Its scope wasn't known until the input's CRD was applied.
+	if v.Old = s.get(ref); v.Old == nil && v.Namespace == s.set.DefaultNamespace() {
+		// A live manifest is left without a namespace when its kind's scope isn't known.
 		v.Old = s.get(server.RefOf(v.GVK, "", v.Name))
 	}
 	if v.Old == nil && v.Unplaced {

@@ -54,7 +54,7 @@ func (c *Contents) addUnit(t *target, built *result) *Unit {
 	r.sources.Lock()
 	defer r.sources.Unlock()
 	problems, hasObjects := r.problemsOf(t, built)
-	unit := &Unit{Folder: r.relative(t.folder), Failed: !hasObjects, target: t, result: built, sources: r.sources}
+	unit := &Unit{Folder: r.relative(t.folder), Failed: !hasObjects, target: t, result: built, sources: r.sources, omitsTestHooks: r.omitsTestHooks}
 	if t.testValues != nil {
 		unit.TestValues = path.Base(t.testValues.Path)
 	}

@@ -55,8 +55,9 @@ type Repository struct {
 	// parts has, by its real path, the reason to skip each file that is no manifest by itself.
 	parts map[string]protocol.SkipReason
 	// values are the files that every chart is given.
-	values  []*sourcefile.File
-	targets []*target
+	values         []*sourcefile.File
+	targets        []*target
+	omitsTestHooks bool
 	// building lets one caller at a time fill in the targets' results.
 	building *sync.Mutex
 }
@@ -108,10 +109,11 @@ func Open(options protocol.Open, builder build.Builder, maxDocumentBytes int) (*
 	return r, nil
 }
 
-// WithoutTests is the repository without the builds of charts' test values.
-func (r *Repository) WithoutTests() *Repository {
+// WithoutTests is the repository as it is installed: without charts' test hooks and, unless they are kept, the builds of their test values.
+func (r *Repository) WithoutTests(keepsTestValues bool) *Repository {
 	fewer := *r
-	fewer.targets = slices.DeleteFunc(slices.Clone(r.targets), func(t *target) bool { return t.testValues != nil })
+	fewer.omitsTestHooks = true
+	fewer.targets = slices.DeleteFunc(slices.Clone(r.targets), func(t *target) bool { return t.testValues != nil && !keepsTestValues })
 	return &fewer
 }
 

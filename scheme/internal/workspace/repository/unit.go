@@ -18,9 +18,10 @@ type Unit struct {
 	// Failed is set when there are no objects, because it wasn't built.
 	Failed bool
 
-	target  *target
-	result  *result
-	sources *sourcefile.Set
+	target         *target
+	result         *result
+	sources        *sourcefile.Set
+	omitsTestHooks bool
 }
 
 // RealFolder is the unit's whole path.
@@ -59,6 +60,9 @@ func (u *Unit) Documents(check origin.Check, hasVariables bool) []document.Docum
 
 func (u *Unit) rendered() (documents []document.Document) {
 	for _, rendered := range u.result.Rendered {
+		if rendered.IsTest && u.omitsTestHooks {
+			continue
+		}
 		rendered.Text, _ = document.Decode(rendered.Text)
 		from := &document.Build{Root: u.target.root.Name, IsChart: true, IsCreatedAnew: rendered.IsHook, Locator: origin.OfTemplate(u.sources, rendered, u.target.testValues)}
 		if u.target.testValues != nil {
