@@ -23,6 +23,7 @@ type repositories struct {
 	// files are those that were given by name. Their folder need not be readable.
 	files   map[string]bool
 	gitTops map[string]string
+	recent  recentFolders
 
 	// mutex guards the roots, since a base can be admitted while files are read.
 	mutex sync.RWMutex
@@ -42,6 +43,7 @@ func newRepositories() *repositories {
 }
 
 func (r *repositories) close() {
+	r.recent.close()
 	for _, opened := range r.roots {
 		opened.Close()
 	}
@@ -182,7 +184,7 @@ func (r *repositories) leadsInside(name string) bool {
 func (r *repositories) Open(name string) (fs.File, error) {
 	const flags = os.O_RDONLY | syscall.O_NONBLOCK
 	if opened, inRoot, isInside := r.rootOf(name); isInside {
-		return opened.OpenFile(inRoot, flags, 0)
+		return r.recent.openFile(opened.Root, inRoot, flags)
 	} else if r.files[name] {
 		return os.OpenFile(onDisk(name), flags, 0)
 	}
