@@ -43,10 +43,12 @@ install: dist
 	mkdir -p "$(BIN_DIR)"
 	install -m 755 dist/kindscope "$(BIN_DIR)/kindscope"
 
-test: test-go test-browser
+# The browser tests leave a core idle, so the Go tests run beside them. The site is built first, since Go embeds it.
+test: dist
+	$(MAKE) -j2 --assume-old=dist test-go test-browser
 
 test-go:
-	go test ./...
+	nice go test ./...
 
 test-browser: dist
 	cd web && npm test
