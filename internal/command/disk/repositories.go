@@ -10,6 +10,8 @@ import (
 	"sync"
 	"syscall"
 
+	"sigs.k8s.io/kustomize/api/konfig"
+
 	"github.com/kindscope/kindscope/internal/model/filetree"
 )
 
@@ -121,7 +123,7 @@ func (r *repositories) AdmitBase(from, base string) {
 	if !isInside || user.isGit || err != nil || inFS(real) != base || holdsHome(real) {
 		return
 	}
-	for _, name := range []string{"kustomization.yaml", "kustomization.yml", "Kustomization"} {
+	for _, name := range konfig.RecognizedKustomizationFileNames() {
 		if _, err := os.Lstat(filepath.Join(real, name)); err == nil {
 			// One that can't be opened stays outside, which the engine reports.
 			_ = r.open(real, false)

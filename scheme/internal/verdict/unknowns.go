@@ -21,7 +21,8 @@ func (c *Checker) despiteUnknowns(object *manifest.Object, unknowns *placeholder
 			return round.Problems
 		})
 	}
-	if checked.Problems = append(unknowns.Malformed(), checked.Problems...); c.Depth == protocol.Identify {
+	malformed := unknowns.Malformed()
+	if checked.Problems = append(malformed, checked.Problems...); c.Depth == protocol.Identify {
 		if metadata, isMap := object.Value["metadata"].(map[string]any); isMap {
 			checked.Metadata = unknowns.AsWritten(metadata)
 		}
@@ -30,7 +31,7 @@ func (c *Checker) despiteUnknowns(object *manifest.Object, unknowns *placeholder
 	if checked.Verdict = protocol.Rejected; !diag.HasError(checked.Problems) {
 		checked.Verdict, checked.Basis = protocol.Unchecked, "Nothing is wrong with what is known, but some values aren't."
 	}
-	if len(unknowns.Malformed()) == 0 {
+	if len(malformed) == 0 {
 		checked.Problems = append(checked.Problems, unknowns.Note())
 	}
 	return checked

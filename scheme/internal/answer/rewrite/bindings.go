@@ -62,7 +62,7 @@ func (c *cleaner) unbindJob() {
 
 func (c *cleaner) unbindService() {
 	c.dropFinalizer("service.kubernetes.io/load-balancer-cleanup")
-	if text(c.value, "spec", "clusterIP") != "None" {
+	if fieldpath.Text(c.value, "spec", "clusterIP") != "None" {
 		c.drop("spec", "clusterIP")
 		c.drop("spec", "clusterIPs")
 	}
@@ -83,7 +83,7 @@ func (c *cleaner) unbindService() {
 }
 
 func (c *cleaner) unbindClaim() {
-	if text(c.value, "metadata", "annotations", "pv.kubernetes.io/bound-by-controller") == "yes" && c.drop("spec", "volumeName") {
+	if fieldpath.Text(c.value, "metadata", "annotations", "pv.kubernetes.io/bound-by-controller") == "yes" && c.drop("spec", "volumeName") {
 		c.note("`spec.volumeName` is dropped: the cluster chose that volume, and a copy gets another.")
 	}
 	c.dropFinalizer("kubernetes.io/pvc-protection")
@@ -92,8 +92,8 @@ func (c *cleaner) unbindClaim() {
 }
 
 func (c *cleaner) unbindServiceAccount() {
-	generated := text(c.value, "metadata", "name") + "-token-"
-	if c.dropItems(fieldpath.Path{"secrets"}, func(secret any) bool { return isGenerated(text(secret, "name"), generated) }) {
+	generated := fieldpath.Text(c.value, "metadata", "name") + "-token-"
+	if c.dropItems(fieldpath.Path{"secrets"}, func(secret any) bool { return isGenerated(fieldpath.Text(secret, "name"), generated) }) {
 		c.note("The token that the cluster made is dropped from `secrets`.")
 	}
 }
@@ -139,10 +139,10 @@ func (c *cleaner) unbindPod() {
 
 func (c *cleaner) dropTokenVolume() {
 	var volume string
-	older := text(c.value, "spec", "serviceAccountName") + "-token-"
+	older := fieldpath.Text(c.value, "spec", "serviceAccountName") + "-token-"
 	found := c.dropItems(fieldpath.Path{"spec", "volumes"}, func(item any) bool {
-		name := text(item, "name")
-		added := isGenerated(name, "kube-api-access-") && at(item, "projected") != nil || isGenerated(name, older) && text(item, "secret", "secretName") == name
+		name := fieldpath.Text(item, "name")
+		added := isGenerated(name, "kube-api-access-") && at(item, "projected") != nil || isGenerated(name, older) && fieldpath.Text(item, "secret", "secretName") == name
 		if added {
 			volume = name
 		}
@@ -153,7 +153,7 @@ func (c *cleaner) dropTokenVolume() {
 	}
 	for _, list := range []string{"initContainers", "containers"} {
 		for i := range c.items("spec", list) {
-			c.dropItems(fieldpath.Path{"spec", list, i, "volumeMounts"}, func(mount any) bool { return text(mount, "name") == volume })
+			c.dropItems(fieldpath.Path{"spec", list, i, "volumeMounts"}, func(mount any) bool { return fieldpath.Text(mount, "name") == volume })
 		}
 	}
 	c.note("The volume `" + volume + "` and its mounts are dropped: admission gives every Pod its own.")

@@ -69,7 +69,7 @@ func (c *cleaner) dropBookkeeping(builtIn bool) {
 func (c *cleaner) dropOwners() {
 	var owners []string
 	for _, owner := range c.items("metadata", "ownerReferences") {
-		owners = append(owners, text(owner, "kind")+" `"+text(owner, "name")+"`")
+		owners = append(owners, fieldpath.Text(owner, "kind")+" `"+fieldpath.Text(owner, "name")+"`")
 	}
 	if len(owners) > 0 {
 		c.drop("metadata", "ownerReferences")
@@ -85,12 +85,12 @@ func (c *cleaner) dropReferenceIDs(schema *openapi.Schema) {
 		if len(path) > 0 && path[0] == "status" || path.Key() == "managedFields" {
 			return false
 		}
-		if text(reference, "name") == "" || text(reference, "kind")+text(reference, "namespace") == "" || len(path) == 1 && path.Key() == "metadata" {
+		if fieldpath.Text(reference, "name") == "" || fieldpath.Text(reference, "kind")+fieldpath.Text(reference, "namespace") == "" || len(path) == 1 && path.Key() == "metadata" {
 			return true
 		}
 		for _, id := range []string{"uid", "resourceVersion"} {
 			switch node, name := schema.At(path), path.Child(id).Fields(); {
-			case text(reference, id) == "":
+			case fieldpath.Text(reference, id) == "":
 			case node != nil && slices.Contains(node.Required, id):
 				kept = append(kept, name)
 			default:
@@ -152,12 +152,7 @@ func (c *cleaner) dropFinalizer(name string) {
 // authorship tells from managedFields and the last applied configuration whether a client set a field.
 func (c *cleaner) authorship(path fieldpath.Path) (authored, known bool) {
 	owners := objectdiff.OwnersOf(c.written)
-	applied := manifest.Decode([]byte(text(c.written, "metadata", "annotations", protocol.LastApplied)))
+	applied := manifest.Decode([]byte(fieldpath.Text(c.written, "metadata", "annotations", protocol.LastApplied)))
 	twin, whole := listitem.Correspond(path, c.written, applied)
 	return owners[path.String()] != nil || whole && at(applied, twin...) != nil, len(owners) > 0 || applied != nil
-}
-
-func text(root any, steps ...any) string {
-	value, _ := at(root, steps...).(string)
-	return value
 }

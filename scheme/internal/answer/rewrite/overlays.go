@@ -92,8 +92,7 @@ type change struct {
 func (f follower) changesFor(lineage *kustomization.Lineage, result *protocol.Rewrite) (changes []change, _ error) {
 	var target protocol.GVK
 	if result != nil {
-		converted := sourcefile.Node{Value: manifest.Decode(result.Object)}
-		target = protocol.ParseGVK(converted.Text("apiVersion"), converted.Text("kind"))
+		target = kustomization.KindOf(manifest.Decode(result.Object))
 	}
 	add := func(node sourcefile.Node, wanted func() (any, error)) error {
 		next := change{node: node}
@@ -126,9 +125,7 @@ func (f follower) changesFor(lineage *kustomization.Lineage, result *protocol.Re
 var errOtherFields = errors.New("uses fields that the new version has in another form")
 
 func (f follower) converted(value any, target protocol.GVK) (map[string]any, error) {
-	object := &manifest.Object{Value: manifest.Decode(manifest.Encode(value))}
-	written := sourcefile.Node{Value: value}
-	object.GVK = protocol.ParseGVK(written.Text("apiVersion"), written.Text("kind"))
+	object := &manifest.Object{GVK: kustomization.KindOf(value), Value: manifest.Decode(manifest.Encode(value))}
 	result, err := f.checker.Convert(object, f.checker.Catalog.Kind(target))
 	switch {
 	case errors.Is(err, convert.ErrNoConversion):

@@ -40,15 +40,9 @@ func newObject(ref server.Ref, body []byte, value map[string]any) *Object {
 	if value == nil {
 		value = manifest.Decode(body)
 	}
-	object.paramKind = protocol.ParseGVK(text(value, "spec", "paramKind", "apiVersion"), text(value, "spec", "paramKind", "kind"))
-	object.paramNamespace = text(value, "spec", "paramRef", "namespace")
+	object.paramKind = protocol.ParseGVK(fieldpath.Text(value, "spec", "paramKind", "apiVersion"), fieldpath.Text(value, "spec", "paramKind", "kind"))
+	object.paramNamespace = fieldpath.Text(value, "spec", "paramRef", "namespace")
 	return object
-}
-
-func text(value map[string]any, path ...any) string {
-	found, _ := fieldpath.Path(path).Get(value)
-	text, _ := found.(string)
-	return text
 }
 
 // Related marks a path of the object in its file. It is empty for an object that the input has applied, or for nil.

@@ -15,6 +15,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
@@ -61,12 +62,12 @@ func (s *Set) Add(unit int, file string, parsed *document.Parsed, maxBytes int) 
 		}
 	}
 	for i, read := range objects {
-		if read.GVK.Kind == "Status" && text(read.Value, "reason") == "NotFound" && text(read.Value, "details", "kind") == "namespaces" {
-			s.missing[text(read.Value, "details", "name")] = true
+		if read.GVK.Kind == "Status" && fieldpath.Text(read.Value, "reason") == "NotFound" && fieldpath.Text(read.Value, "details", "kind") == "namespaces" {
+			s.missing[fieldpath.Text(read.Value, "details", "name")] = true
 		}
-		if read.GVK.Kind == "Status" && text(read.Value, "reason") == protocol.NotInSnapshot {
-			detail := func(key string) string { return text(read.Value, "details", key) }
-			s.gaps[server.RefOf(protocol.GVK{Group: detail("group"), Kind: detail("kind")}, detail("namespace"), detail("name"))] = cmp.Or(text(read.Value, "message"), "unavailable")
+		if read.GVK.Kind == "Status" && fieldpath.Text(read.Value, "reason") == protocol.NotInSnapshot {
+			detail := func(key string) string { return fieldpath.Text(read.Value, "details", key) }
+			s.gaps[server.RefOf(protocol.GVK{Group: detail("group"), Kind: detail("kind")}, detail("namespace"), detail("name"))] = cmp.Or(fieldpath.Text(read.Value, "message"), "unavailable")
 			s.Unread = slices.Compact(slices.Sorted(slices.Values(append(s.Unread, cmp.Or(detail("kind"), "all")))))
 		}
 		if read.Meta("name") == "" {
@@ -104,7 +105,7 @@ func IsFromServer(parsed *document.Parsed) bool {
 
 func writtenByServer(object *manifest.Object) bool {
 	return object.Meta("uid") != "" || object.Meta("resourceVersion") != "" ||
-		text(object.Value, "metadata", "annotations", protocol.LastApplied) != "" || text(object.Value, "metadata", "managedFields", 0, "manager") != ""
+		fieldpath.Text(object.Value, "metadata", "annotations", protocol.LastApplied) != "" || fieldpath.Text(object.Value, "metadata", "managedFields", 0, "manager") != ""
 }
 
 // DefaultNamespace is that of an object that names none. The set may be nil.

@@ -196,3 +196,10 @@ func Bare(token string) string {
 	}
 	return token
 }
+
+// Text is the string that some keys and indexes lead to, or "".
+func Text(root any, steps ...any) string {
+	value, _ := Path(steps).Get(root)
+	text, _ := value.(string)
+	return text
+}

@@ -23,7 +23,7 @@ type Lineage struct {
 }
 
 // Kind is the object's in its base.
-func (l *Lineage) Kind() string { return text(l.initial, "kind") }
+func (l *Lineage) Kind() string { return fieldpath.Text(l.initial, "kind") }
 
 // BaseName is the object's name in its base.
 func (l *Lineage) BaseName() string { return l.names[0] }
@@ -35,7 +35,7 @@ func (l *Lineage) Name() string { return l.names[len(l.names)-1] }
 func (l *Lineage) Namespace() string { return l.namespaces[len(l.namespaces)-1] }
 
 func newLineage(base sourcefile.Node, value any) *Lineage {
-	return &Lineage{Base: base, initial: value, names: []string{text(value, "metadata", "name")}, namespaces: []string{cmp.Or(text(value, "metadata", "namespace"), "default")}}
+	return &Lineage{Base: base, initial: value, names: []string{fieldpath.Text(value, "metadata", "name")}, namespaces: []string{cmp.Or(fieldpath.Text(value, "metadata", "namespace"), "default")}}
 }
 
 // Lineages follows every object. Rendered, which may be nil, gives the objects of a kustomization's charts.
@@ -108,7 +108,7 @@ func (l *Lineage) Versions(built any) []Version {
 		for _, patch := range k.Patches() {
 			latest := versions[len(versions)-1].Value
 			// Only patchesJson6902 sees the name that its own kustomization gives, but the others then name nothing.
-			names, namespaces := append(slices.Clip(l.names[:i+2]), text(latest, "metadata", "name")), l.namespaces[:i+2]
+			names, namespaces := append(slices.Clip(l.names[:i+2]), fieldpath.Text(latest, "metadata", "name")), l.namespaces[:i+2]
 			if patch.isFor(latest, names, namespaces) || built != nil && patch.isFor(built, names, namespaces) {
 				next := Version{Patch: patch}
 				next.Value, next.Written = patch.Apply(latest)

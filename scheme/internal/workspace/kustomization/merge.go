@@ -24,7 +24,7 @@ func (p Patch) Apply(object any) (patched any, written fieldpath.Path) {
 		if delete(content, "metadata"); len(metadata) > 0 {
 			content["metadata"] = metadata
 		}
-		group := kindOf(object).Group
+		group := KindOf(object).Group
 		return merge(object, content, !strings.Contains(group, ".") || strings.HasSuffix(group, ".k8s.io")), nil
 	}
 	operation, value := p.Text("op"), p.Get("value").Value
@@ -58,7 +58,7 @@ func merge(base, patch any, isBuiltIn bool) any {
 		items, isList := change.([]any)
 		switch {
 		case strings.HasPrefix(key, "$"):
-		case change == nil || text(change, "$patch") == "delete":
+		case change == nil || fieldpath.Text(change, "$patch") == "delete":
 			delete(merged, key)
 		case isList && isBuiltIn && slices.Contains(mergedLists, key):
 			existing, _ := merged[key].([]any)
@@ -72,7 +72,9 @@ func merge(base, patch any, isBuiltIn bool) any {
 
 // mergeItems puts the patch's items first, as Kustomize does.
 func mergeItems(base, patch []any) (merged []any) {
-	if at := slices.IndexFunc(patch, func(item any) bool { return text(item, "$patch") == "replace" && len(fieldpath.Path{}.Map(item)) == 1 }); at >= 0 {
+	if at := slices.IndexFunc(patch, func(item any) bool {
+		return fieldpath.Text(item, "$patch") == "replace" && len(fieldpath.Path{}.Map(item)) == 1
+	}); at >= 0 {
 		return slices.Delete(slices.Clone(patch), at, at+1)
 	}
 	paired := listitem.Pair(base, patch)
@@ -81,7 +83,7 @@ func mergeItems(base, patch []any) (merged []any) {
 		if paired[i] >= 0 {
 			existing = base[paired[i]]
 		}
-		if text(item, "$patch") != "delete" {
+		if fieldpath.Text(item, "$patch") != "delete" {
 			merged = append(merged, merge(existing, item, true))
 		}
 	}

@@ -119,7 +119,7 @@ func (s Selector) Matches(field string, values ...string) bool {
 
 // selects reports whether it picks an object that has had some names and namespaces.
 func (s Selector) selects(object any, names, namespaces []string) bool {
-	kind := kindOf(object)
+	kind := KindOf(object)
 	return s.Matches("kind", kind.Kind) && s.Matches("name", names...) && s.Matches("namespace", namespaces...) &&
 		s.Matches("group", kind.Group) && s.Matches("version", kind.Version) && s.Matches("apiVersion", kind.APIVersion()) &&
 		hasLabels(object, "labels", s.Text("labelSelector")) && hasLabels(object, "annotations", s.Text("annotationSelector"))
@@ -134,10 +134,9 @@ func hasLabels(object any, field, written string) bool {
 	return err == nil && selector.Matches(set)
 }
 
-func text(value any, steps ...any) string { return sourcefile.Node{Value: value}.Text(steps...) }
-
-func kindOf(object any) protocol.GVK {
-	return protocol.ParseGVK(text(object, "apiVersion"), text(object, "kind"))
+// KindOf reads an object's apiVersion and kind.
+func KindOf(object any) protocol.GVK {
+	return protocol.ParseGVK(fieldpath.Text(object, "apiVersion"), fieldpath.Text(object, "kind"))
 }
 
 func (p Patch) isFor(object any, names, namespaces []string) bool {
@@ -145,5 +144,5 @@ func (p Patch) isFor(object any, names, namespaces []string) bool {
 		return p.Target.selects(object, names, namespaces)
 	}
 	namespace := p.Text("metadata", "namespace")
-	return slices.Contains(names, p.Text("metadata", "name")) && kindOf(p.Value) == kindOf(object) && (namespace == "" || slices.Contains(namespaces, namespace))
+	return slices.Contains(names, p.Text("metadata", "name")) && KindOf(p.Value) == KindOf(object) && (namespace == "" || slices.Contains(namespaces, namespace))
 }

@@ -69,10 +69,10 @@ func (o *Overlay) lineageOf(id Identity, content func() any) *kustomization.Line
 	best, bestScore := candidates[0], []int{}
 	for _, lineage := range candidates {
 		versions := lineage.Versions(nil)
-		patched := sourcefile.Node{Value: versions[len(versions)-1].Value}
+		patched := versions[len(versions)-1].Value
 		score := []int{
-			count(patched.Text("metadata", "name") == id.Name), count(lineage.Namespace() == cmp.Or(id.Namespace, "default")),
-			count(strings.Contains(id.Name, lineage.BaseName())) * len(lineage.BaseName()), sharedValues(patched.Value, content()),
+			count(fieldpath.Text(patched, "metadata", "name") == id.Name), count(lineage.Namespace() == cmp.Or(id.Namespace, "default")),
+			count(strings.Contains(id.Name, lineage.BaseName())) * len(lineage.BaseName()), sharedValues(patched, content()),
 		}
 		if slices.Compare(score, bestScore) >= 0 {
 			best, bestScore = lineage, score

@@ -33,11 +33,7 @@ func (n Node) Get(steps ...any) Node {
 }
 
 // Text is the string at a path, or "".
-func (n Node) Text(steps ...any) string {
-	value, _ := fieldpath.Path(steps).Get(n.Value)
-	text, _ := value.(string)
-	return text
-}
+func (n Node) Text(steps ...any) string { return fieldpath.Text(n.Value, steps...) }
 
 // Items are those of a list.
 func (n Node) Items() []Node {
