@@ -61,7 +61,7 @@ lint: web/node_modules
 	GOOS=js GOARCH=wasm golangci-lint run $(WASM_PACKAGES)
 	cd web && npm run lint && npm run typecheck
 
-# KUBECONFORM, when set, names the peer's binary, and FULL_DUMP a large dump for the page's memory.
+# docs/performance.md names the variables that some of the figures need.
 bench: dist
 	go run ./internal/dev/bench
 	cd web && npm run --silent bench

@@ -69,7 +69,7 @@ func (r recordingFS) Open(name string) (fs.File, error) {
 func TestAReleaseIsReadOnlyWhenItIsNeeded(t *testing.T) {
 	var opened []string
 	explorer{scheme.New(scheme.Options{Samples: recordingFS{samples.FS, &opened}, Release: "1.29"}), t}.validate(pod)
-	expectEach(t, opened, "packs/offered.txt", "releases/index.json", "releases/1.29/discovery.json", "releases/1.29/schemas.json.gz")
+	expectEach(t, opened, "releases/index.json", "releases/1.29/discovery.json", "releases/1.29/schemas.json.gz")
 }
 
 func TestAnotherReleaseDecidesWhatExists(t *testing.T) {

@@ -1,11 +1,13 @@
-// Package plain writes the page's views as HTML that needs no script: a page for each kind, their
-// index, and the app's first screen.
+// Package plain writes the page's views as HTML that needs no script: a page for each kind and
+// project, their index, and the app's first screen.
 package plain
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"html"
+	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/app/internal/dom"
@@ -27,38 +29,95 @@ type Pages struct {
 	// Paths are in the site's folder, the index first.
 	Paths []string
 	// Skipped are the kinds whose names can't be those of a file.
-	Skipped []protocol.GVK
-	kinds   map[string]protocol.Resource
+	Skipped  []protocol.GVK
+	subjects map[string]subject
+}
+
+// subject is a kind, perhaps of a pack, or else a project at a version. An empty version is the newest.
+type subject struct {
+	kind                          protocol.GVK
+	pack, project, version, title string
 }
 
 // New lists the pages. The style sheet is a path in the site, and the base URL is empty or ends in a slash.
 func New(engine protocol.Asker, styleSheet, baseURL string) (*Pages, error) {
-	listing, err := protocol.Ask(engine, protocol.Browse{})
-	p := &Pages{engine: engine, styleSheet: styleSheet, baseURL: baseURL, Paths: []string{Index}, kinds: map[string]protocol.Resource{}}
-	for _, resource := range listing.Resources {
-		path := pathOf(resource.GVK)
-		if path == "" {
-			p.Skipped = append(p.Skipped, resource.GVK)
-		} else if !p.Has(path) {
-			p.Paths, p.kinds[path] = append(p.Paths, path), resource
-		}
+	p := &Pages{engine: engine, styleSheet: styleSheet, baseURL: baseURL, subjects: map[string]subject{}}
+	p.add(Index, subject{})
+	offered, err := protocol.Ask(engine, protocol.ListProjects{})
+	if err == nil && !offered.Alone {
+		var listing protocol.Listing
+		listing, err = protocol.Ask(engine, protocol.Browse{})
+		p.addKinds(listing.Resources, "")
+	}
+	// Of two projects that declare a kind, the first by name has its page, as it has its verdicts.
+	slices.SortFunc(offered.Projects, func(a, b protocol.ProjectRow) int { return strings.Compare(a.Name, b.Name) })
+	for _, row := range offered.Projects {
+		err = errors.Join(err, p.addProject(row.Name))
 	}
 	return p, err
 }
 
+func (p *Pages) add(path string, about subject) {
+	if path != "" && !p.Has(path) {
+		p.Paths, p.subjects[path] = append(p.Paths, path), about
+	}
+}
+
+func (p *Pages) addKinds(resources []protocol.Resource, pack string) {
+	for _, resource := range resources {
+		if p.add(pathOf(resource.GVK), subject{kind: resource.GVK, pack: pack}); pathOf(resource.GVK) == "" {
+			p.Skipped = append(p.Skipped, resource.GVK)
+		}
+	}
+}
+
+func (p *Pages) addProject(name string) error {
+	project, err := protocol.Ask(p.engine, protocol.Project{Name: name})
+	if err != nil {
+		return err
+	}
+	p.add(projectPath(name, ""), subject{project: name, title: project.Title})
+	for _, version := range project.History {
+		if version.IsAvailable {
+			p.add(projectPath(name, version.Version), subject{project: name, version: version.Version, title: project.Title + " " + version.Version})
+		}
+	}
+	p.addKinds(project.Resources, name+"@"+project.Version)
+	return nil
+}
+
+// LicencePath is where a site has the text of a project's licence.
+func LicencePath(project string) string { return view.LicencePath(project) }
+
+// projectPath is empty for a version, such as a branch, whose name can't be that of a file.
+func projectPath(name, version string) string {
+	switch {
+	case version == "":
+		return "projects/" + name + "/index.html"
+	case isFileName(version) && version != "index":
+		return "projects/" + name + "/" + version + ".html"
+	}
+	return ""
+}
+
+func isFileName(name string) bool {
+	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-"
+	return name != "" && len(name) <= 250 && name[0] != '.' && strings.Trim(name, allowed) == ""
+}
+
 // pathOf keeps a dump's names from choosing where files go.
 func pathOf(gvk protocol.GVK) string {
-	const allowed = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789.-"
-	for _, name := range []string{protocol.GroupLabel(gvk.Group), gvk.Version, gvk.Kind} {
-		if name == "" || len(name) > 250 || name[0] == '.' || strings.Trim(name, allowed) != "" {
-			return ""
-		}
+	if !isFileName(protocol.GroupLabel(gvk.Group)) || !isFileName(gvk.Version) || !isFileName(gvk.Kind) {
+		return ""
 	}
 	return "kinds/" + gvk.Link() + ".html"
 }
 
 // Has reports whether there is a page at a path.
-func (p *Pages) Has(path string) bool { return path == Index || p.kinds[path].Kind != "" }
+func (p *Pages) Has(path string) bool {
+	_, has := p.subjects[path]
+	return has
+}
 
 // Page writes one of Paths, as fully as its weight allows.
 func (p *Pages) Page(path string) (page []byte) {
@@ -82,19 +141,29 @@ const head = `<!doctype html>
 
 func (p *Pages) write(path string, engine *abridger) []byte {
 	views := &view.Plain{Engine: engine, Root: strings.Repeat("../", strings.Count(path, "/")), Abridged: engine.level.note}
-	views.PathOf = func(gvk protocol.GVK) string {
-		if path := pathOf(gvk); p.Has(path) {
+	views.PathOf = func(gvk protocol.GVK, pack string) string {
+		if path := pathOf(gvk); p.Has(path) && (pack == "" || pack == p.subjects[path].pack) {
+			return path
+		}
+		return ""
+	}
+	views.ProjectPath = func(name, version string) string {
+		if path := projectPath(name, version); p.Has(path) {
 			return path
 		}
 		return ""
 	}
 	var body *dom.Node
 	title, summary := "Kinds", "The schema of every kind, field by field."
-	if resource, isKind := p.kinds[path]; isKind {
-		title = resource.Kind + " (" + resource.APIVersion() + ")"
-		summary = "Every field of " + resource.APIVersion() + " " + resource.Kind + ", with its type, description and default."
-		body = views.Kind(resource.GVK)
-	} else {
+	switch about := p.subjects[path]; {
+	case about.project != "":
+		title, summary = about.title, "The custom kinds of "+about.title+", and what each version changed."
+		body = views.Project(about.project, about.version)
+	case path != Index:
+		title = about.kind.Kind + " (" + about.kind.APIVersion() + ")"
+		summary = "Every field of " + about.kind.String() + ", with its type, description and default."
+		body = views.Kind(about.kind, about.pack)
+	default:
 		body = views.Index()
 	}
 	var canonical string

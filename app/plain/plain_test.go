@@ -99,8 +99,8 @@ func TestEveryPageIsWholeLightAndLinked(t *testing.T) {
 		if size := gzippedSize(page); size > mostBytes || bytes.Contains(page, []byte("<script")) || bytes.Contains(page, []byte("<button")) {
 			t.Errorf("%s weighs %d bytes, or needs a script", name, size)
 		}
-		if resource, isKind := pages.kinds[name]; isKind {
-			expectEveryAnchor(t, engine, resource.GVK, anchors[name])
+		if resource := pages.subjects[name].kind; resource.Kind != "" {
+			expectEveryAnchor(t, engine, resource, anchors[name])
 			if !linked[name]["../../../index.html#/browse/"+resource.Link()] || !linked[Index]["../"+name] {
 				t.Errorf("%s doesn't lead into the app, or the index doesn't lead to it", name)
 			}

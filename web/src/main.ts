@@ -1,6 +1,6 @@
 // Starts the page: storage and the engine first, then the views.
 
-import { startEngine } from "./engine/supervisor";
+import { retryMissedFiles, startEngine } from "./engine/supervisor";
 import { currentAddress, escapeStrayPercents } from "./state/address";
 import { bridge } from "./page/bridge";
 import { listen } from "./page/controls";
@@ -54,6 +54,7 @@ async function runViews(module: WebAssembly.Module): Promise<void> {
 
 async function start(): Promise<void> {
   holdVersion();
+  if (site.onlyPacks && !location.hash) history.replaceState(null, "", "#/browse");
   const showView = () => (document.documentElement.dataset.view = currentAddress().path.split("/")[1]);
   showView();
   const progress = document.querySelector("progress");
@@ -65,6 +66,7 @@ async function start(): Promise<void> {
     void restored.then(openLink);
     changed();
   });
+  addEventListener("online", retryMissedFiles);
   listen();
   await Promise.all([engine, Promise.all([compiled, restored]).then(([module]) => runViews(module))]);
 }

@@ -32,6 +32,8 @@ export type Action =
   | "useSource"
   | "chooseCluster"
   | "chooseRelease"
+  | "choosePack"
+  | "keepPack"
   | "changeSetting"
   | "loadRules"
   | "keepSecrets"
@@ -48,6 +50,7 @@ export interface Questions {
   Review: [Partial<Review>, Report];
   FindSecrets: [Partial<FindSecrets>, SecretsFound];
   Extract: [Partial<unknown>, Extracted[][]];
+  TryVersions: [Partial<TryVersions>, Trial];
   Layout: [Partial<Layout>, Placement];
 }
 
@@ -193,6 +196,14 @@ export interface Hover {
   cursor: Place;
 }
 
+export interface Kept {
+  state: string;
+  percent: number;
+  problem: string;
+  offered: number;
+  projects: string[];
+}
+
 export interface Layout {
   Graph: Graph;
   Nodes: Box[] | null;
@@ -271,6 +282,8 @@ export interface Pack {
   title: string;
   version: string;
   used: boolean;
+  chosenOver?: string[];
+  passesOn?: string[];
 }
 
 export interface Place {
@@ -353,6 +366,8 @@ export interface Settings {
   manager: string;
   forceConflicts: boolean;
   keepSecrets: boolean;
+  packs: string;
+  keptPacks: string;
 }
 
 export interface Share {
@@ -371,6 +386,7 @@ export interface Source {
   clusters?: string[];
   cluster?: string;
   mixed?: number[];
+  isDump?: boolean;
   damaged?: boolean;
   unused?: boolean;
 }
@@ -401,6 +417,8 @@ export interface State {
   manager: string;
   forceConflicts: boolean;
   keepSecrets: boolean;
+  packs: string;
+  keptPacks: string;
   hash: string;
   generation: number;
   sources: SourceState[];
@@ -408,6 +426,8 @@ export interface State {
   editor: Editor;
   rules: Task;
   offline: Task;
+  kept: Kept;
+  showsOnlyPacks: boolean;
   storageProblem: string;
   notices: Notice[];
   share: Share;
@@ -431,10 +451,23 @@ export interface Task {
   problem: string;
 }
 
+export interface Trial {
+  Choices: string[] | null;
+  PassesOn: string[] | null;
+  Unfinished: boolean;
+  Unread: number;
+}
+
+export interface TryVersions {
+  Cursor: Place;
+  OnlyChoices: boolean;
+}
+
 export interface Use {
   release: string;
   gates?: string;
   sources: string[] | null;
+  pins?: string;
   aside?: string[];
 }
 

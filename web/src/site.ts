@@ -7,6 +7,9 @@ interface Site {
   release: string;
   sources: { name: string; cluster: string; files: { name: string; path: string }[] }[];
   sizes: Record<string, number>;
+  /** How many projects it offers. The files of their packs have no sizes. */
+  projects: number;
+  onlyPacks: boolean;
 }
 
 export const site = JSON.parse(document.getElementById("site")?.textContent ?? "{}") as Site;

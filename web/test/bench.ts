@@ -83,14 +83,19 @@ async function visit<T>(play: (user: Visitor) => Promise<T>): Promise<T> {
 const openThousand = (user: Visitor) =>
   timed(user, "change", ".summary", "1,000 objects", () => user.pick("deployments.yaml", thousand));
 
-host.refused = /rules\.wasm/;
-const downloaded = await visit(async (user) => {
-  await user.write(one);
-  await user.sees(".verdict", "accepted");
-  return host.log.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6;
-});
-host.refused = undefined;
-report("Downloaded before the first answer", `${downloaded.toFixed(2)} MB`, "at most 4.5 MB", downloaded <= 4.5);
+async function reportFirstDownload(work: string): Promise<void> {
+  host.refused = /rules\.wasm/;
+  host.log.length = 0;
+  const downloaded = await visit(async (user) => {
+    await user.write(one);
+    await user.sees(".verdict", "accepted");
+    return host.log.reduce((sum, { bytes }) => sum + bytes, 0) / 1e6;
+  });
+  host.refused = undefined;
+  report(work, `${downloaded.toFixed(2)} MB`, "at most 4.5 MB", downloaded <= 4.5);
+}
+
+await reportFirstDownload("Downloaded before the first answer");
 
 const versioned = readdirSync(builtSite).find((name) => existsSync(join(builtSite, name, "rules.wasm.bin"))) ?? "";
 const rules = statSync(join(builtSite, versioned, "rules.wasm.bin")).size / 1e6;
@@ -139,8 +144,8 @@ const survey = await visit(async (user) => {
 });
 console.log(`The Releases tab, for 500 Deployments\n  ${ms(survey)}`);
 
-const mirror = process.env.KINDSCOPE_PACKS_MIRROR;
-if (mirror && existsSync(mirror)) {
+const manyCrds = process.env.MANY_CRDS;
+if (manyCrds && existsSync(manyCrds)) {
   const { plain, loaded } = await visit(async (user) => {
     const reload = async () => {
       const times = [];
@@ -156,13 +161,13 @@ if (mirror && existsSync(mirror)) {
     await user.write(one);
     const plain = await reload();
     await user.follow("Sources");
-    await user.page.locator("input[webkitdirectory]").setInputFiles(mirror);
+    await user.page.locator("input[webkitdirectory]").setInputFiles(manyCrds);
     await user.sees(".notice", "as a source");
     await user.follow("Inspect");
     return { plain, loaded: await reload() };
   });
   report(
-    "A reload, with every pack's CRDs as a source",
+    "A reload, with many CRDs as a source",
     `${ms(loaded)}; without ${ms(plain)}`,
     "1,800 ms",
     loaded <= 1800,
@@ -194,6 +199,43 @@ else
   console.log(
     `The worker's memory, with the rules and those 1,000\n  ${mebibytes.toFixed(0)} MiB, WITHOUT a dump: set FULL_DUMP to the absolute path of one`,
   );
+
+/** Times each key of some searches, until the drawing has that key's answer. */
+async function searchTimes(user: Visitor): Promise<number[]> {
+  await user.rulesLoaded();
+  await user.press("Search");
+  await user.fill("Search the catalog", "keda");
+  await user.sees(".hits", "project keda");
+  const times = [];
+  for (const query of ["httproute timeout", "scaledobject cooldown", "argo application sync policy", "the name of"]) {
+    await user.fill("Search the catalog", "");
+    for (let typed = 1; typed <= query.length; typed++) {
+      const answered = `~ #search input[data-value='${JSON.stringify(query.slice(0, typed))}']`;
+      times.push(await timed(user, "keydown", answered, "", () => user.page.keyboard.type(query.charAt(typed - 1))));
+      await user.settled();
+    }
+  }
+  return times;
+}
+
+if (process.env.KINDSCOPE_PACKS_MIRROR) {
+  const env = { HOME: scratchFolder(), XDG_CACHE_HOME: scratchFolder() };
+  host.folder = join(scratchFolder(), "site");
+  run(binary, ["packs", "add", "--all", "--all-versions"], { env });
+  run(binary, ["site", host.folder, "--packs", "--pack", "eck,vault-secrets-operator"], { env });
+  const files = readdirSync(host.folder, { recursive: true, withFileTypes: true }).filter((entry) => entry.isFile());
+  const megabytes = files.reduce((sum, { parentPath, name }) => sum + statSync(join(parentPath, name)).size, 0) / 1e6;
+  report("The site with every version of every pack", `${megabytes.toFixed(0)} MB`, "at most 1 GB", megabytes <= 1000);
+  await reportFirstDownload("Downloaded from it before the first answer");
+  const times = await visit(searchTimes);
+  const slowest = Math.max(...times);
+  report(
+    "A key in a search of that site",
+    `${ms(median(times))}; the slowest of ${times.length} ${ms(slowest)}`,
+    "200 ms",
+    slowest <= 200,
+  );
+}
 
 await browser.close();
 host.stop();

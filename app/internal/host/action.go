@@ -38,6 +38,8 @@ const (
 	UseSource     Action = "useSource"
 	ChooseCluster Action = "chooseCluster"
 	ChooseRelease Action = "chooseRelease"
+	ChoosePack    Action = "choosePack"
+	KeepPack      Action = "keepPack"
 	ChangeSetting Action = "changeSetting"
 	LoadRules     Action = "loadRules"
 

@@ -9,12 +9,15 @@ type State struct {
 	Settings
 	Hash string `json:"hash"`
 	// Generation counts the changes of sources, release and engine.
-	Generation     int      `json:"generation"`
-	Sources        []Source `json:"sources"`
-	Loading        Loading  `json:"loading"`
-	Editor         Editor   `json:"editor"`
-	Rules          Task     `json:"rules"`
-	Offline        Task     `json:"offline"`
+	Generation int      `json:"generation"`
+	Sources    []Source `json:"sources"`
+	Loading    Loading  `json:"loading"`
+	Editor     Editor   `json:"editor"`
+	Rules      Task     `json:"rules"`
+	Offline    Task     `json:"offline"`
+	Kept       Kept     `json:"kept"`
+	// ShowsOnlyPacks is set for a site of some projects alone.
+	ShowsOnlyPacks bool     `json:"showsOnlyPacks"`
 	StorageProblem string   `json:"storageProblem"`
 	Notices        []Notice `json:"notices"`
 	Share          Share    `json:"share"`
@@ -23,7 +26,7 @@ type State struct {
 	Sets   map[string][]string `json:"sets"`
 }
 
-// Settings are stored, and all but KeepSecrets travel in share links. The zero value of each is its default.
+// Settings are stored, and all but KeepSecrets and KeptPacks travel in share links. The zero value of each is its default.
 type Settings struct {
 	Release string `json:"release"`
 	// Gates are in the server's syntax: A=true,B=false.
@@ -32,6 +35,18 @@ type Settings struct {
 	Manager        string `json:"manager"`
 	ForceConflicts bool   `json:"forceConflicts"`
 	KeepSecrets    bool   `json:"keepSecrets"`
+	// Packs are the versions that the user chose, as in protocol.Use's Pins.
+	Packs string `json:"packs"`
+	// KeptPacks names the projects to keep for offline use, with commas between them, or is protocol.AllPacks.
+	KeptPacks string `json:"keptPacks"`
+}
+
+// Kept says which of the site's projects can be read offline.
+type Kept struct {
+	Task
+	// Offered counts the site's projects, and Projects names those that are stored whole.
+	Offered  int      `json:"offered"`
+	Projects []string `json:"projects"`
 }
 
 // Source is a loaded source. One that is set aside adds nothing to the catalog.
@@ -87,6 +102,7 @@ type Withheld struct {
 const (
 	Waiting  = "waiting"
 	Starting = "starting"
+	Saving   = "saving"
 	Ready    = "ready"
 	Failed   = "failed"
 )

@@ -24,7 +24,7 @@ func TestTheScriptsTypesAreThoseOfGo(t *testing.T) {
 	questions := []string{
 		question(types, protocol.Load{}), question(types, protocol.Use{}), question(types, protocol.Write{}),
 		question(types, protocol.Complete{}), question(types, protocol.Hover{}), question(types, protocol.Review{}),
-		question(types, protocol.FindSecrets{}), question(types, protocol.Extract{}), question(types, Layout{}),
+		question(types, protocol.FindSecrets{}), question(types, protocol.Extract{}), question(types, protocol.TryVersions{}), question(types, Layout{}),
 	}
 
 	var file strings.Builder

@@ -47,13 +47,16 @@ func (r Route) GetOr(name, fallback string) string {
 	return fallback
 }
 
-// With sets a parameter, or removes it when the value is empty.
+// Page is the parameter that numbers the pages of a listing.
+const Page = "page"
+
+// With sets a parameter, or removes it when the value is empty. Another listing starts at its first page.
 func (r Route) With(name, value string) Route {
-	if value != "" {
+	r.params = maps.Clone(r.params)
+	r.params.Del(Page)
+	if r.params.Del(name); value != "" {
 		return r.WithExactly(name, value)
 	}
-	r.params = maps.Clone(r.params)
-	r.params.Del(name)
 	return r
 }
 
@@ -66,7 +69,7 @@ func (r Route) WithExactly(name, value string) Route {
 	return r
 }
 
-var readable = strings.NewReplacer("%2F", "/", "%2C", ",")
+var readable = strings.NewReplacer("%2F", "/", "%2C", ",", "%40", "@")
 
 func (r Route) String() string {
 	path := url.URL{Path: strings.TrimSuffix("/"+r.View+"/"+r.Subject, "/")}

@@ -16,12 +16,18 @@ const closedGroups = "closed groups"
 var verbs = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
 
 func (p *page) browse() node {
-	if p.route.Subject != "" {
+	if name, isProject := projectOf(p.route); isProject {
+		return p.project(name)
+	} else if p.route.Subject != "" {
 		return p.kind()
+	} else if p.ShowsOnlyPacks {
+		return p.onlyProjects()
 	}
 	question := protocol.Browse{Filter: p.route.Get("q"), Scope: p.route.Get("scope"), Verb: p.route.Get("verb"), Limit: pageSize}
 	var content node
 	switch p.route.Get("as") {
+	case projectsLayout:
+		content = p.projectList(question.Filter)
 	case "map":
 		content = p.apiMap(question)
 	case "table":
@@ -32,16 +38,27 @@ func (p *page) browse() node {
 		content = p.listing(question, "resource", p.resourceTree)
 	default:
 		question.SortBy, question.Summaries = protocol.ByPurpose, true
-		content = p.listing(question, "kind", func(l protocol.Listing) node { return purposes(l.Resources) })
+		content = el("div", p.listing(question, "kind", func(l protocol.Listing) node { return purposes(l.Resources) }), projectsSection(p.offered(question.Filter).Value))
+	}
+	layouts, listsKinds := []option{{"", "By purpose"}, {"groups", "By group"}, {"table", "Table"}, {"map", "Map"}}, p.route.Get("as") != projectsLayout
+	if p.Kept.Offered > 0 {
+		layouts = append(layouts, option{projectsLayout, "Projects"})
 	}
 	return el("div.column",
 		heading("Browse", "Every API that the cluster serves: what each kind is for, and the groups and versions that it is in."),
+		p.movedNotice(),
 		el("div.row.filters",
 			textBox("Filter by name, short name or category", class("grow"), label("Filter"), startHere, p.param("q", "")),
-			p.paramMenu("scope", question.Scope, []option{{"", "Any scope"}, {"namespaced", "Namespaced"}, {"cluster", "Cluster"}}, label("Scope")),
-			p.paramMenu("verb", question.Verb, append([]option{{"", "Any verb"}}, plainOptions(verbs...)...), label("Verb")),
-			p.tabs("Layout", "as", []option{{"", "By purpose"}, {"groups", "By group"}, {"table", "Table"}, {"map", "Map"}})),
+			when(listsKinds, p.paramMenu("scope", question.Scope, []option{{"", "Any scope"}, {"namespaced", "Namespaced"}, {"cluster", "Cluster"}}, label("Scope"))),
+			when(listsKinds, p.paramMenu("verb", question.Verb, append([]option{{"", "Any verb"}}, plainOptions(verbs...)...), label("Verb"))),
+			p.tabs("Layout", "as", layouts)),
 		content)
+}
+
+// movedNotice says when the chosen release has replaced a dump's own.
+func (p *page) movedNotice() node {
+	moved := p.overview.Value.Moved
+	return when(moved != "", callout("note", el("p", moved), button("", host.ChooseRelease.With(""), "Use the dump's own release")))
 }
 
 func nothingMatches(filter string) node {
@@ -64,25 +81,29 @@ func (p *page) apiMap(filters protocol.Browse) node {
 
 // listing draws one page of resources.
 func (p *page) listing(question protocol.Browse, noun string, draw func(protocol.Listing) node) node {
-	// The offset belongs to one listing, so that another filter starts at the top.
-	offsetKey := strings.Join([]string{"offset", strconv.Itoa(p.Generation), question.Filter, question.Scope, question.Verb, question.SortBy}, " ")
-	question.Offset, _ = strconv.Atoi(p.Values[offsetKey])
+	asked, _ := strconv.ParseInt(p.route.Get(route.Page), 10, 16)
+	question.Offset = max(int(asked)-1, 0) * pageSize
 	answer := query.Ask(p.answers, p.route.Get("as"), question)
 	listing := answer.Value
-	turn := func(by int) host.Call { return host.SetValue.With(offsetKey, strconv.Itoa(question.Offset+by)) }
+	turn := func(by int) host.Call {
+		next := listing.Offset/pageSize + 1 + by
+		return host.ChooseParam.With(route.Page, pick(next > 1, strconv.Itoa(next), ""))
+	}
 	return answered(answer.Status, func() node {
 		list := nothingMatches(question.Filter)
 		if listing.Matched > 0 {
 			list = draw(listing)
+		} else if question.SortBy == protocol.ByPurpose && len(p.offered(question.Filter).Value.Projects) > 0 {
+			list = nil
 		}
 		return el("div",
 			el("div.row.pager",
 				el("p.muted.small.grow", attr("role", "status"), number(listing.Matched)+" of "+count(listing.Total, noun)+
-					pick(listing.More || question.Offset > 0, ", page "+number(question.Offset/pageSize+1), "")),
-				when(question.Offset > 0, button("", turn(-pageSize), "Previous page")),
-				when(listing.More, button("", turn(pageSize), "Next page"))),
+					pick(listing.More || listing.Offset > 0, ", page "+number(listing.Offset/pageSize+1), "")),
+				when(listing.Offset > 0, button("", turn(-1), "Previous page")),
+				when(listing.More, button("", turn(1), "Next page"))),
 			list,
-			when(listing.More, el("p.more", button("", turn(pageSize), "Next page"))))
+			when(listing.More, el("p.more", button("", turn(1), "Next page"))))
 	})
 }
 
@@ -105,7 +126,7 @@ func purposes(resources []protocol.Resource) node {
 func kindRow(r protocol.Resource, last node) node {
 	return el("li",
 		el("span", kindLink(r.GVK), el("span.name.note", strings.Join(r.ShortNames, " ")), when(r.Deprecation != "", badge("warning", "deprecated"))),
-		el("span.gist", attr("title", r.Summary), prose(r.Summary)), last)
+		el("span.gist", attr("title", r.Summary), phrase(r.Summary)), last)
 }
 
 func (p *page) resourceTree(listing protocol.Listing) node {

@@ -92,14 +92,14 @@ func repeatedPlace(c protocol.Comparison, distinct protocol.Distinct) node {
 
 // onSide makes a kind's page show a side of a comparison, rather than the catalog in use.
 func onSide(to route.Route, side protocol.Side) route.Route {
-	return to.With("on", side.Release).With("in", side.Source)
+	return to.With("on", side.Release).With("in", side.Source).With(packParam, side.Pack)
 }
 
 func (p *page) side() protocol.Side {
-	return protocol.Side{Release: p.route.Get("on"), Source: p.route.Get("in")}
+	return protocol.Side{Release: p.route.Get("on"), Source: p.route.Get("in"), Pack: p.route.Get(packParam)}
 }
 
 func (p *page) sideNotice(catalog string) node {
-	return when(p.side() != protocol.Side{}, callout("note", el("p", "This is the kind as ", el("strong", cmp.Or(catalog, "the compared side")), " has it. ",
+	return when(p.side().Release+p.side().Source != "", callout("note", el("p", "This is the kind as ", el("strong", cmp.Or(catalog, "the compared side")), " has it. ",
 		el("a", href(onSide(p.route, protocol.Side{})), "Show it in the catalog in use"))))
 }

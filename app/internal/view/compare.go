@@ -7,16 +7,26 @@ import (
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
+	"github.com/kindscope/kindscope/app/internal/route"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // inUse is how the address names the catalog in use as a side of a comparison.
 const inUse = "current"
 
+// packPrefix stands before a pack's ref as a side of a comparison.
+const packPrefix = "pack:"
+
+func comparePacks(old, next string) route.Route {
+	return route.To("compare", "").With("old", packPrefix+old).With("new", packPrefix+next)
+}
+
 func sideOf(choice, kind string) protocol.Side {
 	side := protocol.Side{Kind: strings.TrimSpace(kind)}
 	if key, isSource := strings.CutPrefix(choice, host.SourcePrefix); isSource {
 		side.Source = key
+	} else if ref, isPack := strings.CutPrefix(choice, packPrefix); isPack {
+		side.Pack = ref
 	} else if choice != inUse {
 		side.Release = choice
 	}
@@ -33,7 +43,7 @@ func (p *page) compare() node {
 	oldKind, newKind := p.route.Get("oldKind"), p.route.Get("newKind")
 	question := protocol.Compare{Old: sideOf(oldChoice, cmp.Or(oldKind, newKind)), New: sideOf(newChoice, cmp.Or(newKind, oldKind))}
 	return el("div.column",
-		heading("Compare", "What changes between two releases, two clusters, two sets of CRDs, or two versions of one kind."),
+		heading("Compare", "What changes between two releases, two clusters, two sets of CRDs, or two versions of a project or of one kind."),
 		el("div.sides", p.sidePicker("From", "old", oldChoice), el("span.arrow", decorative, "→"), p.sidePicker("To", "new", newChoice)),
 		answered(p.overview.Status, func() node {
 			comparison := query.AskEditor(p.answers, "", question)
@@ -51,8 +61,28 @@ func (p *page) sidePicker(title, param, choice string) node {
 	for _, release := range slices.Backward(p.releases()) {
 		options = append(options, option{release, "Kubernetes " + release})
 	}
+	projects, versions := p.packSides(choice)
 	return el("div.panel.form", attr("data-drop", param), attr("role", "group"), label(title),
-		labelled(title, p.paramMenu(param, choice, options)),
+		labelled(title, p.paramMenu(param, choice, append(options, projects...))),
+		when(len(versions) > 0, labelled("Version", p.paramMenu(param, choice, versions))),
 		labelled("Only this kind", textBox("all kinds", p.param(param+"Kind", ""))),
 		filePicker("Dump or CRDs…", param, false))
+}
+
+// packSides has an option for each project and, if the choice is one, for each of its versions.
+func (p *page) packSides(choice string) (projects, versions []option) {
+	chosen, _, _ := strings.Cut(sideOf(choice, "").Pack, "@")
+	for _, row := range p.offered("").Value.Projects {
+		projects = append(projects, option{pick(row.Name == chosen, choice, packPrefix+row.Name+"@"+row.Version), row.Title})
+	}
+	slices.SortFunc(projects, func(a, b option) int { return strings.Compare(strings.ToLower(a.text), strings.ToLower(b.text)) })
+	if chosen == "" {
+		return projects, nil
+	}
+	for _, version := range query.Ask(p.answers, chosen, protocol.Project{Name: chosen}).Value.History {
+		if version.IsAvailable {
+			versions = append(versions, option{packPrefix + chosen + "@" + version.Version, version.Version})
+		}
+	}
+	return projects, versions
 }

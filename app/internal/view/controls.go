@@ -105,13 +105,18 @@ func chip(to route.Route, text string) node { return el("a.chip", href(to), text
 const pageSize = 150
 
 // limit is how many rows the user has asked to see of a list.
-func (p *page) limit(list string) int {
+func (p *page) limit(list string) int { return p.limitFrom(pageSize, list) }
+
+func (p *page) limitFrom(least int, list string) int {
 	shown, _ := strconv.Atoi(p.Values["limit "+list])
-	return max(shown, pageSize)
+	return max(shown, least)
 }
 
 func (p *page) showMore(list string, total int) node {
-	limit := p.limit(list)
+	return p.showMoreThan(p.limit(list), list, total)
+}
+
+func (p *page) showMoreThan(limit int, list string, total int) node {
 	return when(total > limit, el("p.more", button("", host.SetValue.With("limit "+list, strconv.Itoa(limit*2)), "Show more"),
 		el("span.muted", number(limit)+" of "+number(total))))
 }

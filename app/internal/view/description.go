@@ -1,20 +1,19 @@
 package view
 
 import (
-	"cmp"
 	"strings"
 )
 
-// description draws the text of a schema. That is a Go comment rather than Markdown: by habit it
-// has paragraphs, lists, indented or fenced code, backquotes and addresses, and nothing else counts.
+// description draws the text of a schema. That is a Go comment, in which authors use some Markdown: paragraphs,
+// lists, headings, tables, indented or fenced code, and what inline draws. Nothing else counts, and HTML stays text.
 func description(text string) node {
 	var blocks []node
 	for _, b := range blocksOf(text) {
 		switch b.tag {
 		case "pre":
 			blocks = append(blocks, el("pre", strings.Join(b.lines, "\n")))
-		case "p":
-			blocks = append(blocks, el("p", inline(strings.Join(b.lines, " "))))
+		case "p", "p.title":
+			blocks = append(blocks, el(b.tag, inline(strings.Join(b.lines, " "))))
 		default:
 			blocks = append(blocks, el(b.tag, each(b.lines, func(item string) node { return el("li", inline(item)) })))
 		}
@@ -31,7 +30,7 @@ func opening(text string) (start string, more bool) {
 	}
 	paragraph := strings.Join(blocks[0].lines, " ")
 	for sentence := range strings.SplitAfterSeq(paragraph, ". ") {
-		midSentence := strings.HasSuffix(start, "e.g. ") || strings.HasSuffix(start, "i.e. ") || strings.Count(start, "`")%2 == 1
+		midSentence := strings.HasSuffix(start, "e.g. ") || strings.HasSuffix(start, "i.e. ") || strings.Count(start, "`")%2 == 1 || strings.Count(start, "**")%2 == 1
 		if start != "" && !midSentence && len(start)+len(sentence) > enough {
 			break
 		}
@@ -48,7 +47,7 @@ type block struct {
 func blocksOf(text string) (blocks []block) {
 	fenced, open := false, false
 	add := func(tag, line string) {
-		if last := len(blocks) - 1; last >= 0 && blocks[last].tag == tag && (open || tag != "p") {
+		if last := len(blocks) - 1; last >= 0 && blocks[last].tag == tag && (open || tag[0] != 'p' || tag == "pre") {
 			blocks[last].lines = append(blocks[last].lines, line)
 		} else {
 			blocks = append(blocks, block{tag, []string{line}})
@@ -65,6 +64,12 @@ func blocksOf(text string) (blocks []block) {
 			add("pre", line)
 		case trimmed == "" || trimmed == "---":
 			open = false
+		case headingOf(line) != "":
+			open = false
+			add("p.title", headingOf(line))
+			open = false
+		case strings.HasPrefix(trimmed, "|") && strings.HasSuffix(trimmed, "|"):
+			add("pre", trimmed)
 		case list != "":
 			for _, own := range splitItems(item, trimmed[:len(trimmed)-len(item)]) {
 				add(list, own)
@@ -82,6 +87,14 @@ func blocksOf(text string) (blocks []block) {
 		}
 	}
 	return blocks
+}
+
+// headingOf needs two marks or more, since one also begins a comment in an example.
+func headingOf(line string) string {
+	if marks, title, _ := strings.Cut(line, " "); len(marks) > 1 && strings.Trim(marks, "#") == "" {
+		return title
+	}
+	return ""
 }
 
 func listItem(line string) (tag, item string) {
@@ -121,68 +134,4 @@ func splitItems(text, marker string) (items []string) {
 func startsItem(piece string) bool {
 	word, _, _ := strings.Cut(piece, " ")
 	return word != "" && (strings.ContainsAny(word[:1], "\"'`") || strings.HasSuffix(word, ":"))
-}
-
-// inline draws a paragraph's code and links. Only addresses on the web become links.
-func inline(text string) (nodes []node) {
-	pieces := strings.Split(text, "`")
-	if len(pieces)%2 == 0 {
-		pieces = []string{text}
-	}
-	for i, piece := range pieces {
-		if i%2 == 0 {
-			nodes = append(nodes, linked(piece)...)
-		} else if piece != "" {
-			nodes = append(nodes, el("code", piece))
-		}
-	}
-	return nodes
-}
-
-func linked(text string) (nodes []node) {
-	for {
-		start := addressStart(text)
-		if start < 0 {
-			return append(nodes, textNode(text))
-		}
-		before, address := text[:start], addressAt(text[start:])
-		text = text[start+len(address):]
-		var title string
-		if open := strings.LastIndexByte(before, '['); open >= 0 && strings.HasSuffix(before, "](") && strings.HasPrefix(text, ")") {
-			before, title, text = before[:open], before[open+1:len(before)-2], text[1:]
-		}
-		_, bare, _ := strings.Cut(address, "://")
-		nodes = append(nodes, textNode(before), el("a", attr("href", address), attr("rel", "noreferrer"), attr("target", "_blank"), cmp.Or(title, shorten(bare, 64))))
-	}
-}
-
-func addressStart(text string) int {
-	for from := 0; ; from += len("http") {
-		found := strings.Index(text[from:], "http")
-		if found < 0 {
-			return -1
-		}
-		from += found
-		if scheme, rest, _ := strings.Cut(addressAt(text[from:]), "://"); rest != "" && (scheme == "http" || scheme == "https") {
-			return from
-		}
-	}
-}
-
-// addressAt is the address that a text begins with, without the punctuation of the sentence around it.
-func addressAt(text string) string {
-	depth := 0
-	for i, char := range text {
-		switch char {
-		case '(':
-			depth++
-		case ')':
-			depth--
-		}
-		if depth < 0 || char <= ' ' || strings.ContainsRune(`<>"]`, char) {
-			text = text[:i]
-			break
-		}
-	}
-	return strings.TrimRight(text, ".,;:'")
 }

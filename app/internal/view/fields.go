@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -94,7 +95,7 @@ func (t fieldTree) fieldAfter(lead string, f protocol.Field) node {
 	}
 	var about, children node
 	if selected {
-		about = el("div.about", el("p.path", el("span.name", f.Path), when(f.Releases != "", el("span.note", "in Kubernetes "+f.Releases))),
+		about = el("div.about", el("p.path", el("span.name", f.Path), when(f.Releases != "", el("span.note", "in "+cmp.Or(t.answer.Value.Project, "Kubernetes")+" "+f.Releases))),
 			description(f.Description), constraints(f, true), celRules(f.Rules), ruleChanges(f), t.users(f.Definition))
 	} else if !f.Boilerplate {
 		start, more := opening(f.Description)

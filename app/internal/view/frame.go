@@ -117,6 +117,7 @@ func (p *page) footer() node {
 	overview := p.overview.Value
 	return el("footer.status",
 		when(overview.Release != "", el("a", href(route.To("sources", "")), catalogSummary(overview))),
+		when(p.Kept.Offered > 0, el("a", href(allProjects), count(p.Kept.Offered, "project"))),
 		when(p.Gates != "", el("a", href(route.To("sources", "")), count(strings.Count(p.Gates, "="), "feature gate")+" switched")),
 		p.rulesStatus(),
 		p.offlineStatus(),
@@ -149,7 +150,7 @@ func (p *page) offlineStatus() node {
 	case host.Failed:
 		text = "Not available offline: " + p.Offline.Problem
 	}
-	return el("span.state.offline", class(p.Offline.State), text)
+	return el("span.state.offline", class(p.Offline.State), text, p.keptLink())
 }
 
 func (p *page) notices() node {

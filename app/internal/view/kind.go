@@ -22,32 +22,33 @@ func (p *page) kind() node {
 	return el("div.kind-page", p.outline(gvk), el("article",
 		el("nav.crumbs", label("Breadcrumbs"), el("a", href(route.To("browse", "")), "Browse"), " / ",
 			el("a.plain", href(route.To("browse", "").With("q", protocol.GroupLabel(gvk.Group))), groupName(gvk.Group)), " / ", versionName(gvk.Version)),
-		el("h1.kind", gvk.Kind), p.sideNotice(kind.Catalog),
+		el("h1.kind", gvk.Kind), p.sideNotice(kind.Catalog), p.packLine(kind), when(p.plain == nil && kind.Pack == nil, p.movedNotice()),
+		when(answer.Failure != "" && p.route.Get(packParam) != "", el("p", el("a", href(p.route.With(packParam, "")), "Show the version in use"))),
 		answered(answer.Status, func() node {
 			if kind.Resource == nil {
-				return el("div", callout("warning", el("p", prose(kind.Absent))), otherVersions(gvk, kind.Versions), el("div.narrow", p.timeline(gvk)))
+				return el("div", callout("warning", el("p", prose(kind.Absent))), p.otherVersions(gvk, kind.Versions), el("div.narrow", p.timeline(gvk)))
 			}
 			resource := *kind.Resource
 			return el("div.with-aside",
 				el("div", description(fields.answer.Value.Field.Description), resourceNames(resource),
 					when(resource.Deprecation != "", callout("warning", el("p", prose(resource.Deprecation)))),
-					p.kindTabs(resource, fields)),
+					p.kindTabs(kind, fields)),
 				el("div.aside.sticky", attr("data-scrolls", "true"), p.example(gvk),
-					p.timeline(gvk), otherVersions(gvk, kind.Versions), el("h2", "Requests"), resourceFacts(resource)))
+					p.timeline(gvk), p.otherVersions(gvk, kind.Versions), el("h2", "Requests"), resourceFacts(resource)))
 		})))
 }
 
-func (p *page) kindTabs(resource protocol.Resource, fields fieldTree) node {
+func (p *page) kindTabs(kind protocol.KindPage, fields fieldTree) node {
 	if p.plain != nil {
 		return el("div", when(p.plain.Abridged != "", callout("note", el("p", p.plain.Abridged+" ", p.plain.appLink(p.route, "The app has it all"), "."))),
 			el("h2", "Fields"), fields.draw())
 	}
-	if p.side() != (protocol.Side{}) {
+	if side := p.side(); side.Release+side.Source != "" || kind.Pack != nil && !kind.IsInUse {
 		return fields.draw()
 	}
 	var tab node
 	if p.route.Get("tab") == "request" {
-		tab = p.requestBuilder(resource)
+		tab = p.requestBuilder(*kind.Resource)
 	} else {
 		tab = fields.draw()
 	}
@@ -84,12 +85,16 @@ func resourceFacts(r protocol.Resource) node {
 		el("div.whole", el("dt", "URLs"), el("dd.urls", each(urls, func(url string) node { return el("div", colouredURL(url, r.GVK, r.Resource)) }))))
 }
 
-func otherVersions(gvk protocol.GVK, versions []protocol.Resource) node {
+func (p *page) otherVersions(gvk protocol.GVK, versions []protocol.Resource) node {
+	pack, compare := p.route.Get(packParam), route.To("compare", "").With("old", inUse)
+	if pack != "" {
+		compare = comparePacks(pack, pack)
+	}
 	var rows []node
 	for _, r := range versions {
 		if r.GVK != gvk {
-			rows = append(rows, el("li.row", el("a.plain", href(kindRoute(r.GVK)), groupVersion(r.GVK)), when(r.Preferred, badge("", "preferred")),
-				el("a.small", href(route.To("compare", "").With("old", inUse).With("oldKind", gvk.Link()).With("newKind", r.Link())), "compare")))
+			rows = append(rows, el("li.row", el("a.plain", href(kindRoute(r.GVK).With(packParam, pack)), groupVersion(r.GVK)), when(r.Preferred, badge("", "preferred")),
+				el("a.small", href(compare.With("oldKind", gvk.Link()).With("newKind", r.Link())), "compare")))
 		}
 	}
 	return when(len(rows) > 0, el("div", el("h2", "Other versions"), el("ul.bare", rows)))

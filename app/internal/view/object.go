@@ -22,6 +22,7 @@ func (p *page) object() node {
 	return answered(answer.Status, func() node {
 		return el("div",
 			verdict(object),
+			p.judgedBy(object),
 			packOffer(object),
 			when(len(detail.Terminating) > 0, callout("warning", el("div", el("strong", "Why it is stuck terminating"),
 				el("ul", each(detail.Terminating, func(reason string) node { return el("li", prose(reason)) }))))),

@@ -1,6 +1,7 @@
 package view
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/app/internal/host"
@@ -19,6 +20,7 @@ type outline struct {
 	*page
 	current protocol.GVK
 	filter  string
+	tree    protocol.Tree
 	// closed is the set of groups that start open and were closed. It lasts for one group and one filter.
 	closed string
 }
@@ -27,9 +29,10 @@ func (p *page) outline(current protocol.GVK) node {
 	o := outline{page: p, current: current, filter: strings.TrimSpace(p.Values[outlineFilter])}
 	o.closed = "closed groups " + current.Group + " " + o.filter
 	answer := query.AskEditor(p.answers, "", protocol.Outline{
-		Filter: o.filter, Current: current, Opened: p.Sets[openedGroups], Closed: p.Sets[o.closed], Limit: p.limit("outline"),
+		Filter: o.filter, Current: current, Pack: p.route.Get(packParam), Opened: p.Sets[openedGroups], Closed: p.Sets[o.closed], Limit: p.limit("outline"),
 	})
 	tree := answer.Value
+	o.tree = tree
 	// On a phone the tree is folded, and folds again on the way to another kind.
 	unfolded := p.Values["outline"] == current.Link()
 	return el("nav.outline", label("Kinds"), classIf(unfolded, "unfolded"), attr("data-stops", "true"), attr("data-scrolls", "true"),
@@ -68,6 +71,10 @@ func (o outline) group(group protocol.GroupBranch) node {
 
 func (o outline) kindRow(gvk protocol.GVK) node {
 	current := gvk == o.current
-	return el("li", el("a", href(kindRoute(gvk)), o.treeStop(current), attr("title", gvk.Kind), attrIf(current, "aria-current", "page"),
+	to := kindRoute(gvk)
+	if slices.Contains(o.tree.OfPack, gvk) {
+		to = to.With(packParam, o.route.Get(packParam))
+	}
+	return el("li", el("a", href(to), o.treeStop(current), attrIf(gvk == o.tree.Exact, "data-exact", "true"), attr("title", gvk.Kind), attrIf(current, "aria-current", "page"),
 		attrIf(current, "data-in-view", gvk.Link()), gvk.Kind))
 }

@@ -2,9 +2,16 @@ package view
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/kindscope/kindscope/app/internal/host"
+	"github.com/kindscope/kindscope/app/internal/query"
+	"github.com/kindscope/kindscope/app/internal/route"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
+
+// packParam names, in a kind's address, the pack that it is shown from.
+const packParam = "pack"
 
 // packOffer says how to check a kind that a pack declares, on a site that lacks the pack.
 func packOffer(o protocol.Object) node {
@@ -13,7 +20,122 @@ func packOffer(o protocol.Object) node {
 	}
 	return el("div",
 		el("p", "This kind belongs to "+o.Pack.Title+". To check it, put its CRD in the editor, or open the page with the project's pack:"),
-		codeBlock("Command", "kindscope packs add "+o.Pack.Name+" && kindscope serve --pack "+o.Pack.Name))
+		codeBlock("Command", "kindscope packs add "+o.Pack.Name+" && kindscope serve"))
+}
+
+// pinOf is the ref that the user chose of a project, or "".
+func (p *page) pinOf(project string) string {
+	for pin := range strings.SplitSeq(p.Packs, ",") {
+		if strings.HasPrefix(pin, project+"@") {
+			return pin
+		}
+	}
+	return ""
+}
+
+// projectsOf names the projects of some refs.
+func projectsOf(refs []string) (names []string) {
+	for _, ref := range refs {
+		name, _, _ := strings.Cut(ref, "@")
+		names = append(names, name)
+	}
+	return slices.Compact(names)
+}
+
+func packOptions(refs []string) (options []option) {
+	for _, ref := range refs {
+		options = append(options, option{ref, protocol.LabelOf(ref)})
+	}
+	return options
+}
+
+// inUseOrButton says that a pack checks manifests, or makes it do so in the place of some rivals.
+func (p *page) inUseOrButton(isInUse bool, ref string, rivals []string) node {
+	if isInUse {
+		return badge(protocol.Accepted, "checks your manifests")
+	}
+	return button("", host.ChoosePack.With(rivals, ref), "Check manifests with this version")
+}
+
+// judgedBy says which pack gave an object's verdict, and lets the user choose another.
+func (p *page) judgedBy(o protocol.Object) node {
+	if o.Pack == nil || !o.Pack.Used {
+		return nil
+	}
+	slot := o.File + o.GVK().Link() + o.Name
+	choices := query.AskEditor(p.answers, slot, protocol.TryVersions{Cursor: p.Editor.Cursor, OnlyChoices: true}).Value.Choices
+	if !slices.Contains(choices, o.Pack.Ref()) {
+		choices = slices.Insert(slices.Clone(choices), 0, o.Pack.Ref())
+	}
+	rivals := projectsOf(choices)
+	var others node
+	if o.Verdict == protocol.Rejected && len(choices) > 1 {
+		others = otherVerdicts(query.AskEditor(p.answers, "trial "+slot, protocol.TryVersions{Cursor: p.Editor.Cursor}), rivals)
+	}
+	return el("div.judged",
+		el("p.row", el("span", "Checked against"), menu(packOptions(choices), label("Version of "+o.Pack.Title), bound(o.Pack.Ref(), host.ChoosePack.With(rivals))),
+			el("a", href(projectRouteOf(o.Pack.Ref())), "About "+o.Pack.Title)),
+		others)
+}
+
+func otherVerdicts(answer query.Answer[protocol.Trial], rivals []string) node {
+	trial := answer.Value
+	unread := pick(trial.Unread == 0, "", " "+count(trial.Unread, "version")+" couldn't be fetched, and so weren't tried.")
+	switch {
+	case answer.Failure != "":
+		return nil
+	case !answer.Known || trial.Unfinished:
+		return el("p.muted.small", "Trying the other versions…")
+	case len(trial.PassesOn) == 0:
+		return el("p.muted.small", "It passes on no other version that this site has."+unread)
+	}
+	return callout("note", el("p.chips", el("span", "It passes on"), each(trial.PassesOn, func(ref string) node {
+		_, version, _ := strings.Cut(ref, "@")
+		return button("chip", host.ChoosePack.With(rivals, ref), pick(len(rivals) > 1, protocol.LabelOf(ref), version))
+	}), unread))
+}
+
+// packLine names, at the top of a kind's page, the pack that its schema is from.
+func (p *page) packLine(kind protocol.KindPage) node {
+	if kind.Pack == nil {
+		return when(len(kind.Choices) > 0 && kind.Resource == nil, el("p.chips", el("span.muted", "It is in"), each(kind.Choices, func(ref string) node {
+			return chip(p.route.With(packParam, ref), protocol.LabelOf(ref))
+		})))
+	}
+	ref := kind.Pack.Ref()
+	picker := p.paramMenu(packParam, ref, packOptions(kind.Choices), label("Version of "+kind.Pack.Title))
+	if p.plain != nil || len(kind.Choices) < 2 {
+		picker = el("span.name", kind.Pack.Label())
+	}
+	isDumped := p.overview.Value.FromDump
+	return el("div.pack-line",
+		el("p.row", el("span", "From ", el("a", href(projectRouteOf(ref)), kind.Pack.Title)), picker,
+			when(p.plain == nil && (kind.IsInUse || !isDumped), p.inUseOrButton(kind.IsInUse, ref, projectsOf(kind.Choices)))),
+		when(kind.Lacking != "", callout("warning", el("p", pick(isDumped, "This cluster lacks the kind: ", "The version in use lacks the kind: "), prose(kind.Lacking), "."))))
+}
+
+// withParam has the names of the projects that Resolve and Priority try as installed.
+const withParam = "with"
+
+// tryProjects lets the user see a view as if some projects were installed.
+func (p *page) tryProjects() node {
+	with, projects := p.route.Get(withParam), slices.Clone(p.offered("").Value.Projects)
+	slices.SortFunc(projects, func(a, b protocol.ProjectRow) int {
+		return strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title))
+	})
+	options := []option{{"", "No project"}, {protocol.AllPacks, "All " + count(len(projects), "project")}}
+	if strings.Contains(with, ",") {
+		options = append(options, option{with, with})
+	}
+	for _, row := range projects {
+		options = append(options, option{row.Name, row.Title})
+	}
+	return when(len(projects) > 0, el("label.row.trying", el("span.muted", "As if the cluster also had"), p.paramMenu(withParam, with, options)))
+}
+
+// resolveWith keeps the projects that are being tried.
+func (p *page) resolveWith(name string) route.Route {
+	return resolveRoute(name).With(withParam, p.route.Get(withParam))
 }
 
 // packCollisions lists the names that the kinds of packs contest.
@@ -35,7 +157,7 @@ func (p *page) packCollisions(contests []protocol.Contest) node {
 			if c.Claim == "category" {
 				reached = el("div", "a category of "+count(len(c.Winners), "resource"))
 			}
-			return el("tr", el("td", chip(resolveRoute(c.Name), c.Name)), el("td", reached), el("td", each(c.Losers, func(l protocol.Loser) node { return claimant(l.Resource) })))
+			return el("tr", el("td", chip(p.resolveWith(c.Name), c.Name)), el("td", reached), el("td", each(c.Losers, func(l protocol.Loser) node { return claimant(l.Resource) })))
 		})),
 		p.showMore(list, len(contests))))
 }

@@ -19,8 +19,9 @@ type Plain struct {
 	Engine protocol.Asker
 	// Root leads from the page to the site's folder, such as "../".
 	Root string
-	// PathOf is the path of a kind's plain page, or empty when it has none.
-	PathOf func(protocol.GVK) string
+	// PathOf is the path of a kind's plain page, and ProjectPath that of a project's. Both are empty where there is none.
+	PathOf      func(kind protocol.GVK, pack string) string
+	ProjectPath func(name, version string) string
 	// Abridged says what was left out of the page to keep it light.
 	Abridged string
 }
@@ -35,18 +36,29 @@ func (s *Plain) appLink(to route.Route, text string) node {
 	return el("a", attr("href", s.Root+"index.html"+to.String()), text)
 }
 
-// Kind draws a kind's page with its whole schema.
-func (s *Plain) Kind(gvk protocol.GVK) *dom.Node {
-	p := s.page(kindRoute(gvk))
+// Kind draws a kind's page with its whole schema. Pack may be empty.
+func (s *Plain) Kind(gvk protocol.GVK, pack string) *dom.Node {
+	p := s.page(kindRoute(gvk).With(packParam, pack))
 	return s.frame(p, p.kind())
+}
+
+// Project draws a project's page.
+func (s *Plain) Project(name, version string) *dom.Node {
+	p := s.page(projectRoute(name, version))
+	return s.frame(p, p.project(name))
 }
 
 // Index draws every kind by its purpose, and then every version of each by its group.
 func (s *Plain) Index() *dom.Node {
 	p := s.page(route.To("browse", ""))
+	offered := query.Ask(p.answers, "", protocol.ListProjects{}).Value
+	if offered.Alone {
+		return s.frame(p, el("div.column", heading("Projects", "The schema of every kind, field by field."), categories(offered.Projects, "h2")))
+	}
 	return s.frame(p, el("div.column",
 		heading("Kinds", "The schema of every kind of "+catalogName(p.overview.Value)+", field by field."),
 		purposes(query.Ask(p.answers, "", protocol.Browse{SortBy: protocol.ByPurpose, Summaries: s.Abridged == ""}).Value.Resources),
+		projectsSection(offered),
 		el("h2", "By group and version"),
 		p.resourceTree(query.Ask(p.answers, "", protocol.Browse{}).Value)))
 }
@@ -73,14 +85,19 @@ func needsScript(n node) bool { return n.Get("data-click") != "" || n.Get("data-
 func (s *Plain) relink(from, to route.Route) string {
 	anchor := func(id string) string { return (&url.URL{Fragment: id}).String() }
 	gvk, _ := protocol.ParseLink(to.Subject)
+	project, isProject := projectOf(to)
 	switch {
 	case to.View != "browse" || to.Get("tab") != "":
+	case to.Subject == "" && to.Get("as") == projectsLayout:
+		return s.Root + PlainIndex + anchor(projectsLayout)
+	case isProject && s.ProjectPath(project, to.Get("version")) != "":
+		return s.Root + s.ProjectPath(project, to.Get("version"))
 	case to.Subject == "":
 		return s.Root + PlainIndex + anchor(to.Get("q"))
 	case to.Subject == from.Subject && to.Get("field") != "":
 		return anchor(to.Get("field"))
-	case s.PathOf(gvk) != "":
-		return s.Root + s.PathOf(gvk) + anchor(to.Get("field"))
+	case s.PathOf(gvk, to.Get(packParam)) != "":
+		return s.Root + s.PathOf(gvk, to.Get(packParam)) + anchor(to.Get("field"))
 	}
 	return s.Root + "index.html" + to.String()
 }

@@ -26,12 +26,13 @@ spec:
 `
 
 func (p *page) priority() node {
-	answer := query.Ask(p.answers, "", protocol.Priority{})
+	answer := query.Ask(p.answers, "", protocol.Priority{With: p.route.Get(withParam)})
 	priorities := answer.Value
 	preview := p.preview()
 	return el("div.column",
 		heading("Priority", "When two APIs answer to one name, a fixed order settles it. Here is that order, and every name that it settles."),
 		preview,
+		p.tryProjects(),
 		answered(answer.Status, func() node {
 			return el("div", notes("note", priorities.Notes),
 				el("div.row", el("h2.grow", "Contested names"), button("link", host.Focus.With("orders"), "Skip to the priority order")),
@@ -62,15 +63,15 @@ func (p *page) contests(contests []protocol.Contest) node {
 		rows[rowOf[rivals]] = append(rows[rowOf[rivals]], c)
 	}
 	return el("div.contests",
-		table("Contested names", []string{"Name", "Winner", "Losers", "kubectl"}, each(firstOf(rows, p.limit("contests")), contestRow)),
+		table("Contested names", []string{"Name", "Winner", "Losers", "kubectl"}, each(firstOf(rows, p.limit("contests")), p.contestRow)),
 		p.showMore("contests", len(rows)))
 }
 
-func contestRow(names []protocol.Contest) node {
+func (p *page) contestRow(names []protocol.Contest) node {
 	first := names[0]
 	return el("tr",
 		el("th", attr("scope", "row"), each(names, func(c protocol.Contest) node {
-			return el("div", chip(resolveRoute(c.Name), c.Name), el("span.note", c.Claim))
+			return el("div", chip(p.resolveWith(c.Name), c.Name), el("span.note", c.Claim))
 		})),
 		el("td.wins", each(first.Winners, func(w protocol.Resource) node { return el("div", qualifiedLink(w)) })),
 		el("td.loses", each(first.Losers, func(l protocol.Loser) node {

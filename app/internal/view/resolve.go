@@ -28,24 +28,25 @@ func (p *page) resolve() node {
 	if name == "" {
 		content = p.resolveExamples()
 	} else {
-		answer := query.Ask(p.answers, "", protocol.Resolve{Query: name})
+		answer := query.Ask(p.answers, "", protocol.Resolve{Query: name, With: p.route.Get(withParam)})
 		content = answered(answer.Status, func() node { return p.resolution(answer.Value) })
 	}
 	return el("div.column",
 		heading("Resolve", "Type anything that `kubectl get` takes, and see which API it reaches, and why."),
 		el("label.prompt", el("span", "kubectl get"), textBox("deploy", label("Name after kubectl get"), startHere, p.param("q", ""))),
+		p.tryProjects(),
 		content,
 		p.exampleOffer("Names get interesting when CRDs compete for them.", resolveRoute("cert")))
 }
 
 func (p *page) resolveExamples() node {
-	contests := query.Ask(p.answers, "", protocol.Priority{}).Value.Contests
+	contests := query.Ask(p.answers, "", protocol.Priority{With: p.route.Get(withParam)}).Value.Contests
 	return el("section",
 		el("div.cards.forms", each(nameForms, func(form option) node {
 			return el("a.card", href(resolveRoute(form.value)), el("strong.name", form.value), el("span", form.text))
 		})),
-		when(len(contests) > 0, el("p.chips", el("span.muted", "Contested in this cluster"),
-			each(firstOf(contests, 30), func(c protocol.Contest) node { return chip(resolveRoute(c.Name), c.Name) }))),
+		when(len(contests) > 0 && p.route.Get(withParam) == "", el("p.chips", el("span.muted", "Contested in this cluster"),
+			each(firstOf(contests, 30), func(c protocol.Contest) node { return chip(p.resolveWith(c.Name), c.Name) }))),
 		p.packCollisions(contests))
 }
 
@@ -66,7 +67,7 @@ func (p *page) resolution(r protocol.Resolution) node {
 }
 
 func (p *page) candidatePicture(name string) node {
-	graph := query.Ask(p.answers, "", protocol.Candidates{Query: name}).Value
+	graph := query.Ask(p.answers, "", protocol.Candidates{Query: name, With: p.route.Get(withParam)}).Value
 	if len(graph.Nodes) == 0 {
 		return nil
 	}

@@ -22,6 +22,7 @@ func (p *page) sources() node {
 		el("ul.sources", p.releaseCard(), each(p.Sources, p.sourceCard)),
 		el("div", each(p.Sources, previewLine)),
 		when(len(p.overview.Value.Missing) > 0, el("div", el("h2", "What is missing"), notes("warning", p.overview.Value.Missing))),
+		p.offeredPacks(),
 		el("h2", "Make a dump of your cluster"),
 		el("p", "It holds the server's version, its list of APIs, their schemas and the CRDs. It holds no credentials, and no other objects."),
 		p.tabs("Command", "with", []option{{"", "sh"}, {"powershell", "PowerShell"}, {"kindscope", "kindscope"}}),

@@ -3,6 +3,7 @@ package view
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
@@ -10,13 +11,13 @@ import (
 )
 
 func (p *page) timeline(gvk protocol.GVK) node {
-	answer := query.Ask(p.answers, gvk.Link(), protocol.History{GVK: gvk})
+	answer := query.Ask(p.answers, gvk.Link(), protocol.History{Side: p.side(), GVK: gvk})
 	timeline := answer.Value
-	return el("section.history", el("h2", "History"), answered(answer.Status, func() node {
+	return el("section.history", el("h2", "History", el("span.note", timeline.Project)), answered(answer.Status, func() node {
 		if len(timeline.Rows) == 0 || len(timeline.Releases) == 0 {
 			return el("p.muted", "No release of Kubernetes has this kind built in.")
 		}
-		return el("figure.picture.bands", bandChart(gvk.Kind, timeline, p.overview.Value.Release),
+		return el("figure.picture.bands", bandChart(gvk.Kind, timeline, pick(timeline.Project == "", p.overview.Value.Release, timeline.InUse)),
 			el("figcaption", el("ul.bare.small", each(timeline.Rows, func(row protocol.TimelineRow) node {
 				return el("li", el("a.plain", href(kindRoute(row.GVK)), groupVersion(row.GVK)), " ", el("span.muted", prose(row.Summary)))
 			}))))
@@ -30,6 +31,12 @@ const (
 	bandHeight = 18
 )
 
+// tick shortens a project's version to its first two numbers, and a ref without any to its start.
+func tick(version string) string {
+	numbers := strings.SplitN(version[max(0, strings.IndexAny(version, "0123456789")):], ".", 3)
+	return shorten(strings.Join(firstOf(numbers, 2), "."), 7)
+}
+
 // bandChart has a row for each version, a column for each release, and a mark at the release in use.
 func bandChart(kind string, timeline protocol.Timeline, inUse string) node {
 	releases := timeline.Releases
@@ -40,7 +47,7 @@ func bandChart(kind string, timeline protocol.Timeline, inUse string) node {
 		axis = append(axis, rectangle(host.Box{X: left(now), Y: axisHeight - 4, Width: left(now+1) - left(now), Height: height - axisHeight + 4}, part("now")))
 	}
 	for i := len(releases) - 1; i >= 0; i -= 1 + len(releases)/8 {
-		axis = append(axis, el("text", part("tick"), at(min(max((left(i)+left(i+1))/2, 13), chartWidth-13), 11), releases[i]))
+		axis = append(axis, el("text", part("tick"), at(min(max((left(i)+left(i+1))/2, 13), chartWidth-13), 11), tick(releases[i])))
 	}
 	first := true
 	for i, row := range timeline.Rows {
@@ -56,5 +63,5 @@ func bandChart(kind string, timeline protocol.Timeline, inUse string) node {
 			first = false
 		}
 	}
-	return canvas("Versions of "+kind+" in "+strconv.Itoa(len(releases))+" releases", chartWidth, height, el("g", decorative, axis), rows)
+	return canvas("Versions of "+kind+" in "+strconv.Itoa(len(releases))+pick(timeline.Project == "", " releases", " versions of "+timeline.Project), chartWidth, height, el("g", decorative, axis), rows)
 }

@@ -123,7 +123,7 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 	} else if len(flags.releases) > 0 {
 		format = report.OncePerRelease(format)
 	}
-	total := report.Tally{Verbose: s.verbose, Downloaded: s.downloaded, KnowsPlaceholders: question.Placeholders.Any()}
+	total := report.Tally{Verbose: s.verbose, Paths: paths, Downloaded: s.cache.Downloaded, KnowsPlaceholders: question.Placeholders.Any()}
 	emit := func(found protocol.Result) {
 		total.Add(found)
 		format.Add(found)

@@ -25,6 +25,9 @@ func (s *session) registerConfig(root *cobra.Command) {
 			return config.ApplyTrusted(typed, command)
 		}
 		found := ""
+		if paths, _ := command.Flags().GetStringArray("for"); len(paths) > 0 {
+			args = paths
+		}
 		if _, err := os.Stat(strings.Join(args[:min(len(args), 1)], "")); err == nil {
 			found = config.Find(args[0])
 		}

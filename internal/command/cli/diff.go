@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kindscope/kindscope/internal/command/packs"
 	"github.com/kindscope/kindscope/internal/command/report"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
@@ -29,12 +30,12 @@ type diffFlags struct {
 func (s *session) diffCommand() *cobra.Command {
 	var flags diffFlags
 	command := &cobra.Command{
-		Use: "diff OLD NEW", Short: "Compare two releases, dumps, sets of CRDs or versions of a kind",
-		Long: "Each side is a release, the path of a dump or of CRDs, or one version of a kind (GROUP/VERSION/KIND or\n" +
-			"NAME.VERSION.GROUP, with @RELEASE if you like). The exit status is 1 when a change breaks existing manifests.\n" +
+		Use: "diff OLD NEW", Short: "Compare two releases, dumps, sets of CRDs, or versions of a pack or a kind",
+		Long: "Each side is a release, the path of a dump or of CRDs, a downloaded pack (NAME@VERSION), or one version of a kind\n" +
+			"(GROUP/VERSION/KIND or NAME.VERSION.GROUP, with @RELEASE if you like). The exit status is 1 when a change breaks existing manifests.\n" +
 			"`kindscope upgrade` says what the changes do to manifests of your own.",
 		Example: "  kindscope diff 1.29 1.37\n  kindscope diff 1.24 1.25 --kind psp\n  kindscope diff staging.json production.json\n" +
-			"  kindscope diff old/crds/ crds/ --accept Widget.spec.size -o github\n  kindscope diff hpa.v1.autoscaling hpa.v2.autoscaling",
+			"  kindscope diff gateway-api@v1.1.1 gateway-api@v1.2.1\n  kindscope diff old/crds/ crds/ --accept Widget.spec.size -o github\n  kindscope diff hpa.v1.autoscaling hpa.v2.autoscaling",
 		Args: needs(2, 2),
 		RunE: s.opened(func(args []string) error { return s.diff(flags, args[0], args[1]) }, report.CIFormats...),
 	}
@@ -87,6 +88,12 @@ func (s *session) side(arg string) (protocol.Side, error) {
 	switch exists := err == nil; {
 	case releaseName.MatchString(arg):
 		return protocol.Side{Release: arg}, nil
+	case !exists && s.namesPack(arg):
+		pack, err := s.cache.Use(arg)
+		if err != nil {
+			return protocol.Side{}, err
+		}
+		return protocol.Side{Pack: pack.Ref()}, nil
 	case !exists && kindName.MatchString(arg) && !fileName.MatchString(arg):
 		kind, release, _ := strings.Cut(arg, "@")
 		if strings.Count(kind, "/") == 1 {
@@ -95,4 +102,15 @@ func (s *session) side(arg string) (protocol.Side, error) {
 		return protocol.Side{Kind: kind, Release: release}, nil
 	}
 	return protocol.Side{Source: arg, Release: s.release}, s.load(arg)
+}
+
+// namesPack tells NAME@VERSION from KIND@RELEASE, and from a path that is mistyped.
+func (s *session) namesPack(arg string) bool {
+	if address, isGit := packs.ParseGit(arg); isGit {
+		return address.Ref != "" && !kindName.MatchString(arg)
+	}
+	name, _, hasVersion := strings.Cut(arg, "@")
+	_, err := s.cache.Find(name)
+	// A release has no third number, so the message is about a pack.
+	return hasVersion && (err == nil || !kindName.MatchString(arg) && !fileName.MatchString(arg) && !strings.Contains(name, "/"))
 }

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 	"strings"
 
@@ -42,6 +43,7 @@ type session struct {
 	out, errs *terminal.Terminal
 	explorer  *scheme.Explorer
 	cache     *packs.Cache
+	workers   *worker.Pool
 	context   context.Context
 	version   string
 	// unreadConfig is why the repository's flags weren't read. It fails the command once that has done its work.
@@ -59,14 +61,14 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 	}
 	// Kubernetes' code logs what only its own developers can act on.
 	klog.SetLogger(klog.Logger{})
-	cache := &packs.Cache{Samples: samples.FS}
+	cache := packs.NewCache(samples.FS)
 	workers := &worker.Pool{}
 	defer workers.Close()
 	s := &session{
-		cache: cache, context: ctx, version: version,
+		cache: cache, workers: workers, context: ctx, version: version,
 		disk: disk.New(stdin), out: terminal.New(stdout), errs: terminal.New(stderr),
-		explorer: scheme.New(scheme.Options{Samples: cache, Rules: rules.New(), Descriptions: descriptions.New(), Builders: workers}),
 	}
+	s.startEngine(cache)
 	defer s.disk.Close()
 	s.progress = terminal.NewProgress(s.errs, s.out)
 	root := s.rootCommand(version)
@@ -82,6 +84,10 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 	// There is nowhere left to report a failure of standard error.
 	_ = s.errs.Flush()
 	return status
+}
+
+func (s *session) startEngine(files fs.FS) {
+	s.explorer = scheme.New(scheme.Options{Samples: files, Rules: rules.New(), Descriptions: descriptions.New(), Builders: s.workers})
 }
 
 func (s *session) conclude(err error) int {
@@ -120,7 +126,7 @@ change is breaking; 2 wrong usage, or a path or source that can't be read.`,
 	flags := root.PersistentFlags()
 	flags.StringVar(&s.release, "release", "", "built-in Kubernetes `release`, such as 1.29 (default: that of a dump in --from, or else the newest)")
 	flags.StringArrayVar(&s.from, "from", nil, "`path` of a discovery dump, OpenAPI or CRDs; repeatable")
-	flags.StringSliceVar(&s.packs, "pack", nil, "`name` of a downloaded pack of CRDs to use, or all; repeatable")
+	flags.StringSliceVar(&s.packs, "pack", nil, "`name` of a downloaded pack of CRDs to use, NAME@VERSION, or all; repeatable")
 	flags.StringVar(&s.gates, "feature-gates", "", "`gates` that the server has switched, such as HPAScaleToZero=true,EnvFiles=false")
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "list the files that are skipped")
 	flags.StringVar(&s.cluster, "cluster", "", "`name` of the cluster to read from a kubectl cache that has several")
@@ -130,7 +136,10 @@ change is breaking; 2 wrong usage, or a path or source that can't be read.`,
 		overview, _ := protocol.Ask(s.explorer, protocol.Describe{})
 		return overview.Releases
 	})
-	completeWith(root, "pack", func() []string { return append(s.packNames(), "all") })
+	cobra.CheckErr(root.RegisterFlagCompletionFunc("pack", func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
+		choices, directive := s.completePacks(command, args, typed)
+		return append(choices, packs.All), directive
+	}))
 	s.registerConfig(root)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
@@ -207,7 +216,7 @@ func (s *session) open() error {
 	if err != nil {
 		return err
 	}
-	if _, err := protocol.Ask(s.explorer, protocol.Use{Release: s.release, Gates: s.gates, Sources: s.from, Packs: chosen.Names()}); err != nil || len(s.from) == 0 && s.gates == "" {
+	if _, err := protocol.Ask(s.explorer, protocol.Use{Release: s.release, Gates: s.gates, Sources: s.from, Packs: chosen}); err != nil || len(s.from) == 0 && s.gates == "" {
 		return err
 	}
 	overview, err := protocol.Ask(s.explorer, protocol.Describe{})

@@ -106,7 +106,7 @@ func printFieldTree(t *terminal.Terminal, indent string, fields []protocol.Field
 func (s *session) searchCommand() *cobra.Command {
 	var question protocol.Search
 	command := &cobra.Command{
-		Use: "search WORD...", Short: "Search kinds, short names, fields and descriptions",
+		Use: "search WORD...", Short: "Search projects, kinds, short names, fields and descriptions",
 		Example: "  kindscope search tolerations\n  kindscope search cronjob image\n  kindscope search 'grace period' --limit 0",
 		Args:    needs(1, -1),
 		RunE: s.opened(func(words []string) error {
@@ -126,7 +126,7 @@ func printHits(t *terminal.Terminal, hits protocol.Hits) {
 		if hit.Matched != "field" {
 			why = cmp.Or(hit.Excerpt, hit.Matched)
 		}
-		rows = append(rows, []string{strings.TrimSuffix(hit.Kind+"."+hit.Path, "."), hit.APIVersion(), why})
+		rows = append(rows, []string{cmp.Or(strings.TrimSuffix(hit.Kind+"."+hit.Path, "."), hit.Pack), cmp.Or(hit.APIVersion(), hit.Matched), why})
 	}
 	if t.Table("", nil, []terminal.Style{terminal.Plain, terminal.Blue, terminal.Dim}, rows); hits.Total == 0 {
 		t.Line("Nothing matches.")
@@ -150,7 +150,7 @@ func (s *session) exportCommand() *cobra.Command {
 				return err
 			}
 			output := generated.Output{
-				Command: "export", Recognise: generated.Schemas, Names: slices.Sorted(maps.Keys(files)), Content: func(name string) []byte { return files[name] },
+				Command: "export", Recognise: generated.Schemas, Names: slices.Sorted(maps.Keys(files)), Content: func(name string) ([]byte, error) { return files[name], nil },
 			}
 			if err := output.Write(args[0]); err != nil {
 				return err

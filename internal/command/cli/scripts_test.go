@@ -33,6 +33,7 @@ func TestMain(m *testing.M) {
 //
 //	run ARG... [> FILE]  runs kindscope, and adds to the file `printed` its output, its errors after "! ", and a status that isn't 0
 //	show FILE            adds a file to `printed`
+//	commit FOLDER TAG    makes a folder's files the next commit of the Git repository $WORK/operator
 //	grow NAME GB         makes a sparse file of that size
 //
 // $TESTDATA is testdata itself.
@@ -51,7 +52,7 @@ func TestScripts(t *testing.T) {
 		t.Run(topic, func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Files: files, UpdateScripts: scenario.Updates(), RequireUniqueNames: true, RequireExplicitExec: true,
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow, "commit": commit},
 				Setup: func(env *testscript.Env) error {
 					// No script sees the machine's kubeconfig or packs, or has anywhere to download from.
 					home := t.TempDir()
@@ -122,4 +123,15 @@ func showFile(ts *testscript.TestScript, _ bool, args []string) {
 func grow(ts *testscript.TestScript, _ bool, args []string) {
 	gigabytes, err := strconv.ParseInt(args[1], 10, 64)
 	ts.Check(errors.Join(err, os.WriteFile(ts.MkAbs(args[0]), nil, 0o644), os.Truncate(ts.MkAbs(args[0]), gigabytes<<30)))
+}
+
+// commit has a fixed author and date, so that its hash is the same in every run.
+func commit(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv("GIT_AUTHOR_DATE", "2026-01-01T00:00:00Z")
+	ts.Setenv("GIT_COMMITTER_DATE", "2026-01-01T00:00:00Z")
+	ts.Check(ts.Exec("git", "init", "--quiet", "--bare", ts.MkAbs("operator")))
+	for _, step := range [][]string{{"add", "--all"}, {"commit", "--quiet", "--message", args[1]}, {"tag", args[1]}} {
+		own := []string{"--git-dir", ts.MkAbs("operator"), "--work-tree", ts.MkAbs(args[0]), "-c", "user.name=test", "-c", "user.email=test@example.com"}
+		ts.Check(ts.Exec("git", append(own, step...)...))
+	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kindscope/kindscope/internal/command/packs"
 	"github.com/kindscope/kindscope/internal/command/site"
 )
 
@@ -18,12 +19,9 @@ func (s *session) serveCommand() *cobra.Command {
 	var address, lessons string
 	command := &cobra.Command{
 		Use: "serve [PATH...]", Short: "Serve the page, with those dumps loaded",
+		Long:    "The page offers every downloaded pack, or those that --pack names.",
 		Example: "  kindscope serve\n  kindscope serve cluster.json crds/\n  kindscope serve --listen :8080 --lessons my-lessons",
 		RunE: func(command *cobra.Command, args []string) error {
-			files, err := s.buildSite(slices.Concat(s.from, args), lessons, "")
-			if err != nil {
-				return err
-			}
 			if !command.Flags().Changed("listen") {
 				address = ""
 			}
@@ -32,6 +30,18 @@ func (s *session) serveCommand() *cobra.Command {
 				return fmt.Errorf("--listen %s: %w", address, err)
 			}
 			defer listener.Close()
+			arguments := s.packs
+			if len(arguments) == 0 {
+				arguments = []string{packs.All}
+			}
+			offer, err := s.offer(arguments, !listener.Addr().(*net.TCPAddr).IP.IsLoopback())
+			if err != nil {
+				return err
+			}
+			files, err := s.buildSite(slices.Concat(s.from, args), offer, lessons, "")
+			if err != nil {
+				return err
+			}
 			return s.serve(command.Context(), listener, files)
 		},
 	}

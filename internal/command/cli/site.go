@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"slices"
@@ -8,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindscope/kindscope/internal/command/disk"
+	"github.com/kindscope/kindscope/internal/command/packs"
 	"github.com/kindscope/kindscope/internal/command/site"
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -16,22 +18,29 @@ import (
 
 func (s *session) siteCommand() *cobra.Command {
 	var lessons, baseURL string
-	var allPacks bool
+	var allPacks, onlyPacks bool
 	command := &cobra.Command{
 		Use: "site DIR", Short: "Write the page as static files, with a cluster built in",
 		Long: "Writes the page for any static host. It starts with --release, and with each --from loaded.\n" +
-			"It also writes a plain HTML page for each kind, under kinds/. Whoever can open the site can read all of these.",
-		Example: "  kindscope site public\n  kindscope site public --from cluster.json --lessons my-lessons",
+			"It also writes a plain HTML page for each kind and project. Whoever can open the site can read all of these.",
+		Example: "  kindscope site public\n  kindscope site public --from cluster.json --lessons my-lessons\n  kindscope site public --packs\n  kindscope site public --pack my-operator --only-packs",
 		Args:    needs(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if allPacks {
-				s.packs = append(s.packs, "all")
+				s.packs = append(s.packs, packs.All)
 			}
-			files, err := s.buildSite(s.from, lessons, baseURL)
+			offer, err := s.offer(s.packs, true)
 			if err != nil {
 				return err
 			}
-			if err := files.Write(args[0]); err != nil {
+			if offer.Holdings.Alone = onlyPacks; onlyPacks && len(offer.Names()) == 0 {
+				return errors.New("--only-packs needs a pack; name one with --pack")
+			}
+			files, err := s.buildSite(s.from, offer, lessons, baseURL)
+			if err != nil {
+				return err
+			}
+			if err := files.Write(args[0], func(done, total int) { s.progress.Set("Writing: %d of %d files", done, total) }); err != nil {
 				return err
 			}
 			s.out.Line("Wrote %s to %s", terminal.Count(files.Files(), "file"), args[0])
@@ -39,7 +48,8 @@ func (s *session) siteCommand() *cobra.Command {
 		},
 	}
 	addLessonsFlag(command, &lessons)
-	command.Flags().BoolVar(&allPacks, "packs", false, "put every downloaded pack in the site, which loads one when a kind needs it")
+	command.Flags().BoolVar(&allPacks, "packs", false, "put every downloaded pack in the site, except those whose licence restricts it; --pack names any")
+	command.Flags().BoolVar(&onlyPacks, "only-packs", false, "list only the packs' kinds, and not those of Kubernetes")
 	command.Flags().StringVar(&baseURL, "base-url", "", "the `URL` at which the site will be published, for a sitemap")
 	return command
 }
@@ -48,9 +58,22 @@ func addLessonsFlag(command *cobra.Command, folder *string) {
 	command.Flags().StringVar(folder, "lessons", "", "`folder` of Markdown lessons to add to the built-in ones")
 }
 
+// offer chooses the packs of a site, and says which it leaves out.
+func (s *session) offer(arguments []string, isPublic bool) (*packs.Offer, error) {
+	offer, err := s.cache.Offer(arguments, isPublic)
+	if err != nil {
+		return nil, err
+	}
+	if s.errs.Notes(offer.Notes); len(s.packs) > 0 && len(offer.Notes)+len(offer.Names()) == 0 {
+		s.errs.Notes([]string{noPackNote})
+	}
+	return offer, nil
+}
+
 // buildSite has the engine read everything first, so that a mistake shows here rather than in a browser.
-func (s *session) buildSite(paths []string, lessons, baseURL string) (*site.Whole, error) {
-	options := site.Options{Release: s.release, Engine: s.explorer}
+func (s *session) buildSite(paths []string, offer *packs.Offer, lessons, baseURL string) (*site.Whole, error) {
+	s.startEngine(offer)
+	options := site.Options{Release: s.release, Engine: s.explorer, Packs: offer}
 	if lessons != "" {
 		folder, err := os.OpenRoot(lessons)
 		if err != nil {
@@ -66,21 +89,14 @@ func (s *session) buildSite(paths []string, lessons, baseURL string) (*site.Whol
 		}
 		options.Sources = append(options.Sources, source)
 	}
-	chosen, err := s.chosenPacks()
-	if err == nil && len(s.packs) > 0 {
-		options.Packs, err = s.cache.ForSite(chosen)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if _, err := protocol.Ask(s.explorer, protocol.Use{Release: s.release, Sources: paths, Packs: chosen.Names(), AsOffered: true}); err != nil {
+	if _, err := protocol.Ask(s.explorer, protocol.Use{Release: s.release, Sources: paths}); err != nil {
 		return nil, err
 	}
 	files, err := site.New(web.Assets(), options)
 	if err != nil {
 		return nil, err
 	}
-	whole, err := files.WithPages(s.explorer, baseURL)
+	whole, err := files.WithPages(s.explorer, offer, baseURL)
 	if err != nil {
 		return nil, err
 	}

@@ -13,10 +13,10 @@ import (
 func (s *session) upgradeCommand() *cobra.Command {
 	var flags checkFlags
 	command := &cobra.Command{
-		Use: "upgrade OLD NEW PATH...", Short: "Say what breaks in some manifests on the way from one release to another",
-		Long: "OLD and NEW are releases, or the paths of dumps. First comes what breaks, on which release and with which fix; then what\n" +
+		Use: "upgrade OLD NEW PATH...", Short: "Say what breaks in some manifests on the way to another release, or version of a pack",
+		Long: "OLD and NEW are releases, the paths of dumps, or downloaded packs (NAME@VERSION). First comes what breaks, on which release and with which fix; then what\n" +
 			"becomes deprecated or is stored differently; then a count of what was wrong already. The exit status is 1 if anything breaks.",
-		Example: "  kindscope upgrade 1.29 1.37 manifests/\n  kindscope upgrade cluster.json 1.37 --render .",
+		Example: "  kindscope upgrade 1.29 1.37 manifests/\n  kindscope upgrade cluster.json 1.37 --render .\n  kindscope upgrade flux-source@v1.7.4 flux-source@v1.8.5 clusters/",
 		Args:    needs(3, -1),
 		RunE:    s.opened(func(args []string) error { return s.upgrade(flags, args[0], args[1], args[2:]) }, report.CIFormats...),
 	}
@@ -34,7 +34,7 @@ func (s *session) upgrade(flags checkFlags, old, next string, paths []string) (e
 		return err
 	}
 	if len(s.from) > 0 && question.Old.Source+question.New.Source != "" {
-		return errors.New("with --from, OLD and NEW are releases; give the dump with --from too")
+		return errors.New("with --from, OLD and NEW are releases or packs; give the dump with --from too")
 	}
 	if err := flags.complete(); err != nil {
 		return err

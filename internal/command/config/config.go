@@ -22,7 +22,7 @@ import (
 const Name = ".kindscope.yaml"
 
 // onlyTyped are the flags that write files or reach a network. A cloned repository must not be able to set them.
-var onlyTyped = []string{"fix", "write", "kubeconfig", "context", "listen", "config", "no-config", "help", "version"}
+var onlyTyped = []string{"fix", "write", "kubeconfig", "context", "listen", "for", "config", "no-config", "help", "version"}
 
 // Find returns the nearest file at or above a path, within its Git repository, or "".
 func Find(path string) string {

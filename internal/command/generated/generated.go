@@ -23,7 +23,9 @@ type Output struct {
 	Command string
 	// Names are slash-separated, in the order to write them. Content may be asked twice for one.
 	Names   []string
-	Content func(name string) []byte
+	Content func(name string) ([]byte, error)
+	// Progress may be nil.
+	Progress func(done, total int)
 	// Prune removes what earlier runs wrote and this one doesn't.
 	Prune bool
 	// Recognise names the files of an earlier run by their own index, in a folder that has no list, as after `cp out/*`.
@@ -84,12 +86,16 @@ func inTheWay(dir, command string, names []string) error {
 }
 
 // isFree reports whether writing a name would lose nothing. An interrupt can leave one of our files empty.
-func (f folder) isFree(name string, content func(string) []byte) bool {
+func (f folder) isFree(name string, content func(string) ([]byte, error)) bool {
 	if _, err := f.Lstat(name); errors.Is(err, fs.ErrNotExist) {
 		return true
 	}
 	data, isRegular := f.read(name)
-	return isRegular && (len(data) == 0 && f.written[name] != nil || slices.Contains(f.written[name], hashOf(data)) || bytes.Equal(data, content(name)))
+	if !isRegular || len(data) == 0 && f.written[name] != nil || slices.Contains(f.written[name], hashOf(data)) {
+		return isRegular
+	}
+	next, err := content(name)
+	return err == nil && bytes.Equal(data, next)
 }
 
 func (f folder) read(name string) (data []byte, isRegular bool) {
@@ -114,8 +120,13 @@ func (o Output) writeInto(f folder, list string) error {
 		}
 	}
 	current := map[string]string{}
-	for _, name := range o.Names {
-		data := o.Content(name)
+	for i, name := range o.Names {
+		data, err := o.Content(name)
+		if err != nil {
+			return err
+		} else if o.Progress != nil {
+			o.Progress(i, len(o.Names))
+		}
 		current[name] = hashOf(data)
 		if _, err := fmt.Fprintf(journal, "%s  %s\n", current[name], name); err != nil {
 			return err

@@ -2,111 +2,180 @@
 package packs
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/kindscope/kindscope/internal/command/disk"
 	"github.com/kindscope/kindscope/internal/model/packlist"
 )
 
-// Cache is the samples, and under packs/ the packs that were downloaded.
+// Cache is the samples, and under packs/ the packs that were downloaded when it was first read.
 // A CRD is verified whenever it is read.
 type Cache struct {
-	Samples fs.FS
-	// expected has an expectation for the file of each CRD that may be read, and damage an error for each that failed.
-	expected, damage sync.Map
+	fs.FS
+	// List has the lock list and the projects that came from Git.
+	List *packlist.Reader
+
+	lockList *packlist.Reader
+	fromGit  func() []*packlist.Project
+	holdings func() (packlist.Holdings, error)
+	// damage has an error for each pack of which a CRD failed its verification.
+	damage sync.Map
 }
 
-// Open implements fs.FS.
-func (c *Cache) Open(name string) (fs.File, error) {
-	if !fs.ValidPath(name) || !strings.HasPrefix(name, packlist.Folder+"/") || name == packlist.ListFile {
-		return c.Samples.Open(name)
-	}
-	path, err := Path(name)
-	if err != nil {
-		return nil, err
-	}
-	return os.Open(path)
+// NewCache reads nothing yet.
+func NewCache(samples fs.FS) *Cache {
+	c := &Cache{FS: samples, lockList: packlist.NewReader(samples)}
+	c.List, c.fromGit, c.holdings = packlist.NewReader(c), sync.OnceValue(c.readGitProjects), sync.OnceValues(c.readHoldings)
+	return c
 }
 
-// Path is where a name under packs/ is on disk.
-func Path(name string) (string, error) {
+// inCache is a path in the cache's folder of packs.
+func inCache(names ...string) (string, error) {
 	cache, err := os.UserCacheDir()
 	if err != nil {
 		return "", fmt.Errorf("there is no cache folder for packs: %w", err)
 	}
-	return filepath.Join(cache, "kindscope", filepath.FromSlash(name)), nil
+	return filepath.Join(append([]string{cache, "kindscope", packlist.Folder}, names...)...), nil
 }
 
-// Has reports whether a pack is downloaded. Its folder appears whole or not at all.
-func (c *Cache) Has(pack *packlist.Pack) bool {
-	_, err := fs.Stat(c, pack.Folder())
-	return err == nil
-}
-
-// Find looks packs up by name, each once.
-func Find(list packlist.List, names []string) (found packlist.List, _ error) {
-	for _, name := range names {
-		pack := list.Named(name)
-		if pack == nil {
-			return nil, unknownPack(list, name)
-		}
-		if !slices.Contains(found, pack) {
-			found = append(found, pack)
-		}
+// folderName names the commit of a listed pack, so that two lists never mix. The folder appears whole or not at all.
+func folderName(about packlist.About, stamp packlist.Stamp) string {
+	if about.FromGit {
+		return filepath.Join(gitFolder, packlist.DigestOf([]byte(about.Repository+"@"+stamp.Version)))
 	}
-	return found, nil
+	return fmt.Sprintf("%s-%.12s", about.Name, stamp.Commit)
 }
 
-func unknownPack(list packlist.List, name string) error {
-	var near []string
-	for _, pack := range list {
-		if strings.Contains(strings.ReplaceAll(pack.Name, "-", ""), strings.ReplaceAll(strings.ToLower(name), "-", "")) {
-			near = append(near, pack.Name)
+func inFolderOf(pack *packlist.Pack, name string) (string, error) {
+	return inCache(folderName(pack.About, pack.Stamp), name)
+}
+
+func fileName(crd packlist.CRD) string { return crd.Name() + ".json.gz" }
+
+// namesIn lists a folder of the cache. One that is absent holds nothing.
+func namesIn(folder string) (names []string) {
+	if found, err := inCache(folder); err == nil {
+		entries, _ := os.ReadDir(found)
+		for _, entry := range entries {
+			names = append(names, entry.Name())
 		}
 	}
-	if len(near) > 0 {
-		return fmt.Errorf("there is no pack %q; did you mean %s?", name, strings.Join(near, ", "))
-	}
-	return fmt.Errorf("there is no pack %q; `kindscope packs` lists them", name)
+	return names
 }
 
-// Choose returns the downloaded packs of some names, of which "all" means every one. It downloads nothing.
-func (c *Cache) Choose(names []string) (packlist.List, error) {
-	list, err := packlist.Read(c)
+func (c *Cache) readHoldings() (packlist.Holdings, error) {
+	holdings := packlist.Holdings{Versions: map[string][]string{}}
+	folders := namesIn(".")
+	if len(folders) == 0 {
+		return holdings, nil
+	}
+	index, err := c.lockList.Index()
+	for _, entry := range index {
+		for _, stamp := range entry.Versions {
+			if _, isThere := slices.BinarySearch(folders, folderName(entry.About, stamp)); isThere {
+				holdings.Versions[entry.Name] = append(holdings.Versions[entry.Name], stamp.Version)
+			}
+		}
+	}
+	for _, project := range c.fromGit() {
+		holdings.FromGit = append(holdings.FromGit, project.Entry())
+		for _, pack := range project.Versions {
+			holdings.Versions[project.Name] = append(holdings.Versions[project.Name], pack.Version)
+		}
+	}
+	return holdings, err
+}
+
+// Downloaded lists the versions of a project that are in the cache, newest first.
+func (c *Cache) Downloaded(name string) []string {
+	// A lock list that can't be read has failed the question that led here.
+	holdings, _ := c.holdings()
+	return holdings.Versions[name]
+}
+
+// ReadFile implements fs.ReadFileFS, which is how the engine reads.
+func (c *Cache) ReadFile(name string) ([]byte, error) {
+	if name == packlist.HoldingsFile {
+		holdings, err := c.holdings()
+		return encode(holdings), err
+	}
+	if strings.HasPrefix(name, packlist.CRDFolder+"/") {
+		_, plain, err := c.readCRDFile(name)
+		return plain, err
+	}
+	data, err := fs.ReadFile(c.FS, name)
+	if project := strings.TrimSuffix(path.Base(name), ".json"); err != nil && name == packlist.ProjectFile(project) && c.gitProjectNamed(project) != nil {
+		return withFields(c.gitProjectNamed(project))
+	}
+	return data, err
+}
+
+// readCRDFile finds a downloaded version that has the CRD of a packlist.CRDFile.
+func (c *Cache) readCRDFile(name string) (packed, plain []byte, err error) {
+	project := path.Base(path.Dir(name))
+	for _, version := range c.Downloaded(project) {
+		pack, err := c.List.Held(project + "@" + version)
+		if err != nil {
+			return nil, nil, err
+		}
+		if at := slices.IndexFunc(pack.CRDs, func(crd packlist.CRD) bool { return packlist.CRDFile(project, crd) == name }); at >= 0 {
+			if packed, plain, err = readCRD(pack, pack.CRDs[at]); err != nil {
+				c.damage.Store(pack.Ref(), err)
+			}
+			return packed, plain, err
+		}
+	}
+	return nil, nil, &fs.PathError{Op: "read", Path: name, Err: fs.ErrNotExist}
+}
+
+// readCRD returns a CRD's file as it is kept, and the JSON in it, if that is what the lock list says.
+func readCRD(pack *packlist.Pack, crd packlist.CRD) (packed, plain []byte, _ error) {
+	file, err := inFolderOf(pack, fileName(crd))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	chosen, err := Find(list, slices.DeleteFunc(slices.Clone(names), func(name string) bool { return name == "all" }))
+	if packed, err = os.ReadFile(file); err != nil {
+		err = disk.Plain(err)
+	} else if plain, err = packlist.Decompress(packed); err != nil || packlist.DigestOf(plain) != crd.Digest {
+		err = errors.New(file + " isn't what was downloaded")
+	}
 	if err != nil {
-		return nil, err
+		return nil, nil, fmt.Errorf("the pack %s is damaged: %w; `kindscope packs add %s` fetches it again", pack.Label(), err, Argument(pack))
 	}
-	var absent []string
-	for _, pack := range chosen {
-		if !c.Has(pack) {
-			absent = append(absent, pack.Name)
+	return packed, plain, nil
+}
+
+// Verify reads all of a downloaded pack.
+func Verify(pack *packlist.Pack) error {
+	for _, crd := range pack.CRDs {
+		if _, _, err := readCRD(pack, crd); err != nil {
+			return err
 		}
 	}
-	if len(absent) > 0 {
-		return nil, fmt.Errorf("not downloaded: %s; run `kindscope packs add %s`", strings.Join(absent, ", "), strings.Join(absent, " "))
-	}
-	// Reading every pack would take longer than most runs, so of "all" only what is used is verified.
-	for _, pack := range chosen {
-		if err := c.Verify(pack); err != nil {
-			return nil, err
+	return nil
+}
+
+// Damage is nil unless a CRD that was needed failed its verification. The answers that needed it don't count.
+func (c *Cache) Damage() (first error) {
+	for _, err := range c.damage.Range {
+		if first == nil || err.(error).Error() < first.Error() {
+			first = err.(error)
 		}
 	}
-	if slices.Contains(names, "all") {
-		chosen = slices.DeleteFunc(list, func(pack *packlist.Pack) bool { return !c.Has(pack) })
-	}
-	for _, pack := range chosen {
-		for _, crd := range pack.CRDs {
-			c.expected.Store(pack.FileOf(crd), expectation{pack, crd})
-		}
-	}
-	return chosen, nil
+	return first
+}
+
+// encode is for plain data, which always encodes.
+func encode(value any) []byte {
+	encoded, _ := json.Marshal(value)
+	return encoded
 }

@@ -1,151 +1,185 @@
 package packs
 
 import (
-	"bytes"
-	"compress/gzip"
 	"context"
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
-	"net/http"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
-	"time"
+	"slices"
+	"sync"
 
 	"golang.org/x/sync/errgroup"
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
 )
 
-// MirrorVariable names a URL or a folder to ask in the place of GitHub.
-const MirrorVariable = "KINDSCOPE_PACKS_MIRROR"
+// The numbers of projects, and of each one's files, that are downloaded at once.
+const (
+	projectsAtOnce = 3
+	filesAtOnce    = 4
+)
 
-// GitHub serves the files of public repositories.
-const GitHub Mirror = "https://raw.githubusercontent.com"
-
-// Mirror is a URL or a folder that has OWNER/REPO/COMMIT/PATH.
-type Mirror string
-
-// Read returns a pack's file if its hash is the one in the list.
-func (m Mirror) Read(ctx context.Context, pack *packlist.Pack, file packlist.File) ([]byte, error) {
-	name := path.Join(pack.Repository, pack.Commit, file.Path)
-	body, err := m.open(ctx, name)
-	if err != nil {
-		return nil, err
-	}
-	defer body.Close()
-	data, err := io.ReadAll(io.LimitReader(body, file.Bytes+1))
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	if sum := fmt.Sprintf("%x", sha256.Sum256(data)); sum != file.SHA256 {
-		return nil, fmt.Errorf("%s has the SHA-256 hash %s, but the lock list says %s", name, sum, file.SHA256)
-	}
-	return data, nil
+// Outcome is what became of one pack.
+type Outcome struct {
+	Pack *packlist.Pack
+	// WasThere is set when the cache had the pack already.
+	WasThere bool
+	// Err is context.Canceled for a pack that wasn't tried, because the mirror can't be reached.
+	Err error
 }
 
-func (m Mirror) open(ctx context.Context, name string) (io.ReadCloser, error) {
-	if !strings.HasPrefix(string(m), "http://") && !strings.HasPrefix(string(m), "https://") {
-		return os.Open(filepath.Join(strings.TrimPrefix(string(m), "file://"), filepath.FromSlash(name)))
+// Download puts listed packs in the cache, and reports their outcomes in order. One that fails doesn't stop the
+// rest. Progress is told of the bytes of each file that is done, on any goroutine.
+func (m *Mirror) Download(ctx context.Context, packs []*packlist.Pack, progress func(bytes int64), report func(Outcome)) {
+	ctx, giveUp := context.WithCancel(ctx)
+	defer giveUp()
+	outcomes, byProject := map[*packlist.Pack]chan Outcome{}, map[string][]*packlist.Pack{}
+	for _, pack := range packs {
+		outcomes[pack], byProject[pack.Name] = make(chan Outcome, 1), append(byProject[pack.Name], pack)
 	}
-	request, err := http.NewRequestWithContext(ctx, http.MethodGet, strings.TrimSuffix(string(m), "/")+"/"+name, nil)
-	if err != nil {
-		return nil, err
-	}
-	response, err := (&http.Client{Timeout: 5 * time.Minute}).Do(request)
-	if err != nil {
-		return nil, err
-	}
-	if response.StatusCode == http.StatusOK {
-		return response.Body, nil
-	}
-	response.Body.Close()
-	if response.StatusCode == http.StatusNotFound {
-		return nil, fmt.Errorf("%s: %w", request.URL.Redacted(), fs.ErrNotExist)
-	}
-	return nil, fmt.Errorf("%s: %s", request.URL.Redacted(), response.Status)
-}
-
-// Download puts a pack in the cache, in the place of any earlier copy. After an error the cache is as it was.
-func Download(ctx context.Context, mirror Mirror, pack *packlist.Pack) error {
-	files, err := unpack(ctx, mirror, pack)
-	if err != nil {
-		return err
-	}
-	folder, err := Path(pack.Folder())
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(folder), 0o755); err != nil {
-		return err
-	}
-	staging, err := os.MkdirTemp(filepath.Dir(folder), ".partial-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(staging)
-	for name, data := range files {
-		if err := os.WriteFile(filepath.Join(staging, name), data, 0o644); err != nil {
-			return err
-		}
-	}
-	return errors.Join(os.Chmod(staging, 0o755), os.RemoveAll(folder), os.Rename(staging, folder))
-}
-
-// Remove takes a pack out of the cache.
-func Remove(pack *packlist.Pack) error {
-	folder, err := Path(pack.Folder())
-	if err != nil {
-		return err
-	}
-	return os.RemoveAll(folder)
-}
-
-// unpack returns the files of a pack's folder. Of two CRDs of one name the later counts, as in the list.
-func unpack(ctx context.Context, mirror Mirror, pack *packlist.Pack) (map[string][]byte, error) {
-	crds := make([][]CRD, len(pack.Files))
-	var group errgroup.Group
-	group.SetLimit(6)
-	failures := make([]error, len(pack.Files))
-	for i, file := range pack.Files {
-		group.Go(func() error {
-			var data []byte
-			if data, failures[i] = mirror.Read(ctx, pack, file); failures[i] == nil {
-				crds[i], failures[i] = ReadCRDs(data)
+	var projects errgroup.Group
+	projects.SetLimit(projectsAtOnce)
+	var started sync.WaitGroup
+	started.Go(func() {
+		for _, first := range packs {
+			if versions := byProject[first.Name]; versions[0] == first {
+				projects.Go(func() error {
+					(&download{Mirror: m, progress: progress}).versions(ctx, versions, func(outcome Outcome) {
+						if outcomes[outcome.Pack] <- outcome; errors.Is(outcome.Err, errUnreachable) {
+							giveUp()
+						}
+					})
+					return nil
+				})
 			}
+		}
+	})
+	for _, pack := range packs {
+		report(<-outcomes[pack])
+	}
+	started.Wait()
+	_ = projects.Wait() // Each failure is an outcome.
+}
+
+// download is that of one project's versions, which have many files in common.
+type download struct {
+	*Mirror
+	progress func(bytes int64)
+	// unpacked has, by the hash of a file that was read, what it adds to a pack's folder.
+	unpacked sync.Map
+}
+
+func (d *download) versions(ctx context.Context, packs []*packlist.Pack, report func(Outcome)) {
+	isDone := true
+	for _, pack := range packs {
+		outcome := Outcome{Pack: pack}
+		if _, hasNotices := noticesOf(pack); hasNotices && Verify(pack) == nil {
+			outcome.WasThere = true
+			d.progress(Size(pack))
+		} else if outcome.Err = ctx.Err(); outcome.Err == nil {
+			outcome.Err = d.pack(ctx, pack)
+		}
+		isDone = isDone && outcome.Err == nil
+		report(outcome)
+	}
+	if partial, err := inCache(workFolder, packs[0].Name); isDone && err == nil {
+		// What is left only takes room.
+		_ = os.RemoveAll(partial)
+	}
+}
+
+// Size is the number of bytes that a pack takes to download.
+func Size(pack *packlist.Pack) (bytes int64) {
+	for _, file := range slices.Concat(pack.Files, pack.Notices) {
+		bytes += file.Bytes
+	}
+	return bytes
+}
+
+func (d *download) pack(ctx context.Context, pack *packlist.Pack) error {
+	listed := slices.Concat(pack.Files, pack.Notices)
+	parts, failures := make([]map[string][]byte, len(listed)), make([]error, len(listed))
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	var group errgroup.Group
+	group.SetLimit(filesAtOnce)
+	for i, file := range listed {
+		group.Go(func() error {
+			if parts[i], failures[i] = d.unpack(ctx, pack, file, i >= len(pack.Files)); errors.Is(failures[i], errUnreachable) {
+				stop()
+			}
+			d.progress(file.Bytes)
 			return nil
 		})
 	}
 	_ = group.Wait() // The first failure in the list's order is told, not the first in time.
+	if at := slices.IndexFunc(failures, func(err error) bool { return err != nil && !errors.Is(err, context.Canceled) }); at >= 0 {
+		return failures[at]
+	} else if errors.Join(failures...) != nil {
+		return context.Canceled
+	}
+	// Of two CRDs of one name the later counts, as in the list.
 	files := map[string][]byte{}
-	for i := range pack.Files {
-		if failures[i] != nil {
-			return nil, failures[i]
-		}
-		for _, crd := range crds[i] {
-			files[path.Base(pack.FileOf(crd.Declared))] = compress(crd.JSON)
-		}
+	for _, part := range parts {
+		maps.Copy(files, part)
 	}
-	for _, notice := range pack.Notices {
+	return store(pack, files)
+}
+
+// unpack returns what a file adds to a pack's folder.
+func (d *download) unpack(ctx context.Context, pack *packlist.Pack, file packlist.File, isNotice bool) (map[string][]byte, error) {
+	key := file.SHA256 + path.Base(file.Path)
+	if known, wasRead := d.unpacked.Load(key); wasRead {
+		return known.(map[string][]byte), nil
+	}
+	data, err := d.verified(ctx, pack, file)
+	if isNotice && errors.Is(err, fs.ErrNotExist) {
 		// A private mirror may hold only the CRDs.
-		if data, err := mirror.Read(ctx, pack, notice); err == nil {
-			files[path.Base(notice.Path)] = data
-		} else if !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{}
+	if isNotice {
+		files[path.Base(file.Path)] = data
+	} else if crds, err := ReadCRDs(data); err != nil {
+		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	} else {
+		for _, crd := range crds {
+			files[fileName(crd.Declared)] = Compress(crd.JSON)
 		}
 	}
+	d.unpacked.Store(key, files)
 	return files, nil
 }
 
-func compress(data []byte) []byte {
-	var packed bytes.Buffer
-	// Writing to memory can't fail.
-	writer := gzip.NewWriter(&packed)
-	_, _ = writer.Write(data)
-	_ = writer.Close()
-	return packed.Bytes()
+// verified returns a file if its hash is the one in the list. It keeps a copy until the project is whole, so that the next run resumes.
+func (d *download) verified(ctx context.Context, pack *packlist.Pack, file packlist.File) ([]byte, error) {
+	kept, err := inCache(workFolder, pack.Name, file.SHA256)
+	if err != nil {
+		return nil, err
+	}
+	if data, err := os.ReadFile(kept); err == nil && HashOf(data) == file.SHA256 {
+		return data, nil
+	}
+	name := path.Join(pack.Repository, pack.Commit, file.Path)
+	data, err := d.Read(ctx, name)
+	if err != nil {
+		return nil, err
+	}
+	if sum := HashOf(data); sum != file.SHA256 {
+		return nil, fmt.Errorf("%s has the SHA-256 hash %s, but the lock list says %s", name, sum, file.SHA256)
+	}
+	// A copy that is missing or cut short fails its hash, and is fetched again.
+	_ = os.MkdirAll(filepath.Dir(kept), 0o755)
+	_ = os.WriteFile(kept, data, 0o644)
+	return data, nil
 }
+
+// HashOf is a file's SHA-256 hash, as the lock list writes it.
+func HashOf(data []byte) string { return fmt.Sprintf("%x", sha256.Sum256(data)) }

@@ -30,6 +30,8 @@ func hint(p diag.Problem) string {
 		return "`kindscope convert --write` moves an object to a current version"
 	}
 	switch p.Code {
+	case diag.OtherVersion:
+		return "`--pack NAME@VERSION` checks against the version that your cluster has"
 	case diag.UnknownKind:
 		return unknownKindHint
 	case diag.OtherNamespace:

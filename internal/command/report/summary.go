@@ -25,12 +25,14 @@ type Tally struct {
 	Verbose bool
 	// KnowsPlaceholders is set when the user has said what to do with them.
 	KnowsPlaceholders bool
-	// Downloaded reports whether a pack is in the cache.
-	Downloaded func(pack string) bool
+	// Paths are those that were checked, and Downloaded lists the versions of a pack that are in the cache.
+	Paths      []string
+	Downloaded func(pack string) []string
 
 	schemaOnly int
 	unknowable string
-	packs      map[protocol.Pack]bool
+	// packs are by their refs.
+	packs map[string]protocol.Pack
 	// strangers is set by an unknown kind that no pack declares.
 	strangers bool
 	// placeholders is set by an error about a ${NAME}.
@@ -51,9 +53,11 @@ func (t *Tally) Add(found protocol.Result) {
 		}
 		if object.Pack != nil {
 			if t.packs == nil {
-				t.packs = map[protocol.Pack]bool{}
+				t.packs = map[string]protocol.Pack{}
 			}
-			t.packs[*object.Pack] = true
+			if known := t.packs[object.Pack.Ref()]; len(known.ChosenOver) == 0 {
+				t.packs[object.Pack.Ref()] = *object.Pack
+			}
 		}
 		switch object.Verdict {
 		case protocol.Accepted:
@@ -108,24 +112,13 @@ func Summary(t *terminal.Terminal, total Tally) {
 	}
 	t.Line("%s", t.Paint(style, fmt.Sprintf("%s in %s: %d accepted, %d rejected, %d unchecked; %s, %s%s.", terminal.Count(total.Objects, "object"), terminal.Count(total.Input.Files, "file"),
 		total.Accepted, total.Rejected, total.Unchecked, terminal.Count(total.Errors, "error"), terminal.Count(total.Warnings, "warning"), silenced)))
-	var used []string
-	for _, pack := range total.sortedPacks(true) {
-		used = append(used, pack.Label())
-	}
-	if len(used) > 0 {
-		t.Line("Packs: %s.", strings.Join(used, ", "))
-	}
+	usedPacks(t, total.sortedPacks(true))
 	if total.schemaOnly > 0 {
 		t.Line("Only the schema was checked for %s; a server checks more.", terminal.Count(total.schemaOnly, "accepted object"))
 	}
 	if total.unknowable != "" {
 		t.Line("%s", t.Paint(terminal.Dim, total.unknowable))
 	}
-}
-
-func (t Tally) sortedPacks(used bool) []protocol.Pack {
-	sorted := slices.SortedFunc(maps.Keys(t.packs), func(a, b protocol.Pack) int { return strings.Compare(a.Name, b.Name) })
-	return slices.DeleteFunc(sorted, func(pack protocol.Pack) bool { return pack.Used != used })
 }
 
 // notChecked says what was skipped or unknown, and the flags that would check it.
@@ -161,19 +154,8 @@ func Skipped(t *terminal.Terminal, all []protocol.Skipped, verbose bool, advice 
 
 // hints name the flags that would check the unknown kinds, or excuse a placeholder.
 func (t Tally) hints() (hints []string) {
-	var flags, absent []string
-	for _, pack := range t.sortedPacks(false) {
-		if flags = append(flags, "--pack "+pack.Name); t.Downloaded == nil || !t.Downloaded(pack.Name) {
-			absent = append(absent, pack.Name)
-		}
-	}
-	if len(flags) > 3 {
-		flags = []string{"--pack all"}
-	}
-	if len(absent) > 0 {
-		hints = append(hints, fmt.Sprintf("to check the kinds of known projects, run `kindscope packs add %s`, then add `%s`", strings.Join(absent, " "), strings.Join(flags, " ")))
-	} else if len(flags) > 0 {
-		hints = append(hints, fmt.Sprintf("to check the kinds of known projects, add `%s`", strings.Join(flags, " ")))
+	if hint := t.packHint(); hint != "" {
+		hints = append(hints, hint)
 	}
 	if t.strangers {
 		hints = append(hints, unknownKindHint)

@@ -36,11 +36,11 @@ func TestASiteReplacesOnlyWhatItWrote(t *testing.T) {
 	engine := engineWith(t, "air.example.com/v1", "kites", "Kite")
 	write := func(dir, release string) (folder string, _ error) {
 		site, folder := build(t, Options{Release: release})
-		whole, err := site.WithPages(engine, "")
+		whole, err := site.WithPages(engine, nil, "")
 		if err != nil {
 			t.Fatal(err)
 		}
-		return folder, whole.Write(dir)
+		return folder, whole.Write(dir, nil)
 	}
 	for _, losesList := range []bool{false, true} {
 		dir := t.TempDir()
@@ -69,11 +69,11 @@ var styled = Site{indexFile: []byte("<title>Kindscope</title>"), "v-1/style.css"
 func TestPagesReplaceOnlyThoseOfAnEarlierSite(t *testing.T) {
 	dir := t.TempDir()
 	write := func(engine protocol.Asker, baseURL string) error {
-		whole, err := styled.WithPages(engine, baseURL)
+		whole, err := styled.WithPages(engine, nil, baseURL)
 		if err != nil {
 			t.Fatal(err)
 		}
-		return whole.Write(dir)
+		return whole.Write(dir, nil)
 	}
 	expect := func(want ...string) {
 		t.Helper()
@@ -108,7 +108,7 @@ func TestTheBaseURLIsAFolderOnTheWeb(t *testing.T) {
 		"https://example.com/a": true, "http://example.com:8080/a/index.html": true,
 		"example.com/a": false, "/a": false, "ftp://example.com": false, "https://example.com/#/browse": false, "https://me:word@example.com/": false,
 	} {
-		if _, err := styled.WithPages(engine, baseURL); (err == nil) != good {
+		if _, err := styled.WithPages(engine, nil, baseURL); (err == nil) != good {
 			t.Errorf("%s: %v", baseURL, err)
 		}
 	}

@@ -15,6 +15,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/kindscope/kindscope/internal/command/packs"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
 )
@@ -36,8 +37,8 @@ type Options struct {
 	Release string
 	// Sources are loaded on every visit.
 	Sources []Source
-	// Packs are the files of the packs that the site offers, by their paths among the samples.
-	Packs map[string][]byte
+	// Packs may be nil.
+	Packs *packs.Offer
 	// Lessons is a folder of further lessons, or nil. One that has the name of a built-in lesson replaces it.
 	Lessons fs.FS
 	// Engine checks the questions of further lessons. It has loaded each source under its ID.
@@ -61,6 +62,9 @@ type config struct {
 	Release string         `json:"release"`
 	Sources []sourceConfig `json:"sources"`
 	Sizes   map[string]int `json:"sizes"`
+	// Projects counts the offered ones. The files of their packs have no Sizes.
+	Projects  int  `json:"projects"`
+	OnlyPacks bool `json:"onlyPacks"`
 }
 
 // workerVersion is what the service worker starts with, after workerPrefix.
@@ -91,15 +95,18 @@ func New(assets fs.FS, options Options) (Site, error) {
 	if err := errors.Join(files.add("", assets), files.add("samples", samples.FS)); err != nil {
 		return nil, err
 	}
-	files.addPacks(options.Packs)
-	if err := files.addTeaching(options); err != nil {
+	if err := errors.Join(files.addPacks(options.Packs), files.addTeaching(options)); err != nil {
 		return nil, err
 	}
 	sources, err := files.addSources(options.Sources)
 	if err != nil {
 		return nil, err
 	}
-	return files.layOut(config{Release: options.Release, Sources: sources, Sizes: map[string]int{}}), nil
+	c := config{Release: options.Release, Sources: sources, Sizes: map[string]int{}}
+	if options.Packs != nil {
+		c.Projects, c.OnlyPacks = len(options.Packs.Names()), options.Packs.Holdings.Alone
+	}
+	return files.layOut(c), nil
 }
 
 func (s Site) add(folder string, files fs.FS) error {
@@ -148,7 +155,7 @@ func (s Site) layOut(c config) Site {
 			c.Sizes[name] = len(s[name])
 		}
 		site[placed] = s[name]
-		if name != indexFile && name != serviceWorker && !fetchedOnUse(name) {
+		if name != indexFile && name != serviceWorker {
 			offline = append(offline, placed)
 		}
 	}

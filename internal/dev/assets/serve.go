@@ -11,6 +11,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/kindscope/kindscope/internal/command/packs"
 	"github.com/kindscope/kindscope/internal/command/site"
 	"github.com/kindscope/kindscope/samples"
 	"github.com/kindscope/kindscope/scheme"
@@ -55,15 +56,16 @@ func earlySite() (http.Handler, error) {
 	for _, name := range late {
 		err = errors.Join(err, write(name, []byte(time.Now().String())))
 	}
-	explorer := scheme.New(scheme.Options{Samples: samples.FS})
-	files, failure := site.New(os.DirFS(buildDir), site.Options{Engine: explorer})
+	offer, unread := packs.NewCache(samples.FS).Offer([]string{packs.All}, false)
+	explorer := scheme.New(scheme.Options{Samples: offer})
+	files, failure := site.New(os.DirFS(buildDir), site.Options{Engine: explorer, Packs: offer})
 	for _, name := range late {
 		err = errors.Join(err, os.Remove(filepath.Join(buildDir, name)))
 	}
-	if err := errors.Join(err, failure); err != nil {
+	if err := errors.Join(err, unread, failure); err != nil {
 		return nil, err
 	}
-	return files.WithPages(explorer, "")
+	return files.WithPages(explorer, offer, "")
 }
 
 // withLateFiles holds a request for the rules until they are built. The engine works without descriptions, so those fail meanwhile.

@@ -19,11 +19,14 @@ type program struct {
 	shrinking []string
 }
 
+// pageTag leaves out of the engine what only the command asks.
+const pageTag = "kindscope_page"
+
 var (
 	// Without inlining the download is a seventh smaller. The runtime, drawing and reading keep it, for their speed.
-	page = program{name: "page", quality: 11, shrinking: inliningOnly("runtime", "internal/...", "./app/...", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
-	// The tag leaves out gRPC's tracing, which would add 28 MB. At a higher quality, compressing would take minutes.
-	rulesEngine = program{name: "rules", quality: 9, workspace: "wasm/rules/rules.work", flags: []string{"-tags", "grpcnotrace"}}
+	page = program{name: "page", quality: 11, flags: []string{"-tags", pageTag}, shrinking: inliningOnly("runtime", "internal/...", "./app/...", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
+	// The second tag leaves out gRPC's tracing, which would add 28 MB. At a higher quality, compressing would take minutes.
+	rulesEngine = program{name: "rules", quality: 9, workspace: "wasm/rules/rules.work", flags: []string{"-tags", pageTag + ",grpcnotrace"}}
 
 	programs = []program{page, rulesEngine}
 )

@@ -94,11 +94,11 @@ func (r run) againstPeer() error {
 	return nil
 }
 
-// withPacks checks one Deployment beside the CRDs of every pack: as a source, and as packs.
+// withPacks checks one Deployment beside many CRDs: as a source, and as packs.
 func (r run) withPacks() error {
-	mirror := os.Getenv("KINDSCOPE_PACKS_MIRROR")
-	if mirror == "" {
-		fmt.Println("KINDSCOPE_PACKS_MIRROR isn't set, so the rows with every pack's CRDs are left out.")
+	crds := os.Getenv("MANY_CRDS")
+	if os.Getenv("KINDSCOPE_PACKS_MIRROR") == "" || crds == "" {
+		fmt.Println("KINDSCOPE_PACKS_MIRROR or MANY_CRDS isn't set, so the rows with many CRDs are left out.")
 		return nil
 	}
 	cache := []string{"HOME=" + r.folder, "XDG_CACHE_HOME=" + r.folder}
@@ -108,7 +108,7 @@ func (r run) withPacks() error {
 	for _, work := range []struct {
 		name, flag, value string
 		target            float64
-	}{{"one Deployment, every pack in --from", "--from", mirror, 23}, {"one Deployment, --pack all", "--pack", "all", 2}} {
+	}{{"one Deployment, many CRDs in --from", "--from", crds, 23}, {"one Deployment, --pack all", "--pack", "all", 2}} {
 		loaded := r.validate(work.flag, work.value, r.path("1.yaml"))
 		loaded.environment = cache
 		with, without, err := measurePair(11, loaded, r.validate(r.path("1.yaml")))

@@ -28,7 +28,9 @@ type Command func(s *Session, argument string) error
 // Run plays each scenario on an engine of its own, with the files under sources/ loaded.
 func Run(t *testing.T, pattern string, options scheme.Options, commands map[string]Command) {
 	t.Helper()
-	options.Samples = samples.FS
+	if options.Samples == nil {
+		options.Samples = samples.FS
+	}
 	scenario.Run(t, pattern, func(t *testing.T, script scenario.Scenario) string {
 		s := &Session{Scenario: script, Engine: scheme.New(options)}
 		if err := s.loadSources(); err != nil {

@@ -1,19 +1,24 @@
-// Command lockpacks completes the lock list of packs. Given each pack's name, title, version,
-// repository, commit, licence and paths, it fills in the hashes and the names that the CRDs declare.
+// Command lockpacks maintains the lock list of packs, in samples/packs.
 //
-//	go run ./internal/dev/lockpacks MIRROR
+//	go run ./internal/dev/lockpacks [-propose] [NAME...]
 //
-// MIRROR is a folder that has OWNER/REPO/COMMIT/PATH.
+// Given each version's commit and paths in a project's file, it fills in the hashes, the names that the CRDs
+// declare and the history of their fields, and writes the index. Without names it does so for every project.
+// With -propose it first adds the versions that a project has tagged since, and leaves the other projects alone.
+// It reads from GitHub, or from KINDSCOPE_PACKS_MIRROR.
 package main
 
 import (
 	"bytes"
-	"crypto/sha256"
+	"context"
 	"encoding/json"
+	"flag"
 	"fmt"
+	"io"
 	"log"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -22,63 +27,77 @@ import (
 )
 
 func main() {
-	if len(os.Args) != 2 {
-		log.Fatal("usage: lockpacks MIRROR")
-	}
-	list, err := packlist.Read(os.DirFS("samples"))
-	if err != nil {
-		log.Fatal(err)
-	}
-	for _, pack := range list {
-		if err := lock(pack, filepath.Join(os.Args[1], pack.Repository, pack.Commit)); err != nil {
-			log.Fatalf("%s: %v", pack.Name, err)
-		}
-	}
-	slices.SortFunc(list, func(a, b *packlist.Pack) int { return strings.Compare(a.Name, b.Name) })
-	if err := os.WriteFile(filepath.Join("samples", packlist.ListFile), layOut(list), 0o644); err != nil {
+	propose := flag.Bool("propose", false, "add the versions that were tagged since")
+	flag.Parse()
+	l := locker{samples: "samples", gitHub: "https://github.com/", mirror: packs.NewMirror(), proposes: *propose, report: os.Stdout}
+	if err := l.run(context.Background(), flag.Args()); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func lock(pack *packlist.Pack, folder string) error {
-	read := func(path string) ([]byte, packlist.File, error) {
-		data, err := os.ReadFile(filepath.Join(folder, path))
-		return data, packlist.File{Path: path, SHA256: fmt.Sprintf("%x", sha256.Sum256(data)), Bytes: int64(len(data))}, err
+type locker struct {
+	samples, gitHub string
+	mirror          *packs.Mirror
+	proposes        bool
+	// report gets a line of Markdown for each proposal, and for each project that couldn't be asked.
+	report io.Writer
+}
+
+func (l locker) run(ctx context.Context, only []string) error {
+	files, err := filepath.Glob(filepath.Join(l.samples, packlist.ProjectFile("*")))
+	if err != nil {
+		return err
 	}
-	pack.Notices, pack.CRDs = nil, nil
-	for _, name := range []string{"LICENSE", "LICENSE.md", "NOTICE"} {
-		if _, file, err := read(name); err == nil {
-			pack.Notices = append(pack.Notices, file)
+	var index packlist.Index
+	for _, file := range files {
+		name := strings.TrimSuffix(filepath.Base(file), ".json")
+		if len(only) == 0 || slices.Contains(only, name) {
+			if err := l.update(ctx, name); err != nil && l.proposes {
+				fmt.Fprintf(l.report, "- %s is unchanged: %v\n", name, err)
+			} else if err != nil {
+				return fmt.Errorf("%s: %w", name, err)
+			}
 		}
-	}
-	for i, listed := range pack.Files {
-		data, file, err := read(listed.Path)
+		project, err := l.read(name)
 		if err != nil {
 			return err
 		}
-		crds, err := packs.ReadCRDs(data)
-		if err != nil {
-			return fmt.Errorf("%s: %w", file.Path, err)
-		}
-		pack.Files[i] = file
-		for _, crd := range crds {
-			pack.CRDs = slices.DeleteFunc(pack.CRDs, func(earlier packlist.CRD) bool { return earlier.Name() == crd.Declared.Name() })
-			pack.CRDs = append(pack.CRDs, crd.Declared)
-		}
+		index = append(index, project.Entry())
 	}
-	return nil
+	slices.SortFunc(index, func(a, b *packlist.Entry) int { return strings.Compare(a.Name, b.Name) })
+	return os.WriteFile(filepath.Join(l.samples, packlist.IndexFile), packs.Compress(layOut(index)), 0o644)
 }
 
-// layOut gives each pack, file and CRD a line, so that a new version reads well as a diff.
-func layOut(list packlist.List) []byte {
+func (l locker) read(name string) (*packlist.Project, error) {
+	return packlist.NewReader(os.DirFS(l.samples)).Project(name)
+}
+
+func (l locker) update(ctx context.Context, name string) error {
+	project, err := l.read(name)
+	if err != nil {
+		return err
+	}
+	var added []*packlist.Pack
+	if l.proposes {
+		if added, err = l.addNewVersions(ctx, project); err != nil || len(added) == 0 {
+			return err
+		}
+	}
+	if err := l.lock(ctx, project); err != nil {
+		return err
+	}
+	for _, pack := range added {
+		fmt.Fprintf(l.report, "- %s: %d CRDs\n", pack.Label(), len(pack.CRDs))
+	}
+	return os.WriteFile(filepath.Join(l.samples, packlist.ProjectFile(name)), layOut(project), 0o644)
+}
+
+// lineStart matches where a project, a version, a file, a CRD or a field begins.
+var lineStart = regexp.MustCompile(`\{"name":"[^"]*","title":|\{"(version|path|group)":|"[^"]*/v[^"]*":\{|"[^"]*":"[+-]+"`)
+
+// layOut gives each of those a line, so that a new version reads well as a diff.
+func layOut(value any) []byte {
 	// The list is plain data, which always encodes.
-	encoded, _ := json.Marshal(list)
-	for _, start := range []string{`{"path":`, `{"group":`} {
-		encoded = bytes.ReplaceAll(encoded, []byte(start), []byte("\n  "+start))
-	}
-	for _, pack := range list {
-		start := fmt.Sprintf(`{"name":%q,"title":`, pack.Name)
-		encoded = bytes.Replace(encoded, []byte(start), []byte("\n"+start), 1)
-	}
-	return append(encoded, '\n')
+	encoded, _ := json.Marshal(value)
+	return append(bytes.TrimSpace(lineStart.ReplaceAll(encoded, []byte("\n$0"))), '\n')
 }

@@ -88,6 +88,8 @@ type Problem struct {
 	Related  []Related `json:"related,omitempty"`
 	// Pack names the pack that would check the object.
 	Pack string `json:"pack,omitempty"`
+	// Subject tells apart the problems that have one code and one place.
+	Subject string `json:"-"`
 	// IsConvertible is set when the kind has a current version that the object could move to.
 	IsConvertible bool `json:"-"`
 	// Fixes are alternatives, the likeliest first.

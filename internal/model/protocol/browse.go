@@ -9,6 +9,8 @@ type Outline struct {
 	Filter string
 	// Current is the kind on show. Its group starts open, and under a filter all do.
 	Current GVK
+	// Pack is the ref of the pack that the kind on show is from. Its groups are listed too.
+	Pack string
 	// Opened and Closed are the labels of groups that the user has turned.
 	Opened, Closed []string
 	// Limit is the most kinds to list, beside the current one.
@@ -18,6 +20,10 @@ type Outline struct {
 // Tree is the answer to Outline.
 type Tree struct {
 	Groups []GroupBranch
+	// Exact is the kind that has the filter as one of its names, if any does.
+	Exact GVK
+	// OfPack are the kinds that come from the question's Pack.
+	OfPack []GVK
 	// Omitted counts the kinds of open groups that are past the limit.
 	Omitted int
 }
@@ -46,7 +52,8 @@ type Map struct {
 // Candidates asks how `kubectl get Query` resolves, as a graph.
 type Candidates struct {
 	Expects[Graph]
-	Query string
+	// Query and With are as in Resolve.
+	Query, With string
 }
 
 // Illustrate asks for a kind's starter manifest, line by line.

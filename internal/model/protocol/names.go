@@ -79,6 +79,8 @@ type Listing struct {
 	Matched int          `json:"matched"`
 	Total   int          `json:"total"`
 	More    bool         `json:"more,omitempty"`
+	// Offset is the question's or, if that is past the end, the last page's.
+	Offset int `json:"offset,omitempty"`
 }
 
 // GroupCount is a heading of the tree.
@@ -100,12 +102,20 @@ type KindPage struct {
 	Resource *Resource  `json:"resource,omitempty"`
 	Absent   string     `json:"absent,omitempty"`
 	Versions []Resource `json:"versions,omitempty"`
+	// Pack is set when the schema is a pack's. Choices has the refs of the available packs that serve the kind.
+	Pack    *Pack    `json:"pack,omitempty"`
+	Choices []string `json:"choices,omitempty"`
+	// IsInUse is set when the catalog in use checks the kind with this schema. Lacking says why, if it doesn't serve the kind.
+	IsInUse bool   `json:"isInUse,omitempty"`
+	Lacking string `json:"lacking,omitempty"`
 }
 
 // Resolve asks what `kubectl get Query` means.
 type Resolve struct {
 	Expects[Resolution]
 	Query string
+	// With has the names of offered packs to try, with commas between them, or AllPacks.
+	With string
 }
 
 // Resolution is what kubectl would list, and why.
@@ -160,7 +170,11 @@ type Loser struct {
 }
 
 // Priority asks for the priority orders and the contested names.
-type Priority struct{ Expects[Priorities] }
+type Priority struct {
+	Expects[Priorities]
+	// With is as in Resolve.
+	With string
+}
 
 // Priorities are the orders that settle every ambiguous name.
 type Priorities struct {

@@ -22,7 +22,7 @@ type Field struct {
 	Boilerplate bool `json:"boilerplate,omitempty"`
 	// Since is the release that added the field, unless the kind's version always had it.
 	Since string `json:"since,omitempty"`
-	// Releases are the built-in ones that have the field, such as "1.20–1.37".
+	// Releases are those that have the field, such as "1.20–1.37". For a pack's kind, these two name versions of its project.
 	Releases string `json:"releases,omitempty"`
 	// Changes say which releases, and which feature gate, have another rule for it.
 	Changes   []string `json:"changes,omitempty"`
@@ -61,7 +61,9 @@ type Explain struct {
 type Explanation struct {
 	GVK
 	Origin string `json:"origin"`
-	Field  Field  `json:"field"`
+	// Project is set when the fields' history is in its versions.
+	Project string `json:"project,omitempty"`
+	Field   Field  `json:"field"`
 	// Found counts the fields that Explain.Find matched. Field has the best of them.
 	Found int `json:"found,omitempty"`
 }
@@ -89,15 +91,19 @@ type Search struct {
 type Hits struct {
 	Hits  []Hit `json:"hits"`
 	Total int   `json:"total"`
+	// Gap says what couldn't be searched.
+	Gap string `json:"gap,omitempty"`
 }
 
-// Hit is a kind, or one of its fields when Path is set.
+// Hit is a kind, or one of its fields when Path is set. Without a kind it is the project of its Pack.
 type Hit struct {
 	GVK
 	Path    string `json:"path,omitempty"`
 	Type    string `json:"type,omitempty"`
 	Matched string `json:"matched,omitempty"`
 	Excerpt string `json:"excerpt,omitempty"`
+	// Pack is NAME@VERSION for what comes from a pack.
+	Pack string `json:"pack,omitempty"`
 }
 
 // Export calls Write for each JSON Schema file of the catalog.

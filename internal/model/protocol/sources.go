@@ -23,10 +23,10 @@ type Use struct {
 	// Gates is in the syntax of the server's --feature-gates.
 	Gates   string   `json:"gates,omitempty"`
 	Sources []string `json:"sources"`
-	// Packs are the names of downloaded packs.
+	// Packs are downloaded packs to install, each as NAME@VERSION. Of two that declare one CRD, the first counts.
 	Packs []string `json:"-"`
-	// AsOffered treats them as a site does.
-	AsOffered bool `json:"-"`
+	// Pins choose among the versions of a site's packs, in the same form, with commas between them.
+	Pins string `json:"pins,omitempty"`
 	// Aside are kept for Compare and Preview but add nothing to the catalog.
 	Aside []string `json:"aside,omitempty"`
 }
@@ -43,6 +43,8 @@ type Source struct {
 	Cluster  string   `json:"cluster,omitempty"`
 	// Mixed are the indexes of the files that hold something else too, which Extract leaves out.
 	Mixed []int `json:"mixed,omitempty"`
+	// IsDump is set when it holds discovery, and so stands for a cluster.
+	IsDump bool `json:"isDump,omitempty"`
 	// Damaged is set when a file that should be a source can't be read.
 	Damaged bool `json:"damaged,omitempty"`
 	// Unused is set in an Overview for a dump that a later one has replaced.
@@ -63,6 +65,8 @@ type Overview struct {
 	Groups   int      `json:"groups"`
 	Kinds    int      `json:"kinds"`
 	Sources  []Source `json:"sources"`
+	// Moved is set when a dump is shown on another release than its own, and says so.
+	Moved string `json:"moved,omitempty"`
 	// Missing names what the sources lack, and what stands in for it.
 	Missing []string `json:"missing,omitempty"`
 	// Gaps are those of Missing that leave resources out, and so bear on every answer.

@@ -21,15 +21,16 @@ func (e *Engine) handleComparisons() {
 		comparison.OldSide, comparison.NewSide = sides[0].Side, sides[1].Side
 		return comparison, nil
 	})
-	handle(e, func(q protocol.CompareFiles) (protocol.Breakages, error) {
-		found, _, err := e.compare(q.Old, q.New)
-		if err != nil {
-			return protocol.Breakages{}, err
-		}
-		found.Accept(q.Accept)
-		problems, err := found.Problems(q.Files, e.settings.MaxDocumentBytes)
-		return protocol.Breakages{Comparison: found.Comparison(), Problems: problems}, err
-	})
+}
+
+func (e *Engine) compareFiles(q protocol.CompareFiles) (protocol.Breakages, error) {
+	found, _, err := e.compare(q.Old, q.New)
+	if err != nil {
+		return protocol.Breakages{}, err
+	}
+	found.Accept(q.Accept)
+	problems, err := found.Problems(q.Files, e.settings.MaxDocumentBytes)
+	return protocol.Breakages{Comparison: found.Comparison(), Problems: problems}, err
 }
 
 // side is a side of a comparison as it was found. Its entry is nil when it has no kind, or lacks the one asked for.
@@ -44,12 +45,13 @@ func (e *Engine) compare(old, next protocol.Side) (found *apidiff.Found, sides [
 		return nil, sides, errors.New("a kind can only be compared with another kind")
 	}
 	for i, asked := range []protocol.Side{old, upgradeOf(old, next)} {
-		if sides[i], err = e.findSide(asked); err != nil {
+		if sides[i], err = e.findSide(asked, old.Pack != "" && old.Source == ""); err != nil {
 			return nil, sides, err
 		}
 	}
 	if old.Kind == "" {
-		return apidiff.Catalogs(sides[0].catalog, sides[1].catalog, e.settings.Rules), sides, nil
+		found = apidiff.Catalogs(sides[0].catalog, sides[1].catalog, e.settings.Rules)
+		return found, sides, e.packFiles.incomplete()
 	}
 	// One name on both sides follows a kind, which a side may lack. Two names must each be found.
 	if old.Kind != next.Kind || sides[0].entry == nil && sides[1].entry == nil {
@@ -59,19 +61,32 @@ func (e *Engine) compare(old, next protocol.Side) (found *apidiff.Found, sides [
 			}
 		}
 	}
-	return apidiff.Kinds(sides[0].catalog, sides[1].catalog, sides[0].entry, sides[1].entry, e.settings.Rules), sides, nil
+	return apidiff.Kinds(sides[0].catalog, sides[1].catalog, sides[0].entry, sides[1].entry, e.settings.Rules), sides, e.packFiles.incomplete()
 }
 
-func (e *Engine) findSide(asked protocol.Side) (side, error) {
+// findSide leaves out the packs, which aren't the user's cluster, except to find a kind that is asked for by itself.
+// A comparison that is about a pack leaves out the loaded sources too.
+func (e *Engine) findSide(asked protocol.Side, isAboutPack bool) (side, error) {
 	c, err := e.catalog(asked)
+	switch {
+	case err != nil:
+		return side{}, err
+	case isAboutPack && asked.Pack != "" && asked.Source == "":
+		c = c.LeadingAlone()
+	case asked.Kind == "" || asked.Source != "" || c.Dump != nil && c.Packs.UsesOffers:
+		c = c.WithoutPacks()
+	}
 	found := side{Side: asked, catalog: c}
-	if err != nil || asked.Kind == "" {
-		return found, err
+	if asked.Kind == "" {
+		return found, nil
 	}
 	gvk, isLink := protocol.ParseLink(asked.Kind)
 	if !isLink {
 		// A name that doesn't resolve has the zero GVK, which no catalog has.
 		resource, _ := naming.LookupKind(c, asked.Kind)
+		if resource.Kind == "" {
+			resource, _ = naming.LookupKind(c.WithOffers(), asked.Kind)
+		}
 		gvk = resource.GVK
 	}
 	if found.entry = c.Kind(gvk); found.entry != nil {
@@ -85,14 +100,14 @@ func (e *Engine) lastServing(asked side) (side, error) {
 	if asked.entry != nil {
 		return asked, nil
 	}
-	if asked.Release == "" && asked.Source == "" {
+	if asked.Release == "" && asked.Source == "" && asked.Pack == "" {
 		// The names were read to build the catalog.
 		releases, _ := e.library.Names()
 		for _, name := range slices.Backward(releases) {
-			if older, err := e.findSide(protocol.Side{Release: name, Kind: asked.Kind}); err != nil || older.entry != nil {
+			if older, err := e.findSide(protocol.Side{Release: name, Kind: asked.Kind}, false); err != nil || older.entry != nil {
 				return older, err
 			}
 		}
 	}
-	return asked, protocol.NotFoundError(fmt.Sprintf("`%s` isn't a kind of %s", asked.Kind, asked.catalog.Name()))
+	return asked, protocol.NotFoundError(fmt.Sprintf("`%s` isn't a kind of %s", asked.Kind, asked.catalog.Label()))
 }

@@ -12,7 +12,6 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/answer/explain"
 	"github.com/kindscope/kindscope/scheme/internal/answer/lesson"
 	"github.com/kindscope/kindscope/scheme/internal/answer/upgrade"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
@@ -41,11 +40,12 @@ type Options struct {
 
 // Engine answers one question at a time.
 type Engine struct {
-	library  *release.Library
-	packs    *pack.Library
-	builders build.Builder
-	settings verdict.Settings
-	handlers map[string]handler
+	library   *release.Library
+	packs     *pack.Library
+	packFiles *packFiles
+	builders  build.Builder
+	settings  verdict.Settings
+	handlers  map[string]handler
 	// asking is the context of the question that is being answered.
 	asking context.Context
 
@@ -57,10 +57,7 @@ type Engine struct {
 	live     editorLive
 	surveyed upgrade.Memory
 	toolbox  lesson.Toolbox
-	indexed  *catalog.Catalog
-	index    *explain.Index
-	// indexedPackCRDs is how many of a site's CRDs had been fetched when the index was made.
-	indexedPackCRDs int
+	indexes  indexes
 }
 
 type handler struct {
@@ -73,8 +70,9 @@ func New(options Options) *Engine {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
+	files := &packFiles{FS: options.Samples}
 	e := &Engine{
-		library: release.NewLibrary(options.Samples, options.Descriptions), packs: pack.NewLibrary(options.Samples),
+		library: release.NewLibrary(options.Samples, options.Descriptions), packs: pack.NewLibrary(files), packFiles: files,
 		builders: options.Builders,
 		settings: verdict.Settings{
 			Rules: options.Rules, Depth: protocol.Validate, Now: options.Now, NameSuffix: cmp.Or(options.NameSuffix, "xxxxx"),
@@ -86,14 +84,18 @@ func New(options Options) *Engine {
 	e.handleSources()
 	e.handleNames()
 	e.handleManifests()
-	e.handleRepositories()
 	e.handleLive()
 	e.handleSchemas()
+	e.handleSearches()
+	e.handlePacks()
 	e.handleRewrites()
 	e.handleReleases()
 	e.handleComparisons()
 	e.handleRequests()
 	e.handleTeaching()
+	if takesFiles {
+		e.handleFiles()
+	}
 	return e
 }
 
@@ -149,6 +151,7 @@ func (e *Engine) Ask(question any) (any, error) { return e.AskContext(context.Ba
 // AskContext is Ask, and stops checking and building when a context ends.
 func (e *Engine) AskContext(ctx context.Context, question any) (any, error) {
 	e.asking = ctx
+	e.packFiles.failure.Store(nil)
 	if question == nil {
 		return nil, errors.New("there is no question")
 	}

@@ -18,7 +18,6 @@ import (
 )
 
 func (e *Engine) handleLive() {
-	handle(e, e.needs)
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Plan) (protocol.PlanOfEditor, error) {
 		plan := protocol.PlanOfEditor{Applies: s.Checker.Live.Applies()}
 		if !plan.Applies {

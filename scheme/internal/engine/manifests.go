@@ -12,7 +12,6 @@ import (
 )
 
 func (e *Engine) handleManifests() {
-	handle(e, e.check)
 	handle(e, func(q protocol.FindSecrets) (protocol.SecretsFound, error) {
 		return document.WithoutSecrets([]byte(q.Text), e.settings.MaxDocumentBytes), nil
 	})
@@ -94,7 +93,7 @@ func (e *Engine) openForCheck(q protocol.Check) (*workspace.Snapshot, error) {
 		return nil, err
 	}
 	settings := e.settings
-	settings.ExcuseKindsOfPacks = false
+	settings.ExcuseKindsOfPacks, settings.TriesOtherVersions = false, true
 	settings.Depth, settings.IgnoreMissingSchemas, settings.Silence = q.Depth, q.IgnoreMissingSchemas, q.Silence
 	settings.Placeholders, settings.References = q.Placeholders, q.References
 	target, older, err := e.withLive(base.Cluster, q.Live, settings)

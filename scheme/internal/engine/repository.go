@@ -13,12 +13,6 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
-func (e *Engine) handleRepositories() {
-	handle(e, func(q protocol.Open) (protocol.Opened, error) {
-		return repository.Open(q, e.builders, e.settings.MaxDocumentBytes)
-	})
-}
-
 // repositoryOf is a question's input: what an earlier one has opened, or else its own files.
 func repositoryOf(opened protocol.Opened, files []protocol.File) *repository.Repository {
 	if input, isOpen := opened.(*repository.Repository); isOpen {

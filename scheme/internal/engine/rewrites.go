@@ -31,7 +31,6 @@ func (e *Engine) handleRewrites() {
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Convert) (protocol.Rewrite, error) {
 		return e.rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Convert(c, o, q.To) })
 	})
-	handle(e, e.rewriteFiles)
 }
 
 func (e *Engine) rewriteAt(s *workspace.Snapshot, cursor protocol.Place, change rewriter) (protocol.Rewrite, error) {

@@ -55,7 +55,9 @@ func (e *Engine) forgetCheckers() {
 
 // useSources changes nothing unless the new catalog can be built.
 func (e *Engine) useSources(question protocol.Use) (protocol.Done, error) {
-	if question.Release != e.use.Release || question.Gates != e.use.Gates || !slices.Equal(question.Sources, e.use.Sources) || !slices.Equal(question.Packs, e.use.Packs) {
+	isSame := question.Release == e.use.Release && question.Gates == e.use.Gates && question.Pins == e.use.Pins &&
+		slices.Equal(question.Sources, e.use.Sources) && slices.Equal(question.Packs, e.use.Packs)
+	if e.packFiles.haveFailed.Swap(false) || !isSame {
 		checker, err := e.newChecker(question, protocol.Side{})
 		if err != nil {
 			return protocol.Done{}, err
@@ -97,7 +99,7 @@ func (e *Engine) spec(use protocol.Use, side protocol.Side) (cluster.Spec, error
 		spec.Sources = append(spec.Sources, from)
 	}
 	var err error
-	spec.Packs, err = e.packsOf(use)
+	spec.Packs, err = e.packsOf(use, side)
 	return spec, err
 }
 
@@ -120,16 +122,31 @@ func (e *Engine) checker(side protocol.Side) (*verdict.Checker, error) {
 		return known, nil
 	}
 	checker, err := e.newChecker(e.use, side)
-	if err == nil {
-		e.checkers[side] = checker
+	if err != nil {
+		return nil, err
 	}
-	return checker, err
+	e.makeRoomFor(side)
+	e.checkers[side] = checker
+	return checker, nil
+}
+
+// makeRoomFor keeps only a few packs' sides, since each holds the schemas that were read of it.
+func (e *Engine) makeRoomFor(side protocol.Side) {
+	const most = 6
+	others := slices.DeleteFunc(slices.Collect(maps.Keys(e.checkers)), func(other protocol.Side) bool { return other.Pack == "" })
+	if side.Pack == "" || len(others) < most {
+		return
+	}
+	for _, other := range others {
+		e.editor.ForgetChecker(e.checkers[other])
+		delete(e.checkers, other)
+	}
 }
 
 // serving returns the checker of a side. The cluster in use also has the editor's CRDs, in every view alike.
 func (e *Engine) serving(side protocol.Side) (*verdict.Checker, error) {
 	checker, err := e.checker(side)
-	if err != nil || side.Source != "" {
+	if err != nil || side.Source != "" || side.Pack != "" {
 		return checker, err
 	}
 	snapshot, err := e.editor.Snapshot(e.asking, checker)

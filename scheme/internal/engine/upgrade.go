@@ -9,6 +9,8 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/answer/upgrade"
+	"github.com/kindscope/kindscope/scheme/internal/cluster"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/emulation"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -44,7 +46,7 @@ func (e *Engine) survey(q protocol.Survey) (protocol.Across, error) {
 	for _, name := range names {
 		sides = append(sides, protocol.Side{Release: name})
 	}
-	way, err := e.way(inputOf(q.Opened, q.Files), e.settings, q.Leniency, sides)
+	way, err := e.way(inputOf(q.Opened, q.Files), e.settings, q.Leniency, sides, e.checker)
 	if err != nil {
 		return protocol.Across{}, err
 	}
@@ -55,7 +57,7 @@ func (e *Engine) survey(q protocol.Survey) (protocol.Across, error) {
 
 func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err error) {
 	if q.Old.Kind != "" || q.New.Kind != "" {
-		return report, errors.New("an upgrade is from one release or cluster to another, and not between kinds")
+		return report, errors.New("an upgrade is from one release, cluster or version of a pack to another, and not between kinds")
 	}
 	sides := []protocol.Side{q.Old, upgradeOf(q.Old, q.New)}
 	var ends [2]*verdict.Checker
@@ -65,7 +67,13 @@ func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err
 		}
 	}
 	from, to := ends[0].Catalog.Release.Name, ends[1].Catalog.Release.Name
-	oneCluster := sides[0].Source == sides[1].Source
+	oneCluster := sides[0].Source == sides[1].Source && sides[0].Pack == sides[1].Pack
+	checkerOf := e.checker
+	if sides[0].Source != sides[1].Source {
+		if checkerOf, err = e.replacing(ends[0].Catalog, sides[1]); err != nil {
+			return report, err
+		}
+	}
 	if oneCluster {
 		// Both are built in, or there would be no checkers.
 		names, _ := e.library.Between(from, to)
@@ -73,22 +81,40 @@ func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err
 			slices.Reverse(names)
 		}
 		for _, name := range names {
-			sides = append(sides, protocol.Side{Release: name, Source: q.Old.Source})
+			sides = append(sides, protocol.Side{Release: name, Source: q.Old.Source, Pack: q.Old.Pack})
 		}
 	}
 	// One clock for every stop, so that only the release tells their stored objects apart.
 	settings, now := e.settings, e.settings.Now()
-	settings.Depth, settings.Now = protocol.DryRun, func() time.Time { return now }
-	way, err := e.way(inputOf(q.Opened, q.Files), settings, q.Leniency, sides)
+	settings.Depth, settings.Upgrading, settings.Now = protocol.DryRun, true, func() time.Time { return now }
+	way, err := e.way(inputOf(q.Opened, q.Files), settings, q.Leniency, sides, checkerOf)
 	if err != nil {
 		return report, err
 	}
 	for i := 0; !oneCluster && i < len(ends); i++ {
-		way.Stops[i].Name, way.Stops[i].Minor = cmp.Or(e.loadedName(sides[i]), ends[i].Catalog.Release.Name), 0
+		way.Stops[i].Name, way.Stops[i].Minor = cmp.Or(protocol.LabelOf(sides[i].Pack), e.loadedName(sides[i]), ends[i].Catalog.Release.Name), 0
 	}
 	report, err = upgrade.Report(e.asking, way)
 	report.Doubt = emulation.Doubt(min(release.Number(from), release.Number(to)))
-	return report, err
+	return report, cmp.Or(err, e.packFiles.incomplete())
+}
+
+// replacing gives the checkers for a way to another source. No pack stands in there for a kind that the old cluster had.
+func (e *Engine) replacing(old *catalog.Catalog, next protocol.Side) (func(protocol.Side) (*verdict.Checker, error), error) {
+	spec, err := e.spec(e.use, next)
+	if err != nil {
+		return nil, err
+	}
+	own := old.WithoutPacks()
+	spec.Packs.Withheld = func(group, kind string) bool { return own.ServesAnyVersion(protocol.GVK{Group: group, Kind: kind}) }
+	built, err := cluster.New(e.library, spec)
+	replacement := verdict.NewChecker(built, e.settings)
+	return func(side protocol.Side) (*verdict.Checker, error) {
+		if side == next {
+			return replacement, nil
+		}
+		return e.checker(side)
+	}, err
 }
 
 func (e *Engine) loadedName(side protocol.Side) string {
@@ -100,29 +126,35 @@ func (e *Engine) loadedName(side protocol.Side) string {
 
 // inputOf is nil for a question about the editor's text.
 func inputOf(opened protocol.Opened, files []protocol.File) *repository.Repository {
-	if opened == nil && len(files) == 0 {
+	if !takesFiles || opened == nil && len(files) == 0 {
 		return nil
 	}
 	return repositoryOf(opened, files)
 }
 
 // way takes an input, or without one the editor's text, through the clusters of some sides.
-func (e *Engine) way(input *repository.Repository, settings verdict.Settings, lenient protocol.Leniency, sides []protocol.Side) (way upgrade.Way, err error) {
+func (e *Engine) way(input *repository.Repository, settings verdict.Settings, lenient protocol.Leniency, sides []protocol.Side,
+	checkerOf func(protocol.Side) (*verdict.Checker, error),
+) (way upgrade.Way, err error) {
 	settings.IgnoreMissingSchemas, settings.Silence, settings.Placeholders = lenient.IgnoreMissingSchemas, lenient.Silence, lenient.Placeholders
 	// Stops are asked for on all cores, and the engine is for one.
 	var engine sync.Mutex
 	plain := func(side protocol.Side) (*verdict.Checker, error) {
 		engine.Lock()
 		defer engine.Unlock()
-		base, err := e.checker(side)
+		base, err := checkerOf(side)
 		if err != nil {
 			return nil, err
 		}
 		return verdict.NewChecker(base.Cluster, settings), nil
 	}
 	open := func(side protocol.Side) (*workspace.Snapshot, error) {
-		if input == nil {
-			return e.snapshot(side)
+		if !takesFiles || input == nil {
+			base, err := checkerOf(side)
+			if err != nil {
+				return nil, err
+			}
+			return e.editor.Snapshot(e.asking, base)
 		}
 		checker, err := plain(side)
 		if err != nil {

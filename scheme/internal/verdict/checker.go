@@ -23,8 +23,12 @@ type Settings struct {
 	IgnoreMissingSchemas bool
 	// ExcuseKindsOfPacks leaves unchecked the unknown kinds that a pack declares.
 	ExcuseKindsOfPacks bool
-	Silence            []diag.Code
-	Placeholders       protocol.Placeholders
+	// TriesOtherVersions checks an object that its pack rejects on the other available versions.
+	TriesOtherVersions bool
+	// Upgrading asks for the problems of the APIs that an object names inside itself, as References does too.
+	Upgrading    bool
+	Silence      []diag.Code
+	Placeholders protocol.Placeholders
 	// References asks for the problems of references between objects.
 	References       bool
 	MaxDocumentBytes int
@@ -77,5 +81,10 @@ func (c *Checker) handler(entry *catalog.Entry) (server.Handler, error) {
 			return nil, errors.New("the server's rules need the kind's CRD")
 		}))
 	}
-	return cached.(load)()
+	handler, err := cached.(load)()
+	if err != nil && entry.CRD != nil && entry.CRD.Unread() {
+		// The CRD may be fetched on the next try.
+		c.handlers.Delete(entry)
+	}
+	return handler, err
 }

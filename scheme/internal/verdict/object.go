@@ -23,7 +23,7 @@ func (c *Checker) Object(object *manifest.Object, trace func(protocol.Step)) pro
 }
 
 func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (protocol.Object, *analyzer.Pass) {
-	pass := &analyzer.Pass{Catalog: c.Catalog, Object: object, Entry: c.Catalog.Map(object.GVK), View: c.view}
+	pass := &analyzer.Pass{Catalog: c.Catalog, Object: object, Entry: c.Catalog.Map(object.GVK), View: c.view, References: c.References, Upgrading: c.Upgrading}
 	if c.Live != nil && c.Live.EnforcesNamespace {
 		pass.EnforcedNamespace = c.Live.Namespace
 	}
@@ -51,7 +51,9 @@ func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (pr
 	if c.Depth != protocol.Identify && diag.HasError(checked.Problems) {
 		checked.Verdict, checked.Stored = protocol.Rejected, nil
 	}
-	c.describeApply(&checked, pass)
+	if c.describeApply(&checked, pass); c.TriesOtherVersions {
+		c.nameOtherVersions(&checked, object)
+	}
 	return checked, pass
 }
 
@@ -91,7 +93,7 @@ func (c *Checker) explainBasis(checked *protocol.Object, pass *analyzer.Pass, wh
 		checked.CheckedBy = protocol.CheckedBySchema
 		checked.Basis = fmt.Sprintf("Only the schema was checked, that of %s: %v. A server checks more.", pass.Schema().Origin, whyNoRules)
 	case pass.Entry.CRD != nil:
-		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + ", with " + pass.Entry.CRD.Origin() + "."
+		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + ", with " + c.Catalog.OriginOf(pass.Entry) + "."
 	default:
 		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + "." + c.releaseBasis()
 	}

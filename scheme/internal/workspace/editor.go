@@ -129,3 +129,13 @@ func (e *Editor) Forget() {
 		clear(known.applied)
 	}
 }
+
+// ForgetChecker drops the verdicts of one checker that is no longer used.
+func (e *Editor) ForgetChecker(base *verdict.Checker) {
+	delete(e.snapshots, base)
+	delete(e.outdated, base)
+	for _, known := range e.memos {
+		delete(known.results, base)
+		delete(known.applied, base)
+	}
+}

@@ -4,6 +4,7 @@ import type { Text } from "@codemirror/state";
 import type { Questions } from "../protocol";
 import { addressOf, bytesOf, download, site } from "../site";
 import { reasonOf } from "../state/notices";
+import { isOfPack, readOfPack } from "../state/keptpacks";
 import type { Attachment, FromWorker, Progress, ToWorker } from "./messages";
 
 /** Seconds without a sign of life. Starting, and reading a dump that is one JSON value, give none until they end. */
@@ -28,6 +29,8 @@ export class Connection {
   /** The last Write, without its files. */
   applying = "";
   stopped?: Stopped;
+  /** Set when a file that the engine asked for couldn't be fetched. */
+  missedFile = false;
   /** Hears of each document or file that the engine comes to. */
   onProgress?: (at: Progress) => void;
   /** Settles when the engine can take questions. */
@@ -115,8 +118,10 @@ export class Connection {
     this.downloads++;
     try {
       if (path in site.sizes) reply.data = await bytesOf(await download(path));
+      else if (isOfPack(path)) reply.data = await bytesOf(await readOfPack(path));
     } catch (error) {
       reply.error = reasonOf(error);
+      this.missedFile = true;
     }
     this.downloads--;
     this.worker.postMessage(reply);

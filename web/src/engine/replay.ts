@@ -22,7 +22,7 @@ export async function sendSource(engine: Connection, source: Source, awaited: bo
 
 /** A source that can't be read any more is left out. If it stopped the worker, that is thrown too. */
 export async function sendCatalog(engine: Connection, awaited: boolean): Promise<void> {
-  const { release, gates } = settings;
+  const { release, gates, packs: pins } = settings;
   const sources = catalog.sources.filter((source) => !source.problem);
   for (const source of sources) {
     if (engine.loaded.get(source.key) === source.cluster) continue;
@@ -38,7 +38,7 @@ export async function sendCatalog(engine: Connection, awaited: boolean): Promise
 
   const usable = sources.filter((source) => !source.problem);
   const keys = (aside: boolean) => usable.filter((source) => source.aside === aside).map(({ key }) => key);
-  const use = { release, gates, sources: keys(false), aside: keys(true) };
+  const use = { release, gates, pins, sources: keys(false), aside: keys(true) };
   if (JSON.stringify(use) === engine.used) return;
   try {
     await engine.call("Use", use);

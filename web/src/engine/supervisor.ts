@@ -119,3 +119,10 @@ export async function loadRules(): Promise<void> {
     report({ state: "failed", problem: reasonOf(error) });
   }
 }
+
+/** Has every question answered again, if a file was missing from some answer. */
+export function retryMissedFiles(): void {
+  if (!engine.missedFile) return;
+  Object.assign(engine, { missedFile: false, used: "" });
+  catalogChanged();
+}

@@ -4,10 +4,12 @@ import { fixFile, goTo } from "../editor/editor";
 import { loadRules } from "../engine/supervisor";
 import { liveFile, type Action, type Fix, type Place, type Settings } from "../protocol";
 import { catalogChanged } from "../state/catalog";
+import { changed } from "../state/changes";
 import { forgetEverything } from "../state/forget";
 import { keepSecrets } from "../state/keeping";
+import { keepPack } from "../state/keptpacks";
 import { dismiss, tell, undo } from "../state/notices";
-import { changeSettings } from "../state/settings";
+import { changeSettings, settings } from "../state/settings";
 import { addExample, chooseCluster, removeSources, setAside, sourceWithKey } from "../state/sources";
 import {
   activate,
@@ -51,7 +53,7 @@ function openDialog(id: string): void {
 
 function changeSetting<K extends keyof Settings>(key: K, value: Settings[K]): void {
   changeSettings({ [key]: value });
-  if (key === "release" || key === "gates") catalogChanged();
+  if (key === "release" || key === "gates" || key === "packs") catalogChanged();
   else touch();
 }
 
@@ -118,6 +120,17 @@ export const actions = {
   },
   chooseCluster: (key: string, cluster: string) => chooseCluster(sourceWithKey(key), cluster),
   chooseRelease: (release: string) => changeSetting("release", release),
+  /** A pack takes the place of what was chosen of its project and of some rivals. An empty one chooses the newest. */
+  choosePack(rivals: string[] | null, pack: string) {
+    const projectOf = (ref: string) => ref.replace(/@.*/, "");
+    const replaced = [...(rivals ?? []), projectOf(pack)];
+    const others = settings.packs.split(",").filter((ref) => !replaced.includes(projectOf(ref)));
+    changeSetting("packs", [...others, pack].filter(Boolean).sort().join(","));
+  },
+  async keepPack(project: string, keep: boolean) {
+    await keepPack(project, keep);
+    changed();
+  },
   changeSetting,
   loadRules,
 

@@ -6,10 +6,11 @@ import { withheld } from "../engine/quarantine";
 import { ask, loadRules, rules } from "../engine/supervisor";
 import { layOut } from "../pictures/load";
 import type { Questions, State } from "../protocol";
-import { download } from "../site";
+import { download, site } from "../site";
 import { catalog } from "../state/catalog";
 import { onChange } from "../state/changes";
 import { storageProblem } from "../state/database";
+import { followKeptSetting, kept } from "../state/keptpacks";
 import { reasonOf, shownNotices } from "../state/notices";
 import { findSecretsWith } from "../state/secrets";
 import { settings } from "../state/settings";
@@ -62,6 +63,8 @@ function snapshot(): string {
     notices: shownNotices().map(({ undo, ...notice }) => ({ ...notice, undoable: undo !== undefined })),
     rules,
     offline,
+    kept,
+    showsOnlyPacks: site.onlyPacks,
     storageProblem,
     share,
     values: values.all(),
@@ -75,7 +78,10 @@ async function answer(name: string, body: string, aboutEditor: boolean): Promise
   if (file) return (await download(file)).text();
   if (name === "Layout") return layOut(body);
   const { version } = workspace;
-  const json = await ask(name, body, aboutEditor);
+  let json = await ask(name, body, aboutEditor);
+  // Other questions get their turn between the steps of a trial.
+  const isUnfinished = () => (JSON.parse(json) as Questions["TryVersions"][1]).Unfinished;
+  while (name === "TryVersions" && isUnfinished() && version === workspace.version) json = await ask(name, body, true);
   if (name === "Review" && version === workspace.version) {
     markProblems((JSON.parse(json) as Questions["Review"][1]).Problems ?? []);
   }
@@ -95,6 +101,7 @@ export const bridge = {
   /** Called after each drawing. `waiting` is set while it lacks an answer. */
   drawn(waiting: boolean): void {
     finishDrawing();
+    if (settled) void followKeptSetting();
     if (waiting || settled) return;
     settled = true;
     setTimeout(() => void loadRules().then(saveForOffline), settleMs);

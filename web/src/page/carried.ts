@@ -17,10 +17,12 @@ function start(text: string): string {
 const only = (wanted: unknown, what: string, detail = ""): Carried[] => (wanted ? [{ what, detail }] : []);
 
 export function listCarried(address: string, shared: Shared): Carried[] {
-  const { release, gates, applyMode, manager, forceConflicts, files, cursor, live, values = {}, sets = {} } = shared;
+  const { release, gates, packs, applyMode, manager, forceConflicts, files, cursor, live } = shared;
+  const { values = {}, sets = {} } = shared;
   const byField: Record<keyof Shared, Carried[]> = {
     release: only(release, "The release", release),
     gates: only(gates, "The feature gates", gates),
+    packs: only(packs, "The versions of projects", packs),
     files: files.map(({ name, text }) => ({ what: `A file of ${lines(text)}`, detail: name })),
     cursor: only(cursor, "The place of the cursor", `${cursor?.file}:${cursor?.line}`),
     live: only(live, `The live objects, ${lines(live ?? "")}`),

@@ -5,7 +5,7 @@ import { drafts, searchKey } from "../state/scratch";
 import { actions } from "./actions";
 import { currentAddress } from "../state/address";
 import { dropped, picked, take } from "./intake";
-import { keepInView, move } from "./movement";
+import { followWantedLink, keepInView, move } from "./movement";
 
 type Control = HTMLInputElement | HTMLSelectElement | HTMLTextAreaElement;
 
@@ -121,6 +121,7 @@ export function listen(): void {
 }
 
 let drawnPath: string | undefined;
+let drawnPage: string | null | undefined;
 let revealed: string | undefined;
 
 /** Does what go-app can't: it trims the values of inputs, and knows nothing of focus or scrolling. */
@@ -139,11 +140,14 @@ export function finishDrawing(): void {
   }
 
   if (bestHitWanted) openBestHit();
+  followWantedLink();
 
   const title = `${document.querySelector("h1")?.textContent ?? ""} · Kindscope`;
   if (document.title !== title) document.title = title;
 
-  const { path } = currentAddress();
+  const { path, params } = currentAddress();
+  if (drawnPage !== undefined && drawnPage !== params.get("page")) scrollTo(0, 0);
+  drawnPage = params.get("page");
   if (path !== drawnPath) {
     const start = matchMedia("(pointer: fine)").matches ? document.querySelector<HTMLElement>("[data-start]") : null;
     if (drawnPath !== undefined) {

@@ -43,7 +43,7 @@ function moveInTree(key: string, target: HTMLElement): boolean {
   const open = own?.ariaExpanded === "true";
   if (key === "ArrowDown") stops[position + 1]?.focus();
   else if (key === "ArrowUp") stops[position - 1]?.focus();
-  else if (target.matches("input")) return key === "Enter" && followFirstLink(stops);
+  else if (target.matches("input")) return key === "Enter" && wantBestLink(target as HTMLInputElement);
   else if (key === "Home" || key === "End") stops.at(key === "Home" ? 0 : -1)?.focus();
   else if (key === (open ? "ArrowLeft" : "ArrowRight")) own?.click();
   else if (key === "ArrowRight") stops[position + 1]?.focus();
@@ -52,9 +52,22 @@ function moveInTree(key: string, target: HTMLElement): boolean {
   return true;
 }
 
-function followFirstLink(stops: HTMLElement[]): boolean {
-  stops.find((stop) => stop.matches("a"))?.click();
+/** The filter in which Enter was pressed. */
+let wanting: HTMLInputElement | undefined;
+
+function wantBestLink(filter: HTMLInputElement): boolean {
+  wanting = filter;
+  followWantedLink();
   return true;
+}
+
+/** Takes an exact match, or else the first. Enter may come before the answer to the last key, and then waits for it. */
+export function followWantedLink(): void {
+  if (!wanting || JSON.parse(wanting.dataset.value ?? '""') !== wanting.value) return;
+  if (document.querySelector("main[aria-busy=true]")) return;
+  const tree = wanting.closest("[data-stops]");
+  wanting = undefined;
+  (tree?.querySelector<HTMLElement>("a[data-exact]") ?? tree?.querySelector<HTMLElement>("a[data-stop]"))?.click();
 }
 
 function parentStop(stop: HTMLElement): HTMLElement | undefined {

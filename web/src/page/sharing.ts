@@ -42,9 +42,9 @@ export async function makeLink(release: string, withSecrets: boolean): Promise<v
     held.push(...(found.held ?? []).map(name));
     return withSecrets || !found.held ? { text, leftOut: [] } : { text: found.rest, leftOut: found.held };
   };
-  const { gates, applyMode, manager, forceConflicts } = settings;
+  const { gates, packs, applyMode, manager, forceConflicts } = settings;
   const unfolded = Object.entries(sets.all(path)).filter(([, members]) => members.length > 0);
-  const shared: Shared = { release, gates, applyMode, manager, forceConflicts, files: [] };
+  const shared: Shared = { release, gates, packs, applyMode, manager, forceConflicts, files: [] };
   shared.sets = Object.fromEntries(unfolded);
 
   const crds = showsEditor(path) ? [] : crdsFor(path);
@@ -110,7 +110,8 @@ function openText({ files, cursor, live = "" }: Shared): void {
   tell("In this tab the cluster holds what the link says. Your own live objects are kept.", () => switchLive(own));
 }
 
-function borrowSettings({ release, gates = "", applyMode = "", manager = "", forceConflicts = false }: Shared): void {
+function borrowSettings(shared: Shared): void {
+  const { release, gates = "", packs = "", applyMode = "", manager = "", forceConflicts = false } = shared;
   const use = (chosen: Partial<Settings>) => {
     holdForVisit(chosen);
     touch();
@@ -120,12 +121,13 @@ function borrowSettings({ release, gates = "", applyMode = "", manager = "", for
   const differences = [
     release !== own.release && (release ? `Kubernetes ${release}` : "the default release"),
     gates !== own.gates && "its feature gates",
+    packs !== own.packs && "its versions of projects",
     (applyMode !== own.applyMode || manager !== own.manager || forceConflicts !== own.forceConflicts) &&
       "its way to apply",
   ].filter(Boolean);
-  use({ release, gates, applyMode, manager, forceConflicts });
+  use({ release, gates, packs, applyMode, manager, forceConflicts });
   if (differences.length === 0) return;
   tell(`The link sets ${differences.join(" and ")}, for this visit only.`, () =>
-    use({ ...own, keepSecrets: settings.keepSecrets }),
+    use({ ...own, keepSecrets: settings.keepSecrets, keptPacks: settings.keptPacks }),
   );
 }

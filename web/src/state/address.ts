@@ -9,9 +9,11 @@ export function currentAddress(): { path: string; params: URLSearchParams } {
 
 export function addressWith(name: string, value: string | null): string {
   const { path, params } = currentAddress();
+  // Another listing starts at its first page. A share link leaves the view as it is.
+  if (name !== "share") params.delete("page");
   if (value === null) params.delete(name);
   else params.set(name, value);
-  const query = params.toString().replaceAll("%2F", "/").replaceAll("%2C", ",");
+  const query = params.toString().replaceAll("%2F", "/").replaceAll("%2C", ",").replaceAll("%40", "@");
   return `#${path}${query && "?"}${query}`;
 }
 

@@ -10,6 +10,7 @@ export interface Shared {
   live?: string;
   cursor?: Place;
   gates?: string;
+  packs?: string;
   applyMode?: string;
   manager?: string;
   forceConflicts?: boolean;
@@ -81,6 +82,7 @@ function isShared(value: unknown): value is Shared {
     live: optional(isText),
     cursor: optional(shaped({ file: isText, line: isPosition, column: isPosition })),
     gates: optional(isText),
+    packs: optional(isText),
     applyMode: optional(isText),
     manager: optional(isText),
     forceConflicts: optional((given) => typeof given === "boolean"),

@@ -9,6 +9,8 @@ export const defaults: Readonly<Settings> = {
   manager: "",
   forceConflicts: false,
   keepSecrets: false,
+  packs: "",
+  keptPacks: "",
 };
 
 /** The settings in force. A share link's hold for the visit, and are never stored. */

@@ -7,7 +7,7 @@ import { bytesOf, download, site } from "../site";
 import { catalog, catalogChanged, type Source } from "./catalog";
 import { changed } from "./changes";
 import { complain, reasonOf, tell } from "./notices";
-import { settings } from "./settings";
+import { changeSettings, settings } from "./settings";
 import { askToPersist, lasting, newKey, type StoredSource } from "./storage";
 
 const exampleKey = "example";
@@ -126,6 +126,18 @@ export async function chooseCluster(source: Source, cluster: string): Promise<vo
   if (await readSource({ ...source, cluster })) await lasting.update("sources", source.key, { cluster });
 }
 
+/** A release that was chosen earlier would replace the built-in kinds of a dump that is put to use now. */
+function followDump({ name, aside, description }: Source): void {
+  const { release } = settings;
+  if (aside || !description?.isDump || !release) return;
+  const choose = (chosen: string) => {
+    changeSettings({ release: chosen });
+    catalogChanged();
+  };
+  choose("");
+  tell(`The release now follows \`${name}\`. You had chosen ${release}.`, () => choose(release));
+}
+
 /** A source with a purpose is set aside, and takes the place of the last one that had that purpose. */
 export async function addSource(
   name: string,
@@ -145,6 +157,7 @@ export async function addSource(
     created,
   };
   if (!(await putSource(source))) return null;
+  followDump(source);
   if (earlier.length > 0) tell(`\`${source.name}\` took the place of \`${earlier[0]?.name}\`.`, removeSources(earlier));
   return source;
 }
@@ -164,6 +177,7 @@ export function sourceWithKey(key: string): Source {
 export function setAside(source: Source, aside: boolean): void {
   Object.assign(source, { aside, purpose: undefined });
   void lasting.update("sources", source.key, { aside, purpose: undefined });
+  followDump(source);
   catalogChanged();
 }
 

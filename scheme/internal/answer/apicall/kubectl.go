@@ -3,30 +3,20 @@ package apicall
 import (
 	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/shell"
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
-
-var needsNoQuotes = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
-
-// shellQuote makes a text one word of a POSIX shell.
-func shellQuote(word string) string {
-	if needsNoQuotes.MatchString(word) {
-		return word
-	}
-	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
-}
 
 // command is a command line in the making.
 type command []string
 
 func (c *command) flag(name, value string) {
 	if value != "" {
-		*c = append(*c, "--"+name+"="+shellQuote(value))
+		*c = append(*c, "--"+name+"="+shell.Quote(value))
 	}
 }
 
@@ -38,7 +28,7 @@ func (k *call) target() string {
 	if k.resource.Group != "" {
 		target += "." + k.resource.Version + "." + k.resource.Group
 	}
-	return shellQuote(strings.TrimSuffix(target+"/"+k.Name, "/"))
+	return shell.Quote(strings.TrimSuffix(target+"/"+k.Name, "/"))
 }
 
 func (k *call) kubectl(request protocol.Request) string {
@@ -100,7 +90,7 @@ func (k *call) streamCommand() command {
 	words := command{strings.Replace(k.Subresource, "portforward", "port-forward", 1), k.target()}
 	words.flag("namespace", k.Namespace)
 	if k.Subresource == "portforward" {
-		return append(words, shellQuote(":"+cmp.Or(k.extra.Get("ports"), "8080")))
+		return append(words, shell.Quote(":"+cmp.Or(k.extra.Get("ports"), "8080")))
 	}
 	words.flag("container", k.extra.Get("container"))
 	words.flag("stdin", k.extra.Get("stdin"))
@@ -112,7 +102,7 @@ func (k *call) streamCommand() command {
 		return append(words, "date")
 	}
 	for _, word := range k.extra["command"] {
-		words = append(words, shellQuote(word))
+		words = append(words, shell.Quote(word))
 	}
 	return words
 }

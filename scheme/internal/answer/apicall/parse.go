@@ -59,6 +59,7 @@ func parse(c *catalog.Catalog, method, address string) (call protocol.Call, note
 		return call, "", fmt.Errorf("`%s` isn't a method of the API", method)
 	}
 	takeOptions(&call, query)
+	c = c.Answering(version.Group)
 	at := slices.IndexFunc(c.Entries, func(e *catalog.Entry) bool {
 		return e.APIVersion() == version.APIVersion() && e.Resource.Resource == parts[0]
 	})

@@ -27,7 +27,7 @@ type comparer struct {
 }
 
 func newComparer(before, after *catalog.Catalog, rules server.Rules) *comparer {
-	return &comparer{Found: &Found{oldName: label(before), newName: label(after)}, old: before, new: after, rules: rules, searches: map[patternPair]search{}}
+	return &comparer{Found: &Found{oldName: before.Label(), newName: after.Label()}, old: before, new: after, rules: rules, searches: map[patternPair]search{}}
 }
 
 // Catalogs compares two clusters. Rules may be nil.
@@ -44,7 +44,7 @@ func Catalogs(before, after *catalog.Catalog, rules server.Rules) *Found {
 	}
 	for _, side := range []*catalog.Catalog{before, after} {
 		for _, missing := range side.Overview().Missing {
-			c.notes = append(c.notes, label(side)+": "+missing)
+			c.notes = append(c.notes, side.Label()+": "+missing)
 		}
 	}
 	return c.finish()
@@ -66,13 +66,6 @@ func Kinds(before, after *catalog.Catalog, from, to *catalog.Entry, rules server
 		c.kind(from, to)
 	}
 	return c.finish()
-}
-
-func label(c *catalog.Catalog) string {
-	if c.Dump == nil && len(c.Sources) > 0 {
-		return c.Name() + " with " + c.Sources[len(c.Sources)-1].Name
-	}
-	return c.Name()
 }
 
 func (c *comparer) finish() *Found {
@@ -157,7 +150,7 @@ func (c *comparer) names() {
 
 func (c *comparer) kind(from, to *catalog.Entry) {
 	// One CRD on both sides needn't be read, which for a pack's means fetched.
-	if from.CRD != nil && from.CRD == to.CRD && from.Version == to.Version {
+	if from.CRD != nil && to.CRD != nil && (from.CRD == to.CRD || from.CRD.Digest != "" && from.CRD.Digest == to.CRD.Digest) && from.Version == to.Version {
 		return
 	}
 	if from.Namespaced != to.Namespaced {

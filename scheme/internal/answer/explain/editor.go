@@ -100,7 +100,7 @@ func Complete(c *catalog.Catalog, text string, line, column, maxBytes int) []pro
 	}
 	gvk := gvkOf(object)
 	if !isKey && len(path) == 1 && (path[0] == "apiVersion" || path[0] == "kind") {
-		return completeTypeMeta(c, gvk, path[0] == "kind")
+		return completeTypeMeta(c.WithOffers(), gvk, path[0] == "kind")
 	}
 	k, err := kindOf(c, gvk)
 	if err != nil && (len(path) > 1 || !isKey) {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindscope/kindscope/internal/model/packlist"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
@@ -31,7 +31,14 @@ func Explain(c *catalog.Catalog, rules server.Rules, question protocol.Explain) 
 		return protocol.Explanation{}, err
 	}
 	d := describer{kind: k, rules: rules, question: question, room: maxPlaces}
+	if crd := c.Kind(k.gvk).CRD; crd != nil && crd.Pack != nil {
+		// Without it, the fields simply have no history.
+		d.project, _ = c.Packs.Library.Project(crd.Pack.Name)
+	}
 	answer := protocol.Explanation{GVK: k.gvk, Origin: k.Origin, Field: d.describe(at, d.realDefaults(at.parent))}
+	if d.project != nil {
+		answer.Project = d.project.Name
+	}
 	if question.Find != "" {
 		answer.Field.Fields, answer.Found = d.found(at)
 	} else {
@@ -45,6 +52,8 @@ type describer struct {
 	rules    server.Rules
 	question protocol.Explain
 	room     int
+	// project is nil unless the kind is a pack's.
+	project *packlist.Project
 	// brief leaves out what needs the other releases.
 	brief bool
 }
@@ -90,13 +99,8 @@ func (d *describer) describe(at *place, defaults map[string]any) protocol.Field 
 	} else if value := schemacheck.Default(schema, !d.Custom); value != nil {
 		field.Default = fieldpath.JSON(value)
 	}
-	if !d.Custom && !d.brief {
-		// Without the other releases, the field simply has no history.
-		serving, having, _ := d.catalog.Library.HavingField(d.gvk, at.names())
-		if field.Releases = release.Ranges(having); len(having) > 0 && having[0] != serving[0] {
-			field.Since = having[0]
-		}
-		field.Changes = ruleChanges(d.gvk.Kind, at.names(), having)
+	if !d.brief {
+		d.addHistory(&field, at.names())
 	}
 	return field
 }

@@ -1,4 +1,4 @@
-// Package explain presents schemas: as a tree of fields, as search results, as help in the editor,
+// Package explain presents schemas: as a tree of fields, as help in the editor,
 // as a starter manifest and as files for other tools.
 package explain
 
@@ -72,9 +72,9 @@ func (p *place) recursive() bool {
 	return false
 }
 
-// inMetadata reports whether a field, which may be nil, lies inside an ObjectMeta.
+// inMetadata reports whether a field lies inside an ObjectMeta.
 func (p *place) inMetadata() bool {
-	return p != nil && p.parent != nil && (p.parent.schema.Definition == openapi.ObjectMeta || p.parent.inMetadata())
+	return p.parent != nil && (p.parent.schema.Definition == openapi.ObjectMeta || p.parent.inMetadata())
 }
 
 // maxPlaces bounds a walk, since shared types can multiply a schema's paths without recursion.

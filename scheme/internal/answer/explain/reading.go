@@ -70,10 +70,9 @@ func (d *describer) found(root *place) (fields []protocol.Field, total int) {
 // Summarize gives each resource the first sentence of its kind's description, if it has one.
 func Summarize(c *catalog.Catalog, resources []protocol.Resource) {
 	for i, resource := range resources {
-		if resource.Pack != "" && c.Packs.Offered {
-			resources[i].Summary = "From the pack " + resource.Pack + "."
-		} else if k, err := kindOf(c, resource.GVK); err == nil {
-			resources[i].Summary = withoutSubject(firstSentence(k.Root.Text()), resource.Kind)
+		// Only the catalog's own schemas are read: a list mustn't fetch those of a site's packs.
+		if schema, err := c.Schema(c.Listed(resource.GVK)); err == nil && schema.Root != nil {
+			resources[i].Summary = withoutSubject(firstSentence(schema.Root.Text()), resource.Kind)
 		}
 	}
 }

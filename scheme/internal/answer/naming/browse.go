@@ -64,6 +64,10 @@ func Browse(c *catalog.Catalog, question protocol.Browse) protocol.Listing {
 			listing.Resources = append(listing.Resources, *resource)
 		}
 	}
+	if listing.Offset = question.Offset; rows <= question.Offset && question.Offset > 0 && question.Limit > 0 {
+		question.Offset = max(rows-1, 0) / question.Limit * question.Limit
+		return Browse(c, question)
+	}
 	return listing
 }
 

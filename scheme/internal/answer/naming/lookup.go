@@ -173,7 +173,7 @@ func (l *lookup) resource(mapping *meta.RESTMapping) protocol.Resource {
 		return protocol.Resource{}
 	}
 	kind := protocol.GVK(mapping.GroupVersionKind)
-	if entry := l.catalog.Kind(kind); entry != nil && entry.Resource.Resource == mapping.Resource.Resource {
+	if entry := l.catalog.Listed(kind); entry != nil && entry.Resource.Resource == mapping.Resource.Resource {
 		return entry.Resource
 	}
 	for _, entry := range l.catalog.Entries {

@@ -22,9 +22,19 @@ func groupOf(r protocol.Resource) string   { return r.Group }
 func versionOf(r protocol.Resource) string { return r.Version }
 
 // Outline returns every group with a kind that passes the filter, and the kinds of those that are open.
-func Outline(c *catalog.Catalog, question protocol.Outline) (tree protocol.Tree) {
-	room := question.Limit
+// A filter also reaches a site's packs. With onlyPacks, they stand in the place of Kubernetes' own groups.
+func Outline(c *catalog.Catalog, question protocol.Outline, onlyPacks bool) (tree protocol.Tree) {
+	room, own := question.Limit, c
+	if question.Filter != "" || onlyPacks {
+		c = c.WithOffers()
+	}
+	for _, among := range []*catalog.Catalog{c, own} {
+		if exact, err := LookupKind(among, strings.TrimSpace(question.Filter)); err == nil && among.Listed(exact.GVK) != nil && question.Filter != "" {
+			tree.Exact = exact.GVK
+		}
+	}
 	groups := runs(Browse(c, protocol.Browse{Filter: question.Filter}).Resources, groupOf)
+	groups = slices.DeleteFunc(groups, func(members []protocol.Resource) bool { return onlyPacks && c.BuiltIn(members[0].Group) })
 	// A tree is for finding a name, so it is by name: Kubernetes' own groups, and then the add-ons'.
 	sortKey := func(members []protocol.Resource) string {
 		if c.BuiltIn(members[0].Group) {
@@ -41,10 +51,12 @@ func Outline(c *catalog.Catalog, question protocol.Outline) (tree protocol.Tree)
 		for _, resources := range runs(members, versionOf) {
 			version := protocol.VersionBranch{Version: resources[0].Version, Preferred: resources[0].Preferred}
 			for _, resource := range resources {
-				kinds[resource.Kind] = true
+				if kinds[resource.Kind] = true; question.Pack != "" && resource.Pack == protocol.LabelOf(question.Pack) {
+					tree.OfPack = append(tree.OfPack, resource.GVK)
+				}
 				switch {
 				case !group.Open:
-				case room > 0 || resource.GVK == question.Current:
+				case room > 0 || resource.GVK == question.Current || resource.GVK == tree.Exact:
 					version.Kinds, room = append(version.Kinds, resource.Kind), room-1
 				default:
 					tree.Omitted++

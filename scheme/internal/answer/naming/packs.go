@@ -1,7 +1,6 @@
 package naming
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +12,7 @@ import (
 // WithPacks adds what packs have to do with a resolution: whose kinds collide, or who would supply a name that nothing has.
 func WithPacks(c *catalog.Catalog, answer protocol.Resolution) protocol.Resolution {
 	if answer.Error != "" {
-		if owners := declaring(c, answer.Query); len(owners) > 0 {
+		if owners := suppliers(c, answer.Query); len(owners) > 0 {
 			answer.Notes = append(answer.Notes, "A cluster has this name once it has "+spelling.Join(owners, "or")+".")
 		}
 		return answer
@@ -36,25 +35,53 @@ func WithPacks(c *catalog.Catalog, answer protocol.Resolution) protocol.Resoluti
 	return answer
 }
 
-// declaring names the packs in the lock list that have a name, each with its resource.
-func declaring(c *catalog.Catalog, query string) (owners []string) {
+// declared is a pack's CRD that answers to a name.
+type declared struct{ project, crd string }
+
+// declaring looks for each name of a query in the lock list.
+func declaring(c *catalog.Catalog, query string) (found []declared) {
 	arguments, err := splitArguments(query)
-	if err != nil || len(arguments.types) != 1 || c.Packs.Library == nil {
+	if err != nil || c.Packs.Library == nil {
 		return nil
 	}
-	name, group, _ := strings.Cut(arguments.types[0], ".")
 	// Without the list, a name is merely unknown.
-	list, _ := c.Packs.Library.List()
-	for _, pack := range list {
-		for _, crd := range pack.CRDs {
-			names := crd.Names
-			resource := protocol.Resource{
-				GVK: protocol.GVK{Kind: names.Kind}, Resource: names.Plural, Singular: cmp.Or(names.Singular, strings.ToLower(names.Kind)), ShortNames: names.ShortNames,
-			}
-			if claim(resource, name) != "" && strings.HasPrefix(crd.Group, group) {
-				owners = append(owners, "`"+crd.Name()+"` of the pack `"+pack.Name+"`")
+	index, _ := c.Packs.Library.Index()
+	for typed := range strings.SplitSeq(strings.Join(arguments.types, ","), ",") {
+		if _, err := Lookup(c, typed); err == nil {
+			continue
+		}
+		name, qualifier, _ := strings.Cut(typed, ".")
+		for _, project := range index {
+			for _, crd := range project.CRDs {
+				resource := protocol.Resource{GVK: protocol.GVK{Kind: crd.Names.Kind}, Resource: crd.Names.Plural, Singular: crd.Singular(), ShortNames: crd.Names.ShortNames}
+				version, group, _ := strings.Cut(qualifier, ".")
+				inGroup := strings.HasPrefix(crd.Group, qualifier) || crd.Serves(version) && strings.HasPrefix(crd.Group, group)
+				if claim(resource, name) != "" && inGroup || slices.Contains(crd.Names.Categories, typed) {
+					found = append(found, declared{project.Name, crd.Name()})
+				}
 			}
 		}
+	}
+	return found
+}
+
+// ProjectsNaming lists the projects that would supply the names in a query which a catalog lacks.
+func ProjectsNaming(c *catalog.Catalog, query string) (names []string) {
+	for _, found := range declaring(c, query) {
+		names = append(names, found.project)
+	}
+	return names
+}
+
+// suppliers names the first few of those, each with one of its resources.
+func suppliers(c *catalog.Catalog, query string) (owners []string) {
+	const most = 6
+	found := slices.CompactFunc(declaring(c, query), func(a, b declared) bool { return a.project == b.project })
+	for _, one := range found[:min(len(found), most)] {
+		owners = append(owners, "`"+one.crd+"` of the pack `"+one.project+"`")
+	}
+	if len(found) > most {
+		owners = append(owners, "one of "+spelling.Count(len(found)-most, "more pack"))
 	}
 	return owners
 }

@@ -112,7 +112,7 @@ func warns(winning string, losers []protocol.Loser) bool {
 
 func notesOn(c *catalog.Catalog, match protocol.Resource) (notes []string) {
 	switch {
-	case c.Kind(match.GVK) == nil:
+	case c.Listed(match.GVK) == nil:
 		notes = append(notes, fmt.Sprintf("The mapper makes up `%s` for a list kind. No server has that URL, so the request fails.", match.Resource))
 	case len(match.Verbs) > 0 && !slices.Contains(match.Verbs, "list"):
 		notes = append(notes, fmt.Sprintf("`%s` can't be listed, so the server refuses the request. It allows %s.", match.Qualified(), spelling.Join(match.Verbs, "and")))

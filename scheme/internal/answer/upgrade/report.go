@@ -29,6 +29,7 @@ func Report(ctx context.Context, way Way) (protocol.UpgradeReport, error) {
 	if err != nil {
 		return report, err
 	}
+	w.followsMentions = true
 	type outcome struct {
 		old, latest *verdict.Result
 		news        []protocol.NewProblem
@@ -116,7 +117,7 @@ func storesAlike(a, b *verdict.Result) bool {
 // spot tells a problem from others, and is the same on every release, whose words may differ.
 type spot struct {
 	line, column, nth int
-	path              string
+	path, subject     string
 	code              diag.Code
 }
 
@@ -124,7 +125,7 @@ func spotsOf(doc workspace.Placed, problems []diag.Problem) []spot {
 	spots, seen := make([]spot, len(problems)), map[spot]int{}
 	for i, p := range problems {
 		// A chart may render a field on another line for each release.
-		if spots[i] = (spot{path: p.Path, code: p.Code}); !doc.DependsOnCluster() {
+		if spots[i] = (spot{path: p.Path, subject: p.Subject, code: p.Code}); !doc.DependsOnCluster() {
 			spots[i].line, spots[i].column = p.Line, p.Column
 		}
 		seen[spots[i]]++

@@ -15,6 +15,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/text/mention"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
@@ -78,6 +79,8 @@ type walker struct {
 	matters func(*emulation.Difference) bool
 	// crdChanges are those of the input's CRDs, on which its custom objects depend.
 	crdChanges release.Set
+	// followsMentions is set when the stops also check the APIs that an object names inside itself.
+	followsMentions bool
 }
 
 func newWalker(ctx context.Context, way Way, matters func(*emulation.Difference) bool) (*walker, error) {
@@ -120,6 +123,10 @@ func (w *walker) follow(doc workspace.Placed) (*journey, error) {
 		more, err := w.changesOf(checker, object)
 		if err != nil {
 			return nil, err
+		}
+		if w.followsMentions && len(mention.In(object)) > 0 {
+			// What it names may be a custom kind of the input, which only another cluster treats otherwise.
+			j.custom, changes = j.custom || w.Stops[0].Minor == 0, everyRelease
 		}
 		if changes |= more; !checker.Catalog.BuiltIn(object.GVK.Group) {
 			j.custom, changes = true, changes|w.crdChanges

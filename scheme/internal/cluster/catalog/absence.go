@@ -21,6 +21,8 @@ type Absence struct {
 	Meant protocol.GVK
 	// Excused is the severity that an unknown kind keeps when missing schemas are ignored. Empty means a note.
 	Excused diag.Severity
+	// IsGone is set for an unknown kind that the cluster is known to lack. Otherwise its CRD may only not be loaded.
+	IsGone bool
 }
 
 // WhyAbsent tells apart the causes of "no matches for kind".
@@ -31,8 +33,9 @@ func (c *Catalog) WhyAbsent(kind protocol.GVK) Absence {
 	if reader := readerOf(kind); reader != "" {
 		return Absence{Code: diag.NotAManifest, Message: fmt.Sprintf("`%s` is no API object: it is %s", kind, reader)}
 	}
+	c = c.Answering(kind.Group)
 	if why := c.unserved[protocol.GVK{Group: kind.Group, Kind: kind.Kind}]; why != "" && sameGroup(c, kind) == nil {
-		return Absence{Code: diag.CRDNotEstablished, Message: fmt.Sprintf("`%s` isn't served, because %s", kind, why)}
+		return Absence{Code: diag.CRDNotEstablished, IsGone: true, Message: fmt.Sprintf("`%s` isn't served, because %s", kind, why)}
 	}
 	if c.BuiltIn(kind.Group) || strings.HasSuffix(kind.Group, ".k8s.io") {
 		if absence := c.absentInRelease(kind); absence.Code != "" {
@@ -52,6 +55,11 @@ func (c *Catalog) WhyAbsent(kind protocol.GVK) Absence {
 		return slip
 	}
 	return absence
+}
+
+// IsCustom reports whether a kind is one that a CRD defines: neither Kubernetes' own, nor a program's configuration.
+func (c *Catalog) IsCustom(kind protocol.GVK) bool {
+	return !c.BuiltIn(kind.Group) && readerOf(kind) == ""
 }
 
 // couldBeCustom reports whether a CRD could supply a kind: its group isn't Kubernetes' own, and no loaded CRD defines it.

@@ -59,6 +59,9 @@ type Catalog struct {
 	addedBy map[string]string
 	// unserved has kinds without their version.
 	unserved map[protocol.GVK]string
+	// chosenOver has, for a pack's CRD, the names of the later packs that declare it too.
+	chosenOver map[*openapi.CRD][]string
+	relatives  relatives
 }
 
 // Entry is a served resource.
@@ -66,6 +69,8 @@ type Entry struct {
 	protocol.Resource
 	// CRD is the definition of a custom resource, when it is loaded.
 	CRD *openapi.CRD
+	// ChosenOver names the other packs that declare that CRD.
+	ChosenOver []string
 }
 
 // New lays the CRDs and OpenAPI of the sources over the discovery.
@@ -73,6 +78,7 @@ func New(library *release.Library, contents Contents) *Catalog {
 	c := &Catalog{
 		Contents: contents, Library: library, Missing: slices.Clone(contents.Gaps),
 		crds: map[string]*openapi.CRD{}, addedBy: map[string]string{}, unserved: map[protocol.GVK]string{},
+		chosenOver: map[*openapi.CRD][]string{}, relatives: relatives{trying: map[string]*Catalog{}},
 	}
 	c.listGroups(contents.Discovery)
 	for _, from := range c.Sources {
@@ -127,7 +133,7 @@ func (c *Catalog) indexVersion(group restmapper.Group, version restmapper.Versio
 		if crd := c.crds[entry.Qualified()]; crd != nil && crd.Version(version.Name) != nil {
 			entry.CRD, entry.Deprecation = crd, crd.Deprecation(crd.Version(version.Name))
 			if crd.Pack != nil {
-				entry.Pack = crd.Pack.Label()
+				entry.Pack, entry.ChosenOver = crd.Pack.Label(), c.chosenOver[crd]
 			}
 		}
 		c.Entries, c.byKind[entry.GVK], byName[listed.Name] = append(c.Entries, entry), entry, entry
@@ -139,15 +145,23 @@ func (c *Catalog) indexVersion(group restmapper.Group, version restmapper.Versio
 	}
 }
 
-// Kind returns the entry of a kind, or nil.
-func (c *Catalog) Kind(kind protocol.GVK) *Entry { return c.byKind[kind] }
+// Kind returns the entry of a kind, or nil. An offered pack answers for a kind whose CRD isn't loaded.
+func (c *Catalog) Kind(kind protocol.GVK) *Entry {
+	if entry := c.byKind[kind]; entry != nil && entry.CRD != nil {
+		return entry
+	}
+	return c.Answering(kind.Group).byKind[kind]
+}
+
+// Listed is Kind without the offered packs.
+func (c *Catalog) Listed(kind protocol.GVK) *Entry { return c.byKind[kind] }
 
 // Map finds what kubectl's mapper finds for an object's kind, which it also knows in lower case.
 func (c *Catalog) Map(kind protocol.GVK) *Entry {
 	if entry := c.Kind(kind); entry != nil {
 		return entry
 	}
-	for _, entry := range c.Entries {
+	for _, entry := range c.Answering(kind.Group).Entries {
 		if entry.Group == kind.Group && entry.Version == kind.Version && strings.ToLower(entry.Kind) == kind.Kind {
 			return entry
 		}
@@ -204,6 +218,21 @@ func (c *Catalog) Name() string {
 	return "Kubernetes " + c.Release.Name
 }
 
+// Label tells the catalog from another that it is compared with.
+func (c *Catalog) Label() string {
+	name := c.Name()
+	if c.Dump == nil && len(c.Sources) > 0 {
+		name += " with " + c.Sources[len(c.Sources)-1].Name
+	}
+	switch {
+	case c.Packs.Leading == nil:
+		return name
+	case len(c.Sources) == 0:
+		return c.Packs.Leading.Label()
+	}
+	return name + ", with " + c.Packs.Leading.Label()
+}
+
 // SourceOf names where a group version came from.
 func (c *Catalog) SourceOf(apiVersion string) string { return cmp.Or(c.addedBy[apiVersion], c.Name()) }
 
@@ -214,6 +243,9 @@ func (c *Catalog) Overview() protocol.Overview {
 	overview := protocol.Overview{
 		Release: c.Release.Name, Releases: names, Server: c.Server, FromDump: c.Dump != nil,
 		Groups: len(c.Groups), Kinds: len(c.Kinds()), Missing: slices.Clone(c.Missing), Gaps: c.Missing, Sources: []protocol.Source{},
+	}
+	if c.Dump != nil && c.Replaced != nil {
+		overview.Moved = fmt.Sprintf("%s is of another release, so it gives only the custom kinds. The built-in ones are those of Kubernetes %s.", c.Dump.Name, c.Release.Name)
 	}
 	if note := c.OrderNote(); note != "" {
 		overview.Missing = append(overview.Missing, note)
@@ -244,7 +276,7 @@ func (c *Catalog) OrderNote() string {
 // the preferred one. Built-in kinds of one name are one kind, even in different groups.
 func (c *Catalog) VersionsOf(kind protocol.GVK) []*Entry {
 	var own, others []*Entry
-	for _, entry := range c.Named(kind.Kind) {
+	for _, entry := range c.Answering(kind.Group).Named(kind.Kind) {
 		if entry.Group == kind.Group {
 			own = append(own, entry)
 		} else if c.BuiltIn(entry.Group) && c.BuiltIn(kind.Group) {

@@ -3,11 +3,10 @@ package catalog
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 
-	"github.com/kindscope/kindscope/internal/model/diag"
-	"github.com/kindscope/kindscope/internal/model/packlist"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/pack"
@@ -15,30 +14,144 @@ import (
 	"github.com/kindscope/kindscope/scheme/restmapper"
 )
 
-// Packs are those in use, and the library that knows the rest.
+// Packs say which packs a catalog has, and which may stand in for what it lacks.
 type Packs struct {
 	// Library may be nil.
 	Library *pack.Library
-	CRDs    []*openapi.CRD
-	// Offered is set when they are a site's rather than the user's choice. Then they add no kinds to a
-	// dumped cluster, and only give schemas to those that it serves.
-	Offered bool
+	// Chosen are installed where the sources leave a gap. Of two that declare one CRD, the first counts.
+	Chosen []*pack.Pack
+	// Leading, which may be nil, is the version of a project that a question is about. It replaces any other CRDs of that project.
+	Leading *pack.Pack
+	// UsesOffers lets a site's packs answer for single kinds, at the versions of Pins. They never join Groups or Entries.
+	UsesOffers bool
+	Pins       []string
+	// Withheld, which may be nil, tells the kinds that no pack may add: those that an upgrade takes away.
+	Withheld func(group, kind string) bool
+
+	// areOffers is set when Chosen are a site's. They add no kinds to a dumped cluster, and only give schemas to those that it serves.
+	areOffers bool
 }
 
-// installPacks comes last and fills only gaps, so that whatever the user brought wins.
-func (c *Catalog) installPacks() {
-	for _, crd := range c.Packs.CRDs {
+// relatives are the catalogs that differ from one in their packs. Each is made when it is first needed.
+type relatives struct {
+	mutex      sync.Mutex
+	withOffers *Catalog
+	// trying is by the packs' refs.
+	trying map[string]*Catalog
+}
+
+func (c *Catalog) withPacks(packs Packs) *Catalog {
+	contents := c.Contents
+	packs.Library, packs.Withheld = c.Packs.Library, c.Packs.Withheld
+	contents.Packs = packs
+	return New(c.Library, contents)
+}
+
+// WithoutPacks is the cluster itself: the release and the sources, and the leading pack if there is one.
+func (c *Catalog) WithoutPacks() *Catalog { return c.withPacks(Packs{Leading: c.Packs.Leading}) }
+
+// LeadingAlone is the release with the leading pack, and without the sources.
+func (c *Catalog) LeadingAlone() *Catalog {
+	return New(c.Library, Contents{Release: c.Release, Discovery: c.Release.Discovery, Target: c.Target, Packs: Packs{Library: c.Packs.Library, Leading: c.Packs.Leading}})
+}
+
+// WithOffers is the catalog with a site's packs installed. Where none are offered, it is the catalog itself.
+func (c *Catalog) WithOffers() *Catalog {
+	if !c.Packs.UsesOffers {
+		return c
+	}
+	c.relatives.mutex.Lock()
+	defer c.relatives.mutex.Unlock()
+	if c.relatives.withOffers == nil {
+		refs, err := c.Packs.Library.Offered(c.Packs.Pins)
+		// The kinds of a pack that can't be read are left unchecked.
+		offered, _ := c.Packs.Library.OpenAll(refs)
 		switch {
-		case c.crds[crd.Name()] != nil || c.unserved[protocol.GVK{Group: crd.Group, Kind: crd.Kind}] != "":
-		case c.lists(crd):
-			if !c.publishes(crd) {
-				c.crds[crd.Name()] = crd
-			}
-		case c.Dump != nil && c.Packs.Offered:
-		case c.conflict(c.group(crd.Group), crd) == "":
-			c.install(crd, crd.File)
+		case len(offered) > 0:
+			c.relatives.withOffers = c.withPacks(Packs{Chosen: offered, Leading: c.Packs.Leading, areOffers: true})
+		case err == nil && len(refs) == 0:
+			c.relatives.withOffers = c
+		default:
+			return c
 		}
 	}
+	return c.relatives.withOffers
+}
+
+// Trying is the cluster with just some packs installed. Even a dumped one gains their kinds.
+func (c *Catalog) Trying(refs ...string) (*Catalog, error) {
+	c.relatives.mutex.Lock()
+	defer c.relatives.mutex.Unlock()
+	key := fmt.Sprint(refs)
+	if c.relatives.trying[key] == nil {
+		packs, err := c.Packs.Library.OpenAll(refs)
+		if err != nil {
+			return nil, err
+		}
+		c.relatives.trying[key] = c.withPacks(Packs{Chosen: packs})
+	}
+	return c.relatives.trying[key], nil
+}
+
+// Answering is the catalog that knows most of a group's kinds.
+func (c *Catalog) Answering(group string) *Catalog {
+	if !c.Packs.UsesOffers || c.BuiltIn(group) {
+		return c
+	}
+	return c.WithOffers()
+}
+
+// installLeading does what an upgrade of the project does: it also removes the CRDs that only its other versions have.
+func (c *Catalog) installLeading() {
+	leading := c.Packs.Leading
+	// The index was read to open the pack.
+	index, _ := c.Packs.Library.Index()
+	entry := index.Named(leading.Name)
+	for _, other := range slices.Concat(entry.CRDs, entry.Former) {
+		servesNothing := &openapi.CRD{Group: other.Group, Kind: other.Names.Kind, Plural: other.Names.Plural}
+		if leading.CRDOf(other.Group, other.Names.Kind) == nil && c.lists(servesNothing) {
+			c.install(servesNothing, "")
+		}
+		delete(c.unserved, protocol.GVK{Group: other.Group, Kind: other.Names.Kind})
+	}
+	for _, crd := range leading.Definitions {
+		c.install(crd, crd.File)
+	}
+}
+
+// installPacks comes last. The chosen ones fill only gaps, so that whatever the user brought wins.
+func (c *Catalog) installPacks() {
+	leading := c.Packs.Leading
+	if leading != nil {
+		c.installLeading()
+	}
+	for _, chosen := range c.Packs.Chosen {
+		if leading != nil && chosen.Name == leading.Name {
+			continue
+		}
+		for _, crd := range chosen.Definitions {
+			c.fillGap(crd)
+		}
+	}
+}
+
+func (c *Catalog) fillGap(crd *openapi.CRD) {
+	switch first := c.crds[crd.Name()]; {
+	case first != nil && first.Pack != nil:
+		c.chosenOver[first] = append(c.chosenOver[first], crd.Pack.Name)
+	case first != nil || c.unserved[protocol.GVK{Group: crd.Group, Kind: crd.Kind}] != "":
+	case c.lists(crd):
+		if !c.publishes(crd) {
+			c.crds[crd.Name()] = crd
+		}
+	case c.Dump != nil && c.Packs.areOffers, c.withholds(crd.Group, crd.Kind):
+	case c.conflict(c.group(crd.Group), crd) == "":
+		c.install(crd, crd.File)
+	}
+}
+
+func (c *Catalog) withholds(group, kind string) bool {
+	return c.Packs.Withheld != nil && c.Packs.Withheld(group, kind)
 }
 
 // lists reports whether discovery already has a CRD's resource.
@@ -64,34 +177,4 @@ func (c *Catalog) publishes(crd *openapi.CRD) bool {
 		}
 		return false
 	})
-}
-
-// PackOf finds the pack that declares a kind, in any version, or nil. Used is set when that pack's CRD is the one installed.
-func (c *Catalog) PackOf(kind protocol.GVK) (_ *packlist.Pack, _ packlist.CRD, used bool) {
-	if entry := sameGroup(c, kind); entry != nil && entry.CRD != nil {
-		return entry.CRD.Pack, packlist.CRD{}, true
-	}
-	if c.Packs.Library == nil || c.BuiltIn(kind.Group) || c.unserved[protocol.GVK{Group: kind.Group, Kind: kind.Kind}] != "" {
-		return nil, packlist.CRD{}, false
-	}
-	pack, declared := c.Packs.Library.Owner(kind)
-	return pack, declared, false
-}
-
-// absentButDeclared explains a kind that a pack declares. It is zero for any other.
-func (c *Catalog) absentButDeclared(kind protocol.GVK) Absence {
-	pack, declared, used := c.PackOf(kind)
-	other := sameGroup(c, kind)
-	switch {
-	case pack == nil || !used && other != nil:
-		return Absence{}
-	case used:
-		return Absence{Code: diag.WrongAPIVersion, Instead: other, Message: fmt.Sprintf("the pack %s doesn't serve %s in version `%s`; use `%s`, or load the CRD of your own version of %s",
-			pack.Label(), kind.Kind, kind.Version, other.APIVersion(), pack.Title)}
-	}
-	message := fmt.Sprintf("`%s` is a kind of %s (`%s`, %s), ", kind, pack.Title, declared.Names.Plural, protocol.Resource{Namespaced: declared.Namespaced()}.Scope())
-	if c.Dump != nil {
-		return Absence{Code: diag.UnknownKind, Message: message + "which " + c.Name() + " doesn't serve"}
-	}
-	return Absence{Code: diag.UnknownKind, Message: message + "and the pack `" + pack.Name + "` isn't loaded"}
 }

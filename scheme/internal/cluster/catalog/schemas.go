@@ -24,7 +24,7 @@ func (c *Catalog) Schema(entry *Entry) (Schema, error) {
 	found := Schema{Custom: !c.BuiltIn(entry.Group)}
 	var err error
 	if crd := entry.CRD; crd != nil {
-		found.Origin = crd.Origin()
+		found.Origin = c.OriginOf(entry)
 		found.Root, err = crd.Schema(crd.Version(entry.Version), c.Release.Name, c.releaseSchemas)
 		return found, err
 	}

@@ -34,8 +34,12 @@ func (c *Catalog) slipOfPack(kind protocol.GVK) Absence {
 		return Absence{}
 	}
 	// Without the list a kind is merely unknown, which is still true.
-	list, _ := c.Packs.Library.List()
-	for _, pack := range list {
+	index, _ := c.Packs.Library.Index()
+	// A real kind of one project is no slip for another's.
+	if len(index.Declaring(kind.Group, kind.Kind)) > 0 {
+		return Absence{}
+	}
+	for _, pack := range index {
 		for _, crd := range pack.CRDs {
 			sameGroup, sameKind := crd.Group == kind.Group, crd.Names.Kind == kind.Kind
 			if sameGroup != sameKind && isSlip(kind.Kind, crd.Names.Kind, "") && isSlip(kind.Group, crd.Group, ".") {

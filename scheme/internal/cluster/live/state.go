@@ -33,6 +33,9 @@ type Definition struct {
 // In returns the set with each object in the namespace that a cluster has it in.
 // A manifest may lack one, or have one that its kind ignores.
 func (s *Set) In(served *catalog.Catalog) *Set {
+	if slices.ContainsFunc(s.objects, func(object *Object) bool { return !served.BuiltIn(object.Group) }) {
+		served = served.WithOffers()
+	}
 	clusterScoped := map[server.Ref]bool{}
 	for _, entry := range served.Kinds() {
 		clusterScoped[server.RefOf(entry.GVK, "", "")] = !entry.Namespaced

@@ -85,7 +85,7 @@ func (s *State) View(served *catalog.Catalog, subject Subject) *View {
 		v.KindAt = s.Defines[server.Ref{Group: ref.Group, Kind: ref.Kind}]
 		return v
 	}
-	for _, entry := range served.Named(ref.Kind) {
+	for _, entry := range served.VersionsOf(subject.GVK) {
 		if server.RefOf(entry.GVK, ref.Namespace, ref.Name) == ref {
 			v.resources = append(v.resources, entry.Resource)
 		}

@@ -44,9 +44,10 @@ type CRD struct {
 	Versions                         []*CRDVersion
 	// Legacy is set for apiextensions.k8s.io/v1beta1.
 	Legacy bool
-	// Pack is nil unless the CRD is a pack's.
-	Pack *packlist.Pack
-	read atomic.Bool
+	// Pack and Digest are set only for a pack's CRD.
+	Pack   *packlist.Pack
+	Digest string
+	read   atomic.Bool
 
 	// whole is set when the schemas were left out, and returns the CRD that has them.
 	whole func() (*CRD, error)

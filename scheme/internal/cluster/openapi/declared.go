@@ -1,9 +1,7 @@
 package openapi
 
 import (
-	"cmp"
 	"fmt"
-	"strings"
 	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
@@ -13,8 +11,8 @@ import (
 func DeclaredCRD(pack *packlist.Pack, declared packlist.CRD, read func() ([]byte, error)) *CRD {
 	names := declared.Names
 	crd := &CRD{
-		Pack: pack, File: "the pack " + pack.Label(),
-		Group: declared.Group, Kind: names.Kind, ListKind: names.Kind + "List", Plural: names.Plural, Singular: cmp.Or(names.Singular, strings.ToLower(names.Kind)),
+		Pack: pack, Digest: declared.Digest, File: "the pack " + pack.Label(),
+		Group: declared.Group, Kind: names.Kind, ListKind: names.Kind + "List", Plural: names.Plural, Singular: declared.Singular(),
 		ShortNames: names.ShortNames, Categories: names.Categories, Namespaced: declared.Namespaced(),
 	}
 	for _, v := range declared.Versions {

@@ -2,11 +2,12 @@
 package pack
 
 import (
-	"encoding/json"
-	"fmt"
+	"errors"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
+	"weak"
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -15,95 +16,100 @@ import (
 
 // Library reads packs from the samples. It is safe for concurrent use.
 type Library struct {
+	*packlist.Reader
 	samples fs.FS
 
 	mutex sync.Mutex
-	list  packlist.List
-	crds  map[string][]*openapi.CRD
-	// fields is nil until it is read.
-	fields packlist.Fields
+	// opened lets catalogs share what they have read of a pack, without keeping a thousand packs in memory.
+	opened map[string]weak.Pointer[Pack]
+}
+
+// Pack is a pack with its CRDs, as yet unread.
+type Pack struct {
+	*packlist.Pack
+	Definitions []*openapi.CRD
 }
 
 // NewLibrary reads nothing yet.
 func NewLibrary(samples fs.FS) *Library {
-	return &Library{samples: samples, crds: map[string][]*openapi.CRD{}}
+	return &Library{Reader: packlist.NewReader(samples), samples: samples, opened: map[string]weak.Pointer[Pack]{}}
 }
 
-// List is every known pack. A failure isn't kept: the page may be online again later.
-func (l *Library) List() (list packlist.List, err error) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if l.list == nil {
-		l.list, err = packlist.Read(l.samples)
-	}
-	return l.list, err
-}
-
-// Offered names the packs that a site holds. Elsewhere there are none.
-func (l *Library) Offered() []string {
-	data, _ := fs.ReadFile(l.samples, packlist.OfferedFile)
-	return strings.Fields(string(data))
-}
-
-// FieldsOf lists the names of a CRD's fields, in lower case and between spaces, without reading the CRD. Only a site has them.
-func (l *Library) FieldsOf(crd *openapi.CRD) string {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if l.fields == nil {
-		// Without them, kinds are still found by name.
-		l.fields = packlist.Fields{}
-		data, _ := l.read(packlist.FieldsFile)
-		_ = json.Unmarshal(data, &l.fields)
-	}
-	return l.fields[crd.Name()]
-}
-
-// Owner finds the pack that declares a kind, in any version. It returns nil when none does.
-func (l *Library) Owner(kind protocol.GVK) (*packlist.Pack, packlist.CRD) {
-	// Without the list a kind is merely unknown, which is still true.
-	list, _ := l.List()
-	for _, pack := range list {
-		for _, crd := range pack.CRDs {
-			if crd.Group == kind.Group && crd.Names.Kind == kind.Kind {
-				return pack, crd
-			}
-		}
-	}
-	return nil, packlist.CRD{}
-}
-
-// CRDs returns those of the named packs, as yet unread.
-func (l *Library) CRDs(names []string) (crds []*openapi.CRD, _ error) {
-	for _, name := range names {
-		list, err := l.List()
-		if err != nil {
-			return nil, err
-		}
-		pack := list.Named(name)
-		if pack == nil {
-			return nil, fmt.Errorf("there is no pack %q", name)
-		}
-		crds = append(crds, l.declared(pack)...)
-	}
-	return crds, nil
-}
-
-// declared keeps the CRDs, so that what was read outlasts a change of release or sources.
-func (l *Library) declared(pack *packlist.Pack) []*openapi.CRD {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	if l.crds[pack.Name] == nil {
-		for _, crd := range pack.CRDs {
-			l.crds[pack.Name] = append(l.crds[pack.Name], openapi.DeclaredCRD(pack, crd, func() ([]byte, error) { return l.read(pack.FileOf(crd)) }))
-		}
-	}
-	return l.crds[pack.Name]
-}
-
-func (l *Library) read(name string) ([]byte, error) {
-	data, err := fs.ReadFile(l.samples, name)
+// Open returns an available pack. Ref is NAME@VERSION, or NAME for the newest.
+func (l *Library) Open(ref string) (*Pack, error) {
+	listed, err := l.Held(ref)
 	if err != nil {
 		return nil, err
 	}
-	return packlist.Unpack(data)
+	l.mutex.Lock()
+	defer l.mutex.Unlock()
+	pack := l.opened[listed.Ref()].Value()
+	if pack == nil {
+		pack = &Pack{Pack: listed}
+		for _, crd := range listed.CRDs {
+			pack.Definitions = append(pack.Definitions, openapi.DeclaredCRD(listed, crd, func() ([]byte, error) {
+				return packlist.ReadFile(l.samples, packlist.CRDFile(listed.Name, crd))
+			}))
+		}
+		l.opened[listed.Ref()] = weak.Make(pack)
+	}
+	return pack, nil
+}
+
+// OpenAll returns those of some packs that can be opened, in order, and the errors of the rest.
+func (l *Library) OpenAll(refs []string) (packs []*Pack, failures error) {
+	for _, ref := range refs {
+		if pack, err := l.Open(ref); err == nil {
+			packs = append(packs, pack)
+		} else {
+			failures = errors.Join(failures, err)
+		}
+	}
+	return packs, failures
+}
+
+// Offered has the refs of a site's packs, in the order in which they claim their CRDs: the pinned
+// ones, and then the newest version of each other project, by name. Elsewhere there are none.
+func (l *Library) Offered(pins []string) (refs []string, _ error) {
+	holdings, err := l.Holdings()
+	if !holdings.Offered {
+		return nil, err
+	}
+	// A link or a stored setting may name a version that the site doesn't have.
+	pins = slices.DeleteFunc(slices.Clone(pins), func(pin string) bool {
+		name, version, _ := strings.Cut(pin, "@")
+		return !slices.Contains(holdings.Versions[name], version)
+	})
+	var names []string
+	for name := range holdings.Versions {
+		if !slices.ContainsFunc(pins, func(pin string) bool { return strings.HasPrefix(pin, name+"@") }) {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	refs = slices.Sorted(slices.Values(pins))
+	for _, name := range names {
+		refs = append(refs, name+"@"+holdings.Versions[name][0])
+	}
+	return refs, nil
+}
+
+// Declaring lists the known projects that have or had a kind. Without the list a kind is merely unknown, which is still true.
+func (l *Library) Declaring(kind protocol.GVK) packlist.Index {
+	index, _ := l.Index()
+	return index.Declaring(kind.Group, kind.Kind)
+}
+
+// Having lists the available packs that declare a kind: project by project, and of each the newest first.
+func (l *Library) Having(kind protocol.GVK) (packs []*packlist.Pack) {
+	// What can't be read isn't available.
+	holdings, _ := l.Holdings()
+	for _, entry := range l.Declaring(kind) {
+		for _, version := range holdings.Versions[entry.Name] {
+			if pack, err := l.Held(entry.Name + "@" + version); err == nil && pack.CRDOf(kind.Group, kind.Kind) != nil {
+				packs = append(packs, pack)
+			}
+		}
+	}
+	return packs
 }

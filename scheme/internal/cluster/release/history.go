@@ -45,7 +45,7 @@ func (l *Library) Timeline(kind protocol.GVK) (protocol.Timeline, error) {
 	for _, entry := range index.Kinds {
 		if entry.Kind == kind.Kind {
 			states := entry.states()
-			timeline.Rows = append(timeline.Rows, protocol.TimelineRow{GVK: entry.GVK, States: states, Summary: summarise(index.Releases, states)})
+			timeline.Rows = append(timeline.Rows, protocol.TimelineRow{GVK: entry.GVK, States: states, Summary: Summarise(index.Releases, states)})
 		}
 	}
 	if !slices.ContainsFunc(timeline.Rows, func(row protocol.TimelineRow) bool { return row.Group == kind.Group }) {
@@ -57,7 +57,8 @@ func (l *Library) Timeline(kind protocol.GVK) (protocol.Timeline, error) {
 	return timeline, err
 }
 
-func summarise(releases, states []string) string {
+// Summarise puts into words the state of a version in each of some releases.
+func Summarise(releases, states []string) string {
 	var events []string
 	previous := ""
 	for i, state := range states {

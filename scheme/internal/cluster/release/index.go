@@ -3,6 +3,9 @@ package release
 import (
 	"slices"
 
+	"k8s.io/apimachinery/pkg/api/meta"
+	"k8s.io/apimachinery/pkg/runtime/schema"
+
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
@@ -135,4 +138,16 @@ func FieldsOf(root *openapi.Schema, path fieldpath.Path) (fields []string) {
 		root = root.Child(step)
 	}
 	return fields
+}
+
+// KindOf finds a kind that some release serves under a resource's name. It is zero if none does.
+func (l *Library) KindOf(group, resource string) protocol.GVK {
+	// Without the index, the resource is merely unknown.
+	index, _ := l.kindIndex()
+	for _, entry := range index.Kinds {
+		if plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind(entry.GVK)); entry.Group == group && plural.Resource == resource {
+			return entry.GVK
+		}
+	}
+	return protocol.GVK{}
 }

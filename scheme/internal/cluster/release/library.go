@@ -3,12 +3,14 @@ package release
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/kindscope/kindscope/internal/model/dumpfile"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
@@ -23,6 +25,8 @@ type Library struct {
 	kinds    retry[kindIndex]
 	fields   retry[fieldIndex]
 	releases sync.Map
+	// lacksDescriptions is set while their last read has failed.
+	lacksDescriptions atomic.Bool
 }
 
 // Release is a default server of one minor version.
@@ -56,14 +60,27 @@ func (r *retry[T]) get(load func() (T, error)) (T, error) {
 func NewLibrary(files fs.FS, describe openapi.Descriptions) *Library {
 	l := &Library{files: files, describe: describe}
 	if describe == nil {
-		l.describe = sync.OnceValue(func() map[string]map[string]string {
+		type descriptions = map[string]map[string]string
+		var once retry[descriptions]
+		readAll := func() (descriptions, error) {
+			all, err := read[descriptions](l, "descriptions.json.gz")
+			if errors.Is(err, fs.ErrNotExist) {
+				return nil, nil
+			}
+			return all, err
+		}
+		l.describe = func() descriptions {
 			// Schemas work without descriptions.
-			descriptions, _ := read[map[string]map[string]string](l, "descriptions.json.gz")
-			return descriptions
-		})
+			all, err := once.get(readAll)
+			l.lacksDescriptions.Store(err != nil)
+			return all
+		}
 	}
 	return l
 }
+
+// LacksDescriptions reports whether they couldn't be fetched when they were last needed.
+func (l *Library) LacksDescriptions() bool { return l.lacksDescriptions.Load() }
 
 // ReadFile returns one of the library's files, unpacked.
 func (l *Library) ReadFile(name string) ([]byte, error) {

@@ -210,7 +210,7 @@ func (s *Source) finish() {
 	if s.Server != "" {
 		s.Holds = append(s.Holds, "server "+s.Server)
 	}
-	if !s.Discovery.Empty() {
+	if s.IsDump = !s.Discovery.Empty(); s.IsDump {
 		s.Holds = append(s.Holds, s.Discovery.describe())
 	} else if s.Discovery.Order != NoOrder {
 		s.Notes = append(s.Notes, "Its discovery lists no groups, and isn't used.")

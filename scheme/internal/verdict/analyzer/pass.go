@@ -33,6 +33,8 @@ type Pass struct {
 	EnforcedNamespace string
 	// Foreign is the release of the rules when that isn't the cluster's, whose own schema then decides which fields exist.
 	Foreign string
+	// References and Upgrading are the checker's settings.
+	References, Upgrading bool
 	// Excused is that of catalog.Absence, once the pass has run.
 	Excused diag.Severity
 

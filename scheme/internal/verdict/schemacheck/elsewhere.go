@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindscope/kindscope/internal/model/packlist"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
@@ -21,7 +22,7 @@ type served struct {
 // whereElse says which other version or release has an unknown field. One that looks like a slip is taken for one, unless the newest release has it.
 func (s served) whereElse(path fieldpath.Path, unexplained bool) string {
 	var places []string
-	for _, other := range s.catalog.Named(s.entry.Kind) {
+	for _, other := range s.catalog.VersionsOf(s.entry.GVK) {
 		if schema, err := s.catalog.Schema(other); err == nil && other != s.entry && other.Group == s.entry.Group && schema.Root.At(path) != nil {
 			places = append(places, "`"+other.APIVersion()+"` has it")
 		}
@@ -29,10 +30,23 @@ func (s served) whereElse(path fieldpath.Path, unexplained bool) string {
 	if s.catalog.BuiltIn(s.entry.Group) && (unexplained || s.newestHas(path)) {
 		places = append(places, s.releasesWith(path, len(places) == 0)...)
 	}
+	if crd := s.entry.CRD; crd != nil && crd.Pack != nil {
+		if where := s.catalog.InPacks(s.entry.GVK, func(project *packlist.Project) packlist.Span { return s.versionsWith(project, path) }); where != "" {
+			places = append(places, "it exists in "+where)
+		}
+	}
 	if len(places) == 0 {
 		return ""
 	}
 	return "; " + strings.Join(places, "; ")
+}
+
+// versionsWith marks none unless the project's history lists the field, as it does if only some versions have it.
+func (s served) versionsWith(project *packlist.Project, path fieldpath.Path) packlist.Span {
+	if having, isOwn := project.HavingField(s.entry.CRD.Name(), s.entry.Version, s.fieldsOf(path)); isOwn {
+		return having
+	}
+	return ""
 }
 
 func (s served) releasesWith(path fieldpath.Path, orVersions bool) []string {

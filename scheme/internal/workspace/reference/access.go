@@ -51,6 +51,9 @@ func checkRule(c *catalog.Catalog, groups []string, written string) (code diag.C
 		}) {
 		return "", ""
 	}
+	if slices.ContainsFunc(groups, func(group string) bool { return !c.BuiltIn(group) }) {
+		c = c.WithOffers()
+	}
 	var own, elsewhere []string
 	served := map[string]bool{}
 	for _, entry := range c.Entries {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
@@ -144,7 +145,7 @@ func (r *resolver) mayBeIn(name named, namespace string) []int {
 }
 
 func (r *resolver) isClusterScoped(kind Kind) bool {
-	return slices.ContainsFunc(r.catalog.Named(kind.Name), func(e *catalog.Entry) bool { return e.Group == kind.Group && !e.Namespaced })
+	return slices.ContainsFunc(r.catalog.VersionsOf(protocol.GVK{Group: kind.Group, Kind: kind.Name}), func(e *catalog.Entry) bool { return e.Group == kind.Group && !e.Namespaced })
 }
 
 // mayShare reports whether two namespaces could be one. An object without any goes wherever it is applied.

@@ -1,0 +1,29 @@
+package engine
+
+import (
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/answer/explain"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
+)
+
+// handleFiles registers the questions that the page never asks.
+func (e *Engine) handleFiles() {
+	handle(e, func(q protocol.Open) (protocol.Opened, error) {
+		return repository.Open(q, e.builders, e.settings.MaxDocumentBytes)
+	})
+	handle(e, e.check)
+	handle(e, e.needs)
+	handle(e, e.rewriteFiles)
+	handle(e, e.compareFiles)
+	handleWithCatalog(e, e.indexPacks)
+	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.FindKinds) ([]protocol.GVK, error) {
+		kinds, err := repositoryOf(q.Opened, nil).Kinds(e.asking, e.settings.MaxDocumentBytes)
+		return slices.DeleteFunc(kinds, func(kind protocol.GVK) bool { return !c.IsCustom(kind) }), err
+	})
+	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.Export) (protocol.Exported, error) {
+		return explain.Export(c, q.Write)
+	})
+}

@@ -1,0 +1,5 @@
+//go:build kindscope_page
+
+package engine
+
+const takesFiles = false
