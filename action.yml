@@ -9,7 +9,7 @@ inputs:
     description: Further flags of `kindscope validate`, one on each line, such as `--release=1.34`. They can also stand in .kindscope.yaml.
     default: --render
   packs:
-    description: Packs of CRDs to download and use, separated by spaces, or `all`.
+    description: Packs of CRDs to download and use, separated by spaces. Each is NAME, NAME@VERSION, GIT-URL@REF or `all`.
     default: ""
 
 runs:

@@ -1,4 +1,4 @@
-# Publishes the site, with every pack. In the repository's settings, set the source of Pages to "GitHub Actions".
+# Publishes the site, with every version of every pack. In the repository's settings, set the source of Pages to "GitHub Actions".
 name: Pages
 
 on:
@@ -31,7 +31,9 @@ jobs:
       - id: pages
         uses: actions/configure-pages@v6
       - run: make dist
-      - run: dist/kindscope packs add --all
+      - run: dist/kindscope packs add --all --all-versions
+        env:
+          GITHUB_TOKEN: ${{ github.token }}
       - run: dist/kindscope site public --packs --base-url "$BASE_URL"
         env:
           BASE_URL: ${{ steps.pages.outputs.base_url }}

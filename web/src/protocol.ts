@@ -341,6 +341,7 @@ export interface Report {
   Selected: number;
   Problems: Problem[] | null;
   Dump: string;
+  Packs: string[] | null;
   SchemaOnly: boolean;
 }
 

@@ -166,12 +166,7 @@ if (manyCrds && existsSync(manyCrds)) {
     await user.follow("Inspect");
     return { plain, loaded: await reload() };
   });
-  report(
-    "A reload, with many CRDs as a source",
-    `${ms(loaded)}; without ${ms(plain)}`,
-    "1,800 ms",
-    loaded <= 1800,
-  );
+  report("A reload, with many CRDs as a source", `${ms(loaded)}; without ${ms(plain)}`, "1,800 ms", loaded <= 1800);
 }
 
 const dump = process.env.FULL_DUMP;

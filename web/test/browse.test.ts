@@ -38,10 +38,14 @@ scenario("Browse draws one page of 3,000 kinds at a time", {}, async ({ user }) 
   );
   await user.sees(".sources", "many.json");
   await user.open("#/browse?q=toy");
-  await user.press("Next page");
+  await user.page.locator(".more").getByRole("button", { name: "Next page" }).click();
+  await user.sees(".pager", "page 2");
+  assert.equal(await user.page.evaluate("scrollY"), 0);
+  await user.reload();
   await user.sees(".pager", /3,000 of .*page 2/);
   assert.equal(await user.page.locator(".kinds li").count(), 150);
   await user.fill("Filter", "toy2999x");
+  assert.doesNotMatch(user.page.url(), /page=/);
   await user.follow("Toy2999x");
   await user.sees(".outline [aria-current]", "Toy2999x");
   assert.ok((await user.page.locator(".outline li a").count()) <= 151);
@@ -97,6 +101,9 @@ scenario("the tree of kinds filters, and moves by keyboard", {}, async ({ user }
   await press("Enter");
   await user.sees("h1", "CronJob");
   assert.deepEqual(await user.page.locator(".outline li a").allInnerTexts(), ["CronJob"]);
+  await user.page.getByRole("textbox", { name: "Filter kinds" }).fill("job");
+  await user.page.keyboard.press("Enter");
+  await user.sees("h1", /^Job$/);
 });
 
 scenario("a field is found at any depth, and stays selected in the tree", {}, async ({ user }) => {

@@ -45,10 +45,11 @@ func (p *page) browse() node {
 		layouts = append(layouts, option{projectsLayout, "Projects"})
 	}
 	return el("div.column",
-		heading("Browse", "Every API that the cluster serves: what each kind is for, and the groups and versions that it is in."),
+		heading("Browse", pick(listsKinds, "Every API that the cluster serves: what each kind is for, and the groups and versions that it is in.",
+			"The projects whose custom kinds this site has, at each of their versions.")),
 		p.movedNotice(),
 		el("div.row.filters",
-			textBox("Filter by name, short name or category", class("grow"), label("Filter"), startHere, p.param("q", "")),
+			textBox(pick(listsKinds, "Filter by name, short name or category", "Filter by project or kind"), class("grow"), label("Filter"), startHere, p.param("q", "")),
 			when(listsKinds, p.paramMenu("scope", question.Scope, []option{{"", "Any scope"}, {"namespaced", "Namespaced"}, {"cluster", "Cluster"}}, label("Scope"))),
 			when(listsKinds, p.paramMenu("verb", question.Verb, append([]option{{"", "Any verb"}}, plainOptions(verbs...)...), label("Verb"))),
 			p.tabs("Layout", "as", layouts)),

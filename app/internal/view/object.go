@@ -53,6 +53,9 @@ func typeMeta(o protocol.Object) node {
 	if mapped {
 		kind = kindLink(o.GVK())
 	}
+	if mapped && o.Pack != nil && o.Pack.Used {
+		kind.Set("href", kindRoute(o.GVK()).With(packParam, o.Pack.Ref()).String())
+	}
 	if o.Resource != "" {
 		mapping = el("dl.parts", term("resource", resourceName(o.Resource)), term("scope", protocol.Resource{Namespaced: o.Namespaced}.Scope()))
 	}

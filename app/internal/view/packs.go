@@ -23,16 +23,6 @@ func packOffer(o protocol.Object) node {
 		codeBlock("Command", "kindscope packs add "+o.Pack.Name+" && kindscope serve"))
 }
 
-// pinOf is the ref that the user chose of a project, or "".
-func (p *page) pinOf(project string) string {
-	for pin := range strings.SplitSeq(p.Packs, ",") {
-		if strings.HasPrefix(pin, project+"@") {
-			return pin
-		}
-	}
-	return ""
-}
-
 // projectsOf names the projects of some refs.
 func projectsOf(refs []string) (names []string) {
 	for _, ref := range refs {
@@ -80,7 +70,7 @@ func (p *page) judgedBy(o protocol.Object) node {
 
 func otherVerdicts(answer query.Answer[protocol.Trial], rivals []string) node {
 	trial := answer.Value
-	unread := pick(trial.Unread == 0, "", " "+count(trial.Unread, "version")+" couldn't be fetched, and so weren't tried.")
+	unread := pick(trial.Unread == 0, "", " "+count(trial.Unread, "version")+" couldn't be fetched to try.")
 	switch {
 	case answer.Failure != "":
 		return nil
@@ -89,10 +79,10 @@ func otherVerdicts(answer query.Answer[protocol.Trial], rivals []string) node {
 	case len(trial.PassesOn) == 0:
 		return el("p.muted.small", "It passes on no other version that this site has."+unread)
 	}
-	return callout("note", el("p.chips", el("span", "It passes on"), each(trial.PassesOn, func(ref string) node {
+	return el("p.chips", el("span", "It passes on"), each(trial.PassesOn, func(ref string) node {
 		_, version, _ := strings.Cut(ref, "@")
 		return button("chip", host.ChoosePack.With(rivals, ref), pick(len(rivals) > 1, protocol.LabelOf(ref), version))
-	}), unread))
+	}), unread)
 }
 
 // packLine names, at the top of a kind's page, the pack that its schema is from.

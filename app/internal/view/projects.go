@@ -109,7 +109,9 @@ func (p *page) project(name string) node {
 			ref := project.Name + "@" + project.Version
 			return el("div", p.projectFacts(project),
 				when(len(project.Rivals) > 0, callout("note", el("p", "Some of these kinds are also declared by ",
-					el("span.words", each(project.Rivals, func(rival string) node { return el("a", href(projectRoute(rival, "")), rival) })),
+					each(project.Rivals, func(rival string) node {
+						return el("span", pick(rival == project.Rivals[0], "", ", "), el("a", href(projectRoute(rival, "")), rival))
+					}),
 					". The first by name checks manifests, unless you choose a version of the other."))),
 				el("div.halves",
 					el("section", el("h2", count(project.Kinds, "kind")+" in "+project.Version), projectKinds(project.Resources, ref)),
@@ -139,8 +141,8 @@ func (p *page) projectFacts(project protocol.ProjectPage) node {
 			when(repository != "", term("Repository", el("a", attr("href", project.Website), attr("rel", "noreferrer"), attr("target", "_blank"), repository))),
 			term("Pack", el("code", project.Name+"@"+project.Version))),
 		when(p.plain == nil, el("p.row",
-			p.inUseOrButton(project.Version == project.InUse && (len(project.Rivals) == 0 || p.pinOf(project.Name) != ""), project.Name+"@"+project.Version, project.Rivals),
-			p.keepBox(project.Name, "Keep it for offline use"))))
+			p.inUseOrButton(project.IsInUse, project.Name+"@"+project.Version, project.Rivals),
+			el("label.check", el("input", attr("type", "checkbox"), p.keeps(project.Name)), "Keep it for offline use"))))
 }
 
 // projectKinds relies on the page's order, which keeps the kinds of a group, and the versions of a kind, together.

@@ -155,6 +155,8 @@ type Report struct {
 	Problems []diag.Problem
 	// Dump names a file that is a discovery dump or OpenAPI rather than a manifest.
 	Dump string
+	// Packs has the refs of those that gave a verdict.
+	Packs []string
 	// SchemaOnly is set when the rules aren't loaded.
 	SchemaOnly bool
 }

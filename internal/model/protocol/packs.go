@@ -87,8 +87,8 @@ type Project struct {
 type ProjectPage struct {
 	ProjectRow
 	Commit, Date, Website string
-	// InUse is the version that checks manifests.
-	InUse string
+	// IsInUse is set when this version checks manifests, for all its kinds.
+	IsInUse bool
 	// Resources has every served version of every kind, with those of one kind together.
 	Resources []Resource
 	// History is newest first.

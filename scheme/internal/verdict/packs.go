@@ -27,6 +27,9 @@ func (c *Checker) namePack(checked *protocol.Object, entry *catalog.Entry) {
 		return
 	}
 	if checked.Pack = &owner.Pack; owner.Used {
+		if entry == nil && checked.CheckedBy != "" {
+			checked.Basis = "Decided by the pack " + owner.Label() + ", which doesn't serve this kind."
+		}
 		return
 	}
 	for i, problem := range checked.Problems {

@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -86,6 +87,9 @@ func tally(report *protocol.Report, result *verdict.Result) {
 	}
 	report.Objects += len(result.Objects)
 	for i := range result.Objects {
+		if pack := result.Objects[i].Pack; pack != nil && pack.Used && !slices.Contains(report.Packs, pack.Ref()) {
+			report.Packs = append(report.Packs, pack.Ref())
+		}
 		switch result.Objects[i].Verdict {
 		case protocol.Rejected:
 			report.Rejected++

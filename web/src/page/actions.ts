@@ -125,7 +125,7 @@ export const actions = {
     const projectOf = (ref: string) => ref.replace(/@.*/, "");
     const replaced = [...(rivals ?? []), projectOf(pack)];
     const others = settings.packs.split(",").filter((ref) => !replaced.includes(projectOf(ref)));
-    changeSetting("packs", [...others, pack].filter(Boolean).sort().join(","));
+    changeSetting("packs", [pack, ...others].filter(Boolean).join(","));
   },
   async keepPack(project: string, keep: boolean) {
     await keepPack(project, keep);

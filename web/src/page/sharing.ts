@@ -1,6 +1,8 @@
 // Makes and opens share links.
 
-import { liveFile, type HeldDocument, type Settings, type Share } from "../protocol";
+import { ask } from "../engine/supervisor";
+import { liveFile, type HeldDocument, type Questions, type Settings, type Share } from "../protocol";
+import { site } from "../site";
 import { catalog, catalogChanged } from "../state/catalog";
 import { changed } from "../state/changes";
 import { pack, unpack, type Shared } from "../state/link";
@@ -30,6 +32,13 @@ function crdsFor(path: string): string[] {
   return crds.filter((crd) => !group || (crd.includes(`.${group}`) && crd.includes(kind)));
 }
 
+/** A link names even a newest version that gave a verdict, since the site may have a newer one when it is opened. */
+async function sharedPacks(path: string): Promise<string> {
+  if (site.projects === 0 || !showsEditor(path)) return settings.packs;
+  const report = JSON.parse(await ask("Review", "{}", true)) as Questions["Review"][1];
+  return [...new Set([...settings.packs.split(","), ...(report.Packs ?? [])])].filter(Boolean).join(",");
+}
+
 export async function makeLink(release: string, withSecrets: boolean): Promise<void> {
   const { path } = currentAddress();
   const making = (share = { ...(share.withSecrets === withSecrets ? nothingYet : share), link: "", withSecrets });
@@ -42,7 +51,8 @@ export async function makeLink(release: string, withSecrets: boolean): Promise<v
     held.push(...(found.held ?? []).map(name));
     return withSecrets || !found.held ? { text, leftOut: [] } : { text: found.rest, leftOut: found.held };
   };
-  const { gates, packs, applyMode, manager, forceConflicts } = settings;
+  const { gates, applyMode, manager, forceConflicts } = settings;
+  const packs = await sharedPacks(path);
   const unfolded = Object.entries(sets.all(path)).filter(([, members]) => members.length > 0);
   const shared: Shared = { release, gates, packs, applyMode, manager, forceConflicts, files: [] };
   shared.sets = Object.fromEntries(unfolded);

@@ -66,18 +66,22 @@ func matches(p *packlist.Pack, words []string) (kinds []protocol.GVK, passes boo
 	return kinds, len(kinds) > 0
 }
 
+func indexOf(refs []string, project string) int {
+	return slices.IndexFunc(refs, func(ref string) bool { return strings.HasPrefix(ref, project+"@") })
+}
+
 // Page describes a project at one of its available versions.
 func Page(library *pack.Library, pins []string, question protocol.Project) (page protocol.ProjectPage, _ error) {
 	refs, err := library.Offered(pins)
 	if err != nil {
 		return page, err
 	}
-	at := slices.IndexFunc(refs, func(ref string) bool { return strings.HasPrefix(ref, question.Name+"@") })
+	at := indexOf(refs, question.Name)
 	if at < 0 {
 		return page, protocol.NotFoundError("this site has no project `" + question.Name + "`")
 	}
-	_, page.InUse, _ = strings.Cut(refs[at], "@")
-	shown, err := library.Held(question.Name + "@" + cmp.Or(question.Version, page.InUse))
+	_, inUse, _ := strings.Cut(refs[at], "@")
+	shown, err := library.Held(question.Name + "@" + cmp.Or(question.Version, inUse))
 	if err != nil {
 		return page, err
 	}
@@ -93,10 +97,12 @@ func Page(library *pack.Library, pins []string, question protocol.Project) (page
 	slices.SortStableFunc(page.Resources, func(a, b protocol.Resource) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))
 	})
+	page.IsInUse = shown.Version == inUse
 	for _, other := range index {
 		if other.Name != shown.Name && holdings.Versions[other.Name] != nil &&
 			slices.ContainsFunc(other.CRDs, func(crd packlist.CRD) bool { return shown.CRDOf(crd.Group, crd.Names.Kind) != nil }) {
 			page.Rivals = append(page.Rivals, other.Name)
+			page.IsInUse = page.IsInUse && indexOf(refs, other.Name) > at
 		}
 	}
 	return page, nil

@@ -190,8 +190,12 @@ func (s *scan) noteOnName(name int32) *note {
 type trail struct {
 	words          wordSet
 	unnamed, depth uint8
-	inMetadata     bool
+	// isTyped is set while the path is just what the query begins with.
+	inMetadata, isTyped bool
 }
+
+// deepest keeps a count of steps within a byte.
+const deepest = 200
 
 func (s *scan) fields() {
 	trails, objectMeta := make([]trail, len(s.Index.fields)), int32(slices.Index(s.texts, openapi.ObjectMeta))
@@ -200,13 +204,15 @@ func (s *scan) fields() {
 		if c.isHidden {
 			continue
 		}
-		above := trail{words: c.words}
+		above := trail{words: c.words, isTyped: true}
 		if f.parent != noParent {
 			above = trails[f.parent]
 		}
-		own := trail{above.words | name.found, above.unnamed, min(above.depth, 200) + 1, above.inMetadata || f.definition == objectMeta}
+		own := trail{words: above.words | name.found, unnamed: above.unnamed, depth: min(above.depth, deepest) + 1, inMetadata: above.inMetadata || f.definition == objectMeta}
 		if !name.isNamed {
-			own.unnamed = min(own.unnamed, 200) + 1
+			own.unnamed = min(own.unnamed, deepest) + 1
+		} else if above.isTyped && int(above.depth) < len(s.words) {
+			own.isTyped = s.lowered[f.name] == s.words[above.depth]
 		}
 		trails[i] = own
 		found := match{depth: own.depth, at: int32(i)}
@@ -230,7 +236,10 @@ func (s *scan) rankName(found *match, name *note, c context, path trail) {
 	if len(s.words) == 1 {
 		return
 	}
-	found.unnamed, found.unused = path.unnamed, uint8(bits.OnesCount16(uint16(s.all&^name.spelling)))
+	found.unnamed, found.unused = path.unnamed+1, uint8(bits.OnesCount16(uint16(s.all&^name.spelling)))
+	if path.isTyped && int(path.depth) == len(s.words) {
+		found.unnamed = 0
+	}
 	if c.naming != 0 && c.naming&name.spelling == 0 || name.spelling == s.all && name.closeness == exact {
 		found.class = pinpointedField + class(min(name.closeness, part))
 	}

@@ -69,7 +69,7 @@ func (l *Library) OpenAll(refs []string) (packs []*Pack, failures error) {
 }
 
 // Offered has the refs of a site's packs, in the order in which they claim their CRDs: the pinned
-// ones, and then the newest version of each other project, by name. Elsewhere there are none.
+// ones as they are given, and then the newest version of each other project, by name. Elsewhere there are none.
 func (l *Library) Offered(pins []string) (refs []string, _ error) {
 	holdings, err := l.Holdings()
 	if !holdings.Offered {
@@ -87,7 +87,7 @@ func (l *Library) Offered(pins []string) (refs []string, _ error) {
 		}
 	}
 	slices.Sort(names)
-	refs = slices.Sorted(slices.Values(pins))
+	refs = pins
 	for _, name := range names {
 		refs = append(refs, name+"@"+holdings.Versions[name][0])
 	}
