@@ -135,7 +135,7 @@ func TestAHugeSchemaKeepsEveryAnchor(t *testing.T) {
 	if size := gzippedSize(page); size > mostBytes || !bytes.Contains(page, []byte("cut to a sentence")) {
 		t.Errorf("the page weighs %d bytes, or doesn't say what it left out", size)
 	}
-	expectEveryAnchor(t, engine, pages.kinds[kitePage].GVK, captured(ids, page))
+	expectEveryAnchor(t, engine, pages.subjects[kitePage].kind, captured(ids, page))
 }
 
 func TestASourcesWordsStayText(t *testing.T) {

@@ -120,6 +120,7 @@ scenario("Share lists all that the link carries", {}, async ({ user }) => {
   const { release, ...carried } = JSON.parse(await linkContent(user)) as Record<string, unknown>;
   assert.deepEqual(carried, {
     gates: "",
+    packs: "",
     applyMode: "",
     manager: "ci",
     forceConflicts: false,

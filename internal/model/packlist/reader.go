@@ -31,11 +31,19 @@ func CRDFile(project string, crd CRD) string {
 	return CRDFolder + "/" + project + "/" + crd.Digest + ".json.gz"
 }
 
-// ReadFile returns the content of one of those files. A web host may have unpacked a gzipped one already.
+// ReadFile returns the content of one of those files.
 func ReadFile(samples fs.FS, name string) ([]byte, error) {
 	data, err := fs.ReadFile(samples, name)
-	if err != nil || !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
-		return data, err
+	if err != nil {
+		return nil, err
+	}
+	return unpacked(data)
+}
+
+// unpacked knows that a web host may have unpacked a gzipped file already.
+func unpacked(data []byte) ([]byte, error) {
+	if !bytes.HasPrefix(data, []byte("\x1f\x8b")) {
+		return data, nil
 	}
 	return Decompress(data)
 }
@@ -69,6 +77,10 @@ func (r *Reader) decode(name string, into any) error {
 	if err == nil {
 		err = json.Unmarshal(data, into)
 	}
+	return unreadable(err)
+}
+
+func unreadable(err error) error {
 	if err != nil {
 		return fmt.Errorf("the list of packs can't be read: %w", err)
 	}
@@ -98,14 +110,35 @@ func (r *Reader) Index() (Index, error) {
 	r.mutex.Lock()
 	defer r.mutex.Unlock()
 	if r.index == nil {
-		var read Index
-		if err := r.decode(IndexFile, &read); err != nil {
+		listed, err := r.listed()
+		if err != nil {
 			return nil, err
 		}
-		r.index = append(read, holdings.FromGit...)
+		r.index = slices.Concat(listed, holdings.FromGit)
 		slices.SortFunc(r.index, func(a, b *Entry) int { return strings.Compare(a.Name, b.Name) })
 	}
 	return r.index, nil
+}
+
+// indexes has each index file that was parsed, by its content. The command has several readers, and parsing is most of their cost.
+var indexes sync.Map
+
+func (r *Reader) listed() (index Index, _ error) {
+	content, err := fs.ReadFile(r.files, IndexFile)
+	if err != nil {
+		return nil, unreadable(err)
+	}
+	if known, wasParsed := indexes.Load(string(content)); wasParsed {
+		return known.(Index), nil
+	}
+	data, err := unpacked(content)
+	if err == nil {
+		err = json.Unmarshal(data, &index)
+	}
+	if err == nil {
+		indexes.Store(string(content), index)
+	}
+	return index, unreadable(err)
 }
 
 // Project reads one project. A site has only those that it offers.
