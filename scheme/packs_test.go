@@ -24,11 +24,14 @@ type siteFiles struct {
 	*packs.Offer
 	search  []byte
 	offline bool
+	// failed counts the reads while it is offline.
+	failed int
 }
 
 func (s *siteFiles) ReadFile(name string) ([]byte, error) {
 	switch {
 	case s.offline && (name == packlist.SearchFile || strings.HasPrefix(name, packlist.CRDFolder)):
+		s.failed++
 		return nil, errors.New("the network is down")
 	case name == packlist.SearchFile:
 		return s.search, nil
@@ -82,6 +85,19 @@ func TestASitesPacksChangeNoAnswerAboutTheCluster(t *testing.T) {
 	}
 	if difference := cmp.Diff(answers(samples.FS), answers(siteWithPacks(t))); difference != "" {
 		t.Errorf("(-command +site):\n%s", difference)
+	}
+}
+
+func TestAFileThatFailsIsAskedForOnceInAQuestion(t *testing.T) {
+	files, text := siteWithPacks(t), ""
+	for i := range 20 {
+		text += fmt.Sprintf("---\n{apiVersion: pets.example.com/v1, kind: Cat, metadata: {name: cat-%d}}\n", i)
+	}
+	files.offline = true
+	engine := scheme.New(scheme.Options{Samples: files})
+	mustAsk(t, engine, protocol.Write{Names: []string{"a"}, Attached: protocol.Attached{Files: []protocol.File{protocol.FileOf("a", []byte(text))}}})
+	if report := mustAsk(t, engine, protocol.Review{}); report.Unchecked != 20 || files.failed != 1 {
+		t.Errorf("%d objects are unchecked, after %d reads", report.Unchecked, files.failed)
 	}
 }
 

@@ -38,7 +38,7 @@ func (p *page) browse() node {
 		content = p.listing(question, "resource", p.resourceTree)
 	default:
 		question.SortBy, question.Summaries = protocol.ByPurpose, true
-		content = el("div", p.listing(question, "kind", func(l protocol.Listing) node { return purposes(l.Resources) }), projectsSection(p.offered(question.Filter).Value))
+		content = p.listing(question, "kind", func(l protocol.Listing) node { return purposes(l.Resources) })
 	}
 	layouts, listsKinds := []option{{"", "By purpose"}, {"groups", "By group"}, {"table", "Table"}, {"map", "Map"}}, p.route.Get("as") != projectsLayout
 	if p.Kept.Offered > 0 {
@@ -53,7 +53,8 @@ func (p *page) browse() node {
 			when(listsKinds, p.paramMenu("scope", question.Scope, []option{{"", "Any scope"}, {"namespaced", "Namespaced"}, {"cluster", "Cluster"}}, label("Scope"))),
 			when(listsKinds, p.paramMenu("verb", question.Verb, append([]option{{"", "Any verb"}}, plainOptions(verbs...)...), label("Verb"))),
 			p.tabs("Layout", "as", layouts)),
-		content)
+		content,
+		when(p.route.Get("as") == "" || listsKinds && question.Filter != "", projectsSection(p.offered(question.Filter).Value)))
 }
 
 // movedNotice says when the chosen release has replaced a dump's own.
@@ -94,7 +95,7 @@ func (p *page) listing(question protocol.Browse, noun string, draw func(protocol
 		list := nothingMatches(question.Filter)
 		if listing.Matched > 0 {
 			list = draw(listing)
-		} else if question.SortBy == protocol.ByPurpose && len(p.offered(question.Filter).Value.Projects) > 0 {
+		} else if question.Filter != "" && len(p.offered(question.Filter).Value.Projects) > 0 {
 			list = nil
 		}
 		return el("div",

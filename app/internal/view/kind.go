@@ -19,9 +19,13 @@ func (p *page) kind() node {
 	answer := query.AskEditor(p.answers, gvk.Link(), protocol.Kind{Side: p.side(), GVK: gvk})
 	kind := answer.Value
 	fields := p.fieldTree(gvk)
+	group := route.To("browse", "").With("q", protocol.GroupLabel(gvk.Group))
+	if kind.Pack != nil {
+		group = projectRouteOf(kind.Pack.Ref())
+	}
 	return el("div.kind-page", p.outline(gvk), el("article",
 		el("nav.crumbs", label("Breadcrumbs"), el("a", href(route.To("browse", "")), "Browse"), " / ",
-			el("a.plain", href(route.To("browse", "").With("q", protocol.GroupLabel(gvk.Group))), groupName(gvk.Group)), " / ", versionName(gvk.Version)),
+			el("a.plain", href(group), groupName(gvk.Group)), " / ", versionName(gvk.Version)),
 		el("h1.kind", gvk.Kind), p.sideNotice(kind.Catalog), p.packLine(kind), when(p.plain == nil && kind.Pack == nil, p.movedNotice()),
 		when(answer.Failure != "" && p.route.Get(packParam) != "", el("p", el("a", href(p.route.With(packParam, "")), "Show the version in use"))),
 		answered(answer.Status, func() node {

@@ -51,7 +51,7 @@ func (e *Engine) compare(old, next protocol.Side) (found *apidiff.Found, sides [
 	}
 	if old.Kind == "" {
 		found = apidiff.Catalogs(sides[0].catalog, sides[1].catalog, e.settings.Rules)
-		return found, sides, e.packFiles.incomplete()
+		return found, sides, e.samples.packFailure()
 	}
 	// One name on both sides follows a kind, which a side may lack. Two names must each be found.
 	if old.Kind != next.Kind || sides[0].entry == nil && sides[1].entry == nil {
@@ -61,7 +61,7 @@ func (e *Engine) compare(old, next protocol.Side) (found *apidiff.Found, sides [
 			}
 		}
 	}
-	return apidiff.Kinds(sides[0].catalog, sides[1].catalog, sides[0].entry, sides[1].entry, e.settings.Rules), sides, e.packFiles.incomplete()
+	return apidiff.Kinds(sides[0].catalog, sides[1].catalog, sides[0].entry, sides[1].entry, e.settings.Rules), sides, e.samples.packFailure()
 }
 
 // findSide leaves out the packs, which aren't the user's cluster, except to find a kind that is asked for by itself.

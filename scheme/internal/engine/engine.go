@@ -40,12 +40,12 @@ type Options struct {
 
 // Engine answers one question at a time.
 type Engine struct {
-	library   *release.Library
-	packs     *pack.Library
-	packFiles *packFiles
-	builders  build.Builder
-	settings  verdict.Settings
-	handlers  map[string]handler
+	library  *release.Library
+	packs    *pack.Library
+	samples  *sampleFiles
+	builders build.Builder
+	settings verdict.Settings
+	handlers map[string]handler
 	// asking is the context of the question that is being answered.
 	asking context.Context
 
@@ -70,9 +70,9 @@ func New(options Options) *Engine {
 	if options.Now == nil {
 		options.Now = time.Now
 	}
-	files := &packFiles{FS: options.Samples}
+	files := &sampleFiles{FS: options.Samples}
 	e := &Engine{
-		library: release.NewLibrary(options.Samples, options.Descriptions), packs: pack.NewLibrary(files), packFiles: files,
+		library: release.NewLibrary(files, options.Descriptions), packs: pack.NewLibrary(files), samples: files,
 		builders: options.Builders,
 		settings: verdict.Settings{
 			Rules: options.Rules, Depth: protocol.Validate, Now: options.Now, NameSuffix: cmp.Or(options.NameSuffix, "xxxxx"),
@@ -151,7 +151,7 @@ func (e *Engine) Ask(question any) (any, error) { return e.AskContext(context.Ba
 // AskContext is Ask, and stops checking and building when a context ends.
 func (e *Engine) AskContext(ctx context.Context, question any) (any, error) {
 	e.asking = ctx
-	e.packFiles.failure.Store(nil)
+	e.samples.failures.Clear()
 	if question == nil {
 		return nil, errors.New("there is no question")
 	}

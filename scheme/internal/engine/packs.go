@@ -75,7 +75,7 @@ func (e *Engine) showing(side protocol.Side, kind protocol.GVK) (*verdict.Checke
 	offered, err := e.offered([]string{protocol.AllPacks})
 	choices := e.choicesOf(kind)
 	if len(offered) == 0 || len(choices) == 0 {
-		return checker, cmp.Or(err, e.packFiles.incomplete())
+		return checker, cmp.Or(err, e.samples.packFailure())
 	}
 	side.Pack = choices[max(0, slices.IndexFunc(choices, func(ref string) bool { return slices.Contains(offered, ref) }))]
 	return e.serving(side)

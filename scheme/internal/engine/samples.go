@@ -4,33 +4,45 @@ import (
 	"errors"
 	"io/fs"
 	"strings"
+	"sync"
 	"sync/atomic"
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
 )
 
-// packFiles are the samples as packs read them. They remember a failure, since the page may be offline for a while.
-type packFiles struct {
+// sampleFiles are the built-in files, which the page may fail to fetch for a while. A file that fails is asked for once in each question.
+type sampleFiles struct {
 	fs.FS
-	// failure is the last one during the question that is being answered.
-	failure atomic.Pointer[error]
-	// haveFailed is set until the verdicts that may lack a pack are dropped.
-	haveFailed atomic.Bool
+	// failures has an error for each name, until the next question.
+	failures sync.Map
+	// missedPack is set until the verdicts that may lack a pack are dropped.
+	missedPack atomic.Bool
 }
 
-func (p *packFiles) ReadFile(name string) ([]byte, error) {
-	data, err := fs.ReadFile(p.FS, name)
+func (s *sampleFiles) ReadFile(name string) ([]byte, error) {
+	if s.FS == nil {
+		return nil, errors.New("no built-in releases were given")
+	}
+	if err, hasFailed := s.failures.Load(name); hasFailed {
+		return nil, err.(error)
+	}
+	data, err := fs.ReadFile(s.FS, name)
 	if err != nil && (!errors.Is(err, fs.ErrNotExist) || strings.HasPrefix(name, packlist.CRDFolder)) {
-		p.failure.Store(&err)
-		p.haveFailed.Store(true)
+		if s.failures.Store(name, err); isOfPack(name) {
+			s.missedPack.Store(true)
+		}
 	}
 	return data, err
 }
 
-// incomplete is for an answer that would mislead if a pack's file were missing from it.
-func (p *packFiles) incomplete() error {
-	if err := p.failure.Load(); err != nil {
-		return *err
+func isOfPack(name string) bool { return strings.HasPrefix(name, packlist.Folder+"/") }
+
+// packFailure is for an answer that would mislead if a pack's file were missing from it.
+func (s *sampleFiles) packFailure() error {
+	for name, err := range s.failures.Range {
+		if isOfPack(name.(string)) {
+			return err.(error)
+		}
 	}
 	return nil
 }

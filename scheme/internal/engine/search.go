@@ -57,7 +57,7 @@ func (e *Engine) offeredIndex() (*search.Index, error) {
 	if len(refs) == 0 || e.indexes.offered != nil {
 		return e.indexes.offered, err
 	}
-	data, err := packlist.ReadFile(e.packFiles, packlist.SearchFile)
+	data, err := packlist.ReadFile(e.samples, packlist.SearchFile)
 	if err == nil {
 		e.indexes.offered, err = search.Decode(data)
 	}

@@ -57,7 +57,7 @@ func (e *Engine) forgetCheckers() {
 func (e *Engine) useSources(question protocol.Use) (protocol.Done, error) {
 	isSame := question.Release == e.use.Release && question.Gates == e.use.Gates && question.Pins == e.use.Pins &&
 		slices.Equal(question.Sources, e.use.Sources) && slices.Equal(question.Packs, e.use.Packs)
-	if e.packFiles.haveFailed.Swap(false) || !isSame {
+	if e.samples.missedPack.Swap(false) || !isSame {
 		checker, err := e.newChecker(question, protocol.Side{})
 		if err != nil {
 			return protocol.Done{}, err

@@ -69,9 +69,17 @@ func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err
 	from, to := ends[0].Catalog.Release.Name, ends[1].Catalog.Release.Name
 	oneCluster := sides[0].Source == sides[1].Source && sides[0].Pack == sides[1].Pack
 	checkerOf := e.checker
-	if sides[0].Source != sides[1].Source {
-		if checkerOf, err = e.replacing(ends[0].Catalog, sides[1]); err != nil {
+	if next := sides[1]; sides[0].Source != next.Source {
+		replacement, err := e.replacing(ends[0].Catalog, next)
+		if err != nil {
 			return report, err
+		}
+		defer e.editor.ForgetChecker(replacement)
+		checkerOf = func(side protocol.Side) (*verdict.Checker, error) {
+			if side == next {
+				return replacement, nil
+			}
+			return e.checker(side)
 		}
 	}
 	if oneCluster {
@@ -96,11 +104,14 @@ func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err
 	}
 	report, err = upgrade.Report(e.asking, way)
 	report.Doubt = emulation.Doubt(min(release.Number(from), release.Number(to)))
-	return report, cmp.Or(err, e.packFiles.incomplete())
+	if err == nil && q.Old.Pack+q.New.Pack != "" {
+		err = e.samples.packFailure()
+	}
+	return report, err
 }
 
-// replacing gives the checkers for a way to another source. No pack stands in there for a kind that the old cluster had.
-func (e *Engine) replacing(old *catalog.Catalog, next protocol.Side) (func(protocol.Side) (*verdict.Checker, error), error) {
+// replacing is the checker of a side with another source. No pack stands in there for a kind that the old cluster had.
+func (e *Engine) replacing(old *catalog.Catalog, next protocol.Side) (*verdict.Checker, error) {
 	spec, err := e.spec(e.use, next)
 	if err != nil {
 		return nil, err
@@ -108,13 +119,7 @@ func (e *Engine) replacing(old *catalog.Catalog, next protocol.Side) (func(proto
 	own := old.WithoutPacks()
 	spec.Packs.Withheld = func(group, kind string) bool { return own.ServesAnyVersion(protocol.GVK{Group: group, Kind: kind}) }
 	built, err := cluster.New(e.library, spec)
-	replacement := verdict.NewChecker(built, e.settings)
-	return func(side protocol.Side) (*verdict.Checker, error) {
-		if side == next {
-			return replacement, nil
-		}
-		return e.checker(side)
-	}, err
+	return verdict.NewChecker(built, e.settings), err
 }
 
 func (e *Engine) loadedName(side protocol.Side) string {

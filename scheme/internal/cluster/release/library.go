@@ -84,9 +84,6 @@ func (l *Library) LacksDescriptions() bool { return l.lacksDescriptions.Load() }
 
 // ReadFile returns one of the library's files, unpacked.
 func (l *Library) ReadFile(name string) ([]byte, error) {
-	if l.files == nil {
-		return nil, fmt.Errorf("no built-in releases were given to read %s from", name)
-	}
 	data, err := fs.ReadFile(l.files, name)
 	if err != nil {
 		return nil, err
