@@ -34,7 +34,7 @@ async function timed(
     let start;
     addEventListener("${event}", () => (start = performance.now()), { capture: true, once: true });
     const observer = new MutationObserver(() => {
-      if (document.querySelector("main[aria-busy=false] ${selector}")?.textContent.includes(${JSON.stringify(text)})) {
+      if (document.querySelector(${JSON.stringify(`main[aria-busy=false] ${selector}`)})?.textContent.includes(${JSON.stringify(text)})) {
         resolve(performance.now() - start);
         observer.disconnect();
       }

@@ -72,7 +72,7 @@ type Projects struct {
 // ProjectRow describes a project at one version.
 type ProjectRow struct {
 	Name, Title, Category, Licence, Version string
-	Kinds, Versions                         int
+	Kinds                                   int
 	// Matches are the kinds by which it passed a filter.
 	Matches []GVK
 }

@@ -77,13 +77,14 @@ async function bringUpToDate(asked: string): Promise<void> {
       const list = await (await readOfPack(`${folder}crds/${project}/files.txt`)).text();
       const paths = list.split("\n").map((name) => `samples/${name}`);
       await store(cache, paths, present);
+      // On most visits all is there already, and that isn't worth a drawing for each project.
+      if (paths.some((path) => !present.has(keyOf(path)))) changed();
       for (const path of paths) wanted.add(keyOf(path));
       kept.projects.push(project);
     } catch (error) {
       failures.push(error);
     }
     kept.percent = Math.floor((100 * (done + 1)) / (projects.length + 1));
-    changed();
   }
   await store(cache, [search], present);
   if (failures.length > 0) throw failures[0];

@@ -33,7 +33,7 @@ func List(library *pack.Library, pins []string, filter string) (list protocol.Pr
 			listed = index.Named(name).Newest()
 		}
 		if kinds, passes := matches(listed, strings.Fields(strings.ToLower(filter))); passes {
-			row := rowOf(listed, holdings)
+			row := rowOf(listed)
 			row.Version, row.Matches = version, kinds
 			list.Projects = append(list.Projects, row)
 		}
@@ -44,8 +44,8 @@ func List(library *pack.Library, pins []string, filter string) (list protocol.Pr
 	return list, nil
 }
 
-func rowOf(p *packlist.Pack, holdings packlist.Holdings) protocol.ProjectRow {
-	return protocol.ProjectRow{Name: p.Name, Title: p.Title, Category: p.Category, Licence: p.Licence, Version: p.Version, Kinds: len(p.CRDs), Versions: len(holdings.Versions[p.Name])}
+func rowOf(p *packlist.Pack) protocol.ProjectRow {
+	return protocol.ProjectRow{Name: p.Name, Title: p.Title, Category: p.Category, Licence: p.Licence, Version: p.Version, Kinds: len(p.CRDs)}
 }
 
 // matches passes a project by its own names, or else by those of some of its kinds.
@@ -92,7 +92,7 @@ func Page(library *pack.Library, pins []string, question protocol.Project) (page
 	// Both were read to find the pack.
 	holdings, _ := library.Holdings()
 	index, _ := library.Index()
-	page.ProjectRow, page.Commit, page.Date, page.Website = rowOf(shown, holdings), shown.Commit, shown.Date, shown.Website()
+	page.ProjectRow, page.Commit, page.Date, page.Website = rowOf(shown), shown.Commit, shown.Date, shown.Website()
 	page.Resources, page.History = pack.Resources(shown), history(project, holdings.Versions[project.Name])
 	slices.SortStableFunc(page.Resources, func(a, b protocol.Resource) int {
 		return cmp.Or(cmp.Compare(a.Group, b.Group), cmp.Compare(a.Kind, b.Kind))

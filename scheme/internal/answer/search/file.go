@@ -67,6 +67,9 @@ func Decode(data []byte) (*Index, error) {
 		kind += below(len(index.kinds) - int(kind))
 		index.fields[i] = field{parent, kind, below(texts), below(texts), below(texts), below(texts)}
 	}
+	for i, k := range index.kinds {
+		isWhole = isWhole && k.First >= 0 && int(k.First) <= i && k.Description >= 0 && int(k.Description) < texts && len(k.Names) >= 2
+	}
 	if !isWhole {
 		return nil, errDamaged
 	}

@@ -55,7 +55,7 @@ type scan struct {
 	// own is the cluster's index while a site's is scanned, and hides the kinds that it has itself.
 	own  map[protocol.GVK]kind
 	emit func(match)
-	// contexts are by the index of a kind's first version.
+	// contexts has one for each kind.
 	contexts []context
 	// notes has what was found out about each text, since most are shared by many fields.
 	notes []note
@@ -109,6 +109,7 @@ func (s *scan) kinds() {
 	s.contexts = make([]context, len(s.Index.kinds))
 	for i, k := range s.Index.kinds {
 		if k.First != int32(i) {
+			s.contexts[i] = s.contexts[k.First]
 			continue
 		}
 		project, _, _ := strings.Cut(k.Pack, "@")
@@ -169,11 +170,9 @@ func (s *scan) holds(text int32, wanted wordSet) bool {
 	return wanted&n.found == wanted
 }
 
-func (s *scan) noteOnName(name int32) *note {
+// rankText notes how well the query spells a field's name.
+func (s *scan) rankText(name int32) {
 	n := &s.notes[name]
-	if n.isRanked {
-		return n
-	}
 	n.isRanked, n.tried, n.found, n.closeness = true, s.all, s.within(s.lowered[name], s.all), unlike
 	if n.found != 0 {
 		anyRun, words := s.spells(s.lowered[name], s.all)
@@ -183,7 +182,6 @@ func (s *scan) noteOnName(name int32) *note {
 		}
 		n.isNamed = anyRun == exact
 	}
-	return n
 }
 
 // trail is what a field hands down to those under it.
@@ -197,12 +195,15 @@ type trail struct {
 // deepest keeps a count of steps within a byte.
 const deepest = 200
 
+// fields makes no call for most fields, since calls are slow in WebAssembly.
 func (s *scan) fields() {
 	trails, objectMeta := make([]trail, len(s.Index.fields)), int32(slices.Index(s.texts, openapi.ObjectMeta))
 	for i, f := range s.Index.fields {
-		c, name := s.contexts[s.Index.kinds[f.kind].First], s.noteOnName(f.name)
+		c, name := s.contexts[f.kind], &s.notes[f.name]
 		if c.isHidden {
 			continue
+		} else if !name.isRanked {
+			s.rankText(f.name)
 		}
 		above := trail{words: c.words, isTyped: true}
 		if f.parent != noParent {
@@ -218,7 +219,7 @@ func (s *scan) fields() {
 		found := match{depth: own.depth, at: int32(i)}
 		if own.words == s.all && (name.found&s.last() != 0 || above.words != s.all) {
 			s.rankName(&found, name, c, own)
-		} else if !s.rankDescription(&found, f.description, c) {
+		} else if about := &s.notes[f.description]; c.naming == 0 && about.tried != about.found || !s.rankDescription(&found, f.description, c) {
 			continue
 		}
 		if shown := &s.notes[f.description].isShown; above.inMetadata {
