@@ -23,8 +23,8 @@ type program struct {
 const pageTag = "kindscope_page"
 
 var (
-	// Without inlining the download is a seventh smaller. The runtime, drawing and reading keep it, for their speed.
-	page = program{name: "page", quality: 11, flags: []string{"-tags", pageTag}, shrinking: inliningOnly("runtime", "internal/...", "./app/...", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
+	// Without inlining the download is a seventh smaller. The runtime, the page's updates and reading keep it, for their speed.
+	page = program{name: "page", quality: 11, flags: []string{"-tags", pageTag}, shrinking: inliningOnly("runtime", "internal/...", "./app", "./app/internal/dom", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
 	// The second tag leaves out gRPC's tracing, which would add 28 MB. At a higher quality, compressing would take minutes.
 	rulesEngine = program{name: "rules", quality: 9, workspace: "wasm/rules/rules.work", flags: []string{"-tags", pageTag + ",grpcnotrace"}}
 
@@ -32,7 +32,8 @@ var (
 )
 
 func inliningOnly(packages ...string) []string {
-	flags := []string{"-gcflags=all=-l"}
+	// Without the paths, the size is the same in any folder.
+	flags := []string{"-trimpath", "-gcflags=all=-l"}
 	for _, pattern := range packages {
 		flags = append(flags, "-gcflags="+pattern+"=")
 	}
