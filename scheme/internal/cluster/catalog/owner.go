@@ -28,7 +28,11 @@ func (c *Catalog) OwnerOf(kind protocol.GVK) *Owner {
 	used := func(p *packlist.Pack) *Owner {
 		return &Owner{Pack: protocol.Pack{Name: p.Name, Title: p.Title, Version: p.Version, Used: true}}
 	}
-	entry := sameGroup(c, kind)
+	entry := c.Listed(kind)
+	// A dump may also serve versions that the pack lacks.
+	if entry == nil || entry.CRD == nil {
+		entry = sameGroup(c, kind)
+	}
 	switch {
 	case entry != nil && entry.CRD != nil && entry.CRD.Pack != nil:
 		owner := used(entry.CRD.Pack)
