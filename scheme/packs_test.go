@@ -40,7 +40,7 @@ func (s *siteFiles) ReadFile(name string) ([]byte, error) {
 }
 
 func siteWithPacks(t *testing.T) *siteFiles {
-	offer, err := packtest.New(t).Downloaded(t).Offer([]string{packs.All}, false)
+	offer, err := packtest.New(t).Downloaded(t).Offer([]string{protocol.AllPacks}, false)
 	if err != nil {
 		t.Fatal(err)
 	}

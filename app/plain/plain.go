@@ -82,7 +82,7 @@ func (p *Pages) addProject(name string) error {
 			p.add(projectPath(name, version.Version), subject{project: name, version: version.Version, title: project.Title + " " + version.Version})
 		}
 	}
-	p.addKinds(project.Resources, name+"@"+project.Version)
+	p.addKinds(project.Resources, project.Ref())
 	return nil
 }
 

@@ -111,18 +111,12 @@ func (p *page) listing(question protocol.Browse, noun string, draw func(protocol
 
 // purposes relies on the listing's order, which keeps the kinds of a purpose together.
 func purposes(resources []protocol.Resource) node {
-	var sections []node
-	for len(resources) > 0 {
-		end := 1
-		for end < len(resources) && resources[end].Purpose == resources[0].Purpose {
-			end++
-		}
-		sections = append(sections, el("section", el("h2", resources[0].Purpose), el("ul.kinds", each(resources[:end], func(r protocol.Resource) node {
+	byPurpose := protocol.Runs(resources, func(r protocol.Resource) string { return r.Purpose })
+	return el("div.purposes", each(byPurpose, func(kinds []protocol.Resource) node {
+		return el("section", el("h2", kinds[0].Purpose), el("ul.kinds", each(kinds, func(r protocol.Resource) node {
 			return kindRow(r, el("span.name.muted.where", r.APIVersion()))
-		}))))
-		resources = resources[end:]
-	}
-	return el("div.purposes", sections)
+		})))
+	}))
 }
 
 func kindRow(r protocol.Resource, last node) node {
@@ -150,20 +144,14 @@ func (p *page) resourceTree(listing protocol.Listing) node {
 
 // versionBranches relies on discovery's order, which keeps a version's resources together.
 func versionBranches(resources []protocol.Resource) []node {
-	var branches []node
-	for len(resources) > 0 {
-		first, end := resources[0], 1
-		for end < len(resources) && resources[end].Version == first.Version {
-			end++
-		}
-		branches = append(branches, el("li",
-			el("div.version-label", versionName(first.Version), when(first.Preferred, badge("", "preferred"))),
-			el("ul.kinds", each(resources[:end], func(r protocol.Resource) node {
+	byVersion := protocol.Runs(resources, func(r protocol.Resource) string { return r.Version })
+	return each(byVersion, func(kinds []protocol.Resource) node {
+		return el("li",
+			el("div.version-label", versionName(kinds[0].Version), when(kinds[0].Preferred, badge("", "preferred"))),
+			el("ul.kinds", each(kinds, func(r protocol.Resource) node {
 				return kindRow(r, el("span.where", resourceName(r.Resource), el("span.note", r.Scope())))
-			}))))
-		resources = resources[end:]
-	}
-	return branches
+			})))
+	})
 }
 
 var resourceColumns = []option{

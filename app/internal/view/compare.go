@@ -72,10 +72,9 @@ func (p *page) sidePicker(title, param, choice string) node {
 // packSides has an option for each project and, if the choice is one, for each of its versions.
 func (p *page) packSides(choice string) (projects, versions []option) {
 	chosen, _, _ := strings.Cut(sideOf(choice, "").Pack, "@")
-	for _, row := range p.offered("").Value.Projects {
-		projects = append(projects, option{pick(row.Name == chosen, choice, packPrefix+row.Name+"@"+row.Version), row.Title})
+	for _, row := range p.offeredByTitle() {
+		projects = append(projects, option{pick(row.Name == chosen, choice, packPrefix+row.Ref()), row.Title})
 	}
-	slices.SortFunc(projects, func(a, b option) int { return strings.Compare(strings.ToLower(a.text), strings.ToLower(b.text)) })
 	if chosen == "" {
 		return projects, nil
 	}

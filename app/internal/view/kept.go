@@ -46,7 +46,7 @@ func (p *page) offeredPacks() node {
 			el("span.muted", attr("role", "status"), pick(p.Offline.State == host.Ready, "The page works offline "+p.keptSummary()+".", ""))),
 		when(p.Kept.State == host.Failed, callout("warning", el("p", "Not every project could be kept: "+p.Kept.Problem+"."))),
 		el("div", each(projects, func(row protocol.ProjectRow) node {
-			return when(slices.Contains(strings.Split(p.Packs, ","), row.Name+"@"+row.Version), el("p.row", el("span", "You chose ", el("a", href(projectRoute(row.Name, row.Version)), row.Title+" "+row.Version), "."),
+			return when(slices.Contains(strings.Split(p.Packs, ","), row.Ref()), el("p.row", el("span", "You chose ", el("a", href(projectRoute(row.Name, row.Version)), row.Title+" "+row.Version), "."),
 				button("quiet", host.ChoosePack.With([]string{row.Name}, ""), label("Use the newest "+row.Title), "Use the newest")))
 		})),
 		answered(answer.Status, func() node {

@@ -41,6 +41,15 @@ func (p *page) offered(filter string) query.Answer[protocol.Projects] {
 	return query.Ask(p.answers, pick(filter == "", "", "filtered"), protocol.ListProjects{Filter: filter})
 }
 
+// offeredByTitle is the order of a menu.
+func (p *page) offeredByTitle() []protocol.ProjectRow {
+	projects := slices.Clone(p.offered("").Value.Projects)
+	slices.SortFunc(projects, func(a, b protocol.ProjectRow) int {
+		return strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title))
+	})
+	return projects
+}
+
 func categoryTitle(category string) string {
 	words := strings.ReplaceAll(category, "-", " ")
 	return cmp.Or(map[string]string{"batch-and-ml": "Batch and machine learning", "from-git": "From Git"}[category], strings.ToUpper(words[:min(1, len(words))])+words[min(1, len(words)):])
@@ -54,18 +63,11 @@ func projectsSection(offered protocol.Projects) node {
 		categories(offered.Projects, "h3")))
 }
 
-// categories relies on the list's order, which keeps the projects of a category together.
 func categories(projects []protocol.ProjectRow, headingTag string) node {
-	var sections []node
-	for len(projects) > 0 {
-		end := 1
-		for end < len(projects) && projects[end].Category == projects[0].Category {
-			end++
-		}
-		sections = append(sections, el("section", el(headingTag, categoryTitle(projects[0].Category)), el("ul.projects", each(projects[:end], projectCard))))
-		projects = projects[end:]
-	}
-	return el("div.categories", sections)
+	byCategory := protocol.Runs(projects, func(row protocol.ProjectRow) string { return row.Category })
+	return el("div.categories", each(byCategory, func(rows []protocol.ProjectRow) node {
+		return el("section", el(headingTag, categoryTitle(rows[0].Category)), el("ul.projects", each(rows, projectCard)))
+	}))
 }
 
 func projectCard(row protocol.ProjectRow) node {
@@ -73,7 +75,7 @@ func projectCard(row protocol.ProjectRow) node {
 	return el("li", el("a", href(projectRoute(row.Name, "")), row.Title),
 		el("p.muted.small", row.Version+" · "+count(row.Kinds, "kind")+" · "+row.Licence),
 		when(len(row.Matches) > 0, el("p.words", each(firstOf(row.Matches, mostKinds), func(kind protocol.GVK) node {
-			return el("a.name.kind", href(kindRoute(kind).With(packParam, row.Name+"@"+row.Version)), kind.Kind)
+			return el("a.name.kind", href(kindRoute(kind).With(packParam, row.Ref())), kind.Kind)
 		}), when(len(row.Matches) > mostKinds, el("span.muted.small", "and "+number(len(row.Matches)-mostKinds)+" more")))))
 }
 
@@ -106,7 +108,6 @@ func (p *page) project(name string) node {
 			pick(project.Category == "", "", " / "+categoryTitle(project.Category))),
 		el("h1", cmp.Or(project.Title, name)),
 		answered(answer.Status, func() node {
-			ref := project.Name + "@" + project.Version
 			return el("div", p.projectFacts(project),
 				when(len(project.Rivals) > 0, callout("note", el("p", "Some of these kinds are also declared by ",
 					each(project.Rivals, func(rival string) node {
@@ -114,7 +115,7 @@ func (p *page) project(name string) node {
 					}),
 					". The first by name checks manifests, unless you choose a version of the other."))),
 				el("div.halves",
-					el("section", el("h2", count(project.Kinds, "kind")+" in "+project.Version), projectKinds(project.Resources, ref)),
+					el("section", el("h2", count(project.Kinds, "kind")+" in "+project.Version), projectKinds(project.Resources, project.Ref())),
 					el("section", el("h2", "What changed"), el("ol.bare.changelog", each(project.History, func(version protocol.ProjectVersion) node {
 						return projectVersion(project, version)
 					})))))
@@ -139,29 +140,26 @@ func (p *page) projectFacts(project protocol.ProjectPage) node {
 			term("Version", picker), term("Date", project.Date), term("Commit", el("span.name", attr("title", project.Commit), project.Commit[:min(12, len(project.Commit))])),
 			term("Licence", el("a", attr("href", root+LicencePath(project.Name)), project.Licence)),
 			when(repository != "", term("Repository", el("a", attr("href", project.Website), attr("rel", "noreferrer"), attr("target", "_blank"), repository))),
-			term("Pack", el("code", project.Name+"@"+project.Version))),
+			term("Pack", el("code", project.Ref()))),
 		when(p.plain == nil, el("p.row",
-			p.inUseOrButton(project.IsInUse, project.Name+"@"+project.Version, project.Rivals),
+			p.inUseOrButton(project.IsInUse, project.Ref(), project.Rivals),
 			el("label.check", el("input", attr("type", "checkbox"), p.keeps(project.Name)), "Keep it for offline use"))))
 }
 
 // projectKinds relies on the page's order, which keeps the kinds of a group, and the versions of a kind, together.
 func projectKinds(resources []protocol.Resource, ref string) node {
 	var rows []node
-	for group := ""; len(resources) > 0; {
-		first, end := resources[0], 1
-		for end < len(resources) && resources[end].Qualified() == first.Qualified() {
-			end++
-		}
+	var group string
+	for _, versions := range protocol.Runs(resources, protocol.Resource.Qualified) {
+		first := versions[0]
 		if first.Group != group {
 			group, rows = first.Group, append(rows, el("li.group-label", groupName(first.Group)))
 		}
 		link := func(r protocol.Resource) attribute { return href(kindRoute(r.GVK).With(packParam, ref)) }
 		rows = append(rows, el("li", el("span.grow", el("a.name.kind", link(first), first.Kind), el("span.name.note", strings.Join(first.ShortNames, " "))),
-			el("span.words", each(resources[:end], func(r protocol.Resource) node {
+			el("span.words", each(versions, func(r protocol.Resource) node {
 				return el("a.plain", link(r), label(r.Kind+" "+r.Version), versionName(r.Version), when(r.Deprecation != "", badge("warning", "deprecated")))
 			}))))
-		resources = resources[end:]
 	}
 	return el("ul.bare.project-kinds", rows)
 }

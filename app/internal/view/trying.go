@@ -13,10 +13,7 @@ const withParam = "with"
 
 // tryProjects lets the user see a view as if some projects were installed.
 func (p *page) tryProjects() node {
-	with, projects := p.route.Get(withParam), slices.Clone(p.offered("").Value.Projects)
-	slices.SortFunc(projects, func(a, b protocol.ProjectRow) int {
-		return strings.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title))
-	})
+	with, projects := p.route.Get(withParam), p.offeredByTitle()
 	options := []option{{"", "No project"}, {protocol.AllPacks, "All " + count(len(projects), "project")}}
 	if strings.Contains(with, ",") {
 		options = append(options, option{with, with})

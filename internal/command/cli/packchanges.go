@@ -59,16 +59,12 @@ type change struct {
 }
 
 func (c *change) report(what, did string, pack *packlist.Pack, err error) {
-	switch {
-	case err != nil:
+	if err != nil {
 		if c.failed = append(c.failed, what); !errors.Is(err, context.Canceled) {
 			c.errs.Line("kindscope: %s: %s", what, disk.Plain(err).Error())
 		}
-	case c.output == "text":
+	} else if c.done = append(c.done, pack); c.output == "text" {
 		c.out.Line("%s: %s", did, terminal.Count(len(pack.CRDs), "CRD"))
-		fallthrough
-	default:
-		c.done = append(c.done, pack)
 	}
 	// A failure to print is reported when the command ends.
 	_, _ = c.out.Flush(), c.errs.Flush()

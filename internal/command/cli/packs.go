@@ -65,7 +65,10 @@ func (s *session) listPacks(filter string) error {
 		}
 		// Only the version that `--pack NAME` uses is read, unless the project is asked for by its name.
 		for i, version := range s.cache.Downloaded(entry.Name) {
-			if pack, err := s.cache.List.Held(entry.Name + "@" + version); err == nil && row.Damage == "" && (i == 0 || filter == entry.Name) {
+			if row.Damage != "" || i > 0 && filter != entry.Name {
+				break
+			}
+			if pack, err := s.cache.List.Held(entry.Name + "@" + version); err == nil {
 				if err := packs.Verify(pack); err != nil {
 					row.Damage = err.Error()
 				}

@@ -138,7 +138,7 @@ change is breaking; 2 wrong usage, or a path or source that can't be read.`,
 	})
 	cobra.CheckErr(root.RegisterFlagCompletionFunc("pack", func(command *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		choices, directive := s.completePacks(command, args, typed)
-		return append(choices, packs.All), directive
+		return append(choices, protocol.AllPacks), directive
 	}))
 	s.registerConfig(root)
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {

@@ -11,8 +11,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/kindscope/kindscope/internal/command/packs"
 	"github.com/kindscope/kindscope/internal/command/site"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 func (s *session) serveCommand() *cobra.Command {
@@ -32,7 +32,7 @@ func (s *session) serveCommand() *cobra.Command {
 			defer listener.Close()
 			arguments := s.packs
 			if len(arguments) == 0 {
-				arguments = []string{packs.All}
+				arguments = []string{protocol.AllPacks}
 			}
 			offer, err := s.offer(arguments, !listener.Addr().(*net.TCPAddr).IP.IsLoopback())
 			if err != nil {

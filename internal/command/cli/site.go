@@ -27,7 +27,7 @@ func (s *session) siteCommand() *cobra.Command {
 		Args:    needs(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
 			if allPacks {
-				s.packs = append(s.packs, packs.All)
+				s.packs = append(s.packs, protocol.AllPacks)
 			}
 			offer, err := s.offer(s.packs, true)
 			if err != nil {

@@ -72,8 +72,8 @@ func (a GitAddress) shortName() string {
 	return cmp.Or(strings.Trim(nameRest.ReplaceAllString(strings.ToLower(last), "-"), "-"), "project")
 }
 
-// Argument is how `packs add` names a pack.
-func Argument(pack *packlist.Pack) string {
+// argumentOf is how `packs add` names a pack.
+func argumentOf(pack *packlist.Pack) string {
 	if pack.FromGit {
 		return pack.Repository + "@" + pack.Version
 	}

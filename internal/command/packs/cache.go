@@ -149,7 +149,7 @@ func readCRD(pack *packlist.Pack, crd packlist.CRD) (packed, plain []byte, _ err
 		err = errors.New(file + " isn't what was downloaded")
 	}
 	if err != nil {
-		return nil, nil, fmt.Errorf("the pack %s is damaged: %w; `kindscope packs add %s` fetches it again", pack.Label(), err, Argument(pack))
+		return nil, nil, fmt.Errorf("the pack %s is damaged: %w; `kindscope packs add %s` fetches it again", pack.Label(), err, argumentOf(pack))
 	}
 	return packed, plain, nil
 }

@@ -7,10 +7,8 @@ import (
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
-
-// All stands for every downloaded project.
-const All = "all"
 
 // Wanted is a project, and perhaps one of its versions.
 type Wanted struct {
@@ -68,12 +66,11 @@ func (c *Cache) Use(argument string) (*packlist.Pack, error) {
 	return packs[0], nil
 }
 
-// Choose returns the downloaded packs that some arguments of --pack name, in the order in which they claim their
-// CRDs: those that were named and then the rest of All, each by name. Of two versions of a project the later counts.
-func (c *Cache) Choose(arguments []string) (chosen []*packlist.Pack, _ error) {
+// namedVersions has each project that some arguments of --pack name, with the last version that they give it, if any.
+func (c *Cache) namedVersions(arguments []string) (map[string]string, error) {
 	versions := map[string]string{}
 	for _, argument := range arguments {
-		if argument != All {
+		if argument != protocol.AllPacks {
 			wanted, err := c.Find(argument)
 			if err != nil {
 				return nil, err
@@ -81,13 +78,23 @@ func (c *Cache) Choose(arguments []string) (chosen []*packlist.Pack, _ error) {
 			versions[wanted.Name] = cmp.Or(wanted.Version, versions[wanted.Name])
 		}
 	}
+	return versions, nil
+}
+
+// Choose returns the downloaded packs that some arguments of --pack name, in the order in which they claim their
+// CRDs: those that were named and then the rest of `all`, each by name. Of two versions of a project the later counts.
+func (c *Cache) Choose(arguments []string) (chosen []*packlist.Pack, _ error) {
+	versions, err := c.namedVersions(arguments)
+	if err != nil {
+		return nil, err
+	}
 	index, err := c.List.Index()
 	var rest []*packlist.Pack
 	var absent []string
 	for _, entry := range index {
 		version, isNamed := versions[entry.Name]
 		ref := strings.TrimSuffix(entry.Name+"@"+version, "@")
-		if !isNamed && !slices.Contains(arguments, All) {
+		if !isNamed && !slices.Contains(arguments, protocol.AllPacks) {
 			continue
 		}
 		switch pack, notHeld := c.List.Held(ref); {

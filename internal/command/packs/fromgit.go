@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 const (
@@ -202,7 +203,7 @@ func (c *Cache) freeName(repository string, others []*packlist.Project) string {
 	address, _ := ParseGit(repository)
 	name := address.shortName()
 	_, err := fs.Stat(c.FS, packlist.ProjectFile(name))
-	if err == nil || name == "all" || slices.ContainsFunc(others, func(other *packlist.Project) bool { return other.Name == name }) {
+	if err == nil || name == protocol.AllPacks || slices.ContainsFunc(others, func(other *packlist.Project) bool { return other.Name == name }) {
 		name += "-" + packlist.DigestOf([]byte(repository))[:6]
 	}
 	return name

@@ -12,17 +12,13 @@ import (
 // Needed returns the listed packs that declare some kinds, by name. The arguments of --pack choose among versions and
 // among projects. Unknown are the kinds that no pack has.
 func (c *Cache) Needed(kinds []protocol.GVK, arguments []string) (needed []*packlist.Pack, unknown []protocol.GVK, err error) {
-	pinned := map[string]string{}
-	for _, argument := range arguments {
-		// A repository's own flags must not make the command fetch from elsewhere.
-		if _, isGit := ParseGit(argument); isGit || argument == All {
-			continue
-		}
-		wanted, err := c.Find(argument)
-		if err != nil {
-			return nil, nil, err
-		}
-		pinned[wanted.Name] = cmp.Or(wanted.Version, pinned[wanted.Name])
+	// A repository's own flags must not make the command fetch from elsewhere.
+	pinned, err := c.namedVersions(slices.DeleteFunc(slices.Clone(arguments), func(argument string) bool {
+		_, isGit := ParseGit(argument)
+		return isGit
+	}))
+	if err != nil {
+		return nil, nil, err
 	}
 	index, err := c.List.Index()
 	var choices [][]*packlist.Project

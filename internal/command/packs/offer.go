@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // restricted are the licences that limit who may offer the software to others.
@@ -32,7 +33,7 @@ func (c *Cache) Offer(arguments []string, isPublic bool) (*Offer, error) {
 	}
 	named := map[string][]string{}
 	for _, argument := range arguments {
-		if argument == All {
+		if argument == protocol.AllPacks {
 			continue
 		}
 		if _, err := c.Use(argument); err != nil {
@@ -46,7 +47,7 @@ func (c *Cache) Offer(arguments []string, isPublic bool) (*Offer, error) {
 	for _, entry := range index {
 		versions, isNamed := slices.Clone(c.Downloaded(entry.Name)), named[entry.Name] != nil
 		switch {
-		case len(versions) == 0 || !isNamed && !slices.Contains(arguments, All):
+		case len(versions) == 0 || !isNamed && !slices.Contains(arguments, protocol.AllPacks):
 			continue
 		case isNamed && !slices.Contains(named[entry.Name], ""):
 			versions = slices.DeleteFunc(versions, func(version string) bool { return !slices.Contains(named[entry.Name], version) })

@@ -13,6 +13,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/command/packs"
 	"github.com/kindscope/kindscope/internal/command/site"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
 	"github.com/kindscope/kindscope/scheme"
 )
@@ -56,7 +57,7 @@ func earlySite() (http.Handler, error) {
 	for _, name := range late {
 		err = errors.Join(err, write(name, []byte(time.Now().String())))
 	}
-	offer, unread := packs.NewCache(samples.FS).Offer([]string{packs.All}, false)
+	offer, unread := packs.NewCache(samples.FS).Offer([]string{protocol.AllPacks}, false)
 	explorer := scheme.New(scheme.Options{Samples: offer})
 	files, failure := site.New(os.DirFS(buildDir), site.Options{Engine: explorer, Packs: offer})
 	for _, name := range late {

@@ -24,7 +24,7 @@ func (p Pack) Ref() string { return p.Name + "@" + p.Version }
 // LabelOf turns a Ref into a Label.
 func LabelOf(ref string) string { return strings.Replace(ref, "@", " ", 1) }
 
-// AllPacks stands for every offered pack.
+// AllPacks stands for every project that is offered or downloaded.
 const AllPacks = "all"
 
 // TryVersions asks which other packs accept the object at the cursor. It reads at most one CRD, so that
@@ -76,6 +76,9 @@ type ProjectRow struct {
 	// Matches are the kinds by which it passed a filter.
 	Matches []GVK
 }
+
+// Ref names the pack of that version.
+func (r ProjectRow) Ref() string { return r.Name + "@" + r.Version }
 
 // Project asks for a project's page. Without a version, it is of the one in use.
 type Project struct {

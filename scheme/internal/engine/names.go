@@ -44,10 +44,12 @@ func (e *Engine) resolve(c *catalog.Catalog, query, with string) (*catalog.Catal
 	names := commaSeparated(with)
 	if len(names) == 0 {
 		own := naming.Resolve(c, query)
-		if own.Error == "" || c.Dump != nil {
+		if own.Error != "" && c.Dump == nil {
+			names = naming.ProjectsNaming(c, query)
+		}
+		if len(names) == 0 {
 			return c, naming.WithPacks(c, own), nil
 		}
-		names = naming.ProjectsNaming(c, query)
 	}
 	c, err := e.trying(c, names)
 	if err != nil {

@@ -8,16 +8,6 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 )
 
-// runs cuts resources in discovery's order wherever their key changes.
-func runs(resources []protocol.Resource, key func(protocol.Resource) string) (all [][]protocol.Resource) {
-	for start, end := 0, 1; start < len(resources); end++ {
-		if end == len(resources) || key(resources[end]) != key(resources[start]) {
-			all, start = append(all, resources[start:end]), end
-		}
-	}
-	return all
-}
-
 func groupOf(r protocol.Resource) string   { return r.Group }
 func versionOf(r protocol.Resource) string { return r.Version }
 
@@ -28,12 +18,14 @@ func Outline(c *catalog.Catalog, question protocol.Outline, onlyPacks bool) (tre
 	if question.Filter != "" || onlyPacks {
 		c = c.WithOffers()
 	}
-	for _, among := range []*catalog.Catalog{c, own} {
-		if exact, err := LookupKind(among, strings.TrimSpace(question.Filter)); err == nil && among.Listed(exact.GVK) != nil && question.Filter != "" {
-			tree.Exact = exact.GVK
+	if question.Filter != "" {
+		for _, among := range []*catalog.Catalog{c, own} {
+			if exact, err := LookupKind(among, strings.TrimSpace(question.Filter)); err == nil && among.Listed(exact.GVK) != nil {
+				tree.Exact = exact.GVK
+			}
 		}
 	}
-	groups := runs(Browse(c, protocol.Browse{Filter: question.Filter}).Resources, groupOf)
+	groups := protocol.Runs(Browse(c, protocol.Browse{Filter: question.Filter}).Resources, groupOf)
 	groups = slices.DeleteFunc(groups, func(members []protocol.Resource) bool { return onlyPacks && c.BuiltIn(members[0].Group) })
 	// A tree is for finding a name, so it is by name: Kubernetes' own groups, and then the add-ons'.
 	sortKey := func(members []protocol.Resource) string {
@@ -48,7 +40,7 @@ func Outline(c *catalog.Catalog, question protocol.Outline, onlyPacks bool) (tre
 		startsOpen := question.Filter != "" || group.Group == question.Current.Group
 		group.Open = (startsOpen || slices.Contains(question.Opened, label)) && !slices.Contains(question.Closed, label)
 		kinds := map[string]bool{}
-		for _, resources := range runs(members, versionOf) {
+		for _, resources := range protocol.Runs(members, versionOf) {
 			version := protocol.VersionBranch{Version: resources[0].Version, Preferred: resources[0].Preferred}
 			for _, resource := range resources {
 				if kinds[resource.Kind] = true; question.Pack != "" && resource.Pack == protocol.LabelOf(question.Pack) {
@@ -76,10 +68,10 @@ func Outline(c *catalog.Catalog, question protocol.Outline, onlyPacks bool) (tre
 func Map(c *catalog.Catalog, question protocol.Map) (graph protocol.Graph) {
 	collisions := collisionNotes(c)
 	matched := Browse(c, protocol.Browse{Filter: question.Filter, Scope: question.Scope, Verb: question.Verb}).Resources
-	for _, members := range runs(matched, groupOf) {
+	for _, members := range protocol.Runs(matched, groupOf) {
 		group := graph.Add(protocol.Node{Label: protocol.GroupLabel(members[0].Group), Names: protocol.GroupNode})
 		kinds := map[string]int{}
-		for _, resources := range runs(members, versionOf) {
+		for _, resources := range protocol.Runs(members, versionOf) {
 			node := protocol.Node{Label: resources[0].Version, Names: protocol.VersionNode}
 			if resources[0].Preferred {
 				node.State, node.Note = protocol.NodeChosen, "preferred"

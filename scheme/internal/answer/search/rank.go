@@ -79,10 +79,11 @@ type note struct {
 }
 
 func (s *scan) projects() {
+	squeeze := strings.NewReplacer("-", "", " ", "", ".", "")
+	typed := squeeze.Replace(s.runs[0].text)
 	for i, p := range s.Index.projects {
 		name, _, _ := strings.Cut(p.Pack, "@")
-		squeeze := strings.NewReplacer("-", "", " ", "", ".", "")
-		typed, names := squeeze.Replace(s.runs[0].text), []string{squeeze.Replace(name), squeeze.Replace(strings.ToLower(p.Title))}
+		names := []string{squeeze.Replace(name), squeeze.Replace(strings.ToLower(p.Title))}
 		found := match{matched: "project", at: int32(i)}
 		switch {
 		case slices.Contains(names, typed):
@@ -151,13 +152,16 @@ func (s *scan) kind(k kind, c context, versions []string) {
 
 // qualifies reports whether the words that don't name a kind spell its group, as in `core/v1 Pod`.
 func (s *scan) qualifies(naming wordSet, k kind, versions []string) bool {
+	if naming == 0 {
+		return false
+	}
 	var rest []string
 	for i, word := range s.words {
 		if naming&(1<<i) == 0 {
 			rest = append(rest, word)
 		}
 	}
-	return naming != 0 && inGroup(rest, k.Group, versions)
+	return inGroup(rest, k.Group, versions)
 }
 
 // holds reports whether a text has all of some words. It stops at the first that is missing.

@@ -145,7 +145,10 @@ func (l *Library) KindOf(group, resource string) protocol.GVK {
 	// Without the index, the resource is merely unknown.
 	index, _ := l.kindIndex()
 	for _, entry := range index.Kinds {
-		if plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind(entry.GVK)); entry.Group == group && plural.Resource == resource {
+		if entry.Group != group {
+			continue
+		}
+		if plural, _ := meta.UnsafeGuessKindToResource(schema.GroupVersionKind(entry.GVK)); plural.Resource == resource {
 			return entry.GVK
 		}
 	}
