@@ -153,17 +153,6 @@ func (p *page) offlineStatus() node {
 	return el("span.state.offline", class(p.Offline.State), text, p.keptLink())
 }
 
-func (p *page) notices() node {
-	return el("section.notices", label("Notices"), attr("aria-live", "polite"),
-		p.loading(),
-		each(p.Notices, func(n host.Notice) node {
-			return el("div.notice", classIf(n.Failure, "error"), attrIf(n.Failure, "role", "alert"),
-				el("p", prose(n.Text)),
-				when(n.Undoable, button("", host.Undo.With(n.ID), "Undo")),
-				button("quiet", host.Dismiss.With(n.ID), label("Dismiss"), "×"))
-		}))
-}
-
 // needsRules stands in for what only the engine with rules can answer. It is nil once that runs.
 func (p *page) needsRules() node {
 	switch p.Rules.State {
