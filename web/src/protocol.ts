@@ -275,6 +275,7 @@ export interface ObjectPlan {
   changes: FieldChange[] | null;
   owners?: FieldOwners[];
   note?: string;
+  ownersNote?: string;
 }
 
 export interface Pack {
@@ -335,6 +336,8 @@ export interface Report {
   Errors: number;
   Warnings: number;
   Notes: number;
+  ReferenceWarnings: number;
+  LiveObjects: number;
   Checked: number;
   Nearby: Object[] | null;
   First: number;

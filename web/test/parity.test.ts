@@ -13,6 +13,7 @@ interface Problem {
   line: number;
   column: number;
   severity: string;
+  code: string;
   path?: string;
   message: string;
 }
@@ -24,6 +25,9 @@ interface Checked {
   checkedBy?: string;
   problems?: Problem[];
 }
+
+/** The page always checks references, and the command only when it is asked to. */
+const referenceCodes = /^(selects-nothing|missing-(object|key|port)|unknown-resource|defined-twice)$/;
 
 function digest(objects: Checked[], problems: Problem[]): string[] {
   // JSON has a problem for each field that the server names, where the page shows them as one.
@@ -68,7 +72,8 @@ async function fromWorker(user: Visitor, name: string, manifest: Buffer, crds?: 
     return ask("Review", { Cursor: { file: name, line: 1, column: 1 } });
   })()`);
   const report = JSON.parse(answer ?? "") as { Nearby: Checked[] | null; Problems: Problem[] | null };
-  return digest(report.Nearby ?? [], (report.Problems ?? []).map(withPath));
+  const problems = (report.Problems ?? []).filter(({ code }) => !referenceCodes.test(code));
+  return digest(report.Nearby ?? [], problems.map(withPath));
 }
 
 scenario("the recorded cases and mutants get the command's answers", { rules: true }, async ({ user }) => {

@@ -17,11 +17,11 @@ const mostFileTabs = 5
 
 func (p *page) inspect() node {
 	var problems, details node
-	if p.Editor.Empty {
+	if p.Editor.Empty && p.Editor.LiveEmpty {
 		details = p.welcome()
 	} else {
 		report := query.AskEditor(p.answers, "", protocol.Review{Cursor: p.Editor.Cursor})
-		if !report.Known && p.route.Get("tab") == "" {
+		if !report.Known && !p.Editor.Empty && p.route.Get("tab") == "" {
 			p.detail() // Asked now, it is answered while the report is being drawn.
 		}
 		problems = p.problemPane(report)
@@ -29,8 +29,7 @@ func (p *page) inspect() node {
 	}
 	return el("div.split",
 		el("h1.unseen", "Inspect"),
-		el("section.pane.source", label("Editor"), p.fileBar(), el("kindscope-editor"),
-			when(!p.Editor.Empty || !p.Editor.LiveEmpty || len(p.Editor.OtherLive) > 0, p.liveEditor()), p.storageNotes(), problems),
+		el("section.pane.source", label("Editor"), p.fileBar(), el("kindscope-editor"), p.liveEditor(), p.storageNotes(), problems),
 		el("section.pane.details", label("Details"), scrollable, details))
 }
 
@@ -90,8 +89,20 @@ func (p *page) details(report protocol.Report) node {
 			el("p", el("code", report.Dump), " describes a cluster's APIs. It is a dump, not a manifest."),
 			button("primary", host.MoveToSources.With(report.Dump), "Load it as a source"))),
 		when(len(report.Nearby) > 1, objectList(report)),
-		p.tabs("About the object", "tab", inspectTabs),
+		p.objectTabs(inspectTabs, report),
 		el("div.tab", p.inspectTab(report)))
+}
+
+// objectTabs are the tabs about an object, with the number of warnings on References.
+func (p *page) objectTabs(options []option, report protocol.Report) node {
+	tabs := p.tabs("About the object", "tab", options)
+	for i, o := range options {
+		if link := tabs.Children[i]; o.value == "references" && report.ReferenceWarnings > 0 {
+			link.Set("aria-label", o.text+", "+count(report.ReferenceWarnings, "warning"))
+			link.Children = append(link.Children, badge("warning", number(report.ReferenceWarnings)))
+		}
+	}
+	return tabs
 }
 
 func (p *page) inspectTab(report protocol.Report) node {
@@ -101,6 +112,16 @@ func (p *page) inspectTab(report protocol.Report) node {
 		return p.examples()
 	case tab == "trace":
 		return p.trace()
+	case tab == "plan" && (report.Objects > 0 || !p.Editor.LiveEmpty):
+		return p.plan()
+	case tab == "references" && report.Objects+report.LiveObjects > 0:
+		return p.references(query.AskEditor(p.answers, "", protocol.References{}))
+	case tab == "owners" && report.Objects+report.LiveObjects > 0:
+		return p.owners(query.AskEditor(p.answers, "", protocol.Owners{}))
+	case report.Objects == 0 && report.LiveObjects > 0:
+		return el("p.muted", "The cluster holds "+count(report.LiveObjects, "object")+". See their ",
+			el("a", href(p.route.With("tab", "references")), "references"), " and ", el("a", href(p.route.With("tab", "owners")), "owners"),
+			", or paste a manifest to apply over them.")
 	case report.Objects == 0:
 		return el("div", el("p.muted", "There is no object here yet. One needs at least an ", el("code", "apiVersion"), " and a ",
 			el("code", "kind"), ". These open beside your text:"), p.examples())
@@ -112,12 +133,6 @@ func (p *page) inspectTab(report protocol.Report) node {
 		return p.convert()
 	case tab == "clean":
 		return p.clean()
-	case tab == "plan":
-		return p.plan()
-	case tab == "references":
-		return p.references()
-	case tab == "owners":
-		return p.owners()
 	}
 	return p.object()
 }
@@ -173,6 +188,9 @@ func summary(report protocol.Report, withheld int) node {
 	}
 	if len(tallies) == 1 {
 		tallies = append(tallies, "no problems")
+	}
+	if report.Objects == 0 && report.LiveObjects > 0 {
+		tallies[0] = count(report.LiveObjects, "live object")
 	}
 	tone := pick(report.Errors > 0, protocol.Rejected, pick(report.Objects > report.Unchecked && withheld == 0, protocol.Accepted, protocol.Unchecked))
 	return el("span.row", el("span.mark", class(tone), decorative), el("strong.grow", strings.Join(tallies, ", ")),

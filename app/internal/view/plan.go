@@ -1,12 +1,14 @@
 package view
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
 	"github.com/kindscope/kindscope/app/internal/route"
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
@@ -23,10 +25,24 @@ func (p *page) plan() node {
 	if waiting := p.needsRules(); waiting != nil {
 		return waiting
 	}
-	answer := query.AskEditor(p.answers, "", protocol.Plan{Cursor: p.Editor.Cursor})
-	object := answer.Value.Object
+	return p.wholePlan(query.AskEditor(p.answers, "", protocol.Plan{Cursor: p.Editor.Cursor}))
+}
+
+// wholePlan has the totals of an apply, what it leaves out, and the plan of one object.
+func (p *page) wholePlan(answer query.Answer[protocol.PlanOfEditor]) node {
+	plan := answer.Value
+	leftOut := func(name, text string, problems []diag.Problem) node {
+		return when(len(problems) > 0, callout("warning", el("div.left-out", el("strong", text), p.problemList(name, problems, answer.Fresh))))
+	}
+	live := pick(plan.LiveObjects == 0, "The live text holds no object, so every manifest counts as new.", "The plan doesn't know these parts of the live text, so their objects count as new.")
 	return answered(answer.Status, func() node {
-		return when(object.Plan != nil, el("div.plan", planTotals(answer.Value.PlanTotals), p.objectPlan(object)))
+		return when(plan.Applies, el("div.plan",
+			when(plan.PlanTotals != protocol.PlanTotals{}, planTotals(plan.PlanTotals)),
+			leftOut("live left out", live, plan.LiveLeftOut),
+			when(plan.LiveObjects+len(plan.LiveLeftOut) == 0, callout("note", el("p", live))),
+			leftOut("left out", "kubectl refuses these documents, so the plan leaves them out.", plan.LeftOut),
+			when(plan.Object.Plan == nil, el("p.muted", pick(plan.PlanTotals == protocol.PlanTotals{}, "There is no manifest to apply yet.", "Put the cursor in an object to see its plan."))),
+			p.objectPlan(plan.Object, answer.Fresh)))
 	})
 }
 
@@ -38,20 +54,25 @@ func planTotals(totals protocol.PlanTotals) node {
 
 var outcomes = map[string]string{protocol.Create: "would be created", protocol.Update: "would be updated", protocol.Unchanged: "would stay as it is", "": "can't be checked"}
 
-func (p *page) objectPlan(object protocol.Object) node {
+func (p *page) objectPlan(object protocol.Object, fresh bool) node {
 	plan, rejected := object.Plan, object.Verdict == protocol.Rejected
 	if plan == nil {
 		return nil
 	}
+	reasons := slices.DeleteFunc(slices.Clone(object.Problems), func(problem diag.Problem) bool { return !problem.IsError() })
 	return el("div",
 		el("h2", kindName(object.Kind), " ", el("span.name", object.Name), " ", el("span.would", pick(rejected, "would be rejected", outcomes[object.Action]))),
+		when(len(reasons) > 0, el("section", label("Reasons"), p.problemList("reasons", reasons, fresh))),
 		when(object.Action == "" && !rejected, callout("warning", el("p", prose(object.Basis)))),
 		when(plan.Note != "", callout("note", el("p", prose(plan.Note)))),
 		when(len(plan.Changes) > 0, el("section", label("Changes"), el("h3", pick(rejected, "What it asks for", "What changes")),
 			el("ul.field-changes", each(firstOf(plan.Changes, p.limit("field changes")), func(c protocol.FieldChange) node { return p.fieldChange(object.File, c) })),
 			p.showMore("field changes", len(plan.Changes)))),
-		when(len(plan.Owners) > 0, el("section", el("h3", "Who owns each field"),
-			table("Field owners", []string{"Fields", "Before", "After"}, each(plan.Owners, ownersRow)))),
+		when(len(plan.Owners) > 0 || plan.OwnersNote != "", el("section", el("h3", "Who owns each field"),
+			when(plan.OwnersNote != "", callout("note", el("p", prose(plan.OwnersNote)))),
+			when(len(plan.Owners) > 0, table("Field owners", []string{"Fields", "Before", "After"}, each(plan.Owners, func(owners protocol.FieldOwners) node {
+				return ownersRow(owners, pick(plan.OwnersNote == "", "nobody", "unknown"))
+			}))))),
 		when(object.Unknowable != "", el("p.muted.small", object.Unknowable)))
 }
 
@@ -66,19 +87,20 @@ func (p *page) fieldChange(file string, change protocol.FieldChange) node {
 	}
 	var cause node
 	if change.Line > 0 {
-		cause = p.placeLink(file, change.Line, 1)
+		cause = p.placeLink(cmp.Or(change.File, file), change.Line, 1)
 	}
 	return el("li", el("figure.code", el("figcaption", el("span.name.grow", change.Field), cause), el("pre.difference", scrollable, each(lines, diffLine))))
 }
 
-func ownersRow(owners protocol.FieldOwners) node {
+// ownersRow says unowned where no manager is known to have had the fields.
+func ownersRow(owners protocol.FieldOwners, unowned string) node {
 	const mostUnfolded = 4
-	managers := func(names []string) node {
-		return el("td", when(len(names) == 0, el("span.muted", "nobody")), each(names, func(name string) node { return el("div", name) }))
+	managers := func(names []string, none string) node {
+		return el("td", when(len(names) == 0, el("span.muted", none)), each(names, func(name string) node { return el("div", name) }))
 	}
 	fields := el("div", each(owners.Fields, func(field string) node { return el("div.name", field) }))
 	if len(owners.Fields) > mostUnfolded {
 		fields = el("details", el("summary", count(len(owners.Fields), "field")), fields)
 	}
-	return el("tr", classIf(!slices.Equal(owners.Before, owners.After), "changes-hands"), el("td", fields), managers(owners.Before), managers(owners.After))
+	return el("tr", classIf(!slices.Equal(owners.Before, owners.After), "changes-hands"), el("td", fields), managers(owners.Before, unowned), managers(owners.After, "nobody"))
 }

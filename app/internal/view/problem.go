@@ -16,6 +16,12 @@ var finders = map[string]string{
 	diag.ByKindscope: "Kindscope",
 }
 
+// problemList draws some problems outside the editor's own list. Its name is unique in the view.
+func (p *page) problemList(name string, problems []diag.Problem, fresh bool) node {
+	return el("div", el("ul.problem-list", each(firstOf(problems, p.limit(name)), func(problem diag.Problem) node { return p.problem(problem, fresh) })),
+		p.showMore(name, len(problems)))
+}
+
 // problem draws one problem. Its fixes hold positions, so they are live only while the answer is fresh.
 func (p *page) problem(problem diag.Problem, fresh bool) node {
 	fixes := each(problem.Fixes, func(fix diag.Fix) node {

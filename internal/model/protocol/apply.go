@@ -46,6 +46,11 @@ type PlanOfEditor struct {
 	// Applies is false while nothing is known of the cluster. Nothing else is then set.
 	Applies bool
 	PlanTotals
+	// LiveObjects counts what the cluster is known to hold.
+	LiveObjects int
+	// LeftOut has an error for each document that gave no object, and LiveLeftOut a problem for each such in the live text.
+	LeftOut, LiveLeftOut []diag.Problem
+	// Object has no Plan when there is none at the cursor.
 	Object Object
 }
 
@@ -82,6 +87,8 @@ type ObjectPlan struct {
 	Owners []FieldOwners `json:"owners,omitempty"`
 	// Note says what Changes can't show.
 	Note string `json:"note,omitempty"`
+	// OwnersNote says why Owners is empty, or only a guess.
+	OwnersNote string `json:"ownersNote,omitempty"`
 }
 
 // FieldChange is one value that is Added, Removed or Changed.

@@ -1,5 +1,18 @@
 package protocol
 
+import "github.com/kindscope/kindscope/internal/model/diag"
+
+// References asks what the editor's objects and the live ones refer to: by selectors, names, keys and ports.
+type References struct{ Expects[Relations] }
+
+// Relations are the references among some objects, and all that is wrong with them.
+type Relations struct {
+	Graph Graph
+	// Problems has the warnings, and then the notes. Of very many, it has only the first.
+	Problems        []diag.Problem
+	Warnings, Notes int
+}
+
 // Graph is a picture as data. The page lays it out, and draws it and its twin in words.
 type Graph struct {
 	Nodes []Node `json:"nodes"`
@@ -27,6 +40,9 @@ const (
 	NodeWarning = "warning"
 	NodeFailed  = "failed"
 )
+
+// InCluster is the Note of a live object that is drawn among manifests.
+const InCluster = "In the cluster."
 
 // Node is a box, with a Caption above its Label and a Note beneath.
 type Node struct {
@@ -63,6 +79,15 @@ func (g *Graph) Follow(from int, label string, node Node) int {
 	to := g.Add(node)
 	g.Edges = append(g.Edges, Edge{From: from, To: to, Label: label, Weak: node.State == NodeDropped || node.State == NodeAbsent})
 	return to
+}
+
+// Append adds another graph beside this one.
+func (g *Graph) Append(other Graph) {
+	for _, edge := range other.Edges {
+		edge.From, edge.To = edge.From+len(g.Nodes), edge.To+len(g.Nodes)
+		g.Edges = append(g.Edges, edge)
+	}
+	g.Nodes = append(g.Nodes, other.Nodes...)
 }
 
 // Trimmed keeps the first nodes, and the edges between them.

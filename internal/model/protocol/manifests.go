@@ -146,6 +146,10 @@ type Review struct {
 type Report struct {
 	Objects, Rejected, Unchecked int
 	Errors, Warnings, Notes      int
+	// ReferenceWarnings is how many of the Warnings are about references.
+	ReferenceWarnings int
+	// LiveObjects counts what the cluster is known to hold.
+	LiveObjects int
 	// Checked is how many documents had to be checked to make this answer.
 	Checked int
 	// Nearby are the objects around the cursor, without their problems. The first has index First.
@@ -281,7 +285,7 @@ type DiffLine struct {
 	Was    string `json:"was,omitempty"`
 }
 
-// Owners asks for the graph of ownerReferences across the editor.
+// Owners asks for the graph of ownerReferences among the editor's objects and the live ones.
 type Owners struct{ Expects[Graph] }
 
 // Complete asks what may be typed at the cursor.

@@ -10,6 +10,3 @@ type Placeholders struct {
 
 // Any reports whether placeholders are read at all.
 func (p Placeholders) Any() bool { return p.Unknown || len(p.Values) > 0 }
-
-// References asks for the graph of what the editor's objects refer to: by selectors, names, keys and ports.
-type References struct{ Expects[Graph] }

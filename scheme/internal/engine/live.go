@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/answer/inspect"
 	"github.com/kindscope/kindscope/scheme/internal/cluster"
@@ -19,22 +20,7 @@ import (
 
 func (e *Engine) handleLive() {
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Plan) (protocol.PlanOfEditor, error) {
-		plan := protocol.PlanOfEditor{Applies: s.Checker.Live.Applies()}
-		if !plan.Applies {
-			return plan, nil
-		}
-		selection, err := e.selectObject(s, q.Cursor)
-		if err != nil {
-			return plan, err
-		}
-		err = s.Each(e.asking, func(_ workspace.Placed, result *verdict.Result) {
-			for _, object := range result.Objects {
-				plan.Add(object)
-			}
-		})
-		plan.Object = selection.Checked
-		plan.Object.Plan = inspect.Plan(selection.Object, selection.Checked, selection.Applied)
-		return plan, err
+		return inspect.PlanAt(e.asking, s, q.Cursor)
 	})
 }
 
@@ -56,6 +42,13 @@ func (e *Engine) withLive(base *cluster.Cluster, given *protocol.Live, settings 
 	}
 	if err := firstError(slices.Concat(contents.Unsilenced(contents.Problems, settings.Silence), set.Problems)); err != nil {
 		return nil, nil, fmt.Errorf("the live objects can't be read: %w", err)
+	}
+	// A folder may well hold other files, but a file that is named and gives nothing would pass for an empty cluster.
+	for _, ignored := range set.Ignored {
+		if len(set.Objects()) == 0 && slices.ContainsFunc(contents.Loose, func(f repository.File) bool { return f.Name == ignored.File && !f.IsFound }) {
+			ignored.Severity = diag.Error
+			return nil, nil, fmt.Errorf("the live objects can't be read: %w", firstError([]diag.Problem{ignored}))
+		}
 	}
 	return base.Holding(set), contents.Units, nil
 }

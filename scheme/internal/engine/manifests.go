@@ -39,11 +39,9 @@ func (e *Engine) handleManifests() {
 		return inspect.Trace(selection.Checker, selection.Origin, selection.Parsed, selection.Object), nil
 	})
 	handleWithEditor(e, func(s *workspace.Snapshot, _ protocol.Owners) (protocol.Graph, error) {
-		var graph inspect.OwnerGraph
-		err := s.Objects(e.asking, "ownerReferences", func(doc workspace.Placed, object *manifest.Object) { graph.Add(doc.File, object) })
-		return graph.Graph(), err
+		return inspect.Owners(e.asking, s)
 	})
-	handleWithEditor(e, func(s *workspace.Snapshot, _ protocol.References) (protocol.Graph, error) {
+	handleWithEditor(e, func(s *workspace.Snapshot, _ protocol.References) (protocol.Relations, error) {
 		return s.References(e.asking)
 	})
 }

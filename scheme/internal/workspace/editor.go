@@ -22,7 +22,8 @@ type Editor struct {
 	snapshots map[*verdict.Checker]*Snapshot
 	outdated  map[*verdict.Checker]*Snapshot
 	// checked counts the documents that were checked since the last review.
-	checked int
+	checked  int
+	resolved resolved
 }
 
 // Snapshot returns the editor's text as it is now, with its CRDs installed over a checker's cluster.

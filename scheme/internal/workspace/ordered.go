@@ -139,8 +139,9 @@ func (s *Snapshot) applyOne(doc entry, checker *verdict.Checker, state *live.Sta
 			return known
 		}
 	}
-	result := &remembered{checker.Apply(s.parse(doc), state), checker}
-	if s.editor != nil {
+	parsed := s.parse(doc)
+	result := &remembered{checker.Apply(parsed, state), checker}
+	if s.keepFacts(doc, parsed); s.editor != nil {
 		doc.applied[s.base] = result
 		s.editor.checked++
 	}

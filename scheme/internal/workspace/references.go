@@ -2,7 +2,7 @@ package workspace
 
 import (
 	"context"
-	"iter"
+	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -11,96 +11,139 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/reference"
 )
 
-// objectFacts are an object's facts, and its line in its document.
-type objectFacts struct {
-	*reference.Facts
-	line int
+// mostReferenceProblems keeps the answer to References small however much the editor holds.
+const mostReferenceProblems = 1000
+
+var namePath = fieldpath.Path{"metadata", "name"}
+
+// mark is all that the place of a problem in its object depends on.
+type mark struct {
+	code diag.Code
+	path string
 }
 
-// scope is the objects that are applied together.
-type scope struct {
-	facts []*reference.Facts
-	homes []home
+// brokenReference is a problem of a reference, placed in its object's document.
+type brokenReference struct {
+	from    member
+	found   reference.Problem
+	problem diag.Problem
 }
 
-type home struct {
-	doc          entry
-	object, line int
+func (b brokenReference) inFile() diag.Problem {
+	return b.from.doc.ProblemsInFile(b.from.doc.File, []diag.Problem{b.problem})[0]
 }
 
-func (s *Snapshot) factsOf(doc entry) []objectFacts {
-	if doc.memo != nil {
-		doc.mutex.Lock()
-		defer doc.mutex.Unlock()
+// broken places the problems of a scope, or only its warnings.
+func (s *Snapshot) broken(in scope, withNotes bool) (all []brokenReference) {
+	// An object's problems come in a row, and it is parsed once for them all.
+	var object *manifest.Object
+	parsed := -1
+	place := func(index int, code diag.Code, path fieldpath.Path) diag.Problem {
+		m, key := in.members[index], mark{code, path.String()}
+		problem, known := m.marks[key]
+		if known {
+			return problem
+		}
+		if index != parsed {
+			object, parsed = s.objectsOf(m.doc)[m.index], index
+		}
+		if problem = object.Problem(code, path, ""); m.marks != nil {
+			m.marks[key] = problem
+		}
+		return problem
 	}
-	if doc.memo != nil && doc.facts != nil {
-		return doc.facts
+	for _, found := range in.Problems {
+		if !withNotes && !found.IsWarning() || found.Part != "" && s.keepsPart(in.members[found.Related], found.Part) {
+			continue
+		}
+		problem := place(found.From, found.Code, found.Path)
+		problem.Message = found.Message
+		all = append(all, brokenReference{in.members[found.From], found, problem})
 	}
-	facts := []objectFacts{}
-	for _, object := range s.objectsOf(doc) {
-		facts = append(facts, objectFacts{reference.Read(object), object.Line()})
+	for i, b := range all {
+		if b.found.Related >= 0 {
+			other, name := in.members[b.found.Related].doc, place(b.found.Related, diag.DefinedTwice, namePath)
+			all[i].problem.Message = other.AsWritten(b.problem.Message)
+			all[i].problem.Related = []diag.Related{other.RelatedInFile(other.File, diag.Related{Span: name.Span, Message: b.found.Role})}
+		}
 	}
-	if doc.memo != nil {
-		doc.facts = facts
-	}
-	return facts
+	return all
 }
 
-// scopes has the objects of each unit by themselves: two overlays of one base never meet.
-func (s *Snapshot) scopes(ctx context.Context) (map[*unit]*scope, error) {
-	type read struct {
-		doc   entry
-		facts []objectFacts
+// keepsPart reports whether an object has a key or port after the apply that its manifest lacks, as when another manager has set it.
+func (s *Snapshot) keepsPart(m member, part string) bool {
+	if m.IsLive || !s.base.Live.Applies() {
+		return false
 	}
-	scopes := map[*unit]*scope{}
-	for _, u := range s.units {
-		scopes[u] = &scope{}
+	applied := s.own(m.doc).Applied
+	if m.index >= len(applied) || applied[m.index].Before == nil {
+		return false
 	}
-	return scopes, s.visit(ctx, func(docs iter.Seq[entry]) {
-		inOrder(s, docs, func(doc entry) read { return read{doc, s.factsOf(doc)} }, func(next read) {
-			in := scopes[s.unitOf(next.doc.Placed)]
-			for i, object := range next.facts {
-				in.facts, in.homes = append(in.facts, object.Facts), append(in.homes, home{next.doc, i, object.line})
-			}
-		})
-	})
+	after := &manifest.Object{GVK: applied[m.index].View.GVK, Value: manifest.Decode(applied[m.index].After)}
+	return reference.Read(after).Offers(part)
+}
+
+func (s *Snapshot) isSilenced(b brokenReference) bool {
+	result := protocol.Result{Problems: []diag.Problem{b.problem}}
+	s.Checker.ApplySilence(&result, b.from.doc.Unparsed())
+	return result.Silenced > 0
 }
 
 // checkReferences adds the problems of references to the results.
 func (s *Snapshot) checkReferences(ctx context.Context) error {
 	scopes, err := s.scopes(ctx)
-	for u, in := range scopes {
-		// An object's problems come in a row, and it is parsed once for them all.
-		var object *manifest.Object
-		parsed := -1
-		for _, found := range reference.Resolve(u.checker.Catalog, in.facts).Problems {
-			from := in.homes[found.From]
-			if found.From != parsed {
-				object, parsed = s.objectsOf(from.doc)[from.object], found.From
+	for _, in := range scopes {
+		for _, b := range s.broken(in, true) {
+			if !b.from.IsLive {
+				s.report(b.from.doc.position(), b.from.index, b.problem)
 			}
-			problem := object.Problem(found.Code, found.Path, found.Message)
-			if found.Related >= 0 {
-				other := in.homes[found.Related]
-				problem.Message = other.doc.AsWritten(problem.Message)
-				problem.Related = []diag.Related{s.nameOf(other.doc, other.object, found.Role)}
-			}
-			s.report(from.doc.position(), from.object, problem)
 		}
 	}
 	return err
 }
 
-// nameOf marks an object's name, for a problem in another document.
-func (s *Snapshot) nameOf(doc entry, object int, message string) diag.Related {
-	return doc.RelatedInFile(doc.File, s.objectsOf(doc)[object].Related(fieldpath.Path{"metadata", "name"}, message))
+// referenceWarnings are those that aren't silenced.
+func (s *Snapshot) referenceWarnings(ctx context.Context) (all []brokenReference, _ error) {
+	scopes, err := s.scopes(ctx)
+	for _, in := range scopes {
+		all = append(all, slices.DeleteFunc(s.broken(in, false), s.isSilenced)...)
+	}
+	return all, err
 }
 
-// References is the graph of what the editor's objects refer to.
-func (s *Snapshot) References(ctx context.Context) (protocol.Graph, error) {
+// nameOf marks an object's name, for a problem in another document.
+func (s *Snapshot) nameOf(doc entry, object int, message string) diag.Related {
+	return doc.RelatedInFile(doc.File, s.objectsOf(doc)[object].Related(namePath, message))
+}
+
+// References says what the objects of each unit refer to, among themselves and the live objects.
+func (s *Snapshot) References(ctx context.Context) (relations protocol.Relations, _ error) {
 	scopes, err := s.scopes(ctx)
-	in := scopes[s.units[0]]
-	return reference.Resolve(s.Checker.Catalog, in.facts).Graph(func(object int) protocol.Node {
-		at := in.homes[object]
-		return protocol.Node{Caption: in.facts[object].Kind.Name, Label: in.facts[object].Name, Place: protocol.Place{File: at.doc.File, Line: at.doc.Line + at.line - 1, Column: 1}}
-	}), err
+	var warnings, notes []brokenReference
+	for _, in := range scopes {
+		drawn := reference.Links{Found: in.Found}
+		for _, b := range slices.DeleteFunc(s.broken(in, true), s.isSilenced) {
+			if drawn.Problems = append(drawn.Problems, b.found); b.found.IsWarning() {
+				warnings = append(warnings, b)
+			} else {
+				notes = append(notes, b)
+			}
+		}
+		relations.Graph.Append(drawn.Graph(in.node))
+	}
+	relations.Warnings, relations.Notes = len(warnings), len(notes)
+	all := append(warnings, notes...)
+	for _, b := range all[:min(len(all), mostReferenceProblems)] {
+		relations.Problems = append(relations.Problems, b.inFile())
+	}
+	return relations, err
+}
+
+func (in scope) node(index int) protocol.Node {
+	m := in.members[index]
+	node := protocol.Node{Caption: m.doc.AsWritten(m.Kind.Name), Label: m.doc.AsWritten(m.Name), Place: protocol.Place{Column: 1}}
+	if node.Place.File, node.Place.Line = m.doc.StartInFile(m.doc.File, m.line); m.IsLive && !in.members[len(in.members)-1].IsLive {
+		node.Note = protocol.InCluster
+	}
+	return node
 }

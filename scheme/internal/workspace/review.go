@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -18,12 +19,13 @@ const (
 // Review sums up every document, and lists what is near the cursor.
 func (s *Snapshot) Review(ctx context.Context, cursor protocol.Place) (protocol.Report, error) {
 	report := protocol.Report{Selected: -1, SchemaOnly: s.Checker.Rules == nil}
-	if err := s.prepare(ctx); err != nil {
+	each, ofLive, err := s.withReferences(ctx, &report)
+	if err != nil {
 		return report, err
 	}
 	selected, index, _ := s.selected(cursor)
 	objectsAbove, problemsAbove := 0, 0
-	err := s.Each(ctx, func(doc Placed, result *verdict.Result) {
+	err = each(func(doc Placed, result *verdict.Result) {
 		if doc.File == selected.File && doc.Line == selected.Line && doc.Column == selected.Column {
 			objectsAbove, problemsAbove = report.Objects+max(index, 0), report.Errors+report.Warnings+report.Notes
 			if index >= 0 {
@@ -35,12 +37,14 @@ func (s *Snapshot) Review(ctx context.Context, cursor protocol.Place) (protocol.
 	if err != nil {
 		return report, err
 	}
-	report.Checked, s.editor.checked = s.editor.checked, 0
+	if s.editor != nil {
+		report.Checked, s.editor.checked = s.editor.checked, 0
+	}
 	report.First = window(objectsAbove, nearbyObjects, report.Objects)
 	firstProblem := window(problemsAbove, mostProblems, report.Errors+report.Warnings+report.Notes)
 
 	objects, problems := 0, 0
-	err = s.Each(ctx, func(doc Placed, result *verdict.Result) {
+	err = each(func(doc Placed, result *verdict.Result) {
 		count := len(result.AllProblems())
 		for i := range result.Objects {
 			if objects >= report.First && len(report.Nearby) < nearbyObjects {
@@ -57,15 +61,40 @@ func (s *Snapshot) Review(ctx context.Context, cursor protocol.Place) (protocol.
 		}
 		problems += count
 	})
-	if s.base.Live != nil {
-		report.Problems, report.Errors = append(report.Problems, s.base.Live.Problems...), report.Errors+len(s.base.Live.Problems)
-	}
+	ofLive = append(s.base.Live.LeftOut(), ofLive...)
+	tally(&report, &verdict.Result{Result: protocol.Result{Problems: ofLive}})
+	report.Problems, report.LiveObjects = append(report.Problems, ofLive[:min(len(ofLive), mostProblems)]...), len(s.base.Live.Objects())
 	for _, f := range s.files {
 		if f.isDump && (report.Dump == "" || f.name == cursor.File) {
 			report.Dump = f.name
 		}
 	}
 	return report, err
+}
+
+// withReferences counts the warnings of references. It returns an Each whose results have them, and those of the live objects.
+func (s *Snapshot) withReferences(ctx context.Context, report *protocol.Report) (each func(func(Placed, *verdict.Result)) error, ofLive []diag.Problem, err error) {
+	// Checking comes first, since it leaves the facts that references need.
+	if err := s.Each(ctx, func(Placed, *verdict.Result) {}); err != nil {
+		return nil, nil, err
+	}
+	warnings, err := s.referenceWarnings(ctx)
+	report.ReferenceWarnings = len(warnings)
+	more := map[position][]objectProblem{}
+	for _, b := range warnings {
+		if b.from.IsLive {
+			ofLive = append(ofLive, b.inFile())
+		} else if !s.base.References {
+			more[b.from.doc.position()] = append(more[b.from.doc.position()], objectProblem{b.from.index, b.problem})
+		}
+	}
+	return func(visit func(Placed, *verdict.Result)) error {
+		return s.visit(ctx, func(docs iter.Seq[entry]) {
+			for doc := range docs {
+				visit(doc.Placed, s.adding(doc, s.result(doc), more[doc.position()]))
+			}
+		})
+	}, ofLive, err
 }
 
 // window is the start of a stretch around an index. It moves in steps, so that lists don't shift with each line.

@@ -119,7 +119,9 @@ func (s *Snapshot) own(doc entry) *verdict.Result {
 func (s *Snapshot) alone(doc entry) *verdict.Result {
 	known, checker := doc.recall(s.base), s.unitOf(doc.Placed).checker
 	if known == nil || known.Custom && known.by != checker {
-		known = &remembered{checker.Document(s.parse(doc)), checker}
+		parsed := s.parse(doc)
+		known = &remembered{checker.Document(parsed), checker}
+		s.keepFacts(doc, parsed)
 		if doc.remember(s.base, known); s.editor != nil {
 			s.editor.checked++
 		}
@@ -128,7 +130,11 @@ func (s *Snapshot) alone(doc entry) *verdict.Result {
 }
 
 func (s *Snapshot) result(doc entry) *verdict.Result {
-	own, more := s.own(doc), s.across[doc.position()]
+	return s.adding(doc, s.own(doc), s.across[doc.position()])
+}
+
+// adding copies a document's result with more problems.
+func (s *Snapshot) adding(doc entry, own *verdict.Result, more []objectProblem) *verdict.Result {
 	if len(more) == 0 {
 		return own
 	}

@@ -1,14 +1,62 @@
 package inspect
 
 import (
+	"bytes"
 	"cmp"
+	"context"
+	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
 
-// OwnerGraph collects objects and links them by their ownerReferences.
-type OwnerGraph struct {
+// Owners links a snapshot's objects and the live ones by their ownerReferences.
+func Owners(ctx context.Context, s *workspace.Snapshot) (protocol.Graph, error) {
+	held, word := s.Checker.Live.Objects(), "ownerReferences"
+	if slices.ContainsFunc(held, func(object *live.Object) bool { return bytes.Contains(object.Body, []byte(word)) }) {
+		// Any manifest may then be that of an owner.
+		word = ""
+	}
+	var g ownerGraph
+	written := map[server.Ref]*vertex{}
+	err := s.Objects(ctx, word, func(doc workspace.Placed, object *manifest.Object) {
+		v := newVertex(doc.File, object)
+		g.objects = append(g.objects, v)
+		// The kind may or may not have namespaces.
+		for _, namespace := range []string{cmp.Or(v.namespace, s.Checker.Live.DefaultNamespace()), ""} {
+			written[server.RefOf(object.GVK, namespace, object.Meta("name"))] = v
+		}
+	})
+	if err != nil || word != "" && len(g.objects) == 0 {
+		return protocol.Graph{}, err
+	}
+	// Of two live objects with one name, the later counts.
+	latest := map[server.Ref]*live.Object{}
+	for _, object := range held {
+		latest[object.Ref] = object
+	}
+	for _, object := range held {
+		if latest[object.Ref] != object {
+			continue
+		}
+		file, _, _ := object.Source()
+		v := newVertex(file, object.Written())
+		if applied := written[object.Ref]; applied != nil {
+			applied.applyOver(v)
+			continue
+		}
+		if g.objects = append(g.objects, v); len(written) > 0 {
+			v.node.Note = protocol.InCluster
+		}
+	}
+	return g.graph(), nil
+}
+
+type ownerGraph struct {
 	objects []*vertex
 }
 
@@ -26,17 +74,28 @@ type edge struct {
 	controller bool
 }
 
-// Add adds an object.
-func (g *OwnerGraph) Add(file string, object *manifest.Object) {
-	place := protocol.Place{File: file, Line: object.Document.Line + object.Line() - 1, Column: 1}
-	g.objects = append(g.objects, &vertex{
+func newVertex(file string, object *manifest.Object) *vertex {
+	doc, place := object.Document, protocol.Place{Column: 1}
+	place.File, place.Line = doc.StartInFile(file, object.Line())
+	return &vertex{
 		node: protocol.Node{Caption: object.GVK.Kind, Label: object.Meta("name"), Place: place},
 		uid:  object.Meta("uid"), namespace: object.Meta("namespace"), references: listAt(object.Value, "metadata", "ownerReferences"),
-	})
+	}
+}
+
+// applyOver makes one vertex of a manifest and its live object. An apply keeps the uid, and merges the owners by theirs.
+func (v *vertex) applyOver(old *vertex) {
+	v.uid, v.namespace = cmp.Or(old.uid, v.uid), cmp.Or(old.namespace, v.namespace)
+	uid := func(reference any) string { return fieldpath.Text(reference, "uid") }
+	for _, reference := range old.references {
+		if !slices.ContainsFunc(v.references, func(own any) bool { return uid(own) == uid(reference) }) {
+			v.references = append(v.references, reference)
+		}
+	}
 }
 
 // link finds each reference's owner, and returns a stand-in for each owner that isn't there.
-func (g *OwnerGraph) link() (missing []*vertex) {
+func (g *ownerGraph) link() (missing []*vertex) {
 	byUID, byName := map[string]*vertex{}, map[[3]string]*vertex{}
 	for _, v := range g.objects {
 		if byName[[3]string{v.namespace, v.node.Caption, v.node.Label}] = v; v.uid != "" {
@@ -59,7 +118,7 @@ func (g *OwnerGraph) link() (missing []*vertex) {
 			case namesake != nil:
 				why = "An object of this name is here, but with another uid: it was recreated, and isn't the owner."
 			default:
-				why = "Not in this text. If it is gone from the cluster too, the garbage collector deletes its dependents."
+				why = "Not found here. If it is gone from the cluster too, the garbage collector deletes its dependents."
 			}
 			if key := [5]string{v.namespace, kind, name, uid, why}; why != "" {
 				if absent[key] == nil {
@@ -74,8 +133,8 @@ func (g *OwnerGraph) link() (missing []*vertex) {
 	return missing
 }
 
-// Graph has each owner before its dependents. Objects that own nothing and have no owner are left out.
-func (g *OwnerGraph) Graph() (graph protocol.Graph) {
+// graph has each owner before its dependents. Objects that own nothing and have no owner are left out.
+func (g *ownerGraph) graph() (graph protocol.Graph) {
 	index := map[*vertex]int{}
 	var queue []*vertex
 	reach := func(v *vertex) int {

@@ -2,25 +2,62 @@ package inspect
 
 import (
 	"cmp"
+	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"sigs.k8s.io/yaml"
 
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
-	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
+	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
+
+// mostLeftOut keeps a plan small however much of the text is broken.
+const mostLeftOut = 200
+
+// PlanAt sums up the apply of a whole snapshot, says what that leaves out, and has the plan of the object at the cursor.
+func PlanAt(ctx context.Context, s *workspace.Snapshot, cursor protocol.Place) (protocol.PlanOfEditor, error) {
+	held := s.Checker.Live
+	if !held.Applies() {
+		return protocol.PlanOfEditor{}, nil
+	}
+	unread := held.LeftOut()
+	plan := protocol.PlanOfEditor{Applies: true, LiveObjects: len(held.Objects()), LiveLeftOut: unread[:min(len(unread), mostLeftOut)]}
+	err := s.Each(ctx, func(doc workspace.Placed, result *verdict.Result) {
+		for _, object := range result.Objects {
+			plan.Add(object)
+		}
+		if at := slices.IndexFunc(result.Problems, diag.Problem.IsError); at >= 0 && len(plan.LeftOut) < mostLeftOut {
+			plan.LeftOut = append(plan.LeftOut, doc.ProblemsInFile(doc.File, result.Problems[at:at+1])...)
+		}
+	})
+	if err != nil {
+		return plan, err
+	}
+	selection, err := s.Select(ctx, cursor)
+	if selection.Object != nil {
+		plan.Object = selection.Checked
+		plan.Object.Problems = protocol.Result{Objects: []protocol.Object{plan.Object}}.AllProblems()
+		plan.Object.Plan = Plan(selection.Object, selection.Checked, selection.Applied)
+	} else if errors.Is(err, workspace.ErrNoObject) {
+		err = nil
+	}
+	return plan, err
+}
 
 // Plan says what an apply does to an object.
 func Plan(object *manifest.Object, checked protocol.Object, applied verdict.Applied) *protocol.ObjectPlan {
-	plan := &protocol.ObjectPlan{Changes: []protocol.FieldChange{}}
+	plan := &protocol.ObjectPlan{Changes: []protocol.FieldChange{}, OwnersNote: whyNoOwners(applied)}
 	before, after := manifest.Decode(applied.Before), manifest.Decode(applied.After)
 	if after == nil {
 		if plan.Owners = ownersOf(before, before); checked.Verdict != protocol.Rejected && applied.View.Gap == "" {
@@ -46,6 +83,19 @@ func Plan(object *manifest.Object, checked protocol.Object, applied verdict.Appl
 	return plan
 }
 
+// whyNoOwners explains a live object that a server wrote, and that was given without its managedFields.
+func whyNoOwners(applied verdict.Applied) string {
+	const lacks, how = "The live object has no `managedFields`, so ", " `kubectl get` leaves them out without `--show-managed-fields`."
+	hasOwners := func(body []byte) bool { return len(listAt(manifest.Decode(body), "metadata", "managedFields")) > 0 }
+	switch old := applied.View.Old; {
+	case old == nil || old.IsManifest || old.Written() == nil || hasOwners(old.Body):
+		return ""
+	case hasOwners(applied.Before):
+		return lacks + "client-side apply was taken for its only manager." + how
+	}
+	return lacks + "who owns its fields isn't known." + how
+}
+
 func fieldChange(object *manifest.Object, after map[string]any, changed objectdiff.Change) protocol.FieldChange {
 	shown := protocol.FieldChange{Field: changed.Label, Change: protocol.Changed, Before: asYAML(changed, changed.Before), After: asYAML(changed, changed.After)}
 	shown.Block = !changed.Secret && (isBlock(changed.Before, shown.Before) || isBlock(changed.After, shown.After))
@@ -58,9 +108,7 @@ func fieldChange(object *manifest.Object, after map[string]any, changed objectdi
 		shown.Lines = objectdiff.Lines(shown.Before, shown.After)
 	}
 	if path, whole := listitem.Correspond(changed.To, after, object.Value); whole && changed.After != nil {
-		if _, written := path.Get(object.Value); !written && len(path) == 2 && path[0] == "data" {
-			path = fieldpath.Path{"stringData", path.Key()}
-		}
+		path = exchange.Source(object.Value, path)
 		if _, written := path.Get(object.Value); written {
 			if shown.Line = lineOf(object, path); object.Document.Build != nil {
 				at := object.Document.RelatedInFile("", object.Related(path, ""))

@@ -62,6 +62,11 @@ func (o *Object) Written() *manifest.Object {
 	return objects[o.origin.index]
 }
 
+// Source is where an object of a Set was read: a file, a document of it, and its index among that document's objects.
+func (o *Object) Source() (file string, doc document.Document, index int) {
+	return o.origin.file, o.origin.document, o.origin.index
+}
+
 // Described names an object that was read, and its place.
 func (o *Object) Described() protocol.Gone {
 	written, doc := o.Written(), o.origin.document

@@ -28,6 +28,8 @@ type Set struct {
 	CRDs *source.Source
 	// Problems are those that kept a document from being read, in their files' coordinates.
 	Problems []diag.Problem
+	// Ignored has a warning for each document that could be read, and isn't an object with a name.
+	Ignored []diag.Problem
 
 	// Unread names the kinds of which a snapshot couldn't read all that it needed.
 	Unread []string
@@ -55,11 +57,7 @@ func NewSet(given protocol.Live) *Set {
 func (s *Set) Add(unit int, file string, parsed *document.Parsed, maxBytes int) {
 	objects, problems := manifest.Read(parsed)
 	if len(objects) == 0 {
-		for _, problem := range parsed.ProblemsInFile(file, append(problems, parsed.Problems...)) {
-			if problem.IsError() && problem.Code != diag.NotAManifest {
-				s.Problems = append(s.Problems, problem)
-			}
-		}
+		s.addUnusable(file, parsed, append(problems, parsed.Problems...))
 	}
 	for i, read := range objects {
 		if read.GVK.Kind == "Status" && fieldpath.Text(read.Value, "reason") == "NotFound" && fieldpath.Text(read.Value, "details", "kind") == "namespaces" {
@@ -71,6 +69,9 @@ func (s *Set) Add(unit int, file string, parsed *document.Parsed, maxBytes int) 
 			s.Unread = slices.Compact(slices.Sorted(slices.Values(append(s.Unread, cmp.Or(detail("kind"), "all")))))
 		}
 		if read.Meta("name") == "" {
+			if read.GVK.Kind != "Status" {
+				s.ignore(file, parsed, read.Problem(diag.Required, fieldpath.Path{"metadata", "name"}, "is missing, so this isn't taken for a live object"))
+			}
 			continue
 		}
 		object := newObject(server.RefOf(read.GVK, read.Meta("namespace"), read.Meta("name")), manifest.Encode(read.Value), read.Value)
@@ -83,6 +84,14 @@ func (s *Set) Add(unit int, file string, parsed *document.Parsed, maxBytes int) 
 			}
 		}
 	}
+}
+
+// Objects are all that were read, in their order. The set may be nil.
+func (s *Set) Objects() []*Object {
+	if s == nil {
+		return nil
+	}
+	return s.objects
 }
 
 // Manifests are the objects that no server wrote, and that stay once they are applied.

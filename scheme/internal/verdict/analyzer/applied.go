@@ -2,6 +2,7 @@ package analyzer
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -11,6 +12,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
 )
 
 // updates reports whether the object has a live twin.
@@ -35,6 +37,11 @@ func (p *Pass) mergedPath(cause server.Cause) fieldpath.Path {
 	return p.Exchange.LocateMerged(cause.Field, cause.Value)
 }
 
+// isSource reports whether a path of the user's object is that of another field, from which the server has filled in the merged one.
+func isSource(own, merged fieldpath.Path) bool {
+	return len(own) > 0 && !slices.Contains(merged, any(own.Key()))
+}
+
 // about starts a problem of a cause, at its place in the user's object.
 func (p *Pass) about(code diag.Code, cause server.Cause, message string) diag.Problem {
 	problem := p.fromServer(code, p.Exchange.Original(p.Exchange.FromMerged(p.mergedPath(cause))), message, cause.Text)
@@ -55,8 +62,9 @@ func (p *Pass) liveAt(path fieldpath.Path) liveValue {
 	value, _ := path.Get(old)
 	found := liveValue{value: value, secret: secret.At(old, path, value)}
 	if p.updates() {
-		written, _ := listitem.Correspond(path, old, manifest.Decode(p.View.Old.Body))
-		found.related = p.View.Old.Related(written, "the live object has "+found.String())
+		given := manifest.Decode(p.View.Old.Body)
+		written, _ := listitem.Correspond(path, old, given)
+		found.related = p.View.Old.Related(exchange.Source(given, written), "the live object has "+found.String())
 	}
 	return found
 }

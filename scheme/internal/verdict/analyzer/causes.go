@@ -8,7 +8,6 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
-	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
@@ -59,17 +58,6 @@ func placeCause(p *Pass, cause server.Cause) fieldpath.Path {
 		return fieldpath.Path{"spec", "versions"}
 	}
 	path := p.Exchange.Locate(named, cause.Value)
-	// The server has moved a Secret's stringData into its data.
-	if p.Entry.GVK == (protocol.GVK{Version: "v1", Kind: "Secret"}) && path.Within(fieldpath.Path{"data"}) {
-		plain := fieldpath.Path{"stringData"}.Child(path[1:]...)
-		if _, isPlain := plain.Get(p.Object.Value); isPlain && len(path) > 1 || p.Object.Value["data"] == nil && p.Object.Value["stringData"] != nil {
-			return plain
-		}
-	}
-	// A targetPort that isn't written is a copy of the port.
-	if _, written := path.Get(p.Object.Value); !written && path.Key() == "targetPort" && p.Entry.Kind == "Service" && p.Entry.CRD == nil {
-		return path.Parent().Child("port")
-	}
 	// An unsupported strategy is reported on the whole struct, and it is its type that is wrong.
 	if _, typed := path.Child("type").Get(p.Exchange.Value); typed && cause.Type == field.ErrorTypeNotSupported {
 		return path.Child("type")

@@ -15,7 +15,7 @@ func explainLeftover(p *Pass, cause server.Cause, problem *diag.Problem) {
 	merged := p.mergedPath(cause)
 	own := p.Exchange.FromMerged(merged)
 	_, written := own.Get(p.Exchange.Value)
-	if written && len(own) == len(merged) {
+	if written && len(own) == len(merged) || isSource(own, merged) {
 		return
 	}
 	if _, kept := merged.Get(p.Exchange.MergedValue()); !kept || slices.Contains(merged, any("status")) {

@@ -1,6 +1,7 @@
 package analyzer
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -11,6 +12,7 @@ import (
 var transitions = &Analyzer{
 	Name: "transitions", Doc: "reports each change that an existing object can't take, with the old value", Needs: Response,
 	Run: func(p *Pass) {
+		var problems []diag.Problem
 		p.each(server.Transition, func(cause server.Cause) {
 			merged := p.mergedPath(cause)
 			path := p.Exchange.FromMerged(merged)
@@ -19,19 +21,30 @@ var transitions = &Analyzer{
 				return
 			}
 			old := p.liveTwinOf(merged, p.Exchange.MergedValue())
-			if cause.OldPath != nil {
+			if isSource(path, merged) {
+				merged, old = path, p.liveTwinOf(path, p.Exchange.Value)
+			} else if cause.OldPath != nil {
 				old = p.liveAt(cause.OldPath)
 			}
 			// The lines after the first are a diff of Go structs.
-			detail, _, _ := strings.Cut(plainDetail(cause), "\n")
+			cause.Detail, _, _ = strings.Cut(cause.Detail, "\n")
+			detail := plainDetail(cause)
 			problem := p.about(diag.ImmutableField, cause, "")
 			_, written := path.Get(p.Exchange.Value)
 			problem.Message = describeChange(old, written) + ": " + fieldpath.Shorten(strings.TrimSpace(detail), 300) + ". " + adviseOnChange(p, old, written)
 			if problem.Related = old.related; written && len(path) == len(merged) {
 				problem.Offer(old.restore(p.Object, p.Exchange.Original(path)))
 			}
-			p.Report(problem)
+			// A field and the server's copy of it break the same rule.
+			if twin := slices.IndexFunc(problems, func(other diag.Problem) bool {
+				return other.Original == problem.Original && other.Text() == problem.Text()
+			}); twin < 0 {
+				problems = append(problems, problem)
+			}
 		})
+		for _, problem := range problems {
+			p.Report(problem)
+		}
 	},
 }
 

@@ -27,11 +27,10 @@ func (x *Exchange) Locate(field string, offending any) fieldpath.Path {
 	return x.FromMerged(x.LocateMerged(field, offending))
 }
 
-// FromMerged follows a path of MergedValue in the user's object, as far as its lists go.
+// FromMerged follows a path of MergedValue in the user's object, as far as its lists go, and on to the field's Source.
 func (x *Exchange) FromMerged(path fieldpath.Path) fieldpath.Path {
-	if x.Merged == nil {
-		return path
+	if x.Merged != nil {
+		path, _ = listitem.Correspond(path, x.MergedValue(), x.Value)
 	}
-	own, _ := listitem.Correspond(path, x.MergedValue(), x.Value)
-	return own
+	return Source(x.Value, path)
 }

@@ -8,6 +8,7 @@ import (
 
 	"k8s.io/apimachinery/pkg/labels"
 
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
@@ -31,8 +32,11 @@ const rbacGroup = "rbac.authorization.k8s.io"
 type Facts struct {
 	Kind            Kind
 	Namespace, Name string
+	// IsLive is set for an object that is in the cluster, and not in the input.
+	IsLive bool
 
-	labels map[string]string
+	controller named
+	labels     map[string]string
 	// podLabels is nil unless the object makes Pods.
 	podLabels map[string]string
 	// ports has the names and numbers of a Service's ports, or of a workload's containers'.
@@ -92,6 +96,12 @@ func Read(object *manifest.Object) *Facts {
 		}
 		slices.Sort(f.keys)
 	}
+	for _, owner := range root.at("metadata", "ownerReferences").items() {
+		if owner.at("controller").value == true {
+			kind := protocol.ParseGVK(owner.at("apiVersion").text(), owner.at("kind").text())
+			f.controller = named{Kind{kind.Group, kind.Kind}, owner.at("name").text()}
+		}
+	}
 	f.readWorkload(root)
 	f.readNetwork(root.at("spec"))
 	f.readAccess(root)
@@ -99,6 +109,11 @@ func Read(object *manifest.Object) *Facts {
 		f.useTarget(target)
 	}
 	return f
+}
+
+// Offers reports whether the object has a key or a port.
+func (f *Facts) Offers(part string) bool {
+	return slices.Contains(f.keys, part) || slices.Contains(f.ports, part)
 }
 
 func (f *Facts) use(next use) {

@@ -1,7 +1,9 @@
 package reference
 
 import (
-	"github.com/kindscope/kindscope/internal/model/diag"
+	"fmt"
+	"strings"
+
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
@@ -20,22 +22,29 @@ func (l Links) Graph(describe func(object int) protocol.Node) (graph protocol.Gr
 		}
 	}
 	// Problems go first, so that a trimmed picture keeps them.
+	warnings := map[int]int{}
 	for _, problem := range l.Problems {
-		isWarning := problem.Code.Entry().Severity == diag.Warning
-		if !isWarning && problem.Absent == nil {
+		if !problem.IsWarning() && problem.Absent == nil {
 			continue
 		}
 		from := node(problem.From)
-		if isWarning && graph.Nodes[from].State == "" {
-			graph.Nodes[from].State, graph.Nodes[from].Note = protocol.NodeWarning, problem.Message
+		if problem.IsWarning() {
+			warnings[from]++
 		}
 		if missing := problem.Absent; missing != nil {
 			key := [2]string{missing.Kind, missing.Name}
 			if _, seen := absent[key]; !seen {
-				absent[key] = graph.Add(protocol.Node{Caption: missing.Kind, Label: missing.Name, State: protocol.NodeAbsent, Note: "Not in this text."})
+				absent[key] = graph.Add(protocol.Node{Caption: missing.Kind, Label: missing.Name, State: protocol.NodeAbsent, Note: "Not found here."})
 			}
 			draw(protocol.Edge{From: from, To: absent[key], Label: missing.Verb, Weak: true})
 		}
+	}
+	for at, count := range warnings {
+		note := "1 warning."
+		if count > 1 {
+			note = fmt.Sprintf("%d warnings.", count)
+		}
+		graph.Nodes[at].State, graph.Nodes[at].Note = protocol.NodeWarning, strings.TrimSpace(graph.Nodes[at].Note+" "+note)
 	}
 	for _, link := range l.Found {
 		draw(protocol.Edge{From: node(link.From), To: node(link.To), Label: link.Verb})

@@ -35,9 +35,14 @@ type Problem struct {
 	// Related is another object that takes part, or -1, and Role what it is to the problem.
 	Related int
 	Role    string
+	// Part is the key or port that Related lacks.
+	Part string
 	// Absent is set when an object that isn't there was named.
 	Absent *Absent
 }
+
+// IsWarning tells a slip from what may well be elsewhere.
+func (p Problem) IsWarning() bool { return p.Code.Entry().Severity == diag.Warning }
 
 // Absent is an object that a reference names in vain.
 type Absent struct{ Kind, Name, Verb string }
@@ -61,6 +66,7 @@ type resolver struct {
 	Links
 	catalog *catalog.Catalog
 	objects []*Facts
+	hasLive bool
 	byName  map[named][]int
 	byKind  map[Kind][]int
 	// placed has the objects by their namespace too, which is "" for those that may be in any.
@@ -76,9 +82,13 @@ type resolver struct {
 	workloads
 }
 
-// Resolve follows every reference among objects that are applied together.
+// Resolve follows every reference among objects that are applied together. Live objects must come first.
 func Resolve(c *catalog.Catalog, objects []*Facts) Links {
-	r := resolver{catalog: c, objects: objects, byName: map[named][]int{}, byKind: map[Kind][]int{}, vague: map[Kind][]int{}, used: map[named]bool{}, workloads: indexWorkloads(objects)}
+	hasLive := len(objects) > 0 && objects[0].IsLive
+	if hasLive {
+		objects = withoutCopies(objects)
+	}
+	r := resolver{catalog: c, objects: objects, hasLive: hasLive, byName: map[named][]int{}, byKind: map[Kind][]int{}, vague: map[Kind][]int{}, used: map[named]bool{}, workloads: indexWorkloads(objects)}
 	r.placed, r.absent, r.operated = map[placed][]int{}, map[absence]bool{}, map[string][]int{}
 	for i, object := range objects {
 		r.add(i, object)
@@ -87,7 +97,9 @@ func Resolve(c *catalog.Catalog, objects []*Facts) Links {
 		for _, next := range object.uses {
 			r.follow(i, next)
 		}
-		r.followSelection(i)
+		if r.followSelection(i); object.IsLive {
+			continue
+		}
 		for _, port := range object.probedPorts {
 			r.report(i, port.path, diag.MissingPort, fmt.Sprintf("this container has no port named `%s`", port.text))
 		}
@@ -99,6 +111,7 @@ func Resolve(c *catalog.Catalog, objects []*Facts) Links {
 			}
 		}
 	}
+	r.excuseLive()
 	return r.Links
 }
 
@@ -120,6 +133,9 @@ func (r *resolver) add(index int, object *Facts) {
 		namesakes = r.mayBeIn(key, cmp.Or(object.Namespace, "default"))
 	}
 	for _, earlier := range slices.Backward(namesakes) {
+		if r.objects[earlier].IsLive {
+			break
+		}
 		if cmp.Or(r.objects[earlier].Namespace, "default") == cmp.Or(object.Namespace, "default") || isClusterScoped {
 			problem := r.report(index, fieldpath.Path{"metadata", "name"}, diag.DefinedTwice, fmt.Sprintf("the %s `%s` is defined twice, and this one replaces the earlier", object.Kind.Name, object.Name))
 			problem.Related, problem.Role = earlier, "the earlier one"
@@ -169,8 +185,10 @@ func (r *resolver) follow(from int, u use) {
 	// A Secret without any keys is one that a controller fills.
 	if lacks(u.key, func(f *Facts) []string { return f.keys }) && (len(target.keys) > 0 || u.kind != secret) {
 		problem = r.report(from, u.key.path, diag.MissingKey, fmt.Sprintf("the %s `%s` has no key `%s`%s", u.kind.Name, u.name.text, u.key.text, choices(u.key.text, target.keys)))
+		problem.Part = u.key.text
 	} else if lacks(u.port, func(f *Facts) []string { return f.ports }) && len(target.ports) > 0 {
 		problem = r.report(from, u.port.path, diag.MissingPort, fmt.Sprintf("the %s `%s` has no port `%s`%s", u.kind.Name, u.name.text, u.port.text, choices(u.port.text, target.ports)))
+		problem.Part = u.port.text
 	}
 	if problem != nil {
 		problem.Related, problem.Role = to, "the "+u.kind.Name
@@ -225,6 +243,9 @@ func (r *resolver) reportAbsent(from int, u use, reaches func(int) bool) {
 		}
 	}
 	message := fmt.Sprintf("the input has no %s `%s`", u.kind.Name, name)
+	if r.hasLive {
+		message = fmt.Sprintf("the input and the live objects have no %s `%s`", u.kind.Name, name)
+	}
 	problem := r.report(from, u.name.path, diag.MissingObject, message)
 	problem.Absent = &Absent{u.kind.Name, name, u.verb}
 	if near := spelling.Nearest(name, unused); near != "" {

@@ -83,7 +83,7 @@ func (r *resolver) followSelection(from int) {
 	for _, port := range s.portNames {
 		if !mayHave(ports, port.text) {
 			problem := r.report(from, port.path, diag.MissingPort, fmt.Sprintf("no container of the selected Pods has a port named `%s`%s", port.text, choices(port.text, ports)))
-			problem.Related, problem.Role = selected, "the workload that is selected"
+			problem.Related, problem.Role, problem.Part = selected, "the workload that is selected", port.text
 		}
 	}
 }
@@ -93,9 +93,13 @@ func (r *resolver) reportNothingSelected(from int) {
 	object := r.objects[from]
 	s := object.selection
 	wanted := labels.Set(s.equal).String()
-	problem := r.report(from, s.path, diag.SelectsNothing, "no workload in the input has Pods with these labels")
+	none := "no workload in the input has Pods with "
+	if r.hasLive {
+		none = "no workload in the input or among the live objects has Pods with "
+	}
+	problem := r.report(from, s.path, diag.SelectsNothing, none+"these labels")
 	if problem.Absent = (&Absent{"Pods", wanted, "selects"}); wanted != "" {
-		problem.Message = "no workload in the input has Pods with `" + wanted + "`"
+		problem.Message = none + "`" + wanted + "`"
 	}
 	for _, index := range r.all[:min(len(r.all), mostCompared)] {
 		workload := r.objects[index]
@@ -103,7 +107,7 @@ func (r *resolver) reportNothingSelected(from int) {
 		switch shared := mayShare(workload.Namespace, object.Namespace); {
 		case !shared && misses == nil && wanted != "":
 			problem.Message += fmt.Sprintf(" in this namespace; the %s `%s` is in `%s`", workload.Kind.Name, workload.Name, workload.Namespace)
-		case shared && len(misses) == 1 && workload.podLabels[misses[0]] != "" && (workload.Name == object.Name || len(r.all) == 1):
+		case shared && len(misses) == 1 && workload.podLabels[misses[0]] != "" && (workload.Name == object.Name || len(r.all) == 1 && !object.IsLive):
 			problem.Message += fmt.Sprintf("; the %s `%s` has `%s=%s`", workload.Kind.Name, workload.Name, misses[0], workload.podLabels[misses[0]])
 		default:
 			continue
