@@ -2,7 +2,7 @@
 
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { executablePath, launch, noBrowser } from "./rig/chromium";
+import { executablePath, launch, noBrowser } from "./rig/browser";
 import { Host } from "./rig/host";
 import { binary, builtSite, run, scratchFolder } from "./rig/project";
 import { Visitor } from "./rig/visitor";

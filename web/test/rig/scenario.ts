@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { after, test } from "node:test";
 import type { Browser, BrowserContext, BrowserContextOptions } from "playwright-core";
-import { executablePath, launch, noBrowser } from "./chromium";
+import { executablePath, isFirefox, launch, noBrowser } from "./browser";
 import { Host } from "./host";
 import { builtSite } from "./project";
 import { Visitor } from "./visitor";
@@ -18,6 +18,8 @@ interface Stage {
 interface Options extends BrowserContextOptions {
   /** Without this the host refuses the rules, which spares most tests seconds. */
   rules?: boolean;
+  /** Why the test can't be driven in Firefox, where it is then skipped. */
+  notInFirefox?: string;
 }
 
 const skip = !executablePath && !process.env.KINDSCOPE_REQUIRE_BROWSER && noBrowser;
@@ -28,7 +30,7 @@ after(async () => (await browser)?.close());
 
 /** A browser test. Each also fails on an uncaught error, a refusal by the CSP, or a request outside the site's folder. */
 export function scenario(name: string, options: Options, play: (stage: Stage) => Promise<void>): void {
-  test(name, { skip }, async (t) => {
+  test(name, { skip: skip || (isFirefox && options.notInFirefox) }, async (t) => {
     const host = await new Host(builtSite).start();
     t.after(() => host.stop());
     if (!options.rules) host.refused = /rules\.wasm/;
