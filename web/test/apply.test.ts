@@ -21,6 +21,23 @@ scenario("a plan shows the diff and the owners, and Trace the merge", { rules: t
   await user.sees(".summary", "no problems");
 });
 
+scenario("a plan says what it leaves out, and why an object is rejected", { rules: true }, async ({ user }) => {
+  const service = (metadata: string, spec: string) =>
+    `apiVersion: v1\nkind: Service\nmetadata: {name: web${metadata}}\nspec:\n  ports: [{port: 80}]\n${spec}`;
+  await user.open("#/inspect?tab=plan");
+  await user.write(service("", "  clusterIP: None\n---\nkind: [\n"));
+  await user.rulesLoaded();
+  await user.press("Paste live objects");
+  await user.page.keyboard.type("Name:   web");
+  await user.sees(".plan .left-out", /holds no object.*kubectl describe/s);
+  await user.sees(".plan .left-out", /leaves them out.*isn't valid YAML/s);
+
+  await user.write(service(", uid: u1", "  clusterIP: 10.0.0.1\n  clusterIPs: [10.0.0.1]\n"), user.liveEditor);
+  await user.editor.getByText("clusterIP", { exact: true }).click();
+  await user.sees(".plan", /would be rejected.*6:14.*may not change once set.*no managedFields/s);
+  await user.sees(".cm-line:has(.cm-lintRange-error)", "clusterIP: None");
+});
+
 const owned = `apiVersion: v1
 kind: ConfigMap
 metadata:

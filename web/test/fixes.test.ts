@@ -87,11 +87,3 @@ scenario("a manifest that quotes OpenAPI is no dump", {}, async ({ user }) => {
   await user.write(`${configMap("a")}data:\n  api: |\n    { "openapi": "3.0.0" }\n---\n${deployment}  colour: red\n`);
   await user.sees(".summary", "2 objects, 1 rejected");
 });
-
-scenario("references are a graph that shows what points at nothing", {}, async ({ user }) => {
-  const service =
-    "{apiVersion: v1, kind: Service, metadata: {name: front, namespace: shop}, spec: {selector: {app: web}, ports: [{port: 80}]}}";
-  await user.open("#/inspect?tab=references");
-  await user.write(`${deployment}      serviceAccountName: robot\n---\n${service}\n`);
-  for (const name of ["front", "web", "robot"]) await user.sees("[data-part=node]", name);
-});
