@@ -208,7 +208,9 @@ export interface Layout {
   Graph: Graph;
   Nodes: Box[] | null;
   Labels: Box[] | null;
+  Name: string;
   Room: number;
+  WindowWidth: number;
 }
 
 export interface Load {
@@ -435,6 +437,7 @@ export interface State {
   storageProblem: string;
   notices: Notice[];
   share: Share;
+  windowWidth: number;
   values: Record<string, string>;
   sets: Record<string, string[]>;
 }

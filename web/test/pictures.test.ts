@@ -59,23 +59,74 @@ scenario("owners are a graph whose objects lead to their lines", {}, async ({ us
   await user.sees(".twin", /ConfigMap settings.*controls Pod reload-settings/s);
 });
 
-scenario("no text of a picture leaves its box, and no two boxes overlap", {}, async ({ user }) => {
-  await user.loadExampleCluster();
-  for (const address of ["browse?as=map", "resolve?q=cert", "learn/what-a-crd-registers", "learn/the-mapper"]) {
-    await user.open(`#/${address}`);
-    await user.page.locator("[data-part=node]").first().waitFor();
-    const faults = await user.page.locator("[data-part=node]").evaluateAll((nodes) => {
+/** Seven objects, four deep and four wide. */
+const shop = [
+  `${deployment}        envFrom: [{configMapRef: {name: storefront-settings}}, {secretRef: {name: storefront-credentials}}]
+      serviceAccountName: storefront-robot
+      volumes: [{name: data, persistentVolumeClaim: {claimName: storefront-uploaded-pictures}}]
+`,
+  "{apiVersion: v1, kind: Service, metadata: {name: storefront-public}, spec: {selector: {app: web}, ports: [{port: 80}]}}\n",
+  "{apiVersion: networking.k8s.io/v1, kind: Ingress, metadata: {name: storefront-public}, spec: {defaultBackend: {service: {name: storefront-public, port: {number: 80}}}}}\n",
+].join("---\n");
+
+/** Names each graph that is cut off or too small to read, and each box that overlaps another or spills its text. */
+function flaws(user: Visitor): Promise<string[]> {
+  return user.page.locator(".graph svg").evaluateAll((pictures: SVGSVGElement[]) =>
+    pictures.flatMap((svg) => {
+      const { right, width } = svg.getBoundingClientRect();
+      const room = Math.min(svg.closest("figure")?.getBoundingClientRect().right ?? 0, innerWidth);
+      const nodes = [...svg.querySelectorAll("[data-part=node]")];
       const boxes = nodes.map((node) => (node.querySelector("rect") ?? node).getBoundingClientRect());
-      return nodes.flatMap((node, i) => {
+      const flawed = nodes.filter((node, i) => {
         const box = boxes[i] as DOMRect;
         const spills = [...node.querySelectorAll("text")].some((t) => t.getBoundingClientRect().right > box.right);
         const overlaps = boxes.some(
           (b, j) => j < i && b.left < box.right && box.left < b.right && b.top < box.bottom && box.top < b.bottom,
         );
-        return spills || overlaps ? [node.ariaLabel] : [];
+        return spills || overlaps || box.right > room + 1;
       });
-    });
-    assert.deepEqual(faults, [], address);
+      const scale = width / svg.viewBox.baseVal.width;
+      const whole =
+        right > room + 1 || scale < 0.7 ? [`${svg.ariaLabel} ends at ${right}, at a scale of ${scale}`] : [];
+      return [...whole, ...flawed.map((node) => node.textContent ?? "")];
+    }),
+  );
+}
+
+scenario("a graph fits its pane, and follows the window's width", {}, async ({ user }) => {
+  await user.open("#/inspect?tab=references");
+  await user.write(shop);
+  for (const width of [1280, 1000, 360, 1920]) {
+    await user.page.setViewportSize({ width, height: 720 });
+    await user.settled();
+    assert.equal(await user.page.locator("[data-part=node]").count(), 7);
+    assert.deepEqual(await flaws(user), [], `${width} px`);
+  }
+});
+
+scenario(
+  "every lesson's diagrams fit a phone",
+  { rules: true, viewport: { width: 360, height: 720 } },
+  async ({ user }) => {
+    await user.open("#/learn");
+    await user.rulesLoaded();
+    const links = user.page.locator("main a[href^='#/learn/']");
+    let diagrams = 0;
+    for (const address of new Set(await links.evaluateAll((all: HTMLAnchorElement[]) => all.map(({ hash }) => hash)))) {
+      await user.open(address);
+      diagrams += await user.page.locator(".graph svg").count();
+      assert.deepEqual(await flaws(user), [], address);
+    }
+    assert.ok(diagrams >= 10, `only ${diagrams} diagrams were drawn`);
+  },
+);
+
+scenario("no text of a picture leaves its box, and no two boxes overlap", {}, async ({ user }) => {
+  await user.loadExampleCluster();
+  for (const address of ["browse?as=map", "resolve?q=cert", "learn/what-a-crd-registers", "learn/the-mapper"]) {
+    await user.open(`#/${address}`);
+    await user.page.locator("[data-part=node]").first().waitFor();
+    assert.deepEqual(await flaws(user), [], address);
   }
 });
 

@@ -8,8 +8,11 @@ type Layout struct {
 	Graph protocol.Graph
 	// Nodes and Labels are the sizes of the graph's nodes, and of its edges' labels.
 	Nodes, Labels []Box
-	// Room is the width that the picture should keep to, if it can.
+	// Name finds the picture's place in the page, whose width it keeps to. It never takes more than Room.
+	Name string
 	Room int
+	// WindowWidth only makes the question another when the window is resized.
+	WindowWidth int
 }
 
 // Box is a rectangle, placed by its top left corner.

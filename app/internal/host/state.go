@@ -21,6 +21,8 @@ type State struct {
 	StorageProblem string   `json:"storageProblem"`
 	Notices        []Notice `json:"notices"`
 	Share          Share    `json:"share"`
+	// WindowWidth changes in steps, each of which has the pictures laid out again.
+	WindowWidth int `json:"windowWidth"`
 	// Values and Sets are what the views keep outside the address, for as long as the tab is open.
 	Values map[string]string   `json:"values"`
 	Sets   map[string][]string `json:"sets"`

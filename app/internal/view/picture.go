@@ -11,9 +11,9 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// The widths that a picture may take: those of Inspect's pane, a lesson and a whole column.
+// The most width that a picture may take: those of Inspect's pane, a lesson and a whole column.
 const (
-	paneRoom   = 640
+	paneRoom   = 960
 	lessonRoom = 960
 	columnRoom = 1160
 )
@@ -46,7 +46,7 @@ func pictureStop(first bool) attribute { return attr("tabindex", pick(first, "0"
 func (p *page) picture(name string, room int, graph protocol.Graph) node {
 	limit := p.limit(name) * 2
 	drawn, told := graph.Trimmed(min(limit, mostDrawn)), graph.Trimmed(limit)
-	question := host.Layout{Graph: drawn, Room: room}
+	question := host.Layout{Graph: drawn, Name: name, Room: room, WindowWidth: p.WindowWidth}
 	for _, n := range drawn.Nodes {
 		question.Nodes = append(question.Nodes, letter(n).size())
 	}
@@ -54,8 +54,8 @@ func (p *page) picture(name string, room int, graph protocol.Graph) node {
 		question.Labels = append(question.Labels, host.Box{Width: widthOf(shorten(edge.Label, longestLabel), noteType), Height: noteType.line})
 	}
 	layout := query.Ask(p.answers, name, question)
-	return el("figure.picture",
-		answered(layout.Status, func() node { return el("div.scroll", drawGraph(name, layout.Value)) }),
+	return el("figure.picture.graph", attr("data-picture", name),
+		answered(layout.Status, func() node { return drawGraph(name, layout.Value) }),
 		when(drawn.Omitted > 0, el("p.more", el("span.muted", "The picture leaves out "+number(drawn.Omitted)+" more."),
 			when(len(told.Nodes) < len(graph.Nodes), button("", host.SetValue.With("limit "+name, strconv.Itoa(limit)), "Show more")))),
 		p.twin(name, func() node { return graphInWords(told) }))

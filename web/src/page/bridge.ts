@@ -4,7 +4,7 @@ import { markProblems, showFiles } from "../editor/editor";
 import { loading } from "../engine/progress";
 import { withheld } from "../engine/quarantine";
 import { ask, loadRules, rules } from "../engine/supervisor";
-import { layOut } from "../pictures/load";
+import { layOut, windowWidth } from "../pictures/load";
 import type { Questions, State } from "../protocol";
 import { download, site } from "../site";
 import { catalog } from "../state/catalog";
@@ -61,6 +61,7 @@ function snapshot(): string {
       otherLive: workspace.otherLive.map(({ created, doc }) => `${timeFormat.format(created)}, ${doc.lines} lines`),
     },
     notices: shownNotices().map(({ undo, ...notice }) => ({ ...notice, undoable: undo !== undefined })),
+    windowWidth: windowWidth(),
     rules,
     offline,
     kept,

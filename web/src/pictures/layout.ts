@@ -1,38 +1,14 @@
 // Places the parts of a graph. It is a bundle of its own, fetched when the first picture is drawn.
 // app/internal/host/layout.go is the other end.
 
-import { Graph, graphlib, layout, type Point } from "@dagrejs/dagre";
-
-interface Box {
-  X: number;
-  Y: number;
-  Width: number;
-  Height: number;
-}
-
-interface Edge {
-  from: number;
-  to: number;
-}
-
-interface Question {
-  Graph: { edges?: Edge[] };
-  Nodes: Box[] | null;
-  Labels: Box[] | null;
-  Room: number;
-}
-
-/** One connected part of the graph, laid out from its own corner. */
-interface Island {
-  width: number;
-  height: number;
-  across: boolean;
-  nodes: Map<number, Box>;
-  edges: Map<number, { bends: Point[]; label: Box }>;
-}
+import { Graph, graphlib, layout } from "@dagrejs/dagre";
+import type { Box, Edge, Island, Point, Question } from "./island";
+import { stack } from "./stack";
 
 const margin = 4;
 const gap = 22;
+/** A picture is shrunk to fit its place, and its text is hard to read at less than this. */
+const leastScale = 0.88;
 
 function boxAround({ x = 0, y = 0, width = 0, height = 0 }): Box {
   return { X: Math.round(x - width / 2), Y: Math.round(y - height / 2), Width: width, Height: height };
@@ -47,7 +23,7 @@ function layIsland(question: Question, members: string[], edges: [number, Edge][
     graph.setEdge(`${from}`, `${to}`, { ...size(question.Labels?.[i]), labelpos: "c" }, `${i}`);
   layout(graph);
 
-  const island: Island = { ...graph.graph(), across, nodes: new Map(), edges: new Map() };
+  const island: Island = { ...graph.graph(), flow: across ? "across" : "down", nodes: new Map(), edges: new Map() };
   for (const member of members) island.nodes.set(Number(member), boxAround(graph.node(member)));
   for (const edge of graph.edges()) {
     const placed = graph.edge(edge);
@@ -70,7 +46,7 @@ function alignColumns({ nodes }: Island): void {
     box.X = Math.min(...boxes.filter((other) => Math.abs(other.x - x) < 2).map(({ left }) => left));
 }
 
-/** Left to right suits long names. An island that is too wide for that runs downwards, if it then fits. */
+/** Left to right suits long names. An island that is too wide for that runs downwards, or else is stacked. */
 function islandsOf(question: Question, room: number): Island[] {
   const whole = new Graph();
   const edges = [...(question.Graph.edges ?? []).entries()];
@@ -85,7 +61,9 @@ function islandsOf(question: Question, room: number): Island[] {
     const across = layIsland(question, members, own, true);
     if (across.width <= room) return across;
     const down = layIsland(question, members, own, false);
-    return down.width < across.width ? down : across;
+    const narrower = down.width < across.width ? down : across;
+    if (narrower.width * leastScale <= room) return narrower;
+    return stack(question, members.map(Number).reverse(), own.reverse());
   });
 }
 
@@ -93,7 +71,20 @@ function centreOf(box: Box): Point {
   return { x: box.X + box.Width / 2, y: box.Y + box.Height / 2 };
 }
 
-function arrow(from: Box, to: Box, bends: Point[], across: boolean): { Line: string; Head: string } {
+const text = ({ x, y }: Point) => `${Math.round(x)} ${Math.round(y)}`;
+
+/** The head of an arrow that comes from lower coordinates if the sign is negative. */
+function head(end: Point, sign: number, across: boolean): string {
+  const barb = (aside: number) =>
+    text(across ? { x: end.x + 5 * sign, y: end.y + aside } : { x: end.x + aside, y: end.y + 5 * sign });
+  return `M${barb(-3)}L${text(end)}L${barb(3)}`;
+}
+
+function squareArrow(corners: Point[]): { Line: string; Head: string } {
+  return { Line: `M${corners.map(text).join("L")}`, Head: head(corners.at(-1) as Point, -1, false) };
+}
+
+function curvedArrow(from: Box, to: Box, bends: Point[], across: boolean): { Line: string; Head: string } {
   const [along, extent] = across ? (["x", "Width"] as const) : (["y", "Height"] as const);
   const sideFacing = (box: Box, other: Point) => {
     const side = centreOf(box);
@@ -103,7 +94,6 @@ function arrow(from: Box, to: Box, bends: Point[], across: boolean): { Line: str
   };
   const start = sideFacing(from, bends[0] ?? centreOf(to)).side;
   const { side: end, sign } = sideFacing(to, bends.at(-1) ?? centreOf(from));
-  const text = ({ x, y }: Point) => `${Math.round(x)} ${Math.round(y)}`;
 
   let line = `M${text(start)}`;
   let last = start;
@@ -112,9 +102,7 @@ function arrow(from: Box, to: Box, bends: Point[], across: boolean): { Line: str
     line += `C${text({ ...last, ...middle })} ${text({ ...next, ...middle })} ${text(next)}`;
     last = next;
   }
-  const barb = (aside: number) =>
-    text(across ? { x: end.x + 5 * sign, y: end.y + aside } : { x: end.x + aside, y: end.y + 5 * sign });
-  return { Line: line, Head: `M${barb(-3)}L${text(end)}L${barb(3)}` };
+  return { Line: line, Head: head(end, sign, across) };
 }
 
 /** Columns are as wide as most islands need. A wider island takes several. */
@@ -125,9 +113,9 @@ function columnsFor(islands: Island[], room: number): { count: number; pitch: nu
 }
 
 /** Answers a host.Layout. Each island goes as high up in the columns as it can. */
-export function place(body: string, windowWidth: number): string {
+export function place(body: string, roomOf: (name: string) => number): string {
   const question = JSON.parse(body) as Question;
-  const room = Math.min(question.Room, windowWidth - 4 * margin - gap);
+  const room = Math.min(question.Room, roomOf(question.Name)) - 2 * margin;
   const islands = islandsOf(question, room);
   const { count, pitch } = columnsFor(islands, room);
   const heights = new Array<number>(count).fill(margin);
@@ -145,7 +133,9 @@ export function place(body: string, windowWidth: number): string {
       const { from, to } = question.Graph.edges?.[i] as Edge;
       const through = bends.map(({ x, y }) => ({ x: x + left, y: y + top }));
       const ends = [placement.Nodes[from], placement.Nodes[to]] as [Box, Box];
-      placement.Edges[i] = { ...arrow(...ends, through, island.across), Label: moved(label) };
+      const arrow =
+        island.flow === "stack" ? squareArrow(through) : curvedArrow(...ends, through, island.flow === "across");
+      placement.Edges[i] = { ...arrow, Label: moved(label) };
     }
     heights.fill(top + island.height + gap, column, column + span);
     placement.Width = Math.ceil(Math.max(placement.Width, left + island.width + margin));
