@@ -436,6 +436,7 @@ export interface State {
   showsOnlyPacks: boolean;
   storageProblem: string;
   notices: Notice[];
+  undoHistory: Notice[];
   share: Share;
   windowWidth: number;
   values: Record<string, string>;

@@ -16,7 +16,7 @@ scenario("text, sources and the release survive a reload, until they are forgott
   await user.press("Forget everything");
   await user.sees(".notice", "Forgot");
   assert.equal(await user.stored(), "[]");
-  await user.press("Undo");
+  await user.undo();
   await user.sees(".sources", "Crowded");
   await user.storedWith("inky");
 });

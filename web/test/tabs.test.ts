@@ -93,7 +93,7 @@ scenario("a double click removes one thing, and leaves its Undo", {}, async ({ u
   await user.page.getByRole("button", { name: "Remove Kite.json" }).dblclick({ delay: 100 });
   await user.settled();
   assert.deepEqual((await user.page.locator(".sources h3").allInnerTexts()).slice(1), ["Yoyo.json"]);
-  await user.press("Undo");
+  await user.undo();
 
   await user.page.getByText("Or paste").click();
   await user.fill("Paste a dump or CRDs", "pasted");
@@ -103,7 +103,7 @@ scenario("a double click removes one thing, and leaves its Undo", {}, async ({ u
   await user.press("Forget everything");
   await user.sees(".notice", "nothing to forget");
   assert.deepEqual([await box.inputValue(), await user.stored()], ["", "[]"]);
-  await user.press("Undo");
+  await user.undo();
   await user.sees(".sources", /Kite\.json.*Yoyo\.json/s);
   assert.equal(await box.inputValue(), "pasted");
   await user.storedWith("mine");

@@ -20,7 +20,9 @@ type State struct {
 	ShowsOnlyPacks bool     `json:"showsOnlyPacks"`
 	StorageProblem string   `json:"storageProblem"`
 	Notices        []Notice `json:"notices"`
-	Share          Share    `json:"share"`
+	// UndoHistory has all that can still be undone, the latest first.
+	UndoHistory []Notice `json:"undoHistory"`
+	Share       Share    `json:"share"`
 	// WindowWidth changes in steps, each of which has the pictures laid out again.
 	WindowWidth int `json:"windowWidth"`
 	// Values and Sets are what the views keep outside the address, for as long as the tab is open.

@@ -122,6 +122,7 @@ func (p *page) footer() node {
 		p.rulesStatus(),
 		p.offlineStatus(),
 		when(p.StorageProblem != "", el("span.state.failed", attr("role", "alert"), p.StorageProblem+", so your work won't survive a reload.")),
+		p.undoHistory(),
 		el("a.last", attr("href", "notices.txt"), "Third-party notices"))
 }
 

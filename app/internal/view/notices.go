@@ -12,3 +12,16 @@ func (p *page) notices() node {
 				button("quiet", host.Dismiss.With(n.ID), label("Dismiss"), "×"))
 		}))
 }
+
+// undoHistory is in the status line, and keeps each undo after its notice has gone.
+func (p *page) undoHistory() node {
+	history := p.UndoHistory
+	return el("div.history",
+		when(len(history) > 0, button("link", host.OpenDialog.With("undo"), "Undo history ("+number(len(history))+")")),
+		el("dialog", attr("id", "undo"), label("Undo history"), el("div.sheet",
+			el("div.row", el("h2.grow", "Undo history"), button("quiet", host.CloseDialog.With(), "Close")),
+			el("p.muted", "Each of these can be undone until the page is reloaded. The latest is first."),
+			el("ul.undos", each(history, func(n host.Notice) node {
+				return el("li.row", el("span.grow", prose(n.Text)), button("", host.Undo.With(n.ID), "Undo"))
+			})))))
+}

@@ -68,7 +68,10 @@ export const actions = {
   closeDialog: () => document.querySelector<HTMLDialogElement>("dialog[open]")?.close(),
   focus: (id: string) => document.getElementById(id)?.focus(),
   dismiss,
-  undo,
+  undo(id: number) {
+    document.querySelector<HTMLDialogElement>("#undo")?.close();
+    undo(id);
+  },
   async copy(text: string) {
     if (!isSecureContext)
       throw new Error("Browsers allow copying only over HTTPS. Select the text and copy it by hand.");

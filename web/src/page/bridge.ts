@@ -11,7 +11,7 @@ import { catalog } from "../state/catalog";
 import { onChange } from "../state/changes";
 import { storageProblem } from "../state/database";
 import { followKeptSetting, kept } from "../state/keptpacks";
-import { reasonOf, shownNotices } from "../state/notices";
+import { reasonOf, shownNotices, undoHistory } from "../state/notices";
 import { findSecretsWith } from "../state/secrets";
 import { settings } from "../state/settings";
 import { allFiles, workspace } from "../state/workspace";
@@ -61,6 +61,7 @@ function snapshot(): string {
       otherLive: workspace.otherLive.map(({ created, doc }) => `${timeFormat.format(created)}, ${doc.lines} lines`),
     },
     notices: shownNotices().map(({ undo, ...notice }) => ({ ...notice, undoable: undo !== undefined })),
+    undoHistory: undoHistory().map(({ id, text, failure }) => ({ id, text, failure, undoable: true })),
     windowWidth: windowWidth(),
     rules,
     offline,

@@ -8,27 +8,35 @@ interface Notice {
 }
 
 const lingerMs = 6000;
-const mostShown = 4;
+const undoLingerMs = 10_000;
+const mostShown = 3;
 
-let notices: Notice[] = [];
+let shown: Notice[] = [];
+/** Outlast their notices, since one may be the only way back from a loss. */
+let undoable: Notice[] = [];
 let lastId = 0;
 
-/** Older notices wait behind these, and an undo among them comes back as these are dismissed. */
-export const shownNotices = (): Notice[] => notices.slice(-mostShown);
+export const shownNotices = (): Notice[] => shown;
 
-/** A notice with an undo may be the only way back, so nothing replaces it. */
-function add(notice: Omit<Notice, "id">): number {
-  const shown = shownNotices();
-  const others = notices.filter((other) => other.undo || (other.text !== notice.text && shown.includes(other)));
-  notices = [...others, { ...notice, id: ++lastId }];
+/** All that can still be undone, the latest first. */
+export const undoHistory = (): Notice[] => undoable;
+
+function add(fields: Omit<Notice, "id">): number {
+  const notice = { ...fields, id: ++lastId };
+  const isReplaced = (other: Notice) => other.text === notice.text || (other.undo && notice.undo);
+  shown = [...shown.filter((other) => !isReplaced(other)), notice].slice(-mostShown);
+  if (notice.undo) undoable = [notice, ...undoable];
   changed();
-  return lastId;
+  return notice.id;
 }
 
-/** Says what happened. The notice goes by itself, unless it offers to undo. */
+/** Says what happened. The notice goes by itself, but not while the user is at it or in another tab. */
 export function tell(text: string, undo?: () => void): void {
   const id = add({ text, failure: false, undo });
-  if (!undo) setTimeout(() => dismiss(id), lingerMs);
+  const linger = () => setTimeout(leave, undo ? undoLingerMs : lingerMs);
+  const isHeld = () => document.hidden || document.querySelector(".notices:is(:hover, :focus-within)");
+  const leave = () => (isHeld() && shown.some((notice) => notice.id === id) ? linger() : dismiss(id));
+  linger();
 }
 
 /** Says what the user must not miss, until it is dismissed. */
@@ -49,13 +57,15 @@ export function complain(text: string): void {
 }
 
 export function dismiss(id: number): void {
-  notices = notices.filter((notice) => notice.id !== id);
+  shown = shown.filter((notice) => notice.id !== id);
   changed();
 }
 
 export function undo(id: number): void {
-  notices.find((notice) => notice.id === id)?.undo?.();
+  const notice = undoable.find((candidate) => candidate.id === id);
+  undoable = undoable.filter((other) => other !== notice);
   dismiss(id);
+  notice?.undo?.();
 }
 
 export function reasonOf(error: unknown): string {

@@ -129,10 +129,14 @@ export function closeFiles(closed: EditorFile[]): () => void {
 export function replaceLive(text: string): () => void {
   const earlier = workspace.live;
   discard([earlier]);
-  workspace.live = newFile(liveFile, text);
+  const { doc } = (workspace.live = newFile(liveFile, text));
   void save(workspace.live);
   touchCatalog();
-  return () => void replaceLive(earlier.doc.toString());
+  return () => {
+    // What was typed since stays among the other live objects.
+    if (!workspace.live.doc.eq(doc) && workspace.live.doc.length > 0) switchLive(newFile(liveFile));
+    replaceLive(earlier.doc.toString());
+  };
 }
 
 /** Shows other live objects. Those that were shown stay stored, and can be chosen again. */

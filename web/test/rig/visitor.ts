@@ -56,6 +56,13 @@ export class Visitor {
     await this.settled();
   }
 
+  /** Undoes the latest change from the history, since its notice may have left by now. */
+  async undo(): Promise<void> {
+    await this.press(/^Undo history/);
+    await this.page.locator("#undo").getByRole("button", { name: "Undo" }).first().click();
+    await this.settled();
+  }
+
   async follow(name: string | RegExp): Promise<void> {
     await this.page.getByRole("link", { name, exact: true }).first().click();
     await this.settled();
