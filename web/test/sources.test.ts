@@ -133,7 +133,7 @@ scenario("two dumps of one name are told apart, and an undo leaves the later in 
   await user.pick("cluster.txt", table("kites", "Kite"));
   await user.sees(".sources", "cluster.txt (2)");
   await user.press("Remove cluster.txt");
-  await user.press("Undo");
+  await user.undo();
   await user.sees(".sources > li:nth-child(2)", "replaced by a later dump");
   await user.open("#/resolve?q=toy");
   await user.sees(".winner", "kites");
@@ -149,6 +149,31 @@ scenario("a preview takes the place of the last", {}, async ({ user }) => {
   assert.deepEqual(await user.page.getByRole("link", { name: /previewing/ }).allInnerTexts(), [
     "Priority is previewing Yoyo.json",
   ]);
+});
+
+scenario("Back and Forward in Compare bring back the file that a side had", {}, async ({ user }) => {
+  const shows = async (kind: string) => {
+    await user.page.locator(".sides option:checked", { hasText: `${kind}.json` }).waitFor({ state: "attached" });
+    await user.settled();
+    await user.sees("main .answer", kind);
+    assert.equal(await user.page.locator(".callout.error").count(), 0);
+    assert.equal(await user.page.getByLabel("From").locator("option", { hasText: ".json" }).count(), 1);
+  };
+  await user.open("#/compare");
+  for (const kind of ["Kite", "Yoyo", "Ball"]) {
+    await user.pick(`${kind}.json`, JSON.stringify(crd(kind)));
+    await shows(kind);
+  }
+  for (const [step, kind] of [
+    [-1, "Yoyo"],
+    [-1, "Kite"],
+    [2, "Ball"],
+  ] as const) {
+    await user.page.evaluate(`history.go(${step})`);
+    await shows(kind);
+  }
+  await user.open("#/compare?old=source:of-another-browser");
+  await user.sees(".callout.note", "isn't loaded in this tab");
 });
 
 scenario("a Secret inside an archive isn't stored, and the rest is", {}, async ({ user }) => {

@@ -46,6 +46,10 @@ func (p *page) compare() node {
 		heading("Compare", "What changes between two releases, two clusters, two sets of CRDs, or two versions of a project or of one kind."),
 		el("div.sides", p.sidePicker("From", "old", oldChoice), el("span.arrow", decorative, "→"), p.sidePicker("To", "new", newChoice)),
 		answered(p.overview.Status, func() node {
+			if p.lacksSource(oldChoice) || p.lacksSource(newChoice) {
+				return callout("note", el("p", pick(p.Loading.Source != "", "Reading the file of one side…",
+					"One side is a file that isn't loaded in this tab. Choose that file again, or something else to compare.")))
+			}
 			comparison := query.AskEditor(p.answers, "", question)
 			return el("div",
 				p.myManifests(sideOf(oldChoice, ""), sideOf(newChoice, "")),
@@ -53,10 +57,21 @@ func (p *page) compare() node {
 		}))
 }
 
+// lacksSource reports whether a side names a source that was removed, or that only the sender of a link has.
+func (p *page) lacksSource(choice string) bool {
+	key, isSource := strings.CutPrefix(choice, host.SourcePrefix)
+	return isSource && !slices.ContainsFunc(p.Sources, func(s host.Source) bool { return s.Key == key && s.Problem == "" })
+}
+
 func (p *page) sidePicker(title, param, choice string) node {
 	options := []option{{inUse, "The catalog in use"}}
 	for _, source := range p.Sources {
-		options = append(options, option{host.SourcePrefix + source.Key, source.Name})
+		if source.Problem == "" {
+			options = append(options, option{host.SourcePrefix + source.Key, source.Name})
+		}
+	}
+	if p.lacksSource(choice) {
+		options = append(options, option{choice, "A file that isn't loaded"})
 	}
 	for _, release := range slices.Backward(p.releases()) {
 		options = append(options, option{release, "Kubernetes " + release})

@@ -4,6 +4,7 @@ import type { Attachment } from "../engine/messages";
 import { call, loadSource } from "../engine/supervisor";
 import type { Extracted } from "../protocol";
 import { bytesOf, download, site } from "../site";
+import { currentAddress } from "./address";
 import { catalog, catalogChanged, type Source } from "./catalog";
 import { changed } from "./changes";
 import { complain, reasonOf, tell } from "./notices";
@@ -145,7 +146,12 @@ export async function addSource(
   purpose?: string,
   key = newKey(),
 ): Promise<Source | null> {
-  const earlier = catalog.sources.filter((other) => purpose && other.aside && other.purpose === purpose);
+  // The other side of a comparison may have been given this side's file.
+  const isElsewhere = (other: Source) =>
+    [...currentAddress().params].some(([param, value]) => param !== purpose && value === `source:${other.key}`);
+  const earlier = catalog.sources.filter(
+    (other) => purpose && other.aside && other.purpose === purpose && !isElsewhere(other),
+  );
   const created = Math.max(Date.now(), ...catalog.sources.map((other) => other.created + 1));
   const source = {
     key,
@@ -158,9 +164,41 @@ export async function addSource(
   };
   if (!(await putSource(source))) return null;
   followDump(source);
-  if (earlier.length > 0) tell(`\`${source.name}\` took the place of \`${earlier[0]?.name}\`.`, removeSources(earlier));
+  if (earlier.length > 0)
+    tell(`\`${source.name}\` took the place of \`${earlier[0]?.name}\`.`, displace(earlier, source));
   return source;
 }
+
+/** The sources whose place each has taken, by its key. Back and Forward lead to addresses that name them. */
+const displaced = new Map<string, Source[]>();
+
+function displace(earlier: Source[], successor: Source): () => void {
+  const all = earlier.flatMap((source) => [source, ...(displaced.get(source.key) ?? [])]);
+  for (const { key } of earlier) displaced.delete(key);
+  displaced.set(
+    successor.key,
+    all.filter(({ key }) => key !== successor.key),
+  );
+  return removeSources(earlier);
+}
+
+const namedInAddress = (key: string) => [...currentAddress().params.values()].includes(`source:${key}`);
+
+/** Brings back each displaced source that the address names, in the place of its successor. */
+async function followAddress(): Promise<void> {
+  const isWanted = ({ key }: Source) => namedInAddress(key) && !catalog.sources.some((other) => other.key === key);
+  for (const successor of catalog.sources) {
+    for (const source of displaced.get(successor.key)?.filter(isWanted) ?? []) {
+      const replaces = successor.purpose === source.purpose && !namedInAddress(successor.key);
+      const name = freeName(source.name, replaces ? successor.key : source.key);
+      if ((await putSource({ ...source, name })) && replaces) displace([successor], source);
+    }
+  }
+}
+
+// One at a time, since the address may change again while a source is read.
+let following = Promise.resolve();
+addEventListener("hashchange", () => void (following = following.then(followAddress)));
 
 export async function addExample(): Promise<void> {
   const file = await attach("crowded.json", "samples/clusters/crowded.json");
