@@ -344,6 +344,7 @@ export interface Report {
   Nearby: Object[] | null;
   First: number;
   Selected: number;
+  IsBlank: boolean;
   Problems: Problem[] | null;
   Dump: string;
   Packs: string[] | null;

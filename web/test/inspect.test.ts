@@ -48,12 +48,28 @@ scenario("the editor completes and describes", {}, async ({ user }) => {
   const list = user.page.locator(".cm-tooltip-autocomplete:not(.cm-tooltip-autocomplete-disabled)");
   await user.page.keyboard.press("Control+Space");
   await list.getByRole("option", { name: /imagePullPolicy/ }).click();
-  await user.page.keyboard.press("Control+Space");
   await list.getByRole("option", { name: /IfNotPresent/ }).click();
   await user.sees(".cm-line", "imagePullPolicy: IfNotPresent");
   await user.settled();
   await user.editor.getByText("replicas", { exact: true }).hover();
   await user.sees(".field-help", /desired pods/);
+});
+
+scenario("a new file takes the keyboard, and no tab takes it for an error", {}, async ({ user }) => {
+  await user.open();
+  await user.write(configMap("first"));
+  await user.press("New file");
+  for (const tab of ["Stored", "Trace", "Convert", "Clean", "Object"]) {
+    await user.follow(tab);
+    await user.sees(".tab", "no object at the cursor yet");
+    assert.equal(await user.page.locator(".callout.error").count(), 0, tab);
+  }
+  await user.press("Close manifest-2.yaml");
+  await user.press("New file");
+  await user.page.keyboard.type("# second");
+  assert.equal(await user.editorText(), "# second");
+  await user.press("manifest.yaml");
+  assert.equal(await user.editorText(), configMap("first"));
 });
 
 scenario("the rules arrive in the background, and change the verdict", { rules: true }, async ({ user, host }) => {
@@ -142,7 +158,7 @@ scenario("folders, UTF-16 and dropped files open beside the text", {}, async ({ 
   await user.sees(".summary", "4 objects");
   await user.press("Close dropped.yaml");
   await user.sees(".summary", "3 objects");
-  await user.press("Undo");
+  await user.undo();
   await user.sees(".verdict", "dropped");
   await user.press("manifest.yaml");
   assert.equal(await user.editorText(), configMap("typed"));

@@ -110,7 +110,7 @@ func (p *page) inspectTab(report protocol.Report) node {
 	switch {
 	case tab == "examples":
 		return p.examples()
-	case tab == "trace":
+	case tab == "trace" && !report.IsBlank:
 		return p.trace()
 	case tab == "plan" && (report.Objects > 0 || !p.Editor.LiveEmpty):
 		return p.plan()
@@ -125,10 +125,12 @@ func (p *page) inspectTab(report protocol.Report) node {
 	case report.Objects == 0:
 		return el("div", el("p.muted", "There is no object here yet. One needs at least an ", el("code", "apiVersion"), " and a ",
 			el("code", "kind"), ". These open beside your text:"), p.examples())
-	case tab == "stored":
-		return p.stored()
 	case tab == "releases":
 		return p.releasesTab()
+	case report.Selected < 0:
+		return el("p.muted", "There is no object at the cursor yet. One needs at least an ", el("code", "apiVersion"), " and a ", el("code", "kind"), ".")
+	case tab == "stored":
+		return p.stored()
 	case tab == "convert":
 		return p.convert()
 	case tab == "clean":

@@ -16,7 +16,7 @@ func (p *page) plan() node {
 	if p.Editor.LiveEmpty {
 		return el("div",
 			el("p.lead", prose("What `kubectl apply` would change, and who owns each field before and after. For that, say what the cluster holds.")),
-			el("p.row", button("primary", host.SetValue.With(liveKey, "open"), "Paste live objects"), button("", host.TakeAsApplied.With(), "Take this file as applied")),
+			el("p.row", button("primary", host.GoTo.With(protocol.Place{File: host.LiveFile, Line: 1, Column: 1}, false), "Paste live objects"), button("", host.TakeAsApplied.With(), "Take this file as applied")),
 			el("p.muted", prose("Live objects are the output of `kubectl get -o yaml --show-managed-fields`, or of `kindscope snapshot`. "+
 				"Earlier manifests will do too: take this file as applied, then edit it.")),
 			el("p.muted", "The lessons explain ", el("a", href(route.To("learn", "the-three-way-merge")), "the merge"), " and ",

@@ -155,6 +155,8 @@ type Report struct {
 	// Nearby are the objects around the cursor, without their problems. The first has index First.
 	Nearby          []Object
 	First, Selected int
+	// IsBlank is set when the cursor is in a file, or a stretch of one, that holds nothing to check.
+	IsBlank bool
 	// Problems are those nearest the cursor when there are too many to send.
 	Problems []diag.Problem
 	// Dump names a file that is a discovery dump or OpenAPI rather than a manifest.

@@ -23,7 +23,8 @@ func (s *Snapshot) Review(ctx context.Context, cursor protocol.Place) (protocol.
 	if err != nil {
 		return report, err
 	}
-	selected, index, _ := s.selected(cursor)
+	selected, index, found := s.selected(cursor)
+	report.IsBlank = !found || index < 0 && len(s.own(selected).Problems) == 0
 	objectsAbove, problemsAbove := 0, 0
 	err = each(func(doc Placed, result *verdict.Result) {
 		if doc.File == selected.File && doc.Line == selected.Line && doc.Column == selected.Column {

@@ -56,7 +56,12 @@ async function describe(file: string, view: EditorView, offset: number): Promise
 
 export function assistance(file: () => string): Extension {
   return [
-    autocompletion({ override: [(context) => complete(file(), context)], icons: false }),
+    autocompletion({
+      override: [(context) => complete(file(), context)],
+      icons: false,
+      // A key leaves the cursor at its value, which may have choices too.
+      activateOnCompletion: ({ apply }) => typeof apply === "string" && apply.endsWith(": "),
+    }),
     hoverTooltip((view, offset) => describe(file(), view, offset), { hideOnChange: true }),
   ];
 }

@@ -80,7 +80,8 @@ export const actions = {
   },
 
   openFile(name: string, text: string, address: string) {
-    openFiles([{ name, text }]);
+    const [opened] = openFiles([{ name, text }]);
+    if (opened && !text) goTo({ file: opened.name, line: 1, column: 1 }, false);
     if (address && address !== (location.hash || "#/inspect")) navigate(address);
   },
   showFile: (name: string) => activate(fileNamed(name) ?? workspace.active),
