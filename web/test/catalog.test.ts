@@ -47,6 +47,10 @@ scenario("the request builder goes both ways", {}, async ({ user }) => {
   await user.sees("h1", "Pod");
   await user.sees(".request", "DELETE /api/v1/namespaces/shop/pods/web");
   assert.ok(await user.page.getByLabel("Dry run").isChecked());
+  await user.choose("Subresource", "exec");
+  await user.choose("Verb", "create");
+  await user.sees(".callout", "kubectl exec has no dry run");
+  assert.equal(await user.page.getByRole("button", { name: "Copy kubectl" }).count(), 0);
 });
 
 scenario("search works from anywhere, by keyboard", {}, async ({ user }) => {

@@ -80,12 +80,12 @@ func (p *page) requestBuilder(r protocol.Resource) node {
 			return el("div",
 				el("figure.code", el("figcaption", "HTTP", copyButton("the URL", url)),
 					el("pre.request", el("strong", request.Method), " ", colouredURL(request.Path, r.GVK, r.Resource), strings.TrimPrefix(url, request.Path))),
-				notes("note", request.Notes),
+				when(len(request.Notes) > 0, callout("note", el("div", each(request.Notes, func(note string) node { return el("p", prose(note)) })))),
 				codeBlock("kubectl", request.Kubectl), codeBlock("object.json", request.Body),
 				codeBlock("RBAC rule", request.RBAC), codeBlock("Go, with the dynamic client", request.Go))
 		}),
 		el("h2", "From a URL"),
-		el("p.muted.small", prose("Paste a URL, or lines from `kubectl -v=6` or an audit log, and see which calls they are.")),
+		el("p.muted.small", prose("Paste a URL, a `curl` command, or lines from `kubectl -v=6` or an audit log, and see which calls they are.")),
 		textArea("URL of a request", 3, attr("placeholder", "GET /apis/apps/v1/namespaces/shop/deployments/web/scale"), p.scratch("url", "")),
 		p.readCalls(strings.TrimSpace(p.Values["url"])))
 }

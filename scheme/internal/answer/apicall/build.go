@@ -17,6 +17,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
@@ -86,9 +87,8 @@ func selectedName(selector string) string {
 	return name
 }
 
-// streams reports whether the call upgrades its connection to a stream both ways.
-func (k *call) streams() bool {
-	return k.GVK == protocol.GVK{Version: "v1", Kind: "Pod"} && slices.Contains([]string{"exec", "attach", "portforward"}, k.Subresource)
+func (k *call) note(format string, arguments ...any) {
+	k.notes = append(k.notes, fmt.Sprintf(format, arguments...))
 }
 
 func (k *call) is(verbs ...string) bool { return slices.Contains(verbs, k.Verb) }
@@ -98,7 +98,8 @@ func (k *call) onCollection() bool { return k.is(collectionVerbs...) }
 // need fills in a stand-in for a part that the verb can't do without.
 func (k *call) need(part *string, name, standIn string) {
 	if *part == "" {
-		*part, k.notes = standIn, append(k.notes, fmt.Sprintf("`%s` needs a %s, so `%s` stands in.", k.Verb, name, standIn))
+		*part = standIn
+		k.note("`%s` needs a %s, so `%s` stands in.", k.Verb, name, standIn)
 	}
 }
 
@@ -116,6 +117,9 @@ func (k *call) normalise() (err error) {
 		if k.Name != "" && k.Verb == "watch" {
 			k.FieldSelector = strings.TrimSuffix(nameSelector(k.Name)+","+k.FieldSelector, ",")
 		}
+		if k.Subresource != "" {
+			k.note("`%s` acts on whole objects, so the subresource `%s` is left out.", k.Verb, k.Subresource)
+		}
 		k.Name, k.Subresource = "", ""
 	case k.Verb == "create" && k.Subresource == "":
 		k.Name, k.LabelSelector, k.FieldSelector, k.Limit = "", "", "", ""
@@ -129,8 +133,12 @@ func (k *call) normalise() (err error) {
 	} else if k.Path != "" {
 		k.Path = "/" + strings.TrimPrefix(k.Path, "/")
 	}
-	if k.extra, err = url.ParseQuery(strings.TrimPrefix(k.Query, "?")); err != nil {
-		return fmt.Errorf("the other parameters can't be read: %w", err)
+	// Clients resolve these segments, and would reach another resource.
+	if segments := k.Path + "/"; strings.Contains(segments, "/../") || strings.Contains(segments, "/./") || strings.Contains(k.Path, "//") {
+		return errors.New("the path can't hold `.`, `..` or two slashes in a row")
+	}
+	if err := k.readExtra(); err != nil {
+		return err
 	}
 	for _, segment := range []string{k.Namespace, k.Name, k.Subresource} {
 		if causes := content.IsPathSegmentName(segment); len(causes) > 0 {
@@ -150,15 +158,54 @@ func (k *call) normalise() (err error) {
 	return nil
 }
 
-func (k *call) noteUnserved() {
-	verbs := k.resource.Verbs
-	if at := slices.IndexFunc(k.resource.Subresources, func(s protocol.Subresource) bool { return s.Name == k.Subresource }); at >= 0 {
-		verbs = k.resource.Subresources[at].Verbs
-	} else if k.Subresource != "" {
-		verbs, k.notes = nil, append(k.notes, "Discovery lists no subresource `"+k.Subresource+"` here.")
+// readExtra parses the other parameters. Those that change what the call is count as the form's own controls do.
+func (k *call) readExtra() (err error) {
+	if k.extra, err = url.ParseQuery(strings.TrimPrefix(strings.TrimSpace(k.Query), "?")); err != nil {
+		return fmt.Errorf("the other parameters can't be read: %w", err)
 	}
-	if len(verbs) > 0 && !slices.Contains(verbs, k.Verb) {
-		k.notes = append(k.notes, fmt.Sprintf("The server refuses `%s` here. It allows %s.", k.Verb, spelling.Names(verbs, "and")))
+	if methods[k.Verb] != "GET" && slices.Equal(k.extra["dryRun"], []string{metav1.DryRunAll}) {
+		k.DryRun = true
+		k.extra.Del("dryRun")
+	}
+	for name := range k.extra {
+		if name != "dryRun" && strings.EqualFold(strings.Trim(strings.ReplaceAll(name, "-", ""), " "), "dryRun") && !k.DryRun {
+			return fmt.Errorf("a server ignores `%s`, and would really act; a dry run is `dryRun=All`", name)
+		}
+	}
+	if k.is("list") && isOn(k.extra["watch"]) {
+		k.Verb = "watch"
+		k.extra.Del("watch")
+		k.note("With the parameter `watch`, the verb is `watch`.")
+	}
+	if k.streams() {
+		k.completeStream()
+	}
+	return nil
+}
+
+func (k *call) subresourceAt() int {
+	return slices.IndexFunc(k.resource.Subresources, func(s protocol.Subresource) bool { return s.Name == k.Subresource })
+}
+
+// servedVerbs are those that discovery lists for the call's resource or subresource.
+func (k *call) servedVerbs() []string {
+	if at := k.subresourceAt(); at >= 0 {
+		return k.resource.Subresources[at].Verbs
+	} else if k.Subresource != "" {
+		return nil
+	}
+	return k.resource.Verbs
+}
+
+func (k *call) noteUnserved() {
+	if k.Subresource != "" && k.subresourceAt() < 0 {
+		k.note("Discovery lists no subresource `%s` here.", k.Subresource)
+	}
+	if verbs := k.servedVerbs(); len(verbs) > 0 && !slices.Contains(verbs, k.Verb) {
+		k.note("The server refuses `%s` here. It allows %s.", k.Verb, spelling.Names(verbs, "and"))
+	}
+	if k.connects() && (k.DryRun || k.extra.Has("dryRun")) {
+		k.note("The server refuses a dry run of `%s`.", k.Subresource)
 	}
 }
 
@@ -182,7 +229,13 @@ func (k *call) rbac() string {
 	if k.Namespace != "" {
 		role = "Role in the namespace " + strconv.Quote(k.Namespace)
 	}
-	rule := fmt.Sprintf("# In a %s\n- apiGroups: [%s]\n  resources: [%s]\n  verbs: [%s]\n", role, document.Scalar(k.resource.Group), document.Scalar(resource), k.Verb)
+	// Since this release, opening a stream with a GET takes the permission of a POST too.
+	const firstToAskCreate = 35
+	verbs := k.Verb
+	if k.streams() && k.is("get") && release.Number(k.release) >= firstToAskCreate {
+		verbs += ", create"
+	}
+	rule := fmt.Sprintf("# In a %s\n- apiGroups: [%s]\n  resources: [%s]\n  verbs: [%s]\n", role, document.Scalar(k.resource.Group), document.Scalar(resource), verbs)
 	if name := cmp.Or(k.Name, selectedName(k.FieldSelector)); name != "" && k.Verb != "deletecollection" {
 		rule += "  resourceNames: [" + document.Scalar(name) + "]\n"
 	}

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"iter"
 	"regexp"
 	"slices"
 	"strings"
@@ -27,20 +28,49 @@ var (
 	afterQuery = regexp.MustCompile(`\s+(\d{3}(\s+[A-Z]|\s+\d|$)|HTTP/\d|in \d+ milliseconds|-\S|\|).*`)
 	bareVerb   = regexp.MustCompile(`(?i)(?:\b|-X)(get|head|post|put|patch|delete|list|watch|create|replace|update|deletecollection)\b`)
 	oneWord    = regexp.MustCompile(`^\s*([A-Z]+)\s+$`)
+	// methodOption is how wget, PowerShell and curl under another name choose the method, anywhere in the line.
+	methodOption = regexp.MustCompile(`\s(?:-X\s*|(?i:--?(?:method|request))[=\s]+)["']?([A-Za-z]+)`)
+
+	continuation = regexp.MustCompile(`\\[ \t]*\r?\n`)
+	// logLine matches what klog, an audit log or an access log has written.
+	logLine = regexp.MustCompile(`^[IWE]\d{4} |^\{|\bverb=|kubectl/v|HTTP/\d|\d milliseconds`)
 )
+
+// sent is one request of a text. A logged one may have had a body that the text doesn't show.
+type sent struct {
+	verb, address, body string
+	logged              bool
+}
+
+func requestsIn(text string) iter.Seq[sent] {
+	return func(yield func(sent) bool) {
+		for _, line := range linesOf(text) {
+			line = strings.TrimSpace(line)
+			var requests []sent
+			var event struct{ RequestObject json.RawMessage }
+			if json.Unmarshal([]byte(line), &event) != nil {
+				requests = curlRequests(line)
+			}
+			if verb, address := requestIn(line); len(requests) == 0 && address != "" {
+				requests = []sent{{verb: verb, address: address, body: string(event.RequestObject)}}
+			}
+			for _, request := range requests {
+				if request.logged = logLine.MatchString(line); !yield(request) {
+					return
+				}
+			}
+		}
+	}
+}
 
 // Read finds each different request in a text. Those for discovery and the like are left out, unless there is no other.
 func Read(c *catalog.Catalog, text string) ([]protocol.ReadCall, error) {
 	const most = 50
 	var calls, others []protocol.ReadCall
-	for _, line := range linesOf(strings.TrimPrefix(text, "\uFEFF")) {
-		verb, address := requestIn(strings.TrimSpace(line))
-		if address == "" {
-			continue
-		}
-		read := protocol.ReadCall{Method: methodOf(verb), URL: address}
+	for request := range requestsIn(strings.TrimPrefix(text, "\uFEFF")) {
+		read := protocol.ReadCall{Method: methodOf(request.verb), URL: request.address}
 		list, err := &calls, error(nil)
-		if read.Call, read.Note, err = parse(c, read.Method, address); err != nil {
+		if read.Call, read.Note, err = parse(c, request); err != nil {
 			read.Failure = err.Error()
 		}
 		if errors.Is(err, errNoResource) {
@@ -69,7 +99,7 @@ func linesOf(text string) (lines []string) {
 		if err := decoder.Decode(&value); errors.Is(err, io.EOF) {
 			return lines
 		} else if err != nil {
-			return strings.Split(text, "\n")
+			return strings.Split(continuation.ReplaceAllString(text, " "), "\n")
 		}
 		var list struct{ Items []json.RawMessage }
 		if json.Unmarshal(value, &list) != nil || len(list.Items) == 0 {
@@ -103,7 +133,9 @@ func requestIn(line string) (verb, address string) {
 	if first := strings.Fields(address)[0]; !strings.Contains(first, "?") {
 		address = first
 	}
-	if match := bareVerb.FindStringSubmatch(before); match != nil {
+	if match := methodOption.FindStringSubmatch(line); match != nil {
+		verb = match[1]
+	} else if match := bareVerb.FindStringSubmatch(before); match != nil {
 		verb = match[1]
 	} else if match := oneWord.FindStringSubmatch(before); match != nil {
 		verb = match[1]

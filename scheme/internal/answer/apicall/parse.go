@@ -16,7 +16,8 @@ import (
 var errNoResource = errors.New("this asks for no resource, whose path starts with `/api/v1/` or `/apis/GROUP/VERSION/` and goes on with its plural")
 
 // parse reads a request as the server's RequestInfoFactory does. The note tells of a path that Build wouldn't give back.
-func parse(c *catalog.Catalog, method, address string) (call protocol.Call, note string, err error) {
+func parse(c *catalog.Catalog, request sent) (call protocol.Call, note string, err error) {
+	method, address := methodOf(request.verb), request.address
 	if at := strings.Index(address, "/api"); at > 0 && !strings.Contains(address[:at], "/") {
 		address = address[at:]
 	}
@@ -54,9 +55,12 @@ func parse(c *catalog.Catalog, method, address string) (call protocol.Call, note
 	if err != nil {
 		return call, "", fmt.Errorf("the query can't be read: %w", err)
 	}
-	watch := oldWatch || call.Name == "" && query.Has("watch") && !slices.Contains([]string{"false", "0"}, strings.ToLower(query.Get("watch")))
+	watch := oldWatch || call.Name == "" && isOn(query["watch"])
 	if call.Verb = verbOf(method, call.Name != "", watch); call.Verb == "" {
 		return call, "", fmt.Errorf("`%s` isn't a method of the API", method)
+	}
+	if method == "DELETE" && call.Subresource == "" {
+		note = takeDeleteOptions(request, query)
 	}
 	takeOptions(&call, query)
 	c = c.Answering(version.Group)
@@ -75,7 +79,7 @@ func parse(c *catalog.Catalog, method, address string) (call protocol.Call, note
 	case method == "HEAD":
 		note = "The server takes HEAD for the verb `" + call.Verb + "`, which the builder spells as GET."
 	case strings.TrimSuffix(built.path(), "/") != strings.TrimSuffix(path, "/"):
-		note = fmt.Sprintf("No server has `%s` on this path. The builder has `%s`.", call.Verb, built.path())
+		note = strings.TrimSpace(fmt.Sprintf("No server has `%s` on this path. The builder has `%s`. %s", call.Verb, built.path(), note))
 	}
 	return call, note, err
 }

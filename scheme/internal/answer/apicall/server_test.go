@@ -53,26 +53,37 @@ func buildTrials(t *testing.T) (requests []protocol.Request) {
 }
 
 // overlay puts the programs inside this module, for its dependencies, without writing to it.
-// They become packages of one program, which takes a number, since linking each would take long.
+// They become files of one program, which takes a number, since linking each would take long.
 func overlay(t *testing.T, requests []protocol.Request) string {
 	here, _ := os.Getwd()
-	files, imports, mains := map[string]string{}, "", ""
+	files, mains := map[string]string{}, ""
 	for i, request := range requests {
+		if request.Go == "" {
+			continue
+		}
 		if formatted, err := format.Source([]byte(request.Go)); err != nil || string(formatted) != request.Go {
 			t.Errorf("gofmt changes the program: %v\n%s", err, request.Go)
 		}
 		name := fmt.Sprint("trial", i)
-		files[name+"/main.go"] = strings.NewReplacer("package main", "package "+name, "func main", "func Main").Replace(request.Go)
-		imports += fmt.Sprintf("import %q\n", "github.com/kindscope/kindscope/scheme/internal/answer/apicall/trials/"+name)
-		mains += fmt.Sprintf(`"%d": %s.Main, `, i, name)
+		files[name+".go"] = strings.NewReplacer("func main", "func "+name, "check(", name+"Check(").Replace(request.Go)
+		mains += fmt.Sprintf(`"%d": %s, `, i, name)
 	}
-	files["main.go"] = "package main\nimport \"os\"\n" + imports + "func main() { map[string]func(){" + mains + "}[os.Args[1]]() }\n"
+	files["main.go"] = "package main\nimport \"os\"\nfunc main() { map[string]func(){" + mains + "}[os.Args[1]]() }\n"
 	replacements := map[string]string{}
 	for name, text := range files {
 		replacements[filepath.Join(here, "trials", name)] = write(t, filepath.Join(t.TempDir(), "main.go"), text)
 	}
 	encoded, _ := json.Marshal(map[string]any{"Replace": replacements})
 	return write(t, filepath.Join(t.TempDir(), "overlay.json"), string(encoded))
+}
+
+// compile returns a folder with the program `trials`.
+func compile(t *testing.T, requests []protocol.Request) string {
+	work := t.TempDir()
+	if output, err := exec.Command("go", "build", "-ldflags=-s -w", "-overlay", overlay(t, requests), "-o", work, "./trials").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, output)
+	}
+	return work
 }
 
 func write(t *testing.T, path, text string) string {
@@ -83,14 +94,12 @@ func write(t *testing.T, path, text string) string {
 }
 
 func TestCommandsAndProgramsWorkOnARealServer(t *testing.T) {
-	requests, work := buildTrials(t), t.TempDir()
-	if output, err := exec.Command("go", "build", "-overlay", overlay(t, requests), "-o", work, "./trials").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
 	programs := os.Getenv("KINDSCOPE_SERVER_DIR")
 	if _, err := os.Stat(filepath.Join(programs, "kubectl")); programs == "" || err != nil {
-		t.Skip("the programs compile; to run them, set KINDSCOPE_SERVER_DIR to a folder with kube-apiserver, etcd and kubectl")
+		t.Skip("set KINDSCOPE_SERVER_DIR to a folder with kube-apiserver, etcd and kubectl")
 	}
+	requests := buildTrials(t)
+	work := compile(t, requests)
 	server, err := apiserver.Start(t.Context(), programs)
 	if err != nil {
 		t.Fatal(err)
@@ -108,7 +117,9 @@ func TestCommandsAndProgramsWorkOnARealServer(t *testing.T) {
 	run(setUp, "created")
 	for i, request := range requests {
 		write(t, filepath.Join(work, "object.json"), request.Body)
-		run(request.Kubectl, trials[i][1])
+		if request.Kubectl != "" {
+			run(request.Kubectl, trials[i][1])
+		}
 		run(fmt.Sprintf("./trials %d # %s", i, trials[i][0]), trials[i][1])
 	}
 }
