@@ -25,7 +25,7 @@ func send(r *run) {
 		object.Object = manifest.Decode(r.body)
 		r.prepareToApply(object)
 	}
-	if r.request.Verb == server.ClientSideApply && r.old != nil {
+	if (r.request.Verb == server.ClientSideApply || r.request.Verb == server.Write) && r.old != nil {
 		return
 	}
 	r.record(func() protocol.Step {

@@ -80,6 +80,7 @@ func (r *run) pipeline() {
 		send,
 		mergeClientSide,
 		mergeServerSide,
+		mergeWrite,
 		decodeBody,
 		applyDefaults,
 		convertToHub,

@@ -130,12 +130,12 @@ func tryPods(r *run) {
 	}
 	r.record(func() protocol.Step {
 		step := protocol.Step{
-			Title: "Its Pods", Func: "controller.GetPodFromTemplate", Facts: slices.Compact(refusals),
+			Title: "Its Pods", Stage: protocol.PodsStage, Func: "controller.GetPodFromTemplate", Facts: slices.Compact(refusals),
 			Text: "Later, a controller sends Pods through admission in turn, and kubectl never hears of it. They would be refused.",
 		}
 		if len(refusals) == 0 {
 			step.Text = "Later, a controller sends Pods through admission in turn. They would be accepted."
-			step.Facts = []protocol.Fact{{Name: "new Pods", Value: strconv.Itoa(created.copies)}}
+			step.Facts = []protocol.Fact{{Name: protocol.NewPodsFact, Value: strconv.Itoa(created.copies)}}
 		}
 		return step
 	})

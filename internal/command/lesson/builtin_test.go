@@ -2,6 +2,9 @@ package lesson
 
 import (
 	"io/fs"
+	"regexp"
+	"slices"
+	"sync"
 	"testing"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -10,7 +13,9 @@ import (
 	"github.com/kindscope/kindscope/scheme/rules"
 )
 
-func TestBuiltInLessonsRun(t *testing.T) {
+var engine = sync.OnceValue(func() protocol.Asker { return scheme.New(scheme.Options{Samples: samples.FS, Rules: rules.New()}) })
+
+func builtIn(t *testing.T) []protocol.Lesson {
 	folder, err := fs.Sub(samples.Teaching, "lessons")
 	if err != nil {
 		t.Fatal(err)
@@ -19,38 +24,46 @@ func TestBuiltInLessonsRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	engine := scheme.New(scheme.Options{Samples: samples.FS, Rules: rules.New()})
-	for _, lesson := range lessons {
-		t.Run(lesson.Name, func(t *testing.T) {
-			found := map[string]int{}
-			for _, block := range lesson.Body {
-				found[block.Tag]++
-				switch block.Tag {
-				case "try":
-					checkExample(t, engine, block)
-				case "question":
-					checkQuiz(t, engine, *block.Quiz)
+	return lessons
+}
+
+func TestBuiltInLessonsKeepTheirPromises(t *testing.T) {
+	if err := Solve(engine(), builtIn(t), protocol.LessonCluster{}); err != nil {
+		t.Error(err)
+	}
+}
+
+// invitation matches a sentence that tells the reader to change an example.
+var invitation = regexp.MustCompile(`(?:^|\. )(?:Now |Then )?(?i:try|change|add|delete|raise|replace|set|make|turn|ask for|put .* into) |: try `)
+
+func TestBuiltInLessonsPromiseAllThatTheyInvite(t *testing.T) {
+	for _, lesson := range builtIn(t) {
+		found := map[string]int{}
+		for i, block := range lesson.Body {
+			found[block.Tag]++
+			texts := []protocol.Markup{block}
+			switch block.Tag {
+			case "step":
+				continue
+			case "try":
+				if lesson.Body[i+1].Tag != "expect" {
+					t.Errorf("%s: no `expect` follows the example of %s", lesson.File, block.Tool)
+				}
+				continue
+			case "question":
+				if len(block.Quiz.Right) < 2 || len(block.Quiz.Wrong) < 2 {
+					t.Errorf("%s: the question needs two other right answers, and two wrong ones", lesson.File)
+				}
+				texts = slices.Concat(block.Children, block.Hint)
+			}
+			for _, text := range texts {
+				if text.Promise == nil && invitation.MatchString(flatten(text)) {
+					t.Errorf("%s: this should be a step: %s", lesson.File, flatten(text))
 				}
 			}
-			if found["try"] == 0 || found["question"] != 1 {
-				t.Errorf("%d examples and %d questions", found["try"], found["question"])
-			}
-		})
-	}
-}
-
-func checkExample(t *testing.T, engine protocol.Asker, example protocol.Markup) {
-	steps, err := protocol.Ask(engine, protocol.Run{Tool: example.Tool, Input: example.Text})
-	if err != nil || len(steps) == 0 || steps[len(steps)-1].Failure != "" {
-		t.Errorf("the example of %s gives %+v, %v", example.Tool, steps, err)
-	}
-}
-
-func checkQuiz(t *testing.T, engine protocol.Asker, quiz protocol.Quiz) {
-	for answer, right := range map[string]bool{quiz.Solution: true, "pods": false, quiz.Solution + "x": false} {
-		mark, err := protocol.Ask(engine, protocol.Grade{Quiz: quiz, Answer: answer})
-		if err != nil || mark.Right != right {
-			t.Errorf("the answer %q gets %+v, %v", answer, mark, err)
+		}
+		if found["try"] == 0 || found["step"] == 0 || found["question"] != 1 {
+			t.Errorf("%s has %v", lesson.File, found)
 		}
 	}
 }

@@ -11,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/text"
 
@@ -58,16 +57,15 @@ func ReadAll(folder fs.FS) ([]protocol.Lesson, error) {
 // parse returns errors that begin with a line number.
 func parse(source []byte) (protocol.Lesson, error) {
 	source = bytes.ReplaceAll(bytes.TrimPrefix(source, []byte("\ufeff")), []byte("\r\n"), []byte("\n"))
-	document := goldmark.DefaultParser().Parse(text.NewReader(source))
-	title, ok := document.FirstChild().(*ast.Heading)
-	if !ok || title.Level != 1 || title.NextSibling() == nil || title.NextSibling().Kind() != ast.KindParagraph {
-		return protocol.Lesson{}, errors.New("1: a lesson begins with a `# Title`, and a paragraph that sums it up")
-	}
-	body, err := converter{source}.children(document)
+	document := markdown.Parse(text.NewReader(source))
+	body, err := (&converter{source: source}).children(document)
 	if err != nil {
 		return protocol.Lesson{}, err
 	}
-	return protocol.Lesson{Title: strings.ReplaceAll(flatten(body[0]), "`", ""), Summary: flatten(body[1]), Body: body[2:]}, nil
+	if title, ok := document.FirstChild().(*ast.Heading); !ok || title.Level != 1 || len(body) < 2 || body[1].Tag != "p" {
+		return protocol.Lesson{}, errors.New("1: a lesson begins with a `# Title`, and a paragraph that sums it up")
+	}
+	return protocol.Lesson{Title: strings.ReplaceAll(flatten(body[0]), "`", ""), Summary: flatten(body[1]), Lead: body[1].Children, Body: body[2:]}, nil
 }
 
 // flatten gives the text of some markup, with code between backquotes.

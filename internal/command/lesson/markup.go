@@ -2,22 +2,21 @@ package lesson
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+	"regexp"
 	"strconv"
 	"strings"
 
+	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/parser"
+	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
-	"sigs.k8s.io/yaml"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
-
-// tools are those that protocol.Run takes.
-var tools = []string{"identify", "metadata", "discovery", "mapper", "resolve", "deferred", "unstructured", "accessor", "roles", "crd", "encode", "decode", "merge", "owners", "admission"}
 
 var plainTags = map[ast.NodeKind]string{
 	ast.KindParagraph:     "p",
@@ -28,31 +27,65 @@ var plainTags = map[ast.NodeKind]string{
 	ast.KindCodeSpan:      "code",
 }
 
-type converter struct{ source []byte }
+// markdown is CommonMark in which a bare address is a link too.
+var markdown = goldmark.New(goldmark.WithExtensions(extension.Linkify)).Parser()
 
-func (c converter) children(parent ast.Node) ([]protocol.Markup, error) {
+type converter struct {
+	source []byte
+	// example is the last one so far, which steps change.
+	example *protocol.Markup
+	// inField is set for the text of a YAML field, whose line breaks are meant and whose other links are text.
+	inField bool
+}
+
+func (c *converter) children(parent ast.Node) ([]protocol.Markup, error) {
 	var children []protocol.Markup
 	for child := parent.FirstChild(); child != nil; child = child.NextSibling() {
+		if child.Kind() == ast.KindLinkReferenceDefinition {
+			continue
+		}
 		markup, err := c.element(child)
 		if err != nil {
 			return nil, fmt.Errorf("%d: %w", c.line(child), err)
 		}
-		if markup.Quiz != nil {
-			markup.Line = c.line(child)
-		}
-		if markup.Children, err = c.children(child); err != nil {
-			return nil, err
+		if child.HasChildren() {
+			if markup.Children, err = c.children(child); err != nil {
+				return nil, err
+			}
 		}
 		children = append(children, markup)
+		if text, isText := child.(*ast.Text); isText && c.breaksAfter(text) {
+			children = append(children, protocol.Markup{Tag: "br"})
+		}
 	}
 	return children, nil
 }
 
-func (c converter) line(node ast.Node) int {
+func (c *converter) breaksAfter(text *ast.Text) bool {
+	return text.HardLineBreak() || c.inField && text.SoftLineBreak()
+}
+
+// fieldMarkdown knows no blocks and no HTML, so that `<name>` or a leading `#` stays as it was written.
+var fieldMarkdown = parser.NewParser(
+	parser.WithBlockParsers(util.Prioritized(parser.NewParagraphParser(), 0)),
+	parser.WithInlineParsers(util.Prioritized(parser.NewCodeSpanParser(), 0), util.Prioritized(parser.NewLinkParser(), 1),
+		util.Prioritized(parser.NewAutoLinkParser(), 2), util.Prioritized(parser.NewEmphasisParser(), 3), util.Prioritized(extension.NewLinkifyParser(), 4)))
+
+// paragraphs reads the text of a YAML field. One with an image, or a link that no lesson may have, stays plain.
+func paragraphs(field string) []protocol.Markup {
+	c := converter{source: []byte(field), inField: true}
+	read, err := c.children(fieldMarkdown.Parse(text.NewReader(c.source)))
+	if err != nil {
+		return []protocol.Markup{{Tag: "p", Text: field}}
+	}
+	return read
+}
+
+func (c *converter) line(node ast.Node) int {
 	return 1 + bytes.Count(c.source[:max(node.Pos(), 0)], []byte("\n"))
 }
 
-func (c converter) element(node ast.Node) (protocol.Markup, error) {
+func (c *converter) element(node ast.Node) (protocol.Markup, error) {
 	tag := plainTags[node.Kind()]
 	switch node := node.(type) {
 	case *ast.Text:
@@ -62,11 +95,11 @@ func (c converter) element(node ast.Node) (protocol.Markup, error) {
 	case *ast.Emphasis:
 		tag = either(node.Level == 1, "em", "strong")
 	case *ast.List:
-		tag = either(node.IsOrdered(), "ol", "ul")
+		return protocol.Markup{Tag: either(node.IsOrdered(), "ol", "ul"), Start: either(node.IsOrdered() && node.Start != 1, strconv.Itoa(node.Start), "")}, nil
 	case *ast.Link:
-		return link(string(node.Destination), "")
+		return link(unescaped(node.Destination), "")
 	case *ast.AutoLink:
-		return link(string(node.URL(c.source)), string(node.Label(c.source)))
+		return c.autoLink(node)
 	case *ast.CodeBlock:
 		return protocol.Markup{Tag: "pre", Text: string(node.Lines().Value(c.source))}, nil
 	case *ast.FencedCodeBlock:
@@ -74,7 +107,7 @@ func (c converter) element(node ast.Node) (protocol.Markup, error) {
 		if node.Info != nil {
 			info = string(node.Info.Value(c.source))
 		}
-		return fenced(info, string(node.Lines().Value(c.source)))
+		return c.fenced(info, string(node.Lines().Value(c.source)), c.line(node))
 	}
 	if tag == "" {
 		return protocol.Markup{}, errors.New("a lesson can't hold HTML or images")
@@ -89,59 +122,40 @@ func either(condition bool, yes, no string) string {
 	return no
 }
 
-func (c converter) text(node *ast.Text) string {
-	value := node.Value(c.source)
-	if !node.IsRaw() {
-		value = util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(value)))
-	}
-	return string(value) + either(node.SoftLineBreak() || node.HardLineBreak(), " ", "")
+func unescaped(value []byte) string {
+	return string(util.ResolveEntityNames(util.ResolveNumericReferences(util.UnescapePunctuations(value))))
 }
 
+func (c *converter) text(node *ast.Text) string {
+	value := node.Value(c.source)
+	if node.IsRaw() {
+		return strings.ReplaceAll(string(value), "\n", " ")
+	}
+	return unescaped(value) + either(node.SoftLineBreak() || node.HardLineBreak(), " ", "")
+}
+
+// lessonFile matches a link to the file of another lesson, as a Markdown editor follows it.
+var lessonFile = regexp.MustCompile(`^(?:\./)?([^/:#?]+)\.md(?:#.*)?$`)
+
 func link(destination, label string) (protocol.Markup, error) {
-	for _, prefix := range []string{"#/", "https://", "http://"} {
-		if strings.HasPrefix(destination, prefix) {
+	if file := lessonFile.FindStringSubmatch(destination); file != nil {
+		destination = "#/learn/" + orderPrefix.ReplaceAllString(file[1], "")
+	}
+	for _, prefix := range []string{"#/", "https://", "http://", "mailto:"} {
+		if strings.HasPrefix(strings.ToLower(destination), prefix) {
 			return protocol.Markup{Tag: "a", Link: destination, Text: label}, nil
 		}
 	}
-	return protocol.Markup{}, fmt.Errorf("the link %q must begin with #/, https:// or http://", destination)
+	return protocol.Markup{}, fmt.Errorf("the link %q must begin with #/, https://, http:// or mailto:, or name another lesson's file", destination)
 }
 
-func fenced(info, content string) (protocol.Markup, error) {
-	words := append(strings.Fields(info), "", "", "")
-	switch keyword, tool, cluster := words[0], words[1], words[2]; keyword {
-	case "try":
-		example := protocol.Markup{Tag: "try", Tool: tool, Text: strings.TrimSuffix(content, "\n"), OnExample: cluster != ""}
-		return example, cmp.Or(checkTool(tool), checkCluster(cluster))
-	case "question":
-		quiz, err := question(content)
-		return protocol.Markup{Tag: "question", Quiz: &quiz, OnExample: quiz.Cluster != ""}, err
+func (c *converter) autoLink(node *ast.AutoLink) (protocol.Markup, error) {
+	address, label := string(node.URL(c.source)), string(node.Label(c.source))
+	// Without its angle brackets, `user@host` or `keda@v2.20.2` is seldom an address.
+	if isBare := c.source[max(node.Pos(), 0)] != '<'; isBare && (node.AutoLinkType == ast.AutoLinkEmail || strings.HasPrefix(address, "ftp:")) {
+		return protocol.Markup{Text: label}, nil
+	} else if node.AutoLinkType == ast.AutoLinkEmail {
+		address = "mailto:" + address
 	}
-	return protocol.Markup{Tag: "pre", Text: content}, nil
-}
-
-func question(content string) (quiz protocol.Quiz, err error) {
-	if err := yaml.UnmarshalStrict([]byte(content), &quiz); err != nil {
-		return quiz, fmt.Errorf("the question can't be read: %w", err)
-	}
-	if slices.Contains([]string{quiz.Ask, quiz.Input, quiz.Fact, quiz.Solution}, "") {
-		return quiz, errors.New("a question needs `ask`, `tool`, `input`, `fact` and `solution`")
-	}
-	if strings.Contains(quiz.Input, "{answer}") != (quiz.Equals != "") {
-		return quiz, errors.New("a question has `equals` exactly when its `input` holds {answer}")
-	}
-	return quiz, cmp.Or(checkTool(quiz.Tool), checkCluster(quiz.Cluster))
-}
-
-func checkCluster(name string) error {
-	if name != "" && name != "example" {
-		return fmt.Errorf("there is no cluster %q; write `example` for the example cluster, or nothing", name)
-	}
-	return nil
-}
-
-func checkTool(tool string) error {
-	if !slices.Contains(tools, tool) {
-		return fmt.Errorf("there is no tool %q; the tools are %s", tool, strings.Join(tools, ", "))
-	}
-	return nil
+	return link(address, label)
 }

@@ -1,5 +1,10 @@
 package protocol
 
+import (
+	"cmp"
+	"slices"
+)
+
 // Fact is a named value.
 type Fact struct {
 	Name  string `json:"name"`
@@ -12,7 +17,11 @@ const (
 	MergeStage      = "merge"
 	AdmissionStage  = "admission"
 	ValidationStage = "validation"
+	PodsStage       = "pods"
 )
+
+// NewPodsFact is the one fact of a PodsStage whose Pods are accepted.
+const NewPodsFact = "new Pods"
 
 // Step is one stage of the machinery at work.
 type Step struct {
@@ -109,6 +118,12 @@ type Quiz struct {
 	Equals   string `json:"equals,omitempty"`
 	Hint     string `json:"hint,omitempty"`
 	Solution string `json:"solution"`
+	// Explanation follows the mark of a right answer.
+	Explanation string `json:"explanation,omitempty"`
+	// Right are other spellings of the solution, and Wrong are likely mistakes with what to say of each.
+	// Both are tests of the question. Neither decides a mark.
+	Right []string          `json:"right,omitempty"`
+	Wrong map[string]string `json:"wrong,omitempty"`
 	// Except are words that no right answer holds, though they might work.
 	Except []string `json:"except,omitempty"`
 	// Cluster is "example" to keep the question off the site's own sources.
@@ -131,23 +146,54 @@ type Mark struct {
 
 // Lesson is a Markdown file, parsed when the site is built.
 type Lesson struct {
-	Name    string   `json:"name"`
-	Title   string   `json:"title"`
-	Summary string   `json:"summary"`
-	Body    []Markup `json:"body"`
+	Name    string `json:"name"`
+	Title   string `json:"title"`
+	Summary string `json:"summary"`
+	// Lead is the summary with its emphasis and links.
+	Lead []Markup `json:"lead"`
+	Body []Markup `json:"body"`
 	// Release is the site's, for what is OnSite.
 	Release string `json:"release,omitempty"`
 	File    string `json:"-"`
 }
 
-// Markup is a node of a lesson. Tag is an HTML tag from a fixed set, "try", "question", or empty for text.
+// Promise is the outcome that a lesson's text claims for a run of its example.
+type Promise struct {
+	// Facts are values by name. Of several facts with one name, the last counts.
+	Facts map[string]string `json:"facts,omitempty"`
+	// Shows are texts that stand somewhere in the result.
+	Shows []string `json:"shows,omitempty"`
+	// Fails is part of the reason why the run stops. Without it, the run must not stop.
+	Fails string `json:"fails,omitempty"`
+}
+
+// Outcome picks from a run the facts that a promise names, and the reason why it stopped.
+func (p Promise) Outcome(run []Step) (facts []Fact, failure string) {
+	for _, step := range run {
+		for _, fact := range step.Facts {
+			if _, named := p.Facts[fact.Name]; named {
+				facts = append(slices.DeleteFunc(facts, func(earlier Fact) bool { return earlier.Name == fact.Name }), fact)
+			}
+		}
+		failure = cmp.Or(step.Failure, failure)
+	}
+	return facts, failure
+}
+
+// Markup is a node of a lesson. Tag is an HTML tag from a fixed set, "try", "step", "expect", "question", or empty for text.
+// The Text of a step is the whole input that it gives the example before it.
 type Markup struct {
-	Tag      string   `json:"tag,omitempty"`
-	Text     string   `json:"text,omitempty"`
-	Link     string   `json:"link,omitempty"`
-	Tool     string   `json:"tool,omitempty"`
-	Quiz     *Quiz    `json:"quiz,omitempty"`
+	Tag     string   `json:"tag,omitempty"`
+	Text    string   `json:"text,omitempty"`
+	Link    string   `json:"link,omitempty"`
+	Tool    string   `json:"tool,omitempty"`
+	Quiz    *Quiz    `json:"quiz,omitempty"`
+	Promise *Promise `json:"promise,omitempty"`
+	// Start is the number of an ordered list's first item.
+	Start    string   `json:"start,omitempty"`
 	Children []Markup `json:"children,omitempty"`
+	// Hint is what a question shows after a wrong answer.
+	Hint []Markup `json:"hint,omitempty"`
 	// OnSite is set on an example or question that runs on the site's own sources. One that is OnExample never does.
 	OnSite    bool `json:"onSite,omitempty"`
 	OnExample bool `json:"-"`

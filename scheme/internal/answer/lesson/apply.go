@@ -2,8 +2,6 @@ package lesson
 
 import (
 	"cmp"
-	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -11,6 +9,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/answer/inspect"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -35,54 +34,31 @@ func onApplies(explain func(last applied) steps) func(Toolbox, string) (steps, e
 		for doc := range document.Split(text) {
 			parsed := doc.Parse(b.MaxDocumentBytes)
 			objects, problems := manifest.Read(parsed)
-			if all := doc.ProblemsInFile("", slices.Concat(parsed.Problems, problems)); diag.HasError(all) {
-				first := all[slices.IndexFunc(all, diag.Problem.IsError)]
-				return done, fmt.Errorf("line %d: %s", first.Line, first.Text())
+			if err := firstError(doc, slices.Concat(parsed.Problems, problems)); err != nil {
+				return done, err
 			}
-			command, options, err := commandOf(doc)
+			command, err := commandOf(doc)
 			if err != nil {
 				return done, err
 			}
-			set := live.NewSet(protocol.Live{Applies: true, ApplyOptions: options})
+			set := command.set()
 			if state == nil {
 				state = set.Begin(live.Scope{})
 			}
 			result := verdict.NewChecker(b.Holding(set), b.Settings).Apply(parsed, state)
 			for i, object := range objects {
-				last = applied{command, object, result.Objects[i], result.Applied[i], inspect.Plan(object, result.Objects[i], result.Applied[i])}
+				if err := command.check(result.Objects[i], result.Applied[i].View.Old != nil); err != nil {
+					return done, err
+				}
+				last = applied{command.line, object, result.Objects[i], result.Applied[i], inspect.Plan(object, result.Objects[i], result.Applied[i])}
 				done = append(done, last.outcome())
 			}
 		}
 		if last.object == nil {
-			return nil, errors.New("there is no object here")
+			return nil, errNoObject
 		}
 		return append(done, explain(last)...), nil
 	})
-}
-
-func commandOf(doc document.Document) (command string, options protocol.ApplyOptions, _ error) {
-	command = "kubectl apply"
-	for line := range strings.Lines(string(doc.Text)) {
-		if flags, found := strings.CutPrefix(strings.TrimSpace(line), "# kubectl apply"); found {
-			command = strings.TrimSpace("kubectl apply" + flags)
-		}
-	}
-	for _, flag := range strings.Fields(strings.ReplaceAll(command, "--field-manager ", "--field-manager="))[2:] {
-		switch manager, named := strings.CutPrefix(flag, "--field-manager="); {
-		case named:
-			options.FieldManager = manager
-		case flag == "--server-side":
-			options.ServerSide = true
-		case flag == "--force-conflicts":
-			options.ForceConflicts = true
-		default:
-			return "", options, fmt.Errorf("this example doesn't know `%s`, only `kubectl apply --server-side --field-manager=NAME --force-conflicts`", flag)
-		}
-	}
-	if options.ForceConflicts && !options.ServerSide {
-		return "", options, errors.New("only a server-side apply can force conflicts")
-	}
-	return command, options, live.CheckOptions(options)
 }
 
 func (a applied) result() string {
@@ -107,13 +83,19 @@ func (a applied) trace() (all steps) {
 
 func explainMerge(last applied) steps {
 	var graph protocol.Graph
-	sides := []int{
-		graph.Add(protocol.Node{Label: "last applied", Note: "what is missing now is deleted"}),
-		graph.Add(protocol.Node{Label: "manifest", Note: "what it has is set"}),
-		graph.Add(protocol.Node{Label: "live object", Note: "the rest is kept"}),
+	var sides []int
+	switch last.Checker.Live.Verb {
+	case server.ClientSideApply:
+		sides = append(sides, graph.Add(protocol.Node{Label: "last applied", Note: "what is missing now is deleted"}))
+	case server.ServerSideApply:
+		sides = append(sides, graph.Add(protocol.Node{Label: "field owners", Note: "what the manager drops is deleted"}))
 	}
+	sides = append(sides, graph.Add(protocol.Node{Label: "manifest", Note: "what it has is set"}), graph.Add(protocol.Node{Label: "live object", Note: "the rest is kept"}))
 	patch := graph.Add(protocol.Node{Label: "patch", Note: last.result(), State: protocol.NodeChosen}, sides...)
-	step := protocol.Step{Title: "The last apply's patch", Text: "The last apply creates its object or is server-side, so kubectl computes no patch.", Diagram: &graph}
+	step := protocol.Step{Title: "The last patch", Text: "The last command creates its object or is server-side, so kubectl computes no patch.", Diagram: &graph}
+	if last.checked.Verdict == protocol.Rejected {
+		graph.Nodes[patch].State = protocol.NodeFailed
+	}
 	for _, traced := range last.trace() {
 		if traced.Stage == protocol.MergeStage && last.checked.Action != protocol.Create {
 			step.Func, step.Text, step.Data = traced.Func, traced.Text, traced.Data
@@ -128,12 +110,15 @@ func explainMerge(last applied) steps {
 	for _, how := range []string{protocol.Added, protocol.Changed, protocol.Removed} {
 		step.Facts = append(step.Facts, fact(how, listed(changed[how])))
 	}
+	if last.checked.Verdict == protocol.Rejected {
+		step.Text += " The server refuses the result, so none of these changes is made."
+	}
 	return steps{step}
 }
 
 func explainOwners(last applied) steps {
 	var graph protocol.Graph
-	step := protocol.Step{Title: "Owners after the last apply", Func: "metadata.managedFields", Diagram: &graph}
+	step := protocol.Step{Title: "Owners after the last command", Func: "metadata.managedFields", Diagram: &graph}
 	managers := map[string]int{}
 	for _, group := range last.plan.Owners {
 		var names []string
@@ -160,27 +145,4 @@ func explainOwners(last applied) steps {
 		}
 	}
 	return steps{step}
-}
-
-func explainAdmission(last applied) (done steps) {
-	var graph protocol.Graph
-	at, refuser := graph.Add(protocol.Node{Label: last.checked.Name, Caption: last.checked.Kind}), "nothing"
-	for _, step := range last.trace() {
-		if step.Stage != protocol.AdmissionStage && step.Stage != protocol.ValidationStage {
-			continue
-		}
-		node := protocol.Node{Label: strings.TrimPrefix(step.Title, "Admission: ")}
-		if step.Failure != "" {
-			// A refusal is what the lesson shows, not a fault of the example.
-			step.Facts, step.Failure, node.State = append(step.Facts, fact("refuses", step.Failure)), "", protocol.NodeFailed
-			refuser = node.Label
-		}
-		if at, done = graph.Add(node, at), append(done, step); node.State == protocol.NodeFailed {
-			break
-		}
-	}
-	if last.checked.Verdict != protocol.Rejected {
-		graph.Add(protocol.Node{Label: "stored", State: protocol.NodeChosen}, at)
-	}
-	return append(done, protocol.Step{Title: "The last object's way through", Facts: []protocol.Fact{fact("stopped by", refuser)}, Diagram: &graph})
 }

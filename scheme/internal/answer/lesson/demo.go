@@ -25,7 +25,7 @@ type steps = []protocol.Step
 
 var tools = map[string]func(Toolbox, string) (steps, error){
 	"discovery": Toolbox.discovery, "mapper": Toolbox.mapper, "resolve": Toolbox.resolve, "deferred": Toolbox.deferred, "crd": onObject(Toolbox.crd),
-	"identify": onObject(Toolbox.identify), "metadata": onObject(Toolbox.metadata), "unstructured": onObject(Toolbox.unstructured), "accessor": Toolbox.accessor,
+	"identify": onObject(Toolbox.identify), "metadata": onObject(Toolbox.metadata), "unstructured": Toolbox.unstructured, "accessor": Toolbox.accessor,
 	"roles": needsRules(onObject(Toolbox.roles)), "encode": needsRules(onObject(Toolbox.encode)), "decode": needsRules(Toolbox.decode),
 	"merge": onApplies(explainMerge), "owners": onApplies(explainOwners), "admission": onApplies(explainAdmission),
 }
@@ -49,11 +49,18 @@ func onObject(tool func(Toolbox, *manifest.Object) (steps, error)) func(Toolbox,
 			return nil, err
 		}
 		done, err := tool(b, object)
-		if others := b.countObjects(input) - 1; others > 0 && len(done) > 0 {
-			done[0].Text = strings.TrimSpace(done[0].Text + " Only the first of " + spelling.Count(others+1, "object") + " is read.")
+		if len(done) > 0 {
+			done[0].Text = strings.TrimSpace(done[0].Text + " " + b.othersUnread(input))
 		}
 		return done, err
 	}
+}
+
+func (b Toolbox) othersUnread(input string) string {
+	if count := b.countObjects(input); count > 1 {
+		return "Only the first of " + spelling.Count(count, "object") + " is read."
+	}
+	return ""
 }
 
 // countObjects counts a document that can't be read as one.
@@ -67,23 +74,35 @@ func (b Toolbox) countObjects(input string) (count int) {
 	return count
 }
 
+var (
+	errNoObject     = errors.New("there is no object here")
+	errHugeQuantity = errors.New("it holds a number past Kindscope's limit for quantities")
+)
+
+func firstError(doc document.Document, problems []diag.Problem) error {
+	for _, problem := range doc.ProblemsInFile("", problems) {
+		if problem.IsError() {
+			return fmt.Errorf("line %d: %s", problem.Line, problem.Text())
+		}
+	}
+	return nil
+}
+
 func (b Toolbox) firstObject(input string) (*manifest.Object, error) {
 	text, _ := document.Decode([]byte(input))
 	for doc := range document.Split(text) {
 		parsed := doc.Parse(b.MaxDocumentBytes)
 		objects, problems := manifest.Read(parsed)
-		for _, problem := range doc.ProblemsInFile("", slices.Concat(parsed.Problems, problems)) {
-			if problem.Severity == diag.Error {
-				return nil, fmt.Errorf("line %d: %s", problem.Line, problem.Text())
-			}
+		if err := firstError(doc, slices.Concat(parsed.Problems, problems)); err != nil {
+			return nil, err
 		}
 		if len(objects) > 0 && schemacheck.HoldsHugeQuantity(objects[0].Value) {
-			return nil, errors.New("it holds a number past Kindscope's limit for quantities")
+			return nil, errHugeQuantity
 		} else if len(objects) > 0 {
 			return objects[0], nil
 		}
 	}
-	return nil, errors.New("there is no object here")
+	return nil, errNoObject
 }
 
 // Run applies a tool, and draws what it did. What is wrong with the input is the failure of a step, not an error.

@@ -198,6 +198,9 @@ func (r run) twoForms() (g protocol.Graph) {
 	goType, typed := r.lookup("typed Go type")
 	if !typed {
 		return g
+	} else if goType.Value == noGoType {
+		g.Follow(text, "as a struct", protocol.Node{Label: "no Go type", State: protocol.NodeDropped})
+		return g
 	}
 	structure := g.Follow(text, "as a struct", protocol.Node{Label: goType.Value, Note: "Keeps what it has a field for."})
 	for _, path := range r.list("dropped") {
@@ -210,7 +213,10 @@ func (r run) interfaces() (g protocol.Graph) {
 	object := g.Add(protocol.Node{Label: "runtime.Object"})
 	typeMeta := g.Follow(object, "GetObjectKind", protocol.Node{Label: "schema.ObjectKind", Note: "TypeMeta"})
 	objectMeta := g.Follow(object, "meta.Accessor", protocol.Node{Label: "metav1.Object", Note: "ObjectMeta"})
-	for _, call := range r.steps[0].Facts {
+	if outcome, _ := r.lookup("meta.Accessor"); outcome.Note != "" {
+		g.Nodes[objectMeta].State, g.Nodes[objectMeta].Note = protocol.NodeFailed, "This type has no ObjectMeta."
+	}
+	for _, call := range r.steps[1].Facts {
 		through := objectMeta
 		if strings.HasSuffix(call.Name, "GroupVersionKind") {
 			through = typeMeta
@@ -222,13 +228,15 @@ func (r run) interfaces() (g protocol.Graph) {
 
 const defaultingStep = "Default it"
 
+var nothingDefaulted = fact("defaulted", listed(nil))
+
 // hub draws the way from one version to another, through defaulting and the internal type.
 func (r run) hub() (g protocol.Graph) {
 	typed := g.Add(protocol.Node{Caption: "Go type", Label: withoutFolders(r.value("Go type"))})
 	var defaults []string
 	for _, step := range r.steps {
 		for _, f := range step.Facts {
-			if step.Title == defaultingStep {
+			if step.Title == defaultingStep && f != nothingDefaulted {
 				defaults = append(defaults, f.Name[strings.LastIndexByte(f.Name, '.')+1:]+"="+f.Value)
 			}
 		}

@@ -175,6 +175,8 @@ func (b Toolbox) deferred(script string) (done steps, err error) {
 	for line := range strings.Lines(script) {
 		words := strings.Fields(line)
 		step := protocol.Step{Title: strings.Join(words, " ")}
+		// The method may be written as in Go, such as `mapper.Reset()`.
+		word := strings.ToLower(strings.TrimRight(step.Title[strings.LastIndexByte(step.Title, '.')+1:], "();"))
 		switch {
 		case len(words) == 0 || strings.HasPrefix(words[0], "#"):
 			continue
@@ -192,10 +194,10 @@ func (b Toolbox) deferred(script string) (done steps, err error) {
 			version := restmapper.Version{Name: "v1", Resources: []metav1.APIResource{{Name: added.Resource, Kind: words[2], Namespaced: true}}}
 			cache.server = append(cache.server, restmapper.Group{Name: added.Group, PreferredVersion: "v1", Versions: []restmapper.Version{version}})
 			step.Text = "The server now has this CRD. Nothing tells the client."
-		case step.Title == "restart":
+		case len(words) == 1 && word == "restart":
 			cache.fresh, mapper = false, restmapper.NewDeferred(cache)
 			step.Text = "A new process starts, with no mapper, and the cache that the last one left on disk."
-		case step.Title == "reset":
+		case len(words) == 1 && word == "reset":
 			mapper.Reset()
 			step.Func, step.Text = "DeferredDiscoveryRESTMapper.Reset", "The mapper is forgotten and the cache invalidated."
 		default:

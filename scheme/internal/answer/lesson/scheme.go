@@ -42,7 +42,7 @@ func (b Toolbox) roles(object *manifest.Object) (steps, error) {
 	}
 	step := protocol.Step{Title: defaultingStep, Func: "runtime.ObjectDefaulter.Default", Facts: changedLeaves(manifest.Decode(typed), manifest.Decode(defaulted))}
 	if len(step.Facts) == 0 {
-		step.Text = "Nothing is left to default."
+		step.Facts = []protocol.Fact{nothingDefaulted}
 	}
 	converted, err := b.convert(object, registered)
 	return append(append(done, step), converted...), err

@@ -15,6 +15,8 @@ const (
 	Create          Verb = ""
 	ClientSideApply Verb = "apply"
 	ServerSideApply Verb = "apply --server-side"
+	// Write stands for `kubectl create`, `edit` and `patch` among applies. With an old object, the request's is a patch.
+	Write Verb = "write"
 )
 
 // DefaultManager is the field manager that kubectl names for a verb.
