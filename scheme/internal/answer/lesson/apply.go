@@ -17,7 +17,7 @@ import (
 
 // applied is one document of a script, after its apply.
 type applied struct {
-	command string
+	command command
 	object  *manifest.Object
 	checked protocol.Object
 	verdict.Applied
@@ -30,6 +30,7 @@ func onApplies(explain func(last applied) steps) func(Toolbox, string) (steps, e
 	return needsRules(func(b Toolbox, input string) (done steps, _ error) {
 		var state *live.State
 		var last applied
+		installed := releases{}
 		text, _ := document.Decode([]byte(input))
 		for doc := range document.Split(text) {
 			parsed := doc.Parse(b.MaxDocumentBytes)
@@ -47,10 +48,14 @@ func onApplies(explain func(last applied) steps) func(Toolbox, string) (steps, e
 			}
 			result := verdict.NewChecker(b.Holding(set), b.Settings).Apply(parsed, state)
 			for i, object := range objects {
-				if err := command.check(result.Objects[i], result.Applied[i].View.Old != nil); err != nil {
+				err := command.check(result.Objects[i], result.Applied[i].View.Old != nil)
+				if command.isHelm {
+					err = installed.record(command, object, result.Applied[i].View)
+				}
+				if err != nil {
 					return done, err
 				}
-				last = applied{command.line, object, result.Objects[i], result.Applied[i], inspect.Plan(object, result.Objects[i], result.Applied[i])}
+				last = applied{command, object, result.Objects[i], result.Applied[i], inspect.Plan(object, result.Objects[i], result.Applied[i])}
 				done = append(done, last.outcome())
 			}
 		}
@@ -69,9 +74,9 @@ func (a applied) result() string {
 }
 
 func (a applied) outcome() protocol.Step {
-	step := protocol.Step{Title: a.checked.Kind + " " + a.checked.Name, Func: a.command, Facts: []protocol.Fact{fact("result", a.result())}}
+	step := protocol.Step{Title: a.checked.Kind + " " + a.checked.Name, Func: a.command.line, Facts: []protocol.Fact{fact("result", a.result())}}
 	for _, problem := range a.checked.Problems {
-		step.Facts = append(step.Facts, protocol.Fact{Name: string(problem.Severity), Value: string(problem.Code), Note: problem.Text()})
+		step.Facts = append(step.Facts, protocol.Fact{Name: string(problem.Severity), Value: string(problem.Code), Note: a.command.reword(problem.Text())})
 	}
 	return step
 }
@@ -81,8 +86,14 @@ func (a applied) trace() (all steps) {
 	return all
 }
 
-func explainMerge(last applied) steps {
-	var graph protocol.Graph
+// drawMerge draws what a patch is made from, and returns the patch's node. A new object has only its manifest.
+func drawMerge(graph *protocol.Graph, last applied) int {
+	result := protocol.Node{Label: "patch", Note: last.result(), State: protocol.NodeChosen}
+	given := protocol.Node{Label: "manifest", Note: "what it has is set"}
+	if last.View.Old == nil {
+		result.Label = "new object"
+		return graph.Add(result, graph.Add(given))
+	}
 	var sides []int
 	switch last.Checker.Live.Verb {
 	case server.ClientSideApply:
@@ -90,9 +101,19 @@ func explainMerge(last applied) steps {
 	case server.ServerSideApply:
 		sides = append(sides, graph.Add(protocol.Node{Label: "field owners", Note: "what the manager drops is deleted"}))
 	}
-	sides = append(sides, graph.Add(protocol.Node{Label: "manifest", Note: "what it has is set"}), graph.Add(protocol.Node{Label: "live object", Note: "the rest is kept"}))
-	patch := graph.Add(protocol.Node{Label: "patch", Note: last.result(), State: protocol.NodeChosen}, sides...)
-	step := protocol.Step{Title: "The last patch", Text: "The last command creates its object or is server-side, so kubectl computes no patch.", Diagram: &graph}
+	sides = append(sides, graph.Add(given), graph.Add(protocol.Node{Label: "live object", Note: "the rest is kept"}))
+	return graph.Add(result, sides...)
+}
+
+func explainMerge(last applied) steps {
+	var graph protocol.Graph
+	patch := drawMerge(&graph, last)
+	step := protocol.Step{Title: "The last patch", Text: "No patch could be computed.", Diagram: &graph}
+	if last.View.Old == nil {
+		step.Title, step.Text = "The last object", "It is new, so there is nothing to merge it with."
+	} else if last.command.ServerSide {
+		step.Text = "The last command is a server-side apply, so it sends the whole manifest and the server does the merge."
+	}
 	if last.checked.Verdict == protocol.Rejected {
 		graph.Nodes[patch].State = protocol.NodeFailed
 	}
@@ -142,6 +163,12 @@ func explainOwners(last applied) steps {
 				node.State, node.Note = protocol.NodeChosen, "changed hands"
 			}
 			graph.Add(node, from...)
+		}
+	}
+	if len(step.Facts) == 0 {
+		step.Text, step.Diagram = "The object has no field that a manager could own.", nil
+		if last.checked.Verdict == protocol.Rejected {
+			step.Text = "The command is refused, so no field gets a new owner."
 		}
 	}
 	return steps{step}

@@ -18,6 +18,7 @@ import (
 // command is how one document of a script is sent.
 type command struct {
 	line, verb string
+	isHelm     bool
 	protocol.ApplyOptions
 }
 
@@ -29,6 +30,9 @@ var (
 )
 
 func commandOf(doc document.Document) (command, error) {
+	if match := helmComment.FindSubmatch(doc.Text); match != nil {
+		return helmCommand(strings.TrimSpace(string(match[1])))
+	}
 	c := command{line: "kubectl apply", verb: "apply"}
 	for _, match := range commandComment.FindAllStringSubmatch(string(doc.Text), -1) {
 		verb, rest := match[2], strings.TrimSpace(match[3])
@@ -63,7 +67,7 @@ func commandOf(doc document.Document) (command, error) {
 
 func (c command) set() *live.Set {
 	set := live.NewSet(protocol.Live{Applies: true, ApplyOptions: c.ApplyOptions})
-	if c.verb != "apply" {
+	if c.verb != "apply" && !c.isHelm {
 		set.Verb, set.FieldManager = server.Write, cmp.Or(c.FieldManager, "kubectl-"+c.verb)
 	}
 	return set
