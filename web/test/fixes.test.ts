@@ -67,7 +67,7 @@ scenario("Clean replaces a List's item, and says what it drops", { rules: true }
 scenario("reopening a folder brings its files up to date", {}, async ({ user }) => {
   const folder = join(scratchFolder(), "app");
   mkdirSync(folder);
-  const reopen = () => user.page.locator("input[webkitdirectory]").setInputFiles(folder);
+  const reopen = () => user.pickFolder(folder);
   for (const name of ["kept", "changed", "gone"]) writeFileSync(join(folder, `${name}.yaml`), configMap(name));
   await user.open();
   await reopen();

@@ -85,16 +85,20 @@ scenario(
   },
 );
 
-scenario("the page can be installed as an app", {}, async ({ user }) => {
-  await user.open();
-  const session = await user.page.context().newCDPSession(user.page);
-  const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
-  assert.deepEqual(
-    installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"),
-    [],
-  );
-  assert.deepEqual((await session.send("Page.getAppManifest")).errors, []);
-});
+scenario(
+  "the page can be installed as an app",
+  { notInFirefox: "only Chromium's DevTools protocol tells whether a page can be installed" },
+  async ({ user }) => {
+    await user.open();
+    const session = await user.page.context().newCDPSession(user.page);
+    const { installabilityErrors } = await session.send("Page.getInstallabilityErrors");
+    assert.deepEqual(
+      installabilityErrors.filter(({ errorId }) => errorId !== "in-incognito"),
+      [],
+    );
+    assert.deepEqual((await session.send("Page.getAppManifest")).errors, []);
+  },
+);
 
 scenario("the first answer takes at most 4.5 MB", {}, async ({ user, host }) => {
   await user.open();

@@ -145,7 +145,7 @@ scenario("folders, UTF-16 and dropped files open beside the text", {}, async ({ 
   writeFileSync(join(folder, "deep/wide.yaml"), Buffer.from(`\ufeff${configMap("wide")}`, "utf16le"));
   writeFileSync(join(folder, "latin.yaml"), Buffer.from(`${configMap("latin")}data:\n  a: caf\xe9\n`, "latin1"));
   writeFileSync(join(folder, "README.md"), "# not a manifest");
-  await user.page.locator("input[webkitdirectory]").setInputFiles(folder);
+  await user.pickFolder(folder);
   await user.sees(".objects", /typed.*wide.*latin/);
   await user.sees(".problem", /latin\.yaml:6/);
 

@@ -72,7 +72,7 @@ scenario("a kubectl cache with two clusters offers the choice", {}, async ({ use
     );
   }
   await user.open("#/sources");
-  await user.page.locator("input[webkitdirectory]").setInputFiles(cache);
+  await user.pickFolder(cache);
   await user.choose("Cluster", "b.example.com");
   await user.follow("Browse");
   await user.sees(".kinds", "Yoyo");
@@ -83,7 +83,7 @@ scenario("a kubectl cache with two clusters offers the choice", {}, async ({ use
 scenario("a folder of CRDs loads, browses, searches and passes an example", {}, async ({ user }) => {
   const doors = join(root, "scheme/testdata/doors");
   await user.open("#/sources");
-  await user.page.locator("input[webkitdirectory]").setInputFiles(join(doors, "crds"));
+  await user.pickFolder(join(doors, "crds"));
   await user.sees(".sources", "crds");
   await user.open("#/browse?q=webpath");
   await user.follow("WebPath");

@@ -82,7 +82,9 @@ scenario("a source that one tab removes isn't stored again by another", {}, asyn
   assert.doesNotMatch(await user.stored(), /install/);
 });
 
-scenario("a double click removes one thing, and leaves its Undo", {}, async ({ user }) => {
+const doubleClicks = { notInFirefox: "Playwright's double click reaches Firefox as two single clicks" };
+
+scenario("a double click removes one thing, and leaves its Undo", doubleClicks, async ({ user }) => {
   await user.open();
   await user.write(configMap("mine"));
   await user.follow("Sources");
@@ -119,7 +121,7 @@ scenario("another folder of the same name opens beside the first", {}, async ({ 
   });
   await user.open();
   for (const [i, folder] of [...folders, ...folders].entries()) {
-    await user.page.locator("input[webkitdirectory]").setInputFiles(folder);
+    await user.pickFolder(folder);
     await user.sees("button.file[aria-current]", i % 2 ? "deploy-2/" : "deploy/");
   }
   await user.sees(".summary", "4 objects");

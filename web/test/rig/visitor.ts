@@ -1,6 +1,28 @@
 // What a user does with the page, in the tests' words.
 
+import { readdirSync, readFileSync, statSync } from "node:fs";
+import { basename, join } from "node:path";
 import type { Locator, Page } from "playwright-core";
+import { isFirefox } from "./browser";
+
+function paste(editor: Element, text: string): void {
+  const clipboardData = new DataTransfer();
+  clipboardData.setData("text/plain", text);
+  // Firefox's ClipboardEvent takes no data from a script.
+  editor.dispatchEvent(Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData }));
+}
+
+/** Fills a folder input as the browser's own dialog does. */
+function giveFolder(input: HTMLInputElement, files: { path: string; base64: string }[]): void {
+  const transfer = new DataTransfer();
+  for (const { path, base64 } of files) {
+    const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+    const file = new File([bytes], path.slice(path.lastIndexOf("/") + 1));
+    transfer.items.add(Object.defineProperty(file, "webkitRelativePath", { value: path }));
+  }
+  input.files = transfer.files;
+  input.dispatchEvent(new Event("change", { bubbles: true }));
+}
 
 export class Visitor {
   constructor(
@@ -43,7 +65,8 @@ export class Visitor {
   async write(text: string, editor = this.editor): Promise<void> {
     await editor.focus();
     await this.page.keyboard.press("ControlOrMeta+a");
-    await this.page.keyboard.insertText(text);
+    // In Firefox, Playwright's insertText rewrites the editor's elements, as no user's input would.
+    await (isFirefox ? editor.evaluate(paste, text) : this.page.keyboard.insertText(text));
     await this.settled();
   }
 
@@ -82,6 +105,18 @@ export class Visitor {
   async pick(name: string, content: string | Buffer): Promise<void> {
     const file = { name, mimeType: "application/octet-stream", buffer: Buffer.from(content) };
     await this.page.locator("input[type=file]").first().setInputFiles(file);
+  }
+
+  /** Gives a folder on disk to the view's first folder input. */
+  async pickFolder(folder: string): Promise<void> {
+    const input = this.page.locator("input[webkitdirectory]").first();
+    if (!isFirefox) return input.setInputFiles(folder);
+    // Firefox's driver can't choose a folder.
+    const files = readdirSync(folder, { recursive: true, encoding: "utf8" })
+      .filter((path) => statSync(join(folder, path)).isFile())
+      .sort()
+      .map((path) => ({ path: `${basename(folder)}/${path}`, base64: readFileSync(join(folder, path), "base64") }));
+    await input.evaluate(giveFolder, files);
   }
 
   async loadExampleCluster(): Promise<void> {
