@@ -2,7 +2,7 @@ export CGO_ENABLED := 0
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 BIN_DIR = $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPATH)))/bin)
-WASM_PACKAGES = ./app/... ./wasm/page ./wasm/internal/...
+WASM_PACKAGES = ./app/... ./wasm/page ./wasm/builders ./wasm/internal/...
 
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 LDFLAGS = -s -w -X main.version=$(VERSION)
@@ -57,7 +57,6 @@ lint: web/node_modules
 	golangci-lint run
 	go vet ./...
 	GOOS=js GOARCH=wasm go vet $(WASM_PACKAGES)
-	GOOS=js GOARCH=wasm go build ./scheme/builders
 	GOOS=js GOARCH=wasm golangci-lint run $(WASM_PACKAGES)
 	cd web && npm run lint && npm run typecheck
 

@@ -13,14 +13,18 @@ shared.define = { "import.meta.url": '""' };
 const results = await Promise.all([
   build({
     ...shared,
-    entryPoints: { main: "src/main.ts", worker: "src/engine/worker.ts" },
+    entryPoints: {
+      main: "src/main.ts",
+      worker: "src/engine/worker.ts",
+      "builder-worker": "src/folder/builder-worker.ts",
+    },
     banner: { js: goRuntime.code },
   }),
   build({
     ...shared,
     entryPoints: { sw: "src/service-worker.ts", "brotli-worker": "src/brotli-worker.ts", style: "style/style.css" },
   }),
-  build({ ...shared, entryPoints: { layout: "src/pictures/layout.ts" }, format: "esm" }),
+  build({ ...shared, entryPoints: { layout: "src/pictures/layout.ts", patch: "src/folder/patch.ts" }, format: "esm" }),
 ]);
 
 const bundled = results

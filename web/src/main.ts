@@ -1,6 +1,8 @@
 // Starts the page: storage and the engine first, then the views.
 
 import { retryMissedFiles, startEngine } from "./engine/supervisor";
+import { retryBuilders } from "./folder/builds";
+import { folderCopies, restoreFolder } from "./folder/keeping";
 import { currentAddress, escapeStrayPercents } from "./state/address";
 import { bridge } from "./page/bridge";
 import { listen } from "./page/controls";
@@ -29,8 +31,8 @@ function showScreen(id: string, reason = ""): void {
 }
 
 async function restore(): Promise<void> {
-  await Promise.all([restoreSettings(), restoreWorkspace(), restoreSources(), restoreScratch()]);
-  const copies = [scratchCopy, ...[...allFiles(), ...workspace.otherLive].map(({ copy }) => copy)];
+  await Promise.all([restoreSettings(), restoreWorkspace(), restoreSources(), restoreScratch(), restoreFolder()]);
+  const copies = [scratchCopy, ...folderCopies, ...[...allFiles(), ...workspace.otherLive].map(({ copy }) => copy)];
   // This also opens the database, which a page that is being left couldn't wait for.
   await removeOldCopies(copies.flatMap(({ keys }) => keys));
   keepEarlyText();
@@ -67,6 +69,7 @@ async function start(): Promise<void> {
     changed();
   });
   addEventListener("online", retryMissedFiles);
+  addEventListener("online", retryBuilders);
   listen();
   await Promise.all([engine, Promise.all([compiled, restored]).then(([module]) => runViews(module))]);
 }

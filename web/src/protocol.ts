@@ -23,6 +23,15 @@ export type Action =
   | "takeAsApplied"
   | "goTo"
   | "fix"
+  | "openExample"
+  | "closeFolder"
+  | "addFile"
+  | "revertFile"
+  | "downloadPatch"
+  | "saveIntoFolder"
+  | "retryBuilders"
+  | "inspectUnit"
+  | "takeUnitAsApplied"
   | "takeFiles"
   | "loadText"
   | "loadPasted"
@@ -52,6 +61,25 @@ export interface Questions {
   Extract: [Partial<unknown>, Extracted[][]];
   TryVersions: [Partial<TryVersions>, Trial];
   Layout: [Partial<Layout>, Placement];
+  WriteFolder: [Partial<WriteFolder>, FolderWritten];
+  Advance: [Partial<Advance>, Advanced];
+  ReviewFolder: [Partial<ReviewFolder>, FolderReport];
+  ShowUnit: [Partial<ShowUnit>, UnitDetail];
+  CompleteInFolder: [Partial<CompleteInFolder>, Completion[]];
+  HoverInFolder: [Partial<HoverInFolder>, Field];
+}
+
+export interface Advance {
+  timedOut: boolean;
+  outOfMemory: boolean;
+  crash: string;
+}
+
+export interface Advanced {
+  missing: string[] | null;
+  message: string;
+  starts: boolean;
+  timeLimit: number;
 }
 
 export interface Arrow {
@@ -67,12 +95,22 @@ export interface Box {
   Height: number;
 }
 
+export interface BuiltLine {
+  Text: string;
+  Origin: Place;
+  Severity?: string;
+}
+
 export interface Carried {
   what: string;
   detail: string;
 }
 
 export interface Complete {
+  cursor: Place;
+}
+
+export interface CompleteInFolder {
   cursor: Place;
 }
 
@@ -164,6 +202,17 @@ export interface FieldOwners {
   fields: string[] | null;
 }
 
+export interface FileRow {
+  Path: string;
+  Label: string;
+  Depth?: number;
+  Toggle?: string;
+  Open?: boolean;
+  Unused?: boolean;
+  Errors?: number;
+  Warnings?: number;
+}
+
 export interface FindSecrets {
   text: string;
 }
@@ -172,6 +221,44 @@ export interface Fix {
   title: string;
   edits: Edit[] | null;
   safe: boolean;
+}
+
+export interface Folder {
+  name: string;
+  opening: string;
+  file: string;
+  readOnly: string;
+  edited: string[];
+  canSave: boolean;
+  builders: Task;
+}
+
+export interface FolderReport {
+  Objects: number;
+  Rejected: number;
+  Unchecked: number;
+  Errors: number;
+  Warnings: number;
+  Notes: number;
+  Silenced: number;
+  Pending: number;
+  CanGoOn: boolean;
+  Builds: number;
+  Release: string;
+  IsReleaseOfFolder: boolean;
+  File: string;
+  Unit: string;
+  Skipped: string;
+  UsedBy: number;
+  IsUnused: boolean;
+  Units: UnitRow[] | null;
+  UnitCount: number;
+  Tree: FileRow[] | null;
+  Problems: Problem[] | null;
+}
+
+export interface FolderWritten {
+  outdates: boolean;
 }
 
 export interface GVK {
@@ -193,6 +280,10 @@ export interface HeldDocument {
 }
 
 export interface Hover {
+  cursor: Place;
+}
+
+export interface HoverInFolder {
   cursor: Place;
 }
 
@@ -355,6 +446,14 @@ export interface Review {
   Cursor: Place;
 }
 
+export interface ReviewFolder {
+  File: string;
+  Unit: string;
+  Toggled: string[] | null;
+  Filter: string;
+  MostUnits: number;
+}
+
 export interface Rule {
   rule: string;
   message?: string;
@@ -383,6 +482,14 @@ export interface Share {
   held: string[];
   withSecrets: boolean;
   needs: string[];
+}
+
+export interface ShowUnit {
+  Unit: string;
+  Object: string;
+  File: string;
+  MostLines: number;
+  WithText: boolean;
 }
 
 export interface Source {
@@ -431,6 +538,7 @@ export interface State {
   sources: SourceState[];
   loading: Loading;
   editor: Editor;
+  folder: Folder;
   rules: Task;
   offline: Task;
   kept: Kept;
@@ -472,6 +580,38 @@ export interface TryVersions {
   OnlyChoices: boolean;
 }
 
+export interface UnitDetail {
+  Name: string;
+  Label: string;
+  Builder?: string;
+  Verdict?: string;
+  Objects?: number;
+  Problems: Problem[] | null;
+  Values: string[] | null;
+  Nearby: UnitObject[] | null;
+  Chosen: UnitObject;
+  Lines: BuiltLine[] | null;
+  LineCount: number;
+  Text: string;
+}
+
+export interface UnitObject {
+  ID: string;
+  Kind: string;
+  Name: string;
+  Verdict: string;
+  Source: Place;
+  Cursor: Place;
+}
+
+export interface UnitRow {
+  Name: string;
+  Label: string;
+  Builder?: string;
+  Verdict?: string;
+  Objects?: number;
+}
+
 export interface Use {
   release: string;
   gates?: string;
@@ -492,4 +632,11 @@ export interface Write {
   applyMode?: string;
   manager?: string;
   forceConflicts?: boolean;
+}
+
+export interface WriteFolder {
+  opens: boolean;
+  paths: string[] | null;
+  removed: string[] | null;
+  unreadable: Record<string, string> | null;
 }

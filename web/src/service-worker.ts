@@ -2,7 +2,7 @@
 
 declare const self: ServiceWorkerGlobalScope;
 /** `kindscope site` puts this before the bundle, so each version has a service worker of its own. */
-declare const version: { folder: string; files: string[] };
+declare const version: { folder: string; files: string[]; onDemand: string[] };
 
 const { scope } = self.registration;
 const prefix = `kindscope ${scope} `;
@@ -18,10 +18,21 @@ async function fetchWhole(url: string, cache: RequestCache): Promise<Response> {
   });
 }
 
+/** The files that are fetched only on demand, and that the user has needed in some version. */
+async function demanded(): Promise<string[]> {
+  const folders = (await caches.keys()).flatMap((name) => (name.startsWith(prefix) ? name.slice(prefix.length) : []));
+  const files = [];
+  for (const file of version.onDemand) {
+    for (const folder of folders)
+      if (await caches.match(`${scope}${folder}/${file}`)) files.push(`${version.folder}/${file}`);
+  }
+  return [...new Set(files)];
+}
+
 /** Stores what is missing, and index.html last: a cache that has it is complete. */
 async function save(): Promise<void> {
   const cache = await caches.open(cacheName);
-  const missing = version.files.map((file) => scope + file);
+  const missing = [...version.files, ...(await demanded())].map((file) => scope + file);
   const saveNext = async () => {
     for (let url; (url = missing.pop());) {
       if (!(await cache.match(url))) await cache.put(url, await fetchWhole(url, "default"));

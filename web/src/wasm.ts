@@ -1,7 +1,9 @@
 // Downloads and compiles WebAssembly. It is shipped in Brotli, because many hosts don't compress it,
 // and named .bin, because IIS serves no .br file.
 
-import { addressOf, bytesOf, cacheName, download } from "./site";
+import type { Task } from "./protocol";
+import { addressOf, bytesOf, cacheName, download, site } from "./site";
+import { changed } from "./state/changes";
 
 let decoder: Promise<WebAssembly.Module> | undefined;
 
@@ -35,6 +37,22 @@ export async function compile(path: string, onBytes?: (count: number) => void): 
   const module = await compileInWorker(brotli, await bytesOf(blob));
   // This spares the service worker a second download. Without a cache there is nothing to spare.
   void keep(path, blob).catch(() => undefined);
+  return module;
+}
+
+/** Tells a task how far the download is, and leaves it starting. */
+export async function compileWithProgress(path: string, task: Task): Promise<WebAssembly.Module> {
+  const report = (progress: Partial<Task>) => {
+    Object.assign(task, progress);
+    changed();
+  };
+  let received = 0;
+  report({ state: "downloading", percent: 0, problem: "" });
+  const module = await compile(path, (count) => {
+    const percent = Math.min(100, Math.floor((100 * (received += count)) / (site.sizes[path] ?? Infinity)));
+    if (percent !== task.percent) report({ percent });
+  });
+  report({ state: "starting" });
   return module;
 }
 

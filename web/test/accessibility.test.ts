@@ -44,6 +44,16 @@ async function tour(user: Visitor, check: (where: string) => Promise<void>): Pro
   await user.open("#/inspect?tab=plan");
   await user.press("Take this file as applied");
   await check("a plan");
+  await user.follow("Repository");
+  await check("no folder");
+  await user.press("Open the example");
+  await user.sees(".summary", /^9 objects/);
+  await user.fill("Path of a new file", "notes.yaml");
+  await user.press("Add");
+  for (const tab of ["", "compare", "releases"]) {
+    await user.open(`#/repository?file=overlays/production/size.yaml&tab=${tab}`);
+    await check(`the example repository's tab "${tab}"`);
+  }
   await user.press("Share");
   await check("the share dialog");
   await user.page.keyboard.press("Escape");

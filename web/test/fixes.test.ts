@@ -1,8 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, rmSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { configMap, deployment } from "./rig/manifests";
-import { scratchFolder } from "./rig/project";
 import { scenario } from "./rig/scenario";
 
 scenario("a tab has a fix, and hides no other mistake", {}, async ({ user }) => {
@@ -64,22 +61,13 @@ scenario("Clean replaces a List's item, and says what it drops", { rules: true }
   assert.equal(await user.editorText(), list(pod("", "", "")));
 });
 
-scenario("reopening a folder brings its files up to date", {}, async ({ user }) => {
-  const folder = join(scratchFolder(), "app");
-  mkdirSync(folder);
-  const reopen = () => user.pickFolder(folder);
-  for (const name of ["kept", "changed", "gone"]) writeFileSync(join(folder, `${name}.yaml`), configMap(name));
+scenario("reopening a file brings it up to date", {}, async ({ user }) => {
   await user.open();
-  await reopen();
-  await user.sees(".summary", "3 objects");
-  writeFileSync(join(folder, "changed.yaml"), configMap("renamed"));
-  rmSync(join(folder, "gone.yaml"));
-  await reopen();
-  await user.sees(".objects", "renamed");
-  assert.deepEqual((await user.page.locator("button.file").allInnerTexts()).sort(), [
-    "app/changed.yaml",
-    "app/kept.yaml",
-  ]);
+  await user.pick("app.yaml", configMap("app"));
+  await user.sees(".summary", "1 object");
+  await user.pick("app.yaml", `${configMap("app")}colour: red\n`);
+  await user.sees(".summary", "1 object, 1 rejected");
+  assert.deepEqual(await user.page.locator("button.file").allInnerTexts(), ["app.yaml"]);
 });
 
 scenario("a manifest that quotes OpenAPI is no dump", {}, async ({ user }) => {

@@ -1,8 +1,5 @@
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { configMap, crd, deployment, oldCronJob } from "./rig/manifests";
-import { scratchFolder } from "./rig/project";
 import { scenario } from "./rig/scenario";
 
 scenario("an object shows its TypeMeta, ObjectMeta and fields", {}, async ({ user }) => {
@@ -137,15 +134,12 @@ scenario("live objects show their managers, owners and a clean copy", {}, async 
   await user.sees(".difference del", "resourceVersion");
 });
 
-scenario("folders, UTF-16 and dropped files open beside the text", {}, async ({ user }) => {
+scenario("UTF-16, Latin-1 and dropped files open beside the text", {}, async ({ user }) => {
   await user.open();
   await user.write(configMap("typed"));
-  const folder = scratchFolder();
-  mkdirSync(join(folder, "deep"));
-  writeFileSync(join(folder, "deep/wide.yaml"), Buffer.from(`\ufeff${configMap("wide")}`, "utf16le"));
-  writeFileSync(join(folder, "latin.yaml"), Buffer.from(`${configMap("latin")}data:\n  a: caf\xe9\n`, "latin1"));
-  writeFileSync(join(folder, "README.md"), "# not a manifest");
-  await user.pickFolder(folder);
+  await user.pick("wide.yaml", Buffer.from(`\ufeff${configMap("wide")}`, "utf16le"));
+  await user.sees(".objects", "wide");
+  await user.pick("latin.yaml", Buffer.from(`${configMap("latin")}data:\n  a: caf\xe9\n`, "latin1"));
   await user.sees(".objects", /typed.*wide.*latin/);
   await user.sees(".problem", /latin\.yaml:6/);
 

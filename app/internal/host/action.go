@@ -29,6 +29,16 @@ const (
 	GoTo           Action = "goTo"
 	Fix            Action = "fix"
 
+	OpenExample       Action = "openExample"
+	CloseFolder       Action = "closeFolder"
+	AddFile           Action = "addFile"
+	RevertFile        Action = "revertFile"
+	DownloadPatch     Action = "downloadPatch"
+	SaveIntoFolder    Action = "saveIntoFolder"
+	RetryBuilders     Action = "retryBuilders"
+	InspectUnit       Action = "inspectUnit"
+	TakeUnitAsApplied Action = "takeUnitAsApplied"
+
 	TakeFiles     Action = "takeFiles"
 	LoadText      Action = "loadText"
 	LoadPasted    Action = "loadPasted"
@@ -52,6 +62,7 @@ const (
 // parameter of that name, after SourcePrefix.
 const (
 	ToEditor     = "editor"
+	ToRepository = "repository"
 	ToLive       = "live"
 	ToSources    = "sources"
 	SourcePrefix = "source:"

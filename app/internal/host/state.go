@@ -13,6 +13,7 @@ type State struct {
 	Sources    []Source `json:"sources"`
 	Loading    Loading  `json:"loading"`
 	Editor     Editor   `json:"editor"`
+	Folder     Folder   `json:"folder"`
 	Rules      Task     `json:"rules"`
 	Offline    Task     `json:"offline"`
 	Kept       Kept     `json:"kept"`
@@ -93,6 +94,22 @@ type Editor struct {
 	// OtherFiles counts the stored files that this tab doesn't have, and OtherLive describes such live objects.
 	OtherFiles int      `json:"otherFiles"`
 	OtherLive  []string `json:"otherLive"`
+}
+
+// Folder is the one that the Repository view has open. Its Name is empty while there is none.
+type Folder struct {
+	Name string `json:"name"`
+	// Opening names another that is being read.
+	Opening string `json:"opening"`
+	// File is the one that the address names, if the folder has it.
+	File string `json:"file"`
+	// ReadOnly says why the file in the editor can't be edited.
+	ReadOnly string   `json:"readOnly"`
+	Edited   []string `json:"edited"`
+	// CanSave is set in a browser that can write into a folder.
+	CanSave bool `json:"canSave"`
+	// Builders is the download of Kustomize and Helm, which is Waiting until a folder needs them.
+	Builders Task `json:"builders"`
 }
 
 // Withheld is a document that stopped an engine, and isn't sent again until it is edited.

@@ -25,6 +25,8 @@ func TestTheScriptsTypesAreThoseOfGo(t *testing.T) {
 		question(types, protocol.Load{}), question(types, protocol.Use{}), question(types, protocol.Write{}),
 		question(types, protocol.Complete{}), question(types, protocol.Hover{}), question(types, protocol.Review{}),
 		question(types, protocol.FindSecrets{}), question(types, protocol.Extract{}), question(types, protocol.TryVersions{}), question(types, Layout{}),
+		question(types, protocol.WriteFolder{}), question(types, protocol.Advance{}), question(types, protocol.ReviewFolder{}), question(types, protocol.ShowUnit{}),
+		question(types, protocol.CompleteInFolder{}), question(types, protocol.HoverInFolder{}),
 	}
 
 	var file strings.Builder

@@ -22,6 +22,9 @@ type page struct {
 	overview query.Answer[protocol.Overview]
 	// plain is set for a page that has no scripts.
 	plain *Plain
+	// unit is the one that the tabs are about, in place of the editor's text. NamesFiles is set where a line alone doesn't tell a place.
+	unit       protocol.InUnit
+	namesFiles bool
 }
 
 type screen struct {
@@ -33,6 +36,7 @@ type screen struct {
 
 var screens = []screen{
 	{"inspect", "Inspect", host.ToEditor, (*page).inspect},
+	{"repository", "Repository", host.ToRepository, (*page).repository},
 	{"browse", "Browse", host.ToSources, (*page).browse},
 	{"resolve", "Resolve", host.ToSources, (*page).resolve},
 	{"priority", "Priority", previewParam, (*page).priority},
@@ -45,7 +49,7 @@ var screens = []screen{
 // Draw makes the whole page, and asks the questions that it needs answered.
 func Draw(state host.State, answers *query.Cache) *dom.Node {
 	answers.Begin(state.Generation, state.Editor.Version)
-	p := &page{State: state, route: route.Parse(state.Hash), answers: answers}
+	p := &page{State: state, route: route.Parse(state.Hash), answers: answers, namesFiles: len(state.Editor.Files) > 1}
 	p.overview = query.Ask(answers, "", protocol.Describe{})
 
 	current := screen{name: "missing", drop: host.ToSources, draw: (*page).missing}

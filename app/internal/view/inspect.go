@@ -57,7 +57,7 @@ func (p *page) fileBar() node {
 		when(len(files) > 2, button("quiet", host.CloseAllFiles.With(), "Close all")),
 		when(!p.Editor.Empty, button("quiet", host.OpenFile.With("manifest.yaml", "", ""), label("New file"), "New")),
 		filePicker("Open files", host.ToEditor, false),
-		filePicker("Open folder", host.ToEditor, true))
+		filePicker("Open folder", host.ToRepository, true))
 }
 
 func (p *page) welcome() node {
@@ -74,7 +74,7 @@ func (p *page) examples() node {
 	return answered(examples.Status, func() node {
 		return el("div.cards", each(examples.Value, func(e protocol.Example) node {
 			return button("card", host.OpenFile.With(e.File, e.Text, e.Address), el("strong", e.Title), el("span", prose(e.Summary)))
-		}))
+		}), exampleRepositoryCard())
 	})
 }
 
@@ -89,17 +89,17 @@ func (p *page) details(report protocol.Report) node {
 			el("p", el("code", report.Dump), " describes a cluster's APIs. It is a dump, not a manifest."),
 			button("primary", host.MoveToSources.With(report.Dump), "Load it as a source"))),
 		when(len(report.Nearby) > 1, objectList(report)),
-		p.objectTabs(inspectTabs, report),
+		p.objectTabs(inspectTabs, report.ReferenceWarnings),
 		el("div.tab", p.inspectTab(report)))
 }
 
 // objectTabs are the tabs about an object, with the number of warnings on References.
-func (p *page) objectTabs(options []option, report protocol.Report) node {
+func (p *page) objectTabs(options []option, warnings int) node {
 	tabs := p.tabs("About the object", "tab", options)
 	for i, o := range options {
-		if link := tabs.Children[i]; o.value == "references" && report.ReferenceWarnings > 0 {
-			link.Set("aria-label", o.text+", "+count(report.ReferenceWarnings, "warning"))
-			link.Children = append(link.Children, badge("warning", number(report.ReferenceWarnings)))
+		if link := tabs.Children[i]; o.value == "references" && warnings > 0 {
+			link.Set("aria-label", o.text+", "+count(warnings, "warning"))
+			link.Children = append(link.Children, badge("warning", number(warnings)))
 		}
 	}
 	return tabs
@@ -115,9 +115,9 @@ func (p *page) inspectTab(report protocol.Report) node {
 	case tab == "plan" && (report.Objects > 0 || !p.Editor.LiveEmpty):
 		return p.plan()
 	case tab == "references" && report.Objects+report.LiveObjects > 0:
-		return p.references(query.AskEditor(p.answers, "", protocol.References{}))
+		return p.referencesTab()
 	case tab == "owners" && report.Objects+report.LiveObjects > 0:
-		return p.owners(query.AskEditor(p.answers, "", protocol.Owners{}))
+		return p.ownersTab()
 	case report.Objects == 0 && report.LiveObjects > 0:
 		return el("p.muted", "The cluster holds "+count(report.LiveObjects, "object")+". See their ",
 			el("a", href(p.route.With("tab", "references")), "references"), " and ", el("a", href(p.route.With("tab", "owners")), "owners"),
@@ -171,7 +171,7 @@ func (p *page) problemPane(answer query.Answer[protocol.Report]) node {
 			when(len(report.Problems) < total, el("p.muted.small.more", "These are the "+number(len(report.Problems))+" nearest the cursor."))))
 }
 
-func summary(report protocol.Report, withheld int) node {
+func tallies(report protocol.Report, withheld int) []string {
 	tallies := []string{count(report.Objects, "object")}
 	for _, tally := range []struct {
 		n    int
@@ -194,7 +194,11 @@ func summary(report protocol.Report, withheld int) node {
 	if report.Objects == 0 && report.LiveObjects > 0 {
 		tallies[0] = count(report.LiveObjects, "live object")
 	}
+	return tallies
+}
+
+func summary(report protocol.Report, withheld int) node {
 	tone := pick(report.Errors > 0, protocol.Rejected, pick(report.Objects > report.Unchecked && withheld == 0, protocol.Accepted, protocol.Unchecked))
-	return el("span.row", el("span.mark", class(tone), decorative), el("strong.grow", strings.Join(tallies, ", ")),
+	return el("span.row", el("span.mark", class(tone), decorative), el("strong.grow", strings.Join(tallies(report, withheld), ", ")),
 		when(report.SchemaOnly, el("span.muted", "checked against schemas only")))
 }

@@ -1,14 +1,21 @@
 package view
 
-import "strconv"
+import (
+	"strconv"
+
+	"github.com/kindscope/kindscope/app/internal/host"
+)
 
 // loading shows how far the engine is. Until it can tell, the bar is indeterminate.
 func (p *page) loading() node {
 	work := p.Loading
+	if p.Folder.Opening != "" {
+		work = host.Loading{Source: p.Folder.Opening}
+	}
 	if work.Source == "" && !work.Checking {
 		return nil
 	}
-	what := "Checking the editor's text"
+	what := "Checking " + pick(p.route.View == "repository", "the folder", "the editor's text")
 	if !work.Checking {
 		what = "Reading `" + work.Source + "`"
 	}

@@ -13,19 +13,29 @@ import (
 )
 
 func (p *page) plan() node {
-	if p.Editor.LiveEmpty {
-		return el("div",
-			el("p.lead", prose("What `kubectl apply` would change, and who owns each field before and after. For that, say what the cluster holds.")),
-			el("p.row", button("primary", host.GoTo.With(protocol.Place{File: host.LiveFile, Line: 1, Column: 1}, false), "Paste live objects"), button("", host.TakeAsApplied.With(), "Take this file as applied")),
-			el("p.muted", prose("Live objects are the output of `kubectl get -o yaml --show-managed-fields`, or of `kindscope snapshot`. "+
-				"Earlier manifests will do too: take this file as applied, then edit it.")),
-			el("p.muted", "The lessons explain ", el("a", href(route.To("learn", "the-three-way-merge")), "the merge"), " and ",
-				el("a", href(route.To("learn", "field-owners-and-conflicts")), "field owners"), "."))
+	if p.Editor.LiveEmpty && p.unit.Unit == "" {
+		return noLiveObjects("file", host.TakeAsApplied.With())
 	}
 	if waiting := p.needsRules(); waiting != nil {
 		return waiting
 	}
-	return p.wholePlan(query.AskEditor(p.answers, "", protocol.Plan{Cursor: p.Editor.Cursor}))
+	answer := query.AskEditor(p.answers, p.unit.Unit, protocol.Plan{InUnit: p.unit, Cursor: p.Editor.Cursor})
+	// A folder's own flags may name live objects.
+	if p.Editor.LiveEmpty && answer.Known && answer.Failure == "" && !answer.Value.Applies {
+		return noLiveObjects("unit", host.TakeUnitAsApplied.With(p.unit.Unit))
+	}
+	return p.wholePlan(answer)
+}
+
+// noLiveObjects offers to take a file or a unit as applied.
+func noLiveObjects(what string, take host.Call) node {
+	return el("div",
+		el("p.lead", prose("What `kubectl apply` would change, and who owns each field before and after. For that, say what the cluster holds.")),
+		el("p.row", button("primary", host.GoTo.With(protocol.Place{File: host.LiveFile, Line: 1, Column: 1}, false), "Paste live objects"), button("", take, "Take this "+what+" as applied")),
+		el("p.muted", prose("Live objects are the output of `kubectl get -o yaml --show-managed-fields`, or of `kindscope snapshot`. "+
+			"Earlier manifests will do too: take this "+what+" as applied, then edit it.")),
+		el("p.muted", "The lessons explain ", el("a", href(route.To("learn", "the-three-way-merge")), "the merge"), " and ",
+			el("a", href(route.To("learn", "field-owners-and-conflicts")), "field owners"), "."))
 }
 
 // wholePlan has the totals of an apply, what it leaves out, and the plan of one object.

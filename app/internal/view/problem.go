@@ -49,7 +49,7 @@ func jumpTo(file string, span diag.Span) host.Call {
 
 func (p *page) place(file string, span diag.Span) node {
 	place := strconv.Itoa(span.Line) + ":" + strconv.Itoa(span.Column)
-	if len(p.Editor.Files) > 1 || file == host.LiveFile {
+	if p.namesFiles || file == host.LiveFile {
 		place = file + ":" + place
 	}
 	return el("span.place", place)

@@ -6,7 +6,8 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-func (p *page) owners(answer query.Answer[protocol.Graph]) node {
+func (p *page) ownersTab() node {
+	answer := query.AskEditor(p.answers, p.unit.Unit, protocol.Owners{InUnit: p.unit})
 	return el("div.relations",
 		el("p.lead", prose("Each arrow runs from an owner to what it owns, as `metadata.ownerReferences` has it. Deleting an owner deletes what follows from it.")),
 		answered(answer.Status, func() node {
@@ -17,7 +18,12 @@ func (p *page) owners(answer query.Answer[protocol.Graph]) node {
 		}))
 }
 
-func (p *page) references(answer query.Answer[protocol.Relations]) node {
+func (p *page) relations() query.Answer[protocol.Relations] {
+	return query.AskEditor(p.answers, p.unit.Unit, protocol.References{InUnit: p.unit})
+}
+
+func (p *page) referencesTab() node {
+	answer := p.relations()
 	found := answer.Value
 	warnings := firstOf(found.Problems, found.Warnings)
 	list := func(title string, problems []diag.Problem, total int) node {

@@ -11,12 +11,16 @@ import (
 )
 
 func (p *page) releasesTab() node {
-	answer := query.AskEditor(p.answers, "", protocol.Survey{})
+	answer := query.AskEditor(p.answers, p.unit.Unit, protocol.Survey{InUnit: p.unit})
 	across := answer.Value
 	return el("div.across", attr("data-checks", strconv.Itoa(across.Checks)),
-		el("p.lead", "The whole editor, checked against each release. Choose one for a report on moving to it."),
+		el("p.lead", pick(p.unit.Unit == "", "The whole editor, checked against each release. Choose one for a report on moving to it.",
+			"All that this unit sends, checked against each release. A chart is built for each.")),
 		answered(answer.Status, func() node {
-			return el("div", strip(across), p.firstReleases(across),
+			if across.IsBuilding {
+				return el("p.muted", "The chart isn't built for each release yet.")
+			}
+			return el("div", p.strip(across), p.firstReleases(across),
 				when(len(across.Differing) > 0, el("section", label("Objects that releases treat differently"),
 					el("h3", count(len(across.Differing), "object")+" that only some releases accept"),
 					el("ul.differing", each(firstOf(across.Differing, p.limit("differing")), p.differing)),
@@ -26,7 +30,7 @@ func (p *page) releasesTab() node {
 		p.gates())
 }
 
-func strip(across protocol.Across) node {
+func (p *page) strip(across protocol.Across) node {
 	return el("ul.strip", label("Releases"), each(across.Releases, func(totals protocol.ReleaseTotals) node {
 		tone, text := protocol.Accepted, "valid"
 		switch {
@@ -37,7 +41,11 @@ func strip(across protocol.Across) node {
 		case totals.Unchecked > 0:
 			tone, text = "", "unchecked"
 		}
-		return el("li", el("a", class(tone), href(route.To("compare", "").With("old", inUse).With("new", totals.Release)), el("strong", totals.Release), el("span", text)))
+		content := []node{el("strong", totals.Release), el("span", text)}
+		if p.unit.Unit != "" {
+			return el("li", el("div", class(tone), content))
+		}
+		return el("li", el("a", class(tone), href(route.To("compare", "").With("old", inUse).With("new", totals.Release)), content))
 	}))
 }
 
@@ -68,7 +76,7 @@ func (p *page) cause(problem *diag.Problem) node {
 // placeLink moves the editor's cursor.
 func (p *page) placeLink(file string, line, column int) node {
 	text := "line " + strconv.Itoa(line)
-	if len(p.Editor.Files) > 1 {
+	if p.namesFiles {
 		text = file + ":" + strconv.Itoa(line)
 	}
 	return button("place-link", host.GoTo.With(protocol.Place{File: file, Line: line, Column: column}, false), text)

@@ -35,6 +35,8 @@ func (p *page) shareDialog() node {
 		when(len(share.Held) > 0, callout("warning",
 			el("p", prose(pick(share.WithSecrets, "In the link, with any Secret's values: ", "Left out to protect Secrets: ")+someOf(share.Held)+".")),
 			checkbox("Include the Secret's values", share.WithSecrets, host.MakeLink.With(p.sharedRelease())))),
+		when(p.route.View == "repository" && p.Folder.Name != "", callout("warning", el("p", prose("A link can't carry a folder. The reader must open `"+
+			p.Folder.Name+"` too"+pick(len(p.Folder.Edited) > 0, ", and apply your edits as a patch.", "."))))),
 		when(len(share.Needs) > 0, callout("warning", el("p", prose("A link can't carry a loaded source, so without `"+
 			strings.Join(share.Needs, "`, `")+"` the reader may get other answers. Send the file along, for the reader to load in Sources.")))),
 		when(len(share.Link) > longLink, callout("warning", el("p", "At "+number(len(share.Link))+

@@ -22,7 +22,7 @@ func goFunc(step protocol.Step) node { return when(step.Func != "", el("span.fun
 
 // trace opens one step at a time: the chosen one, or else the one that failed, or else the first.
 func (p *page) trace() node {
-	answer := query.AskEditor(p.answers, "", protocol.Trace{Cursor: p.Editor.Cursor})
+	answer := query.AskEditor(p.answers, p.unit.Unit, protocol.Trace{InUnit: p.unit, Cursor: p.Editor.Cursor})
 	steps := answer.Value
 	all := p.route.Get("step") == "all"
 	current, err := strconv.Atoi(p.route.Get("step"))

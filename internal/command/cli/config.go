@@ -9,14 +9,15 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindscope/kindscope/internal/command/config"
+	"github.com/kindscope/kindscope/internal/model/flagfile"
 )
 
 // registerConfig has every command read the repository's flags before it runs.
 func (s *session) registerConfig(root *cobra.Command) {
 	var typed string
 	var ignored bool
-	root.PersistentFlags().StringVar(&typed, "config", "", "`path` of a file of flags (default: the nearest "+config.Name+")")
-	root.PersistentFlags().BoolVar(&ignored, "no-config", false, "read no "+config.Name)
+	root.PersistentFlags().StringVar(&typed, "config", "", "`path` of a file of flags (default: the nearest "+flagfile.Name+")")
+	root.PersistentFlags().BoolVar(&ignored, "no-config", false, "read no "+flagfile.Name)
 	root.PersistentPreRunE = func(command *cobra.Command, args []string) error {
 		switch {
 		case ignored || command.Hidden:

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -31,7 +30,7 @@ func (f *repositoryFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.render, "render", false, "build each kustomization and chart")
 	flags.StringArrayVar(&f.values, "values", nil, "`path` of a values file for the charts that --render builds; repeatable")
 	flags.StringVar(&f.builds.ReleaseName, "release-name", "", "`name` of the Helm release of the charts that --render builds (default: release-name)")
-	flags.DurationVar(&f.builds.Timeout, "build-timeout", 30*time.Second, "`duration` that one build may take; 0 means no limit")
+	flags.DurationVar(&f.builds.Timeout, "build-timeout", protocol.BuildTimeout, "`duration` that one build may take; 0 means no limit")
 	completeWith(command, "silence", func() (codes []string) {
 		for _, code := range diag.Codes() {
 			codes = append(codes, string(code))
@@ -59,11 +58,9 @@ func (f repositoryFlags) codes() (codes []diag.Code, _ error) {
 func (f repositoryFlags) readVariables() (protocol.Placeholders, error) {
 	variables := protocol.Placeholders{Unknown: f.placeholders, Values: map[string]string{}}
 	for _, pair := range f.variables {
-		name, value, found := strings.Cut(pair, "=")
-		if !found || name == "" || strings.ContainsAny(value, "\r\n") {
+		if !variables.Set(pair) {
 			return variables, fmt.Errorf("--var takes NAME=VALUE on one line, not %q", pair)
 		}
-		variables.Values[name] = value
 	}
 	return variables, nil
 }

@@ -71,7 +71,11 @@ type config struct {
 type workerVersion struct {
 	Folder string   `json:"folder"`
 	Files  []string `json:"files"`
+	// OnDemand are files of the Folder that are stored only once the page has needed them.
+	OnDemand []string `json:"onDemand"`
 }
+
+var onDemand = []string{"builders.wasm.bin"}
 
 const workerPrefix = "const version = "
 
@@ -155,13 +159,13 @@ func (s Site) layOut(c config) Site {
 			c.Sizes[name] = len(s[name])
 		}
 		site[placed] = s[name]
-		if name != indexFile && name != serviceWorker {
+		if name != indexFile && name != serviceWorker && !slices.Contains(onDemand, name) {
 			offline = append(offline, placed)
 		}
 	}
 	index := bytes.ReplaceAll(s[indexFile], []byte("$FOLDER"), []byte(c.Folder))
 	site[indexFile] = bytes.Replace(index, []byte("$SITE"), encode(c), 1)
-	site[serviceWorker] = fmt.Appendf(nil, "%s%s;\n%s", workerPrefix, encode(workerVersion{c.Folder, offline}), s[serviceWorker])
+	site[serviceWorker] = fmt.Appendf(nil, "%s%s;\n%s", workerPrefix, encode(workerVersion{c.Folder, offline, onDemand}), s[serviceWorker])
 	return site
 }
 

@@ -18,8 +18,12 @@ func (s Site) addTeaching(options Options) error {
 	if err != nil {
 		return err
 	}
+	repository, err := readExampleRepository()
+	if err != nil {
+		return err
+	}
 	examples, err := readExamples()
-	s["lessons.json"], s["examples.json"] = encode(lessons), encode(examples)
+	s["lessons.json"], s["examples.json"], s["repository.json"] = encode(lessons), encode(examples), encode(repository)
 	s[indexFile] = bytes.Replace(s[indexFile], []byte("$SCREEN"), plain.FirstScreen(examples), 1)
 	return err
 }
@@ -89,4 +93,17 @@ func readExamples() ([]protocol.Example, error) {
 		}
 	}
 	return examples, nil
+}
+
+// readExampleRepository has each file's text by its path. As one file, it is safe from hosts that hide names such as _helpers.tpl.
+func readExampleRepository() (map[string]string, error) {
+	files, texts := Site{}, map[string]string{}
+	folder, err := fs.Sub(samples.Teaching, "repository")
+	if err == nil {
+		err = files.add("", folder)
+	}
+	for name, data := range files {
+		texts[name] = string(data)
+	}
+	return texts, err
 }

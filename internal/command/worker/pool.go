@@ -89,33 +89,17 @@ func start() (*child, error) {
 
 // build fails only when the child has died.
 func (c *child) build(files build.Files, request build.Request) (build.Output, error) {
-	for next := (fromParent{Request: request}); ; {
-		var call fromChild
+	for next := (build.ToBuilder{Request: request}); ; {
+		var call build.FromBuilder
 		err := c.encoder.Encode(next)
 		if err == nil {
 			err = c.decoder.Decode(&call)
 		}
-		if err != nil || call.Method == finish {
+		if err != nil || call.EndsBuild() {
 			return call.Output, err
 		}
-		next = answer(files, call)
+		next = call.Answer(files)
 	}
-}
-
-func answer(files build.Files, call fromChild) (result fromParent) {
-	var err error
-	switch call.Method {
-	case stat:
-		result.Entry, err = files.Stat(call.Path)
-	case read:
-		result.Content, err = files.Read(call.Path)
-	case list:
-		result.Names, err = files.List(call.Path)
-	}
-	if err != nil {
-		result.Error = err.Error()
-	}
-	return result
 }
 
 // kill fails only for a child that has ended already.

@@ -43,7 +43,10 @@ func build() error {
 	if err != nil {
 		return err
 	}
-	return buildSecondPart(bundled)
+	if err := buildSecondPart(bundled); err != nil {
+		return err
+	}
+	return buildBuilders()
 }
 
 // step says what comes next. The times are those of two cores with empty caches.
@@ -92,6 +95,11 @@ func buildSecondPart(bundled bundle) error {
 	}
 	step("Compiling Kubernetes' rules to WebAssembly", "about 3 minutes")
 	return errors.Join(rulesEngine.build(), writeNotices(bundled.goRoot, bundled.npmPackages))
+}
+
+func buildBuilders() error {
+	step("Compiling Kustomize and Helm to WebAssembly", "about a minute")
+	return builders.build()
 }
 
 // emptyBuildDir keeps the files of an earlier build out of the binary.

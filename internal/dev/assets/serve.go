@@ -18,8 +18,8 @@ import (
 	"github.com/kindscope/kindscope/scheme"
 )
 
-// late are the files of the second part.
-var late = []string{rulesEngine.file(), descriptionsFile, noticesFile}
+// late are the files that are built after the first part.
+var late = []string{rulesEngine.file(), builders.file(), descriptionsFile, noticesFile}
 
 // serve has the page answer from schemas while Kubernetes is compiled. An open page then takes up the rules by itself.
 func serve() error {
@@ -36,7 +36,7 @@ func serve() error {
 		return err
 	}
 	defer listener.Close()
-	built := make(chan struct{})
+	built := map[string]chan struct{}{rulesEngine.file(): make(chan struct{}), builders.file(): make(chan struct{})}
 	server := &http.Server{Handler: site.OnlyLocalNames(withLateFiles(early, os.DirFS(buildDir), built)), ReadHeaderTimeout: 10 * time.Second}
 	stopped := make(chan error, 1)
 	go func() { stopped <- server.Serve(listener) }()
@@ -45,8 +45,12 @@ func serve() error {
 	if err := buildSecondPart(bundled); err != nil {
 		return err
 	}
-	close(built)
+	close(built[rulesEngine.file()])
 	fmt.Println("The rules are built, and the page takes them up by itself. Ctrl-C stops the server.")
+	if err := buildBuilders(); err != nil {
+		return err
+	}
+	close(built[builders.file()])
 	return <-stopped
 }
 
@@ -69,15 +73,15 @@ func earlySite() (http.Handler, error) {
 	return files.WithPages(explorer, offer, "")
 }
 
-// withLateFiles holds a request for the rules until they are built. The engine works without descriptions, so those fail meanwhile.
-func withLateFiles(early http.Handler, files fs.FS, built <-chan struct{}) http.Handler {
+// withLateFiles holds a request for a program until it is built. The engine works without descriptions, so those fail meanwhile.
+func withLateFiles(early http.Handler, files fs.FS, built map[string]chan struct{}) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		at := slices.IndexFunc(late, func(name string) bool { return strings.HasSuffix(r.URL.Path, "/"+name) })
 		if at < 0 {
 			early.ServeHTTP(w, r)
 			return
 		}
-		if late[at] != rulesEngine.file() {
+		if built[late[at]] == nil {
 			http.ServeFileFS(w, r, files, late[at])
 			return
 		}
@@ -86,9 +90,9 @@ func withLateFiles(early http.Handler, files fs.FS, built <-chan struct{}) http.
 		w.Header().Set("Cache-Control", "no-store")
 		_ = http.NewResponseController(w).Flush()
 		select {
-		case <-built:
-			rules, _ := fs.ReadFile(files, late[at]) // The page reports an empty file as damaged.
-			_, _ = w.Write(rules)
+		case <-built[late[at]]:
+			program, _ := fs.ReadFile(files, late[at]) // The page reports an empty file as damaged.
+			_, _ = w.Write(program)
 		case <-r.Context().Done():
 		}
 	})

@@ -19,16 +19,20 @@ type program struct {
 	shrinking []string
 }
 
-// pageTag leaves out of the engine what only the command asks.
-const pageTag = "kindscope_page"
+// pageTag leaves out of the engine what only the command asks, and lightTag the questions about a folder.
+const (
+	pageTag  = "kindscope_page"
+	lightTag = "kindscope_light"
+)
 
 var (
 	// Without inlining the download is a seventh smaller. The runtime, the page's updates and reading keep it, for their speed.
-	page = program{name: "page", quality: 11, flags: []string{"-tags", pageTag}, shrinking: inliningOnly("runtime", "internal/...", "./app", "./app/internal/dom", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
+	page = program{name: "page", quality: 11, flags: []string{"-tags", pageTag + "," + lightTag}, shrinking: inliningOnly("runtime", "internal/...", "./app", "./app/internal/dom", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
 	// The second tag leaves out gRPC's tracing, which would add 28 MB. At a higher quality, compressing would take minutes.
 	rulesEngine = program{name: "rules", quality: 9, workspace: "wasm/rules/rules.work", flags: []string{"-tags", pageTag + ",grpcnotrace"}}
+	builders    = program{name: "builders", quality: 9}
 
-	programs = []program{page, rulesEngine}
+	programs = []program{page, rulesEngine, builders}
 )
 
 func inliningOnly(packages ...string) []string {

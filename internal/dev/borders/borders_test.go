@@ -21,6 +21,7 @@ func TestImportsStayWithinTheirBorders(t *testing.T) {
 		"scheme":                  kubernetes + " " + goApp + " os/exec " + module + "scheme/rules " + module + "scheme/descriptions " + module + "samples",
 		"scheme/rules":            builders,
 		"scheme/builders":         "k8s.io/kubernetes/ " + module + "scheme/internal",
+		"wasm/builders":           "k8s.io/kubernetes/ " + goApp + " " + module + "scheme/internal " + module + "samples",
 		"wasm/page":               kubernetes + " github.com/yuin/ " + module + "samples",
 		"app":                     "k8s.io/ sigs.k8s.io/ github.com/yuin/ " + module + "scheme " + module + "samples",
 	} {

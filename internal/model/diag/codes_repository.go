@@ -18,6 +18,8 @@ var (
 		"Flux fails on it. Write `$${` for the text `${`, or give the object the annotation `kustomize.toolkit.fluxcd.io/substitute: disabled`.")
 	NeedsValues = define("needs-values", Error, "A chart doesn't build with its default values.",
 		"Its objects aren't checked until it is given the values that it asks for.")
+	BadFlag = define("bad-flag", Error, "The page can't follow a line of `.kindscope.yaml`.",
+		"It is an error where the command would stop too, and a warning where only the command can do what the line asks.")
 	RenderLog = define("render-log", Note, "Kustomize built the objects, and had something to say.",
 		"kubectl prints the same text.")
 	OutsideRoot = define("outside-root", Warning, "A kustomization reads a file outside its own folder.",

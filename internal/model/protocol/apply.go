@@ -38,6 +38,7 @@ type Live struct {
 // Plan asks what an apply of the editor's text would do.
 type Plan struct {
 	Expects[PlanOfEditor]
+	InUnit
 	Cursor Place
 }
 

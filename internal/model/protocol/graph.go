@@ -3,7 +3,10 @@ package protocol
 import "github.com/kindscope/kindscope/internal/model/diag"
 
 // References asks what the editor's objects and the live ones refer to: by selectors, names, keys and ports.
-type References struct{ Expects[Relations] }
+type References struct {
+	Expects[Relations]
+	InUnit
+}
 
 // Relations are the references among some objects, and all that is wrong with them.
 type Relations struct {

@@ -288,7 +288,10 @@ type DiffLine struct {
 }
 
 // Owners asks for the graph of ownerReferences among the editor's objects and the live ones.
-type Owners struct{ Expects[Graph] }
+type Owners struct {
+	Expects[Graph]
+	InUnit
+}
 
 // Complete asks what may be typed at the cursor.
 type Complete struct {

@@ -10,6 +10,9 @@ import (
 // MaxFileBytes limits one file of a repository.
 const MaxFileBytes = 512 << 20
 
+// BuildTimeout is the time that one build may take, unless the user gives another.
+const BuildTimeout = 30 * time.Second
+
 // Open finds the manifests, kustomizations and charts at some paths. It fails only for a path that can't be read at all.
 type Open struct {
 	Expects[Opened]

@@ -42,6 +42,7 @@ type Step struct {
 // Trace asks for the journey of the object at the cursor.
 type Trace struct {
 	Expects[[]Step]
+	InUnit
 	Cursor Place
 }
 

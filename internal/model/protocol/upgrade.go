@@ -10,6 +10,7 @@ type Survey struct {
 	// Releases are any two or more, of which the oldest and the newest count. Without them, all are asked.
 	Releases []string
 	Leniency
+	InUnit
 }
 
 // Leniency is what a question about several releases lets pass.
@@ -32,6 +33,8 @@ type Across struct {
 	Checks int `json:"checks"`
 	// Doubt is set when not all is known of some release.
 	Doubt string `json:"doubt,omitempty"`
+	// IsBuilding is all that is set while a unit of the page's folder waits to be built for some release.
+	IsBuilding bool `json:"isBuilding,omitempty"`
 }
 
 // ReleaseTotals counts the objects that a release rejects, can't check or calls deprecated.

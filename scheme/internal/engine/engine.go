@@ -58,6 +58,7 @@ type Engine struct {
 	surveyed upgrade.Memory
 	toolbox  lesson.Toolbox
 	indexes  indexes
+	folder   openFolder
 }
 
 type handler struct {
@@ -93,6 +94,9 @@ func New(options Options) *Engine {
 	e.handleComparisons()
 	e.handleRequests()
 	e.handleTeaching()
+	if opensFolders {
+		e.handleFolder()
+	}
 	if takesFiles {
 		e.handleFiles()
 	}
@@ -126,15 +130,22 @@ func handleWithCatalog[Q protocol.Question[A], A any](e *Engine, answer func(*ca
 	})
 }
 
-// handleWithEditor registers a question about the editor's text, whose CRDs are then installed.
+// handleWithEditor registers a question about the editor's text, whose CRDs are then installed, or about the unit that it names.
 func handleWithEditor[Q protocol.Question[A], A any](e *Engine, answer func(*workspace.Snapshot, Q) (A, error)) {
 	handle(e, func(question Q) (none A, err error) {
-		snapshot, err := e.snapshot(protocol.Side{})
+		snapshot, err := e.snapshotFor(question)
 		if err != nil {
 			return none, err
 		}
 		return answer(snapshot, question)
 	})
+}
+
+func (e *Engine) snapshotFor(question any) (*workspace.Snapshot, error) {
+	if about, mayName := question.(interface{ UnitName() string }); opensFolders && mayName && about.UnitName() != "" {
+		return e.snapshotOfUnit(about.UnitName())
+	}
+	return e.snapshot(protocol.Side{})
 }
 
 func (e *Engine) snapshot(side protocol.Side) (*workspace.Snapshot, error) {

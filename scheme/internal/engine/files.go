@@ -1,6 +1,7 @@
 package engine
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -12,6 +13,9 @@ import (
 // handleFiles registers the questions that the page never asks.
 func (e *Engine) handleFiles() {
 	handle(e, func(q protocol.Open) (protocol.Opened, error) {
+		if q.Builds != nil && e.builders == nil {
+			return nil, errors.New("kustomizations and charts can't be built, since the builders aren't loaded")
+		}
 		return repository.Open(q, e.builders, e.settings.MaxDocumentBytes)
 	})
 	handle(e, e.check)

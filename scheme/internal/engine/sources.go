@@ -42,6 +42,7 @@ func (e *Engine) load(question protocol.Load) (protocol.Source, error) {
 	loaded.ID = question.ID
 	if _, replaces := e.loaded[question.ID]; replaces {
 		e.forgetCheckers()
+		e.folder.base = nil
 	}
 	e.loaded[question.ID] = loaded
 	return loaded.Source, nil
@@ -63,7 +64,7 @@ func (e *Engine) useSources(question protocol.Use) (protocol.Done, error) {
 			return protocol.Done{}, err
 		}
 		e.forgetCheckers()
-		e.checkers[protocol.Side{}] = checker
+		e.checkers[protocol.Side{}], e.folder.base = checker, nil
 	}
 	e.use = question
 	maps.DeleteFunc(e.loaded, func(id string, _ *source.Source) bool {

@@ -39,6 +39,9 @@ func (e *Engine) survey(q protocol.Survey) (protocol.Across, error) {
 	if err != nil {
 		return protocol.Across{}, err
 	}
+	if opensFolders && q.Unit != "" {
+		return e.surveyUnit(q.Unit, names)
+	}
 	if len(q.Releases) > 0 || inputOf(q.Opened, q.Files) != nil {
 		memory = nil
 	}

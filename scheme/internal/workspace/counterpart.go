@@ -3,6 +3,7 @@ package workspace
 import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"slices"
 )
 
 // counterpart tells a built object in another build of the same unit, where its apiVersion may differ.
@@ -36,6 +37,27 @@ func (s *Snapshot) Counterpart(doc Placed) (_ Placed, found bool) {
 	}
 	other, found := s.counterparts[s.counterpartOf(doc)]
 	return other, found
+}
+
+// DependsOnCluster reports whether another cluster may get other documents.
+func (s *Snapshot) DependsOnCluster() bool {
+	return slices.ContainsFunc(s.units, func(u *unit) bool { return u.Unit != nil && u.DependsOnCluster() })
+}
+
+// SentOnlyHere lists the documents that a chart sends to this snapshot's cluster, and to that of none of the others.
+func (s *Snapshot) SentOnlyHere(others []*Snapshot) (docs []Placed) {
+	for _, f := range s.files {
+		for i := 0; !f.onlyDefines && i < len(f.docs) && f.docs[i].DependsOnCluster(); i++ {
+			has := func(other *Snapshot) bool {
+				_, found := other.Counterpart(f.docs[i].Placed)
+				return found
+			}
+			if !slices.ContainsFunc(others, has) {
+				docs = append(docs, f.docs[i].Placed)
+			}
+		}
+	}
+	return docs
 }
 
 // CheckerFor is the checker of a document's unit. The document may be of another snapshot of the same repository.

@@ -56,7 +56,10 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 	}
 	for _, u := range s.units {
 		s.reportRivals(own[u])
-		if u.checker = s.Checker; u.Unit != nil && slices.ContainsFunc(own[u], func(crd inputCRD) bool { return !sameCRD(crd, shared[crd.Name()]) }) {
+		if u.Unit != nil && u.shared == s.Checker {
+			continue
+		}
+		if u.checker, u.shared = s.Checker, s.Checker; u.Unit != nil && len(s.units) > 1 && slices.ContainsFunc(own[u], func(crd inputCRD) bool { return !sameCRD(crd, shared[crd.Name()]) }) {
 			u.checker = s.checkerWith(slices.Concat(s.crdsOfOthers(u), own[u]))
 		}
 	}

@@ -22,6 +22,8 @@ type unit struct {
 	older int
 	// isIncomplete is set when some of its objects couldn't be read or built.
 	isIncomplete bool
+	// shared is the checker with the whole input's CRDs that checker was derived from.
+	shared *verdict.Checker
 }
 
 // file has its documents at hand, or else a way to read them. A build counts as one file.
@@ -38,6 +40,9 @@ type file struct {
 	read         func() ([]byte, document.Origin, error)
 	// mayHoldCRD spares a search for CRDs the other files.
 	mayHoldCRD bool
+	// findings are what a Part last made of those results.
+	results  []*verdict.Result
+	findings Findings
 }
 
 func (f *file) entries() (iter.Seq[entry], error) {

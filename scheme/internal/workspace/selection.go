@@ -44,6 +44,11 @@ func (s *Snapshot) around(cursor protocol.Place) (docs []entry) {
 		return nil
 	}
 	all := s.files[at].docs
+	// A build has no lines, so its documents go by their numbers.
+	if u := s.files[at].unit; u != nil && u.Unit != nil {
+		index := min(max(cursor.Line-1, 0), len(all))
+		return all[index:min(index+1, len(all))]
+	}
 	after := sort.Search(len(all), func(i int) bool {
 		return all[i].Line > cursor.Line || all[i].Line == cursor.Line && all[i].Column > max(cursor.Column, 1)
 	})

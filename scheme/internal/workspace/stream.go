@@ -28,8 +28,7 @@ func Open(ctx context.Context, base *verdict.Checker, contents *repository.Conte
 	if err := s.openFiles(ctx, contents); err != nil {
 		return nil, err
 	}
-	unsilenced := contents.Unsilenced(s.reading.Problems, base.Silence)
-	s.reading.Problems, s.reading.Silenced = unsilenced, len(s.reading.Problems)-len(unsilenced)
+	s.silenceReading(contents)
 	// Overlays of one base share its CRDs, which are slow to validate.
 	crds := map[string]*memo{}
 	for _, built := range contents.Units {
@@ -46,6 +45,11 @@ func Open(ctx context.Context, base *verdict.Checker, contents *repository.Conte
 		return s, s.checkReferences(ctx)
 	}
 	return s, nil
+}
+
+func (s *Snapshot) silenceReading(contents *repository.Contents) {
+	unsilenced := contents.Unsilenced(s.reading.Problems, s.base.Silence)
+	s.reading.Problems, s.reading.Silenced = unsilenced, len(s.reading.Problems)-len(unsilenced)
 }
 
 func (s *Snapshot) openFiles(ctx context.Context, contents *repository.Contents) error {
@@ -65,26 +69,38 @@ func (s *Snapshot) openFiles(ctx context.Context, contents *repository.Contents)
 		return context.Cause(ctx)
 	}
 	for i, err := range failures {
-		switch isUnbuilt := i >= len(contents.Loose); {
-		case err == nil && (!isUnbuilt || files[i].mayHoldCRD):
-			files[i].onlyDefines, s.files = isUnbuilt, append(s.files, files[i])
-		case isUnbuilt:
-		case from[i].IsFound || filetree.IsRefused(err):
-			s.reading.Problems, s.units[0].isIncomplete = append(slices.Clip(s.reading.Problems), repository.Unreadable(from[i].Name, err)), true
-		default:
-			return named(from[i], err)
+		if err := s.addFile(from[i], files[i], err, i >= len(contents.Loose)); err != nil {
+			return err
 		}
+	}
+	return nil
+}
+
+// addFile takes a loose file, or the failure to read it. Of a resource that isn't built, only the CRDs count.
+func (s *Snapshot) addFile(from repository.File, f *file, failure error, isUnbuilt bool) error {
+	switch {
+	case failure == nil && (!isUnbuilt || f.mayHoldCRD):
+		f.onlyDefines, s.files = isUnbuilt, append(s.files, f)
+	case isUnbuilt:
+	case from.IsFound || filetree.IsRefused(failure):
+		s.reading.Problems, s.units[0].isIncomplete = append(slices.Clip(s.reading.Problems), repository.Unreadable(from.Name, failure)), true
+	default:
+		return named(from, failure)
 	}
 	return nil
 }
 
 func named(file repository.File, err error) error { return fmt.Errorf("%s: %w", file.Name, err) }
 
+func (s *Snapshot) newFile(from repository.File, text []byte) *file {
+	return &file{name: from.Name, unit: s.units[0], isFound: from.IsFound, placeholders: s.base.Placeholders, maxBytes: s.base.MaxDocumentBytes, mayHoldCRD: mayHoldCRD(text)}
+}
+
 func (s *Snapshot) openFile(from repository.File, keep func(text []byte) bool) (*file, error) {
-	f := &file{name: from.Name, unit: s.units[0], isFound: from.IsFound, placeholders: s.base.Placeholders, maxBytes: s.base.MaxDocumentBytes}
 	raw, err := from.Read()
 	text, origin := document.Decode(raw)
-	if f.mayHoldCRD = mayHoldCRD(text); f.mayHoldCRD {
+	f := s.newFile(from, text)
+	if f.mayHoldCRD {
 		f.docs = rememberingCRDs(slices.Collect(f.split(document.NewFile(text, f.maxBytes), origin)), nil)
 	} else if keep(text) {
 		f.read = func() ([]byte, document.Origin, error) { return text, origin, nil }
@@ -101,7 +117,7 @@ func (s *Snapshot) openFile(from repository.File, keep func(text []byte) bool) (
 	return f, err
 }
 
-func (s *Snapshot) addUnit(built *repository.Unit, crds map[string]*memo) {
+func (s *Snapshot) addUnit(built *repository.Unit, crds map[string]*memo) *file {
 	u := &unit{Unit: built, checker: s.base, isIncomplete: built.Failed}
 	f := &file{unit: u, placeholders: s.base.Placeholders}
 	check := func(object map[string]any) []diag.Problem {
@@ -114,6 +130,7 @@ func (s *Snapshot) addUnit(built *repository.Unit, crds map[string]*memo) {
 	}
 	rememberingCRDs(f.docs, crds)
 	s.units, s.files = append(s.units, u), append(s.files, f)
+	return f
 }
 
 // rememberingCRDs has each CRD validated once, since that is slow. BuiltCRDs is nil for a loose file.

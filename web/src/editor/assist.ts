@@ -10,13 +10,20 @@ import { placeOf, rangeOf } from "./positions";
 
 const wordBeforeCursor = /[\w./-]*$/;
 
-/** Help is optional: without an answer there is simply none. */
-async function askAt<N extends "Complete" | "Hover">(name: N, file: string, doc: Text, offset: number) {
-  const question: Questions[N][0] = { cursor: { file, ...placeOf(doc, offset) } };
-  return JSON.parse(await ask(name, JSON.stringify(question), true).catch(() => "null")) as Questions[N][1] | null;
+/** The file that help is asked about. */
+interface Subject {
+  name: string;
+  isInFolder: boolean;
 }
 
-async function complete(file: string, context: CompletionContext): Promise<CompletionResult | null> {
+/** Help is optional: without an answer there is simply none. */
+async function askAt<N extends "Complete" | "Hover">(name: N, file: Subject, doc: Text, offset: number) {
+  const question: Questions[N][0] = { cursor: { file: file.name, ...placeOf(doc, offset) } };
+  const asked = file.isInFolder ? `${name}InFolder` : name;
+  return JSON.parse(await ask(asked, JSON.stringify(question), true).catch(() => "null")) as Questions[N][1] | null;
+}
+
+async function complete(file: Subject, context: CompletionContext): Promise<CompletionResult | null> {
   const word = context.matchBefore(wordBeforeCursor);
   if (!word || (word.text === "" && !context.explicit && !context.matchBefore(/: $/))) return null;
   const completions = await askAt("Complete", file, context.state.doc, context.pos);
@@ -33,7 +40,7 @@ function element(tag: string, className: string, ...children: (Node | string)[])
   return node;
 }
 
-async function describe(file: string, view: EditorView, offset: number): Promise<Tooltip | null> {
+async function describe(file: Subject, view: EditorView, offset: number): Promise<Tooltip | null> {
   const field = await askAt("Hover", file, view.state.doc, offset);
   if (!field?.name) return null;
   const type = field.required ? `${field.type}, required` : field.type;
@@ -54,7 +61,7 @@ async function describe(file: string, view: EditorView, offset: number): Promise
   return { pos: word?.from ?? offset, end: word?.to, create: () => ({ dom }) };
 }
 
-export function assistance(file: () => string): Extension {
+export function assistance(file: () => Subject): Extension {
   return [
     autocompletion({
       override: [(context) => complete(file(), context)],
@@ -67,6 +74,7 @@ export function assistance(file: () => string): Extension {
 }
 
 export function applyFix(view: EditorView, fix: Fix): void {
+  if (view.state.readOnly) return;
   const changes = (fix.edits ?? []).map((edit) => ({ ...rangeOf(view.state.doc, edit), insert: edit.text }));
   const anchor = Math.min(...changes.map(({ from }) => from));
   view.dispatch({ changes, selection: { anchor }, scrollIntoView: true, userEvent: "fix" });

@@ -1,4 +1,4 @@
-// The editors of manifests and of live objects. They outlive the views, which only say where <kindscope-editor> stands.
+// One CodeMirror editor, which shows one file at a time.
 
 import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
 import { yaml } from "@codemirror/lang-yaml";
@@ -15,12 +15,10 @@ import {
   placeholder,
   type ViewUpdate,
 } from "@codemirror/view";
-import type { Fix, Place, Problem } from "../protocol";
-import { changed } from "../state/changes";
-import { activate, edit, fileNamed, workspace, type EditorFile } from "../state/workspace";
-import { applyFix, assistance, diagnosticsOf } from "./assist";
+import type { Place, Problem } from "../protocol";
+import { assistance, diagnosticsOf } from "./assist";
 import { indentation } from "./indent";
-import { offsetOf, placeOf } from "./positions";
+import { offsetOf } from "./positions";
 import { theme } from "./theme";
 
 const common = [
@@ -42,49 +40,61 @@ const common = [
 /** Left to itself, Chromium replaces a selection with inline styles, which the policy refuses, and is slow with many lines. */
 function insertText({ inputType, data, isComposing }: InputEvent, view: EditorView): boolean {
   if (inputType !== "insertText" || data === null || isComposing) return false;
+  if (view.state.readOnly) return true;
   if (view.state.selection.main.empty && !data.includes("\n")) return false;
   view.dispatch(view.state.replaceSelection(data), { scrollIntoView: true, userEvent: "input.type" });
   return true;
 }
 
-class Editor {
+interface Editable {
+  name: string;
+  doc: Text;
+  readOnly?: string;
+  /** Where the cursor goes when the file is next shown. */
+  cursor?: { line: number; column: number };
+}
+
+interface Options<File> {
+  label: string;
+  hint: string;
+  isOfFolder?: boolean;
+  onEdit(file: File, doc: Text): void;
+  onCursor?(state: EditorState): void;
+}
+
+export class Editor<File extends Editable> {
   readonly view = new EditorView();
-  shown?: EditorFile;
+  shown?: File;
   /** Takes the keyboard when it is next put in the page. */
-  wantsFocus = false;
-  private readonly states = new WeakMap<EditorFile, EditorState>();
+  private wantsFocus = false;
+  private readonly states = new WeakMap<File, EditorState>();
   private readonly extensions: Extension;
   private marked?: { doc: Text; problems: string };
 
-  constructor(label: string, hint: string) {
+  constructor(private readonly options: Options<File>) {
     this.extensions = [
       common,
-      assistance(() => this.shown?.name ?? ""),
-      placeholder(hint),
-      EditorView.contentAttributes.of({ "aria-label": label, tabindex: "0" }),
+      assistance(() => ({ name: this.shown?.name ?? "", isInFolder: Boolean(options.isOfFolder) })),
+      placeholder(options.hint),
+      EditorView.contentAttributes.of({ "aria-label": options.label, tabindex: "0" }),
       EditorView.updateListener.of((update) => this.record(update)),
     ];
   }
 
-  private record(update: ViewUpdate): void {
-    if (update.docChanged && this.shown) edit(this.shown, update.state.doc);
-    if (update.docChanged || update.selectionSet) this.recordCursor();
-  }
-
-  private recordCursor(): void {
-    if (this.shown !== workspace.active) return;
-    workspace.cursor = placeOf(this.view.state.doc, this.view.state.selection.main.head);
-    changed();
+  private record({ docChanged, selectionSet, state }: ViewUpdate): void {
+    if (docChanged && this.shown) this.options.onEdit(this.shown, state.doc);
+    if (docChanged || selectionSet) this.options.onCursor?.(state);
   }
 
   /** Shows a file, with the history and the cursor that it had. */
-  show(file: EditorFile): void {
+  show(file: File): void {
     const { view, states } = this;
     if (this.shown !== file) {
       if (this.shown) states.set(this.shown, view.state);
       this.shown = file;
-      view.setState(states.get(file) ?? EditorState.create({ doc: file.doc, extensions: this.extensions }));
-      this.recordCursor();
+      const extensions = [this.extensions, EditorState.readOnly.of(Boolean(file.readOnly))];
+      view.setState(states.get(file) ?? EditorState.create({ doc: file.doc, extensions }));
+      this.options.onCursor?.(view.state);
     }
     if (!file.cursor) return;
     const anchor = offsetOf(file.doc, file.cursor.line, file.cursor.column);
@@ -104,72 +114,28 @@ class Editor {
     this.view.dispatch(setDiagnostics(state, diagnostics));
   }
 
+  /** Puts the cursor at a place, or selects the rest of the line from there. */
+  goTo({ line, column }: Place, selectLine: boolean): void {
+    const { doc } = this.view.state;
+    const at = offsetOf(doc, line, column);
+    const { from, to, text } = doc.lineAt(at);
+    const head = selectLine ? Math.max(at, from + text.length - text.trimStart().length) : at;
+    this.view.dispatch({
+      selection: { anchor: selectLine ? to : head, head },
+      effects: EditorView.scrollIntoView(head, { y: "nearest", yMargin: 80 }),
+    });
+    this.focus();
+  }
+
+  putInto(parent: HTMLElement): void {
+    const { view } = this;
+    parent.replaceChildren(view.dom);
+    view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
+    if (this.wantsFocus) this.focus();
+  }
+
   focus(): void {
     this.wantsFocus = !this.view.dom.isConnected;
     this.view.focus();
   }
 }
-
-const manifests = new Editor("Manifest", "Paste or drop YAML or JSON here");
-const live = new Editor("Live objects", "Paste the output of kubectl get -o yaml --show-managed-fields");
-
-export function showFiles(): void {
-  manifests.show(workspace.active);
-  live.show(workspace.live);
-}
-
-function editorOf(name: string): Editor | undefined {
-  const file = fileNamed(name);
-  if (file && file !== workspace.live) activate(file);
-  showFiles();
-  return file && (file === workspace.live ? live : manifests);
-}
-
-export function takeFocus(): void {
-  manifests.focus();
-}
-
-/** Puts the cursor at a place, or selects the rest of the line from there. */
-export function goTo({ file, line, column }: Place, selectLine: boolean): void {
-  const editor = editorOf(file);
-  if (!editor) return;
-  const { doc } = editor.view.state;
-  const at = offsetOf(doc, line, column);
-  const { from, to, text } = doc.lineAt(at);
-  const head = selectLine ? Math.max(at, from + text.length - text.trimStart().length) : at;
-  editor.view.dispatch({
-    selection: { anchor: selectLine ? to : head, head },
-    effects: EditorView.scrollIntoView(head, { y: "nearest", yMargin: 80 }),
-  });
-  editor.focus();
-}
-
-export function fixFile(name: string, fix: Fix): void {
-  const editor = editorOf(name);
-  if (editor) applyFix(editor.view, fix);
-}
-
-export function markProblems(problems: Problem[]): void {
-  manifests.mark(problems);
-  live.mark(problems);
-}
-
-customElements.define(
-  "kindscope-editor",
-  class extends HTMLElement {
-    static readonly observedAttributes = ["data-live"];
-
-    connectedCallback(): void {
-      const editor = this.hasAttribute("data-live") ? live : manifests;
-      const { view } = editor;
-      this.replaceChildren(view.dom);
-      view.dispatch({ effects: EditorView.scrollIntoView(view.state.selection.main.head, { y: "center" }) });
-      if (editor.wantsFocus) editor.focus();
-    }
-
-    /** go-app reuses an element for whatever comes to stand in its place. */
-    attributeChangedCallback(): void {
-      if (this.isConnected) this.connectedCallback();
-    }
-  },
-);

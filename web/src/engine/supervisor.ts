@@ -1,12 +1,12 @@
 // Puts questions to the worker one at a time, replaces a worker that stops, and swaps in the rules.
 
+import { sendFolder } from "../folder/replay";
 import type { Questions, Task } from "../protocol";
-import { site } from "../site";
 import { catalog, catalogChanged, type Source } from "../state/catalog";
 import { changed } from "../state/changes";
 import { reasonOf } from "../state/notices";
 import { workspace } from "../state/workspace";
-import { compile } from "../wasm";
+import { compileWithProgress } from "../wasm";
 import { Connection, Stopped } from "./connection";
 import type { Attachment } from "./messages";
 import { checking } from "./progress";
@@ -51,7 +51,7 @@ export function call<N extends "FindSecrets" | "Extract">(
 }
 
 /** Answers a question, given and returned as JSON. */
-export function ask(name: string, body: string, aboutEditor: boolean): Promise<string> {
+export function ask(name: string, body: string, aboutEditor: boolean, files?: Attachment[]): Promise<string> {
   return inTurn(async () => {
     // Each further round has an exact worker or one input fewer, so this ends.
     for (;;) {
@@ -64,13 +64,16 @@ export function ask(name: string, body: string, aboutEditor: boolean): Promise<s
         await sendCatalog(current, true);
         // The editor's CRDs count in every view.
         await sendText(current);
-        return await checking(current, () => current.ask(name, body));
+        // Only the engine with rules opens folders.
+        if (rules.state === "ready") await sendFolder(current);
+        return await checking(current, () => current.ask(name, body, files));
       } catch (error) {
         if (!(error instanceof Stopped)) throw error;
         if (error.at?.exact === false) continue;
         if (blameDocument(current, error)) continue;
         if (catalog.generation !== generation) continue;
-        const input = aboutEditor ? `the text of \`${workspace.active.name}\`` : `\`${name} ${body.slice(0, 200)}\``;
+        const file = error.at?.file || workspace.active.name;
+        const input = aboutEditor ? `the text of \`${file}\`` : `\`${name} ${body.slice(0, 200)}\``;
         refusedQuestions.set(
           question,
           `On ${input}, ${error.message}. It was replaced, and will try again when the input changes.`,
@@ -89,21 +92,10 @@ function blameDocument(stopped: Connection, { at, message }: Stopped): boolean {
 
 /** Fetches the engine with rules, lets it catch up while the light one answers, and swaps them. */
 export async function loadRules(): Promise<void> {
-  const path = "rules.wasm.bin";
-  const report = (progress: Partial<typeof rules>) => {
-    Object.assign(rules, progress);
-    changed();
-  };
   let next: Connection | undefined;
-  let received = 0;
-  report({ state: "downloading", percent: 0, problem: "" });
   try {
-    const module = compile(path, (count) => {
-      const percent = Math.min(100, Math.floor((100 * (received += count)) / (site.sizes[path] ?? Infinity)));
-      if (percent !== rules.percent) report({ percent });
-    });
+    const module = compileWithProgress("rules.wasm.bin", rules);
     await module;
-    report({ state: "starting" });
     const successor = (next = new Connection(module));
     await successor.started;
     await sendCatalog(successor, false);
@@ -112,11 +104,12 @@ export async function loadRules(): Promise<void> {
       engine.stop("was replaced");
       engine = successor;
     });
-    report({ state: "ready" });
+    rules.state = "ready";
     catalogChanged();
   } catch (error) {
     next?.stop("was given up");
-    report({ state: "failed", problem: reasonOf(error) });
+    Object.assign(rules, { state: "failed", problem: reasonOf(error) });
+    changed();
   }
 }
 

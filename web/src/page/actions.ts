@@ -1,7 +1,14 @@
 // What the views' controls can do. app/internal/host names the same actions for Go.
 
-import { fixFile, goTo } from "../editor/editor";
+import { fixFile, goTo } from "../editor/editors";
+import { fixInFolder, goToInFolder } from "../editor/folder";
 import { loadRules } from "../engine/supervisor";
+import { textOfUnit } from "../folder/asking";
+import { retryBuilders } from "../folder/builds";
+import { addFile, folder, revert } from "../folder/folder";
+import { closeFolder, openExample } from "../folder/opening";
+import { isAtFolder } from "../folder/place";
+import { downloadPatch, saveIntoFolder } from "../folder/takeout";
 import { liveFile, type Action, type Fix, type Place, type Settings } from "../protocol";
 import { catalogChanged } from "../state/catalog";
 import { changed } from "../state/changes";
@@ -94,14 +101,39 @@ export const actions = {
     if (chosen) switchLive(chosen);
   },
   takeAsApplied: () => setLive(workspace.active.doc.toString()),
-  goTo(place: Place, selectLine: boolean) {
+  async goTo(place: Place, selectLine: boolean) {
+    if (isAtFolder() && place.file !== liveFile) return goToInFolder(place, selectLine);
     showEditor();
     if (place.file === liveFile) values.set("live", "open");
     goTo(place, selectLine);
   },
-  fix(file: string, fix: Fix, version: number) {
-    if (version === workspace.version) fixFile(file, fix);
+  async fix(file: string, fix: Fix, version: number) {
+    if (version !== workspace.version) return;
+    if (isAtFolder() && file !== liveFile) await fixInFolder(file, fix);
+    else fixFile(file, fix);
   },
+
+  openExample,
+  closeFolder() {
+    tell(`Closed \`${folder.name}\`${folder.edited.size > 0 ? ", with your edits" : ""}.`, closeFolder());
+    navigate("#/repository");
+  },
+  /** The key is that of the box in which the path was typed. */
+  async addFile(key: string, path: string) {
+    const file = addFile(path);
+    values.set(key, "");
+    await goToInFolder({ file, line: 1, column: 1 }, false);
+  },
+  revertFile: (name: string) => tell(`Took back your edits to \`${name}\`.`, revert(name)),
+  downloadPatch,
+  saveIntoFolder,
+  retryBuilders,
+  /** Copies what a unit sends into a file of the editor. */
+  async inspectUnit(unit: string, name: string) {
+    openFiles([{ name, text: await textOfUnit(unit) }]);
+    navigate("#/inspect");
+  },
+  takeUnitAsApplied: async (unit: string) => setLive(await textOfUnit(unit)),
 
   takeFiles: (destination: Destination, files: Picked[]) => take(files, destination),
   loadText,

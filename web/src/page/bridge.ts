@@ -1,9 +1,16 @@
 // All that the views, which are Go, see of the page. app/internal/host is the other end.
 
-import { markProblems, showFiles } from "../editor/editor";
+import { markProblems, showFiles } from "../editor/editors";
+import { folderEditor, markFolderProblems, showDrawnFile } from "../editor/folder";
 import { loading } from "../engine/progress";
 import { withheld } from "../engine/quarantine";
 import { ask, loadRules, rules } from "../engine/supervisor";
+import { askAboutFolder, isAboutFolder } from "../folder/asking";
+import { builders } from "../folder/builds";
+import { folder } from "../folder/folder";
+import { opening } from "../folder/opening";
+import { addressedFile } from "../folder/place";
+import { canSave } from "../folder/takeout";
 import { layOut, windowWidth } from "../pictures/load";
 import type { Questions, State } from "../protocol";
 import { download, site } from "../site";
@@ -60,6 +67,15 @@ function snapshot(): string {
       otherFiles: workspace.otherFiles.length,
       otherLive: workspace.otherLive.map(({ created, doc }) => `${timeFormat.format(created)}, ${doc.lines} lines`),
     },
+    folder: {
+      name: folder.name,
+      opening,
+      file: addressedFile(),
+      readOnly: folderEditor.shown?.readOnly.trim() ?? "",
+      edited: [...folder.edited].map(({ name }) => name),
+      canSave: canSave(),
+      builders,
+    },
     notices: shownNotices().map(({ undo, ...notice }) => ({ ...notice, undoable: undo !== undefined })),
     undoHistory: undoHistory().map(({ id, text, failure }) => ({ id, text, failure, undoable: true })),
     windowWidth: windowWidth(),
@@ -79,6 +95,7 @@ async function answer(name: string, body: string, aboutEditor: boolean): Promise
   const file = files[name];
   if (file) return (await download(file)).text();
   if (name === "Layout") return layOut(body);
+  if (aboutEditor && isAboutFolder(name, body)) return answerAboutFolder(name, body);
   const { version } = workspace;
   let json = await ask(name, body, aboutEditor);
   // Other questions get their turn between the steps of a trial.
@@ -86,6 +103,15 @@ async function answer(name: string, body: string, aboutEditor: boolean): Promise
   while (name === "TryVersions" && isUnfinished() && version === workspace.version) json = await ask(name, body, true);
   if (name === "Review" && version === workspace.version) {
     markProblems((JSON.parse(json) as Questions["Review"][1]).Problems ?? []);
+  }
+  return json;
+}
+
+async function answerAboutFolder(name: string, body: string): Promise<string> {
+  const { version } = folder;
+  const json = await askAboutFolder(name, body);
+  if (name === "ReviewFolder" && version === folder.version) {
+    markFolderProblems((JSON.parse(json) as Questions["ReviewFolder"][1]).Problems ?? []);
   }
   return json;
 }
@@ -102,6 +128,7 @@ export const bridge = {
   },
   /** Called after each drawing. `waiting` is set while it lacks an answer. */
   drawn(waiting: boolean): void {
+    showDrawnFile();
     finishDrawing();
     if (settled) void followKeptSetting();
     if (waiting || settled) return;

@@ -1,5 +1,6 @@
 // Ties the elements that the views draw to the actions, by delegation, and finishes each drawing.
 
+import { pin } from "../folder/place";
 import { complain, reasonOf } from "../state/notices";
 import { drafts, searchKey } from "../state/scratch";
 import { actions } from "./actions";
@@ -20,7 +21,8 @@ async function run(call: string | undefined, ...value: unknown[]): Promise<void>
 }
 
 /** After one of these, something else may stand under the pointer or have the focus. */
-const removing = /^\["(removeSource|closeFile|closeAllFiles|setLive|moveToSources|forgetEverything|undo|dismiss|fix)"/;
+const removing =
+  /^\["(removeSource|closeFile|closeAllFiles|closeFolder|revertFile|setLive|moveToSources|forgetEverything|undo|dismiss|fix)"/;
 let justRemoved = false;
 
 function onClick(event: MouseEvent): void {
@@ -32,6 +34,7 @@ function onClick(event: MouseEvent): void {
   justRemoved = removing.test(call ?? "");
   // A click on the dialog element itself is one on its backdrop.
   if (target.matches("dialog") || target.closest("dialog a")) actions.closeDialog();
+  pin(target);
   run(call).catch(report);
 }
 
@@ -40,6 +43,7 @@ const shownDrafts = new WeakMap<Control, string>();
 
 function onInput({ target }: Event): void {
   const control = target as Control;
+  pin(control);
   if (control.dataset.draft) {
     const { value } = control;
     drafts.set(control.dataset.draft, value);
@@ -111,6 +115,7 @@ function onDrag(event: DragEvent): void {
 
 export function listen(): void {
   document.addEventListener("click", onClick);
+  document.addEventListener("focusin", ({ target }) => pin(target));
   document.addEventListener("input", onInput);
   document.addEventListener("change", onPick);
   document.addEventListener("submit", onSubmit);

@@ -1,6 +1,6 @@
 // index.html's plain text box, which takes what is typed before the editor is there.
 
-import { takeFocus } from "../editor/editor";
+import { takeFocus } from "../editor/editors";
 import { placeOf } from "../editor/positions";
 import { activate, edit, openFiles, toDoc, workspace, type EditorFile } from "../state/workspace";
 

@@ -1,6 +1,7 @@
 // Files that the user drops, picks or pastes, and where they go.
 
 import type { Attachment } from "../engine/messages";
+import { openFolder } from "../folder/opening";
 import { bytesOf } from "../site";
 import { complain, reasonOf, tell } from "../state/notices";
 import { addSource } from "../state/sources";
@@ -10,7 +11,7 @@ import type { NewFile } from "../state/workspace";
 import { addressWith, navigate } from "../state/address";
 
 /**
- * "editor", "live", "sources", or the name of a parameter of the address. In the last case the source
+ * "editor", "repository", "live", "sources", or the name of a parameter of the address. In the last case the source
  * is set aside, and the parameter names it.
  */
 export type Destination = string;
@@ -52,6 +53,11 @@ async function walk(entry: FileSystemEntry): Promise<Picked[]> {
 
 export async function take(files: Picked[], destination: Destination): Promise<void> {
   const name = nameOf(files);
+  if (destination === "editor" || destination === "repository") {
+    if (files.length === 0 || files.some(({ path }) => path.includes("/"))) return openFolder(files, name);
+    if (destination === "repository") navigate("#/inspect");
+    destination = "editor";
+  }
   const toEditor = destination === "editor" || destination === "live";
   const wanted = files
     .filter(({ path }) => !path.includes("/.git/") && (!toEditor || !path.includes("/") || manifestName.test(path)))

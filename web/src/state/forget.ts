@@ -1,3 +1,4 @@
+import { closeFolder } from "../folder/opening";
 import { scope } from "../site";
 import { catalog, catalogChanged } from "./catalog";
 import { tell } from "./notices";
@@ -34,6 +35,7 @@ function forgetHere(): Undo[] {
     live.doc.length > 0 ? replaceLive("") : undefined,
     sources.length > 0 ? removeSources(sources) : undefined,
     otherFiles.length + otherLive.length > 0 ? () => Object.assign(workspace, { otherFiles, otherLive }) : undefined,
+    closeFolder(),
     clearScratch(),
   ];
   catalogChanged();
@@ -42,6 +44,9 @@ function forgetHere(): Undo[] {
 
 function offerUndo(undos: Undo[]): boolean {
   const forgot = undos.some(Boolean);
-  if (forgot) tell("Forgot the editors' text, the sources and the settings.", () => undos.forEach((undo) => undo?.()));
+  if (forgot)
+    tell("Forgot the editors' text, the folder, the sources and the settings.", () =>
+      undos.forEach((undo) => undo?.()),
+    );
   return forgot;
 }

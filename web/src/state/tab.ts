@@ -48,10 +48,15 @@ export class TabCopy {
   constructor(public keys: string[] = []) {}
 
   async read(): Promise<string | undefined> {
+    const data = await this.readBytes();
+    return data && new TextDecoder("utf-8", { ignoreBOM: true }).decode(data);
+  }
+
+  async readBytes(): Promise<Uint8Array | undefined> {
     for (const key of [...this.keys].reverse()) {
       const record = await sealed.read("texts", key);
       try {
-        if (record) return new TextDecoder("utf-8", { ignoreBOM: true }).decode(cipher().decrypt(record.data));
+        if (record) return cipher().decrypt(record.data);
       } catch (error) {
         reportStorage(error);
       }
@@ -59,13 +64,17 @@ export class TabCopy {
     return undefined;
   }
 
+  save(text: string): Promise<void> {
+    return this.saveBytes(new TextEncoder().encode(text));
+  }
+
   /** Each save has a new key, since a duplicated tab starts with the same records. */
-  async save(text: string): Promise<void> {
+  async saveBytes(plain: Uint8Array): Promise<void> {
     const key = `${Date.now()} ${newKey()}`;
     const obsolete = this.keys;
     this.keys = [...obsolete, key];
     remember("key", secret);
-    const data = cipher().encrypt(new TextEncoder().encode(text));
+    const data = cipher().encrypt(plain);
     const written = await sealed.write("texts", { key, data }, obsolete);
     this.keys = this.keys.filter((held) => (written ? !obsolete.includes(held) : held !== key));
     if (written) announceDeleted(obsolete);

@@ -1,9 +1,9 @@
 // The repository's files, and the command that `make dist` built.
 
 import { spawnSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 
 export const root = fileURLToPath(new URL("../../..", import.meta.url));
@@ -29,4 +29,13 @@ process.on("exit", () => rmSync(scratchRoot, { recursive: true, force: true }));
 
 export function scratchFolder(): string {
   return mkdtempSync(join(scratchRoot, "case-"));
+}
+
+/** Writes files by their paths into a folder, and returns it. */
+export function writeFolder(files: Record<string, string | Buffer>, folder = join(scratchFolder(), "app")): string {
+  for (const [name, content] of Object.entries(files)) {
+    mkdirSync(dirname(join(folder, name)), { recursive: true });
+    writeFileSync(join(folder, name), content);
+  }
+  return folder;
 }

@@ -62,6 +62,10 @@ export class Visitor {
     return this.page.getByRole("textbox", { name: "Live objects", exact: true });
   }
 
+  get folderEditor(): Locator {
+    return this.page.getByRole("textbox", { name: "File of the folder", exact: true });
+  }
+
   async write(text: string, editor = this.editor): Promise<void> {
     await editor.focus();
     await this.page.keyboard.press("ControlOrMeta+a");

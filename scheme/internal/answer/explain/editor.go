@@ -108,10 +108,14 @@ func Complete(c *catalog.Catalog, text string, line, column, maxBytes int) []pro
 	} else if err != nil {
 		k.Root = &openapi.Schema{Keywords: openapi.Keywords{Properties: map[string]*openapi.Schema{"apiVersion": {}, "kind": {}, "metadata": {}}}}
 	}
+	return completeIn(k.Root, object, path, isKey, hasColon)
+}
+
+func completeIn(root *openapi.Schema, object any, path fieldpath.Path, isKey, hasColon bool) []protocol.Completion {
 	if !isKey {
-		return completeValue(k.Root.At(path))
+		return completeValue(root.At(path))
 	}
-	parent := k.Root.At(path.Parent())
+	parent := root.At(path.Parent())
 	completions := completeValue(parent)
 	for _, name := range parent.FieldNames() {
 		if _, written := path.Parent().Child(name).Get(object); written {

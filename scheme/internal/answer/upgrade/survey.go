@@ -21,7 +21,11 @@ type Memory struct {
 func Survey(ctx context.Context, way Way, memory *Memory) (protocol.Across, error) {
 	across := protocol.Across{Differing: []protocol.Differing{}}
 	for _, stop := range way.Stops {
-		across.Releases = append(across.Releases, protocol.ReleaseTotals{Release: stop.Name})
+		totals := protocol.ReleaseTotals{Release: stop.Name, First: stop.Failure}
+		if stop.Failure != nil {
+			totals.Rejected = 1
+		}
+		across.Releases = append(across.Releases, totals)
 	}
 	w, err := newWalker(ctx, way, (*emulation.Difference).Decides)
 	if err != nil {
@@ -34,12 +38,7 @@ func Survey(ctx context.Context, way Way, memory *Memory) (protocol.Across, erro
 		recall = func(doc workspace.Placed) []*verdict.Result { return earlier[string(doc.Text)] }
 	}
 	var skipper workspace.Skipper
-	err = each(ctx, way, func(doc workspace.Placed) (*journey, error) {
-		if results := recall(doc); results != nil {
-			return &journey{docs: slices.Repeat([]workspace.Placed{doc}, len(results)), results: results}, nil
-		}
-		return w.follow(doc)
-	}, func(doc workspace.Placed, j *journey) {
+	add := func(doc workspace.Placed, j *journey) {
 		if skips(&skipper, doc, j.results[0]) {
 			return
 		}
@@ -56,7 +55,16 @@ func Survey(ctx context.Context, way Way, memory *Memory) (protocol.Across, erro
 				across.Differing = append(across.Differing, differing)
 			}
 		}
-	})
+	}
+	err = each(ctx, way, func(doc workspace.Placed) (*journey, error) {
+		if results := recall(doc); results != nil {
+			return &journey{docs: slices.Repeat([]workspace.Placed{doc}, len(results)), results: results}, nil
+		}
+		return w.follow(doc)
+	}, add)
+	if err == nil && way.Input.DependsOnCluster() {
+		err = w.followOthers(add)
+	}
 	for _, totals := range slices.Backward(across.Releases) {
 		if totals.Rejected == 0 {
 			across.FirstAccepts = totals.Release
@@ -65,6 +73,26 @@ func Survey(ctx context.Context, way Way, memory *Memory) (protocol.Across, erro
 		}
 	}
 	return across, err
+}
+
+// followOthers follows what a chart sends to some stop, and doesn't have in the way's own input.
+func (w *walker) followOthers(emit func(workspace.Placed, *journey)) error {
+	seen := []*workspace.Snapshot{w.Input}
+	for _, stop := range slices.Backward(w.Stops) {
+		input, err := stop.Input()
+		if err != nil {
+			return err
+		}
+		for _, doc := range input.SentOnlyHere(seen) {
+			j, err := w.follow(doc)
+			if err != nil {
+				return err
+			}
+			emit(doc, j)
+		}
+		seen = append(seen, input)
+	}
+	return nil
 }
 
 func count(totals *protocol.ReleaseTotals, doc workspace.Placed, result *verdict.Result) {
@@ -101,7 +129,12 @@ func first(doc workspace.Placed, problems []diag.Problem, is func(diag.Problem) 
 }
 
 func differingOf(way Way, docs []workspace.Placed, results []*verdict.Result, index int) protocol.Differing {
-	doc, object := docs[len(docs)-1], results[len(docs)-1].Objects[index]
+	// A chart may not send the object to the last stops.
+	last := len(docs) - 1
+	for last > 0 && results[last].Objects[index].Kind == "" {
+		last--
+	}
+	doc, object := docs[last], results[last].Objects[index]
 	differing := protocol.Differing{Kind: object.Kind, Name: doc.AsWritten(object.Name)}
 	rejects := func(stop int) bool { return results[stop].Objects[index].Verdict == protocol.Rejected }
 	for start, end := 0, 0; start < len(results); start = end {

@@ -8,6 +8,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/emulation"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
@@ -29,6 +30,8 @@ type Stop struct {
 	Plain func() (*verdict.Checker, error)
 	// Input is as it is built for this cluster, with its CRDs installed there.
 	Input func() (*workspace.Snapshot, error)
+	// Failure, which may be nil, is why the input can't be built for this cluster. A survey counts it as a refusal.
+	Failure *diag.Problem
 }
 
 // Way is an input and the clusters that it is taken through, in order.

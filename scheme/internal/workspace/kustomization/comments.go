@@ -12,7 +12,9 @@ var (
 )
 
 // CommentedOut lists the files whose entries are turned off by a comment, as those of a Kubebuilder project are until they are needed.
-func (k *Kustomization) CommentedOut() (inputs []Input) {
+func (k *Kustomization) CommentedOut() []Input { return k.commentedOut() }
+
+func (k *Kustomization) findCommentedOut() (inputs []Input) {
 	role := Resource
 	for _, line := range k.File.Lines() {
 		if field := fieldLine().FindStringSubmatch(line); field != nil && strings.HasPrefix(field[1], "patches") {

@@ -2,6 +2,7 @@ package kustomization
 
 import (
 	"iter"
+	"maps"
 	"slices"
 )
 
@@ -40,14 +41,21 @@ func Tops(all []*Kustomization) (tops []*Kustomization) {
 	return tops
 }
 
-// IsSound reports whether nothing that it builds on has an obstacle.
-func (k *Kustomization) IsSound() bool {
-	for inner := range k.Walk() {
-		if len(inner.Obstacles) > 0 {
-			return false
+// Names reports whether a path is the kustomization's own file, or one of its inputs.
+func (k *Kustomization) Names(path string) bool {
+	return k.File.Path == path || slices.ContainsFunc(k.Inputs, func(input Input) bool { return input.File != nil && input.File.Path == path })
+}
+
+// Forget has the kustomizations that name an edited file read again, with all that build on them.
+func (r *Reader) Forget(edited []string) {
+	maps.DeleteFunc(r.byFolder, func(_ string, top *Kustomization) bool {
+		for k := range top.Walk() {
+			if slices.ContainsFunc(edited, k.Names) {
+				return true
+			}
 		}
-	}
-	return true
+		return false
+	})
 }
 
 // PluginFolders are the kustomizations whose output configures plugins. Each comes after those that it needs.

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -33,8 +34,9 @@ type Kustomization struct {
 	// Obstacles are why it can't be built, as far as reading it tells. Cautions don't stop a build.
 	Obstacles, Cautions []diag.Problem
 
-	files   *sourcefile.Set
-	patches []Patch
+	files        *sourcefile.Set
+	patches      []Patch
+	commentedOut func() []Input
 }
 
 // Input is a file, or a folder with its own kustomization.
@@ -97,6 +99,7 @@ func (r *Reader) At(folder string) *Kustomization {
 			continue
 		}
 		k := &Kustomization{File: file, Root: file.Root(), Folder: folder, files: r.Files}
+		k.commentedOut = sync.OnceValue(k.findCommentedOut)
 		if r.byFolder == nil {
 			r.byFolder = map[string]*Kustomization{}
 		}

@@ -1,7 +1,6 @@
 package repository
 
 import (
-	"context"
 	"path"
 	"slices"
 	"strings"
@@ -22,50 +21,58 @@ type Contents struct {
 	protocol.Reading
 
 	repository *Repository
+	// isUsed has the real paths of the files that builds were made from.
+	isUsed map[string]bool
 }
 
-// Build builds every unit. It fails only when the context ends, or the builder can't run at all.
-func (r *Repository) Build(ctx context.Context, cluster build.Cluster) (*Contents, error) {
-	results, err := r.buildAll(ctx, cluster)
-	if err != nil {
-		return nil, err
-	}
+// Contents is what is built so far. The units whose builds are still due are marked as that.
+func (r *Repository) Contents(cluster build.Cluster) *Contents {
+	to := destinationOf(cluster)
 	c := &Contents{repository: r, Reading: protocol.Reading{Skipped: slices.Clone(r.skipped)}}
 	isUsed := map[string]bool{}
 	for _, values := range r.values {
 		isUsed[values.Real] = true
 	}
-	for i, t := range r.targets {
-		unit := c.addUnit(t, results[i])
-		for j := 0; !unit.Failed && j < len(results[i].read); j++ {
+	for _, t := range r.targets {
+		unit := r.unitOf(t, to)
+		c.add(unit)
+		for j := 0; !unit.Failed && j < len(unit.result.read); j++ {
 			// Helm reads a chart's whole folder, which may hold manifests that are no part of it.
-			file := results[i].read[j]
+			file := unit.result.read[j]
 			isUsed[file] = isUsed[file] || t.kustomization != nil || r.parts[file] != "" || !filetree.Within(t.folder, file) ||
 				filetree.Within(path.Join(t.folder, "crds"), file) || filetree.Within(path.Join(t.folder, "charts"), file)
 		}
 	}
-	c.sortFiles(isUsed)
+	c.isUsed = isUsed
+	c.sortFiles()
 	c.report(r.problems...)
-	return c, nil
+	return c
 }
 
-func (c *Contents) addUnit(t *target, built *result) *Unit {
-	r := c.repository
+func (r *Repository) unitOf(t *target, to destination) *Unit {
 	r.sources.Lock()
 	defer r.sources.Unlock()
-	problems, hasObjects := r.problemsOf(t, built)
-	unit := &Unit{Folder: r.relative(t.folder), Failed: !hasObjects, target: t, result: built, sources: r.sources, omitsTestHooks: r.omitsTestHooks}
+	unit := &Unit{Folder: r.relative(t.folder), IsDue: t.isDue(to), repository: r, target: t, result: t.result(to)}
 	if t.testValues != nil {
 		unit.TestValues = path.Base(t.testValues.Path)
 	}
-	if hasObjects && t.kustomization != nil {
-		c.Kustomizations++
-	} else if hasObjects {
+	if unit.IsDue {
+		unit.result, unit.Failed = t.outdated, t.outdated == nil || t.outdated.Failure != nil
+		return unit
+	}
+	problems, hasObjects := r.problemsOf(t, unit.result)
+	unit.Problems, unit.Failed = problems, !hasObjects
+	return unit
+}
+
+func (c *Contents) add(unit *Unit) {
+	if !unit.Failed && unit.IsChart() {
 		c.Charts++
+	} else if !unit.Failed {
+		c.Kustomizations++
 	}
 	c.Units = append(c.Units, unit)
-	c.report(problems...)
-	return unit
+	c.report(unit.Problems...)
 }
 
 // report keeps one of each problem, since every overlay of a base meets the base's.
@@ -90,7 +97,7 @@ func (r *Repository) relative(folder string) string {
 	return path.Join(".", strings.TrimPrefix(folder, strings.TrimPrefix(top, ".")))
 }
 
-func (c *Contents) sortFiles(isUsed map[string]bool) {
+func (c *Contents) sortFiles() {
 	r := c.repository
 	isBuilding := r.options.Builds != nil
 	for _, file := range r.files {
@@ -99,7 +106,7 @@ func (c *Contents) sortFiles(isUsed map[string]bool) {
 		// A file that is named outright is checked as it is, unless it stands for a build.
 		standsForBuild := isBuilding && (reason == kustomizationFile || reason == componentFile || reason == chartFile)
 		switch {
-		case real != "" && isUsed[real]:
+		case real != "" && c.isUsed[real]:
 			c.Files++
 		case real == "" || reason == "" || !file.IsFound && !standsForBuild:
 			c.Files, c.Loose = c.Files+1, append(c.Loose, file)
@@ -109,6 +116,12 @@ func (c *Contents) sortFiles(isUsed map[string]bool) {
 			}
 		}
 	}
+}
+
+// IsOfBuild reports whether a file is a part of some kustomization or chart.
+func (c *Contents) IsOfBuild(path string) bool {
+	reason := c.repository.parts[path]
+	return c.isUsed[path] || reason != "" && reason != commentedOut
 }
 
 // Unsilenced returns, of some problems of reading or building, those that neither a code nor a comment silences.

@@ -36,7 +36,7 @@ const (
 	valuesFile        protocol.SkipReason = "values file"
 )
 
-// Repository is what was found at some paths. It is safe for concurrent use.
+// Repository is what was found at some paths. It is safe for concurrent use, except for Due, Contents and Update.
 type Repository struct {
 	options        protocol.Open
 	builder        build.Builder
@@ -80,15 +80,13 @@ func OfFiles(files []protocol.File) *Repository {
 }
 
 // Open finds the files, and reads as many as it takes to know what there is to build.
+// The builder is only for Build, and may be nil.
 func Open(options protocol.Open, builder build.Builder, maxDocumentBytes int) (*Repository, error) {
-	if options.Builds != nil && builder == nil {
-		return nil, errors.New("kustomizations and charts can't be built, since the builders aren't loaded")
-	}
 	if options.Name == nil {
 		options.Name = func(path string) string { return path }
 	}
 	r := &Repository{options: options, builder: builder, building: &sync.Mutex{}, tree: filetree.New(options.FS), named: map[string]bool{}, realPaths: map[string]string{}, parts: map[string]protocol.SkipReason{}}
-	r.sources = &sourcefile.Set{Stat: r.tree.Stat, Read: r.read, Name: options.Name, MaxBytes: maxDocumentBytes}
+	r.sources = &sourcefile.Set{Stat: r.tree.Stat, Read: r.readFile, Name: options.Name, MaxBytes: maxDocumentBytes}
 	r.kustomizations = &kustomization.Reader{Files: r.sources}
 	if admitter, admits := options.FS.(protocol.BaseAdmitter); admits {
 		r.kustomizations.AdmitBase = admitter.AdmitBase
@@ -117,7 +115,7 @@ func (r *Repository) WithoutTests(keepsTestValues bool) *Repository {
 	return &fewer
 }
 
-func (r *Repository) read(entry filetree.Entry) ([]byte, error) {
+func (r *Repository) readFile(entry filetree.Entry) ([]byte, error) {
 	content, err := r.tree.Read(entry, protocol.MaxFileBytes)
 	if err == nil && r.options.OnRead != nil {
 		r.options.OnRead(r.options.Name(entry.Path), content)
@@ -175,7 +173,7 @@ func hasManifestName(name string) bool {
 }
 
 func (r *Repository) addFile(entry filetree.Entry, isFound bool) {
-	read := func() ([]byte, error) { return r.read(entry) }
+	read := func() ([]byte, error) { return r.readFile(entry) }
 	name := r.options.Name(entry.Path)
 	r.files, r.realPaths[name] = append(r.files, File{protocol.File{Name: name, Read: read}, isFound, entry}), entry.Real
 }
@@ -213,7 +211,7 @@ func (r *Repository) readValues() error {
 		file := given.Stream
 		entry, err := r.tree.Stat(given.Path)
 		if file == nil {
-			file = &protocol.File{Name: r.options.Name(given.Path), Read: func() ([]byte, error) { return r.read(entry) }}
+			file = &protocol.File{Name: r.options.Name(given.Path), Read: func() ([]byte, error) { return r.readFile(entry) }}
 		}
 		var content []byte
 		if err == nil {

@@ -1,6 +1,7 @@
 package repository
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -23,8 +24,22 @@ type target struct {
 	// kustomization is nil for a chart, and testValues unless it is one of a chart's ci/*-values.yaml.
 	kustomization *kustomization.Kustomization
 	testValues    *sourcefile.File
-	// results are by the cluster that the target was built for.
-	results map[string]*result
+	// isSound is unset for a kustomization with an obstacle, and needsCluster is set when a chart takes part in the build.
+	isSound, needsCluster bool
+	*builds
+}
+
+// name is the file that only this target is built from.
+func (t *target) name() string { return cmp.Or(t.testValues, t.root).Name }
+
+func (r *Repository) addTarget(t target) {
+	t.isSound, t.needsCluster, t.builds = true, t.kustomization == nil, &builds{byCluster: map[string]*result{}}
+	if t.kustomization != nil {
+		for k := range t.kustomization.Walk() {
+			t.isSound, t.needsCluster = t.isSound && len(k.Obstacles) == 0, t.needsCluster || len(k.Charts) > 0
+		}
+	}
+	r.targets = append(r.targets, &t)
 }
 
 // findTargets sets the parts of kustomizations and charts aside, and lists what is built by itself.
@@ -46,7 +61,7 @@ func (r *Repository) findTargets() {
 	for _, k := range found {
 		// A component has no meaning without the kustomization that uses it.
 		if !k.IsComponent && (slices.Contains(tops, k) || r.named[k.Folder] || r.named[k.File.Real]) {
-			r.targets = append(r.targets, &target{folder: k.Folder, root: k.File, kustomization: k})
+			r.addTarget(target{folder: k.Folder, root: k.File, kustomization: k})
 		}
 	}
 	for _, folder := range charts {
@@ -167,7 +182,7 @@ func (r *Repository) partOfChart(file File, top string) protocol.SkipReason {
 
 // addChart adds a target for the chart's own values, and one for each file that chart-testing would install it with.
 func (r *Repository) addChart(folder string, root *sourcefile.File) {
-	r.targets = append(r.targets, &target{folder: folder, root: root})
+	r.addTarget(target{folder: folder, root: root})
 	var entries []filetree.Entry
 	if tests, err := r.tree.Stat(path.Join(folder, "ci")); err == nil && tests.IsDir() {
 		// The chart's own build reports a folder that can't be read.
@@ -175,20 +190,7 @@ func (r *Repository) addChart(folder string, root *sourcefile.File) {
 	}
 	for _, entry := range entries {
 		if strings.HasSuffix(entry.Path, "-values.yaml") && !r.excludes.match(r.options.Name(entry.Path)) {
-			r.targets = append(r.targets, &target{folder: folder, root: root, testValues: r.sources.File(entry.Path)})
+			r.addTarget(target{folder: folder, root: root, testValues: r.sources.File(entry.Path)})
 		}
 	}
-}
-
-// needsCluster reports whether a chart takes part in the build.
-func (t *target) needsCluster() bool {
-	if t.kustomization == nil {
-		return true
-	}
-	for k := range t.kustomization.Walk() {
-		if len(k.Charts) > 0 {
-			return true
-		}
-	}
-	return false
 }

@@ -63,6 +63,13 @@ func (s *Set) File(path string) *File {
 	return file
 }
 
+// Forget has some files read again when they are next needed.
+func (s *Set) Forget(paths []string) {
+	for _, path := range paths {
+		delete(s.files, path)
+	}
+}
+
 // FileOf makes a file that isn't in the repository.
 func (s *Set) FileOf(name string, read func() []byte) *File {
 	f := &File{Name: name}

@@ -1,0 +1,5 @@
+//go:build kindscope_light
+
+package engine
+
+const opensFolders = false

@@ -1,0 +1,147 @@
+// Package folder is a repository that the page has open: its files in memory, its own flags, and its builds,
+// which the page carries out one message at a time.
+package folder
+
+import (
+	"errors"
+	"io/fs"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/flagfile"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
+)
+
+// Folder is for one goroutine at a time.
+type Folder struct {
+	// Repository and Flags are those of the last Refresh. Flags is a new value whenever a flag, or a file that one names, has changed.
+	Repository *repository.Repository
+	Flags      *Flags
+	// Problems has the fault of .kindscope.yaml, if there is one. The flags from before it then hold.
+	Problems []diag.Problem
+	// Builds counts those that have finished since the last edit.
+	Builds int
+
+	files            *files
+	maxDocumentBytes int
+	// changed are the paths that were written since the last Refresh. They include the folders of a file that came or went.
+	changed       []string
+	hasOtherPaths bool
+	// supplied are the files that were Missing until then.
+	supplied []string
+
+	running    *repository.Job
+	isOutdated bool
+}
+
+// New returns a folder whose files have no content yet.
+func New(paths []string, maxDocumentBytes int) (*Folder, error) {
+	f := &Folder{Flags: defaultFlags(), files: newFiles(), maxDocumentBytes: maxDocumentBytes, hasOtherPaths: true}
+	for _, name := range paths {
+		if _, err := f.files.add(name); err != nil {
+			return nil, err
+		}
+	}
+	return f, nil
+}
+
+// FS has the folder's files.
+func (f *Folder) FS() fs.FS { return f.files }
+
+// Write takes in edits.
+func (f *Folder) Write(edits protocol.WriteFolder) (protocol.FolderWritten, error) {
+	var err error
+	for _, file := range edits.Files {
+		content, failure := file.Read()
+		err = errors.Join(err, f.set(file.Name, content, failure))
+	}
+	for name, reason := range edits.Unreadable {
+		err = errors.Join(err, f.set(name, nil, errors.New(reason)))
+	}
+	for _, name := range edits.Removed {
+		f.files.remove(name)
+		f.changePaths(name)
+	}
+	f.isOutdated = f.isOutdated || f.running != nil && f.running.DependsOn(f.changed)
+	return protocol.FolderWritten{Outdates: f.isOutdated}, err
+}
+
+func (f *Folder) set(name string, content []byte, failure error) error {
+	if f.files.nodes[name] == nil {
+		f.changePaths(name)
+	}
+	file, err := f.files.add(name)
+	if err != nil {
+		return err
+	}
+	// No build has finished with a file that was missing, since it waits for the content.
+	if !errors.Is(file.err, errMissing) {
+		f.changed, f.Builds = append(f.changed, name), 0
+	} else if f.files.missing[name] {
+		f.supplied = append(f.supplied, name)
+	}
+	file.content, file.err = content, failure
+	delete(f.files.missing, name)
+	return nil
+}
+
+func (f *Folder) changePaths(name string) {
+	f.hasOtherPaths, f.Builds = true, 0
+	for f.changed = append(f.changed, name); name != "."; f.changed = append(f.changed, name) {
+		name = path.Dir(name)
+	}
+}
+
+// Refresh brings the repository and the flags up to date. It returns the paths that have changed.
+func (f *Folder) Refresh() (changed []string, err error) {
+	if changed = slices.Concat(f.changed, f.supplied); len(changed) == 0 && !f.hasOtherPaths {
+		return nil, nil
+	}
+	flags := f.Flags
+	if f.Repository == nil || slices.ContainsFunc(changed, f.bearsOnFlags) {
+		flags, err = readFlags(filetree.New(f.files))
+	}
+	if err == nil {
+		err = f.reopen(flags, changed)
+	}
+	if err != nil {
+		f.Problems = []diag.Problem{FlagProblem(err)}
+		err = f.reopen(f.Flags, changed)
+	}
+	// Flags that name a file which is gone can't hold.
+	if err != nil {
+		err = f.reopen(defaultFlags(), changed)
+	}
+	f.changed, f.supplied, f.hasOtherPaths = nil, nil, false
+	return changed, err
+}
+
+func (f *Folder) bearsOnFlags(changed string) bool {
+	isIn := func(named flagfile.Value) bool { return filetree.Within(named.Text, changed) }
+	return changed == flagfile.Name || len(f.Problems) > 0 || slices.ContainsFunc(f.Flags.From, isIn) || slices.ContainsFunc(f.Flags.Live, isIn)
+}
+
+func (f *Folder) reopen(flags *Flags, changed []string) error {
+	if flags == f.Flags && !f.hasOtherPaths {
+		return f.Repository.Update(changed, f.changed)
+	}
+	opened, err := repository.Open(protocol.Open{FS: f.files, Paths: []protocol.Path{{Path: "."}}, Exclude: flags.exclude, Builds: &flags.builds}, nil, f.maxDocumentBytes)
+	if err != nil {
+		return err
+	}
+	if f.Repository != nil {
+		opened.KeepBuildsOf(f.Repository, f.changed)
+	}
+	if flags != f.Flags {
+		f.Problems = nil
+	}
+	f.Repository, f.Flags = opened, flags
+	return nil
+}
+
+// Missing lists the files whose content was needed, and hasn't been written.
+func (f *Folder) Missing() []string { return slices.Sorted(maps.Keys(f.files.missing)) }

@@ -1,0 +1,154 @@
+package workspace
+
+import (
+	"context"
+	"maps"
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
+)
+
+// Incremental checks a repository that is being edited, as Open and Stream would. It keeps the verdicts of
+// the files and builds that an edit leaves alone.
+type Incremental struct {
+	// Parts has the loose manifests first, and then each unit.
+	Parts []*Part
+	// Contents and Reading are those of the last Update. The parts add the documents that they skip.
+	Contents *repository.Contents
+	Reading  protocol.Reading
+
+	whole  *Snapshot
+	editor Editor
+	// files are the loose ones by name. Edited has their older versions, until they are read again.
+	files, edited map[string]*file
+	// crds are those of the builds, by their text.
+	crds map[string]*memo
+}
+
+// NewIncremental starts with no parts. Progress, which may be nil, is told of each document before it is checked.
+func NewIncremental(base *verdict.Checker, progress func(file string, line int)) *Incremental {
+	return &Incremental{
+		whole: &Snapshot{Checker: base, base: base, units: []*unit{{checker: base}}}, editor: Editor{Progress: progress},
+		files: map[string]*file{}, edited: map[string]*file{}, crds: map[string]*memo{},
+	}
+}
+
+// Forget has some files read again by the next Update.
+func (n *Incremental) Forget(names []string) {
+	for _, name := range names {
+		if f := n.files[name]; f != nil {
+			n.edited[name] = f
+			delete(n.files, name)
+		}
+	}
+}
+
+// Update takes in what the repository holds now. It checks only the CRDs, and leaves the rest to each part.
+func (n *Incremental) Update(ctx context.Context, contents *repository.Contents) error {
+	earlier := map[string]*Part{}
+	for _, part := range n.Parts {
+		earlier[part.Name] = part
+	}
+	s := &Snapshot{base: n.whole.base, units: n.whole.units[:1:1], reading: contents.Reading, editor: &n.editor}
+	s.units[0].isIncomplete = false
+	for i, from := range slices.Concat(contents.Loose, contents.Unbuilt) {
+		f, err := n.looseFile(s, from)
+		if err := s.addFile(from, f, err, i >= len(contents.Loose)); err != nil {
+			return err
+		}
+	}
+	s.silenceReading(contents)
+	parts := []*Part{{Name: protocol.LooseUnit, unit: s.units[0], files: slices.DeleteFunc(slices.Clone(s.files), func(f *file) bool { return f.onlyDefines })}}
+	for _, built := range contents.Units {
+		if old := earlier[built.Name()]; old != nil && old.unit.HasSameObjects(built) {
+			s.units, s.files = append(s.units, old.unit), append(s.files, old.files[0])
+		} else {
+			remembering(s.addUnit(built, n.crds).docs, nil)
+		}
+		parts = append(parts, &Part{Name: built.Name(), Unit: built, unit: s.units[len(s.units)-1], files: []*file{s.files[len(s.files)-1]}})
+	}
+	if err := s.installCRDs(ctx, n.whole); err != nil {
+		return err
+	}
+	for _, part := range parts {
+		part.whole = s
+		if old := earlier[part.Name]; old != nil && s.Checker == n.whole.Checker && slices.Equal(old.files, part.files) {
+			part.Findings, part.others = old.Findings, old.others
+		}
+	}
+	n.whole, n.Parts, n.Contents, n.Reading = s, parts, contents, s.reading
+	n.forgetUnusedCRDs()
+	return nil
+}
+
+func (n *Incremental) looseFile(s *Snapshot, from repository.File) (*file, error) {
+	if known := n.files[from.Name]; known != nil {
+		return known, nil
+	}
+	raw, err := from.Read()
+	if err != nil {
+		return nil, err
+	}
+	text, origin := document.Decode(raw)
+	f := s.newFile(from, text)
+	f.docs = slices.Collect(f.split(document.NewFile(text, f.maxBytes), origin))
+	remembering(f.docs, n.edited[from.Name])
+	delete(n.edited, from.Name)
+	n.files[from.Name] = f
+	return f, nil
+}
+
+// remembering gives each document a memo: that of the same text in an earlier version of the file, which may be nil, or a new one.
+func remembering(docs []entry, earlier *file) {
+	known := map[string]*memo{}
+	for i := 0; earlier != nil && i < len(earlier.docs); i++ {
+		// The same text may have had other variables, or another file's encryption.
+		if doc := earlier.docs[i]; !doc.IsSubstituted() && !doc.IsSOPS() {
+			known[string(doc.Text)] = doc.memo
+		}
+	}
+	for i, doc := range docs {
+		if old := known[string(doc.Text)]; old != nil && old.format == doc.Format && old.list == doc.List && !doc.IsSubstituted() && !doc.IsSOPS() {
+			docs[i].memo = old
+		} else if doc.memo == nil {
+			docs[i].memo = newMemo(doc.Document)
+		}
+	}
+}
+
+func (n *Incremental) forgetUnusedCRDs() {
+	isUsed := map[*memo]bool{}
+	for _, f := range n.whole.files {
+		for i := 0; f.mayHoldCRD && i < len(f.docs); i++ {
+			isUsed[f.docs[i].memo] = true
+		}
+	}
+	maps.DeleteFunc(n.crds, func(_ string, known *memo) bool { return !isUsed[known] })
+}
+
+// Part returns the one with a name, or nil.
+func (n *Incremental) Part(name string) *Part {
+	if at := slices.IndexFunc(n.Parts, func(part *Part) bool { return part.Name == name }); at >= 0 {
+		return n.Parts[at]
+	}
+	return nil
+}
+
+// Checker has the CRDs of the whole repository.
+func (n *Incremental) Checker() *verdict.Checker { return n.whole.Checker }
+
+// ForgetChecker drops the snapshots and verdicts of a checker that On is no longer asked about.
+func (n *Incremental) ForgetChecker(base *verdict.Checker) {
+	for _, part := range n.Parts {
+		delete(part.others, base)
+	}
+	for _, f := range n.whole.files {
+		for _, doc := range f.docs {
+			delete(doc.results, base)
+			delete(doc.applied, base)
+		}
+	}
+}

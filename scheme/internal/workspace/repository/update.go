@@ -1,0 +1,52 @@
+package repository
+
+import (
+	"maps"
+	"slices"
+)
+
+// Update reads some files again, which all were there before. The builds that read one of the edited become due.
+func (r *Repository) Update(files, edited []string) error {
+	r.sources.Forget(files)
+	r.kustomizations.Forget(files)
+	earlier := r.targets
+	r.targets, r.values = nil, nil
+	clear(r.parts)
+	if err := r.readValues(); err != nil {
+		return err
+	}
+	r.findTargets()
+	r.keepBuilds(earlier, edited)
+	return nil
+}
+
+// KeepBuildsOf takes over the builds of an earlier opening of the same file system, except those that asked about a changed path.
+func (r *Repository) KeepBuildsOf(earlier *Repository, changed []string) {
+	own, other := r.options.Builds, earlier.options.Builds
+	givesChartsTheSame := own.ReleaseName == other.ReleaseName && own.Namespace == other.Namespace && slices.Equal(own.Values, other.Values)
+	// A build that ran out of time may do with more.
+	if own.Timeout == other.Timeout {
+		r.keepBuilds(slices.DeleteFunc(slices.Clone(earlier.targets), func(t *target) bool { return t.kustomization == nil && !givesChartsTheSame }), changed)
+	}
+}
+
+func (r *Repository) keepBuilds(earlier []*target, changed []string) {
+	byName := make(map[string]*builds, len(earlier))
+	for _, t := range earlier {
+		byName[t.name()] = t.builds
+	}
+	for _, t := range r.targets {
+		kept := byName[t.name()]
+		if kept == nil {
+			continue
+		}
+		t.builds = kept
+		maps.DeleteFunc(kept.byCluster, func(_ string, built *result) bool {
+			isOutdated := built.includeAny(changed)
+			if isOutdated {
+				kept.outdated = built
+			}
+			return isOutdated
+		})
+	}
+}

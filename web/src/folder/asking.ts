@@ -1,0 +1,32 @@
+// Asks the questions about the folder, which must not wait long for its builds.
+
+import { ask } from "../engine/supervisor";
+import type { Questions } from "../protocol";
+import { touch } from "../state/workspace";
+import { build, builders, isBuilding } from "./builds";
+
+/** An edit's build is waited for this long, so that its verdict replaces the last without a flicker. */
+const patienceMs = 300;
+
+export function isAboutFolder(name: string, body: string): boolean {
+  return ["ReviewFolder", "ShowUnit", "CompareUnits"].includes(name) || "unit" in (JSON.parse(body) as object);
+}
+
+/** An answer that lacks some builds or checks has the views ask again. */
+export async function askAboutFolder(name: string, body: string): Promise<string> {
+  await Promise.race([build(), new Promise((resolve) => setTimeout(resolve, patienceMs))]);
+  const isPartial = isBuilding();
+  const json = await ask(name, body, true);
+  const checksMore = name === "ReviewFolder" && (JSON.parse(json) as Questions["ReviewFolder"][1]).CanGoOn;
+  const buildsMore =
+    name === "Survey" && (JSON.parse(json) as { isBuilding?: boolean }).isBuilding && builders.state !== "failed";
+  if (isPartial || checksMore || buildsMore) touch();
+  return json;
+}
+
+/** All that a unit sends, as YAML. */
+export async function textOfUnit(Unit: string): Promise<string> {
+  await build();
+  const question: Questions["ShowUnit"][0] = { Unit, WithText: true };
+  return (JSON.parse(await ask("ShowUnit", JSON.stringify(question), true)) as Questions["ShowUnit"][1]).Text;
+}
