@@ -87,7 +87,7 @@ function flaws(user: Visitor): Promise<string[]> {
       });
       const scale = width / svg.viewBox.baseVal.width;
       const whole =
-        right > room + 1 || scale < 0.7 ? [`${svg.ariaLabel} ends at ${right}, at a scale of ${scale}`] : [];
+        right > room + 1 || scale < 0.8 ? [`${svg.ariaLabel} ends at ${right}, at a scale of ${scale}`] : [];
       return [...whole, ...flawed.map((node) => node.textContent ?? "")];
     }),
   );

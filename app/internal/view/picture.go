@@ -48,14 +48,14 @@ func (p *page) picture(name string, room int, graph protocol.Graph) node {
 	drawn, told := graph.Trimmed(min(limit, mostDrawn)), graph.Trimmed(limit)
 	question := host.Layout{Graph: drawn, Name: name, Room: room, WindowWidth: p.WindowWidth}
 	for _, n := range drawn.Nodes {
-		question.Nodes = append(question.Nodes, letter(n).size())
+		question.Nodes = append(question.Nodes, letter(n, p.lineLength()).size())
 	}
 	for _, edge := range drawn.Edges {
 		question.Labels = append(question.Labels, host.Box{Width: widthOf(shorten(edge.Label, longestLabel), noteType), Height: noteType.line})
 	}
 	layout := query.Ask(p.answers, name, question)
 	return el("figure.picture.graph", attr("data-picture", name),
-		answered(layout.Status, func() node { return drawGraph(name, layout.Value) }),
+		answered(layout.Status, func() node { return p.drawGraph(name, layout.Value) }),
 		when(drawn.Omitted > 0, el("p.more", el("span.muted", "The picture leaves out "+number(drawn.Omitted)+" more."),
 			when(len(told.Nodes) < len(graph.Nodes), button("", host.SetValue.With("limit "+name, strconv.Itoa(limit)), "Show more")))),
 		p.twin(name, func() node { return graphInWords(told) }))
@@ -71,7 +71,7 @@ func (p *page) twin(name string, draw func() node) node {
 	return el("figcaption.twin", button("disclosure", host.Toggle.With("twins", name), expanded(open), label(name+" as text"), "As text"), words)
 }
 
-func drawGraph(name string, placed host.Placement) node {
+func (p *page) drawGraph(name string, placed host.Placement) node {
 	var lines, labels, boxes []node
 	for i, edge := range placed.Graph.Edges {
 		arrow := placed.Edges[i]
@@ -81,12 +81,12 @@ func drawGraph(name string, placed host.Placement) node {
 		}
 	}
 	for i, n := range placed.Graph.Nodes {
-		boxes = append(boxes, drawNode(n, placed.Nodes[i], i == 0))
+		boxes = append(boxes, p.drawNode(n, placed.Nodes[i], i == 0))
 	}
 	return canvas(name, placed.Width, placed.Height, el("g", decorative, lines, labels), boxes)
 }
 
-func drawNode(n protocol.Node, box host.Box, first bool) node {
+func (p *page) drawNode(n protocol.Node, box host.Box, first bool) node {
 	spoken := strings.TrimSpace(n.Caption+" "+n.Label) + pick(n.Note == "", "", ": "+unquoted(n.Note))
 	tag, leads := "g", []attribute{attr("role", "img")}
 	if n.Kind.Kind != "" {
@@ -95,7 +95,7 @@ func drawNode(n protocol.Node, box host.Box, first bool) node {
 		leads = []attribute{attr("role", "button"), onClick(host.GoTo.With(n.Place, false))}
 	}
 	y := box.Y + paddingY
-	texts := each(letter(n), func(line textLine) node {
+	texts := each(letter(n, p.lineLength()), func(line textLine) node {
 		y += line.style.line
 		return el("text", part(line.style.part), at(box.X+paddingX, y-line.style.line/4-1), line.text)
 	})
