@@ -7,7 +7,7 @@ WASM_PACKAGES = ./app/... ./wasm/page ./wasm/builders ./wasm/internal/...
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 LDFLAGS = -s -w -X main.version=$(VERSION)
 
-.PHONY: run release dist assets install test test-go test-browser lint bench conformance
+.PHONY: run release dist assets install test test-go test-browser test-firefox lint bench conformance
 
 run: web/node_modules
 	@echo "Compiling the builder (about a minute the first time)"
@@ -52,6 +52,9 @@ test-go:
 
 test-browser: dist
 	cd web && npm test
+
+test-firefox: dist
+	cd web && npm run test:firefox
 
 lint: web/node_modules
 	golangci-lint run
