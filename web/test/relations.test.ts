@@ -1,4 +1,3 @@
-import assert from "node:assert/strict";
 import { configMap, deployment } from "./rig/manifests";
 import { scenario } from "./rig/scenario";
 
