@@ -118,7 +118,7 @@ scenario("a looping template is stopped, and the page goes on meanwhile", withRu
     await user.page.getByRole("textbox", { name: "Path of a new file" }).fill(name);
     await user.page.keyboard.press("Enter");
     await user.sees(".file-bar", name);
-    await user.page.keyboard.insertText(text);
+    await user.insert(text);
   };
   await add(".kindscope.yaml", "build-timeout: 12s\nexclude: [overlays, base]\n");
   await user.sees(".summary", "2 objects, no problems");
@@ -202,14 +202,13 @@ scenario("edits outlast a reopening, and leave as a patch that git applies", wit
   await user.sees(".notice", "is no path of a file inside the folder");
   await user.fill("Path of a new file", "new/map.yaml");
   await user.press("Add");
-  await user.page.keyboard.insertText(configMap("new"));
+  await user.insert(configMap("new"));
 
   rmSync(join(folder, "gone.yaml"));
   await user.pickFolder(folder);
   await user.sees(".notice", "again");
   await user.sees(".summary", "11 objects, no problems");
-  const [download] = await Promise.all([user.page.waitForEvent("download"), user.press("Download a patch")]);
-  run("git", ["apply", await download.path()], { cwd: folder });
+  run("git", ["apply", await user.download("Download a patch")], { cwd: folder });
   const text = (name: string) => readFileSync(join(folder, name), "utf8");
   assert.equal(text("my files/windows.yaml"), windows.replace("a: b", "a: café"));
   assert.equal(text("new/map.yaml"), configMap("new"));

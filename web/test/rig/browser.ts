@@ -3,6 +3,7 @@
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 import { chromium, firefox, type Browser } from "playwright-core";
+import { scratchFolder } from "./project";
 
 const chosen = process.env.KINDSCOPE_BROWSER || "chromium";
 if (chosen !== "chromium" && chosen !== "firefox")
@@ -30,8 +31,13 @@ const firefoxUserPrefs = {
   "dom.push.connection.enabled": false,
 };
 
+/** Where Firefox saves files, once it is launched. */
+export let downloadsPath = "";
+
+// package.json holds Playwright at 1.64: later versions send a command that Firefox ESR 153 doesn't know.
 export function launch(): Promise<Browser> {
   if (!executablePath) throw new Error(noBrowser);
-  if (isFirefox) return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs });
-  return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  if (!isFirefox) return chromium.launch({ executablePath, args: ["--disable-gpu", "--disable-quic"] });
+  downloadsPath = scratchFolder();
+  return firefox.launch({ channel: "moz-firefox", executablePath, firefoxUserPrefs, downloadsPath });
 }

@@ -3,13 +3,15 @@
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, join } from "node:path";
 import type { Locator, Page } from "playwright-core";
-import { isFirefox } from "./browser";
+import { downloadsPath, isFirefox } from "./browser";
 
-function paste(editor: Element, text: string): void {
+function paste(text: string): void {
   const clipboardData = new DataTransfer();
   clipboardData.setData("text/plain", text);
   // Firefox's ClipboardEvent takes no data from a script.
-  editor.dispatchEvent(Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData }));
+  document.activeElement?.dispatchEvent(
+    Object.assign(new Event("paste", { bubbles: true, cancelable: true }), { clipboardData }),
+  );
 }
 
 /** Fills a folder input as the browser's own dialog does. */
@@ -69,9 +71,14 @@ export class Visitor {
   async write(text: string, editor = this.editor): Promise<void> {
     await editor.focus();
     await this.page.keyboard.press("ControlOrMeta+a");
-    // In Firefox, Playwright's insertText rewrites the editor's elements, as no user's input would.
-    await (isFirefox ? editor.evaluate(paste, text) : this.page.keyboard.insertText(text));
+    await this.insert(text);
     await this.settled();
+  }
+
+  /** Puts a text at the cursor of the editor that has the focus, and doesn't wait for answers. */
+  async insert(text: string): Promise<void> {
+    // In Firefox, Playwright's insertText rewrites the editor's elements, as no user's input would.
+    await (isFirefox ? this.page.evaluate(paste, text) : this.page.keyboard.insertText(text));
   }
 
   async editorText(editor = this.editor): Promise<string> {
@@ -121,6 +128,24 @@ export class Visitor {
       .sort()
       .map((path) => ({ path: `${basename(folder)}/${path}`, base64: readFileSync(join(folder, path), "base64") }));
     await input.evaluate(giveFolder, files);
+  }
+
+  /** Presses a button, and gives the path of the file that it downloads. */
+  async download(button: string): Promise<string> {
+    if (!isFirefox) {
+      const [download] = await Promise.all([this.page.waitForEvent("download"), this.press(button)]);
+      return download.path();
+    }
+    // Playwright doesn't hear of a download that a script starts in Firefox.
+    const earlier = readdirSync(downloadsPath);
+    await this.press(button);
+    for (let tries = 0; tries < 300; tries++) {
+      const [name, ...partial] = readdirSync(downloadsPath).filter((other) => !earlier.includes(other));
+      const path = join(downloadsPath, name ?? "");
+      if (name && !name.endsWith(".part") && partial.length === 0 && statSync(path).size > 0) return path;
+      await this.page.waitForTimeout(100);
+    }
+    throw new Error(`${button} downloads nothing`);
   }
 
   async loadExampleCluster(): Promise<void> {
