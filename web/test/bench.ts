@@ -2,48 +2,11 @@
 
 import { existsSync, readdirSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { executablePath, launch, noBrowser } from "./rig/browser";
-import { Host } from "./rig/host";
+import { finish, host, keystrokes, median, ms, report, timed, visit } from "./rig/measure";
 import { binary, builtSite, run, scratchFolder } from "./rig/project";
-import { Visitor } from "./rig/visitor";
+import type { Visitor } from "./rig/visitor";
 
 const rounds = 5;
-const keystrokes = 21;
-
-if (!executablePath) {
-  console.error(`*** SKIPPING THE PAGE'S BENCHMARKS: ${noBrowser} ***`);
-  process.exit(process.env.KINDSCOPE_REQUIRE_BROWSER ? 1 : 0);
-}
-
-const median = (values: number[]) => [...values].sort((a, b) => a - b)[values.length >> 1] ?? NaN;
-const ms = (value: number) => `${value.toFixed(0)} ms`;
-
-function report(work: string, figure: string, target: string, met: boolean): void {
-  console.log(`${work}\n  ${figure}\n  target: ${target}: ${met ? "met" : "MISSED"}`);
-}
-
-/** Times from the next event of a type until a drawing that has every answer and shows the text. */
-async function timed(
-  user: Visitor,
-  event: string,
-  selector: string,
-  text: string,
-  act: () => Promise<void>,
-): Promise<number> {
-  await user.page.evaluate(`void (window.elapsed = new Promise((resolve) => {
-    let start;
-    addEventListener("${event}", () => (start = performance.now()), { capture: true, once: true });
-    const observer = new MutationObserver(() => {
-      if (document.querySelector(${JSON.stringify(`main[aria-busy=false] ${selector}`)})?.textContent.includes(${JSON.stringify(text)})) {
-        resolve(performance.now() - start);
-        observer.disconnect();
-      }
-    });
-    observer.observe(document.body, { subtree: true, childList: true, characterData: true, attributes: true });
-  }))`);
-  await act();
-  return user.page.evaluate<number>("elapsed");
-}
 
 /** Types at the end of the first object's name, one key at a time. */
 async function typingTime(user: Visitor): Promise<number> {
@@ -67,17 +30,6 @@ function commandTime(): number {
   const start = performance.now();
   run(binary, ["validate", file], { env: { GOMAXPROCS: "1" } });
   return performance.now() - start;
-}
-
-const host = await new Host(builtSite).start();
-const browser = await launch();
-
-async function visit<T>(play: (user: Visitor) => Promise<T>): Promise<T> {
-  const profile = await browser.newContext({ serviceWorkers: "block" });
-  profile.setDefaultTimeout(180_000);
-  const user = new Visitor(await profile.newPage(), host.url);
-  await user.open();
-  return play(user).finally(() => profile.close());
 }
 
 const openThousand = (user: Visitor) =>
@@ -232,5 +184,4 @@ if (process.env.KINDSCOPE_PACKS_MIRROR) {
   );
 }
 
-await browser.close();
-host.stop();
+await finish();

@@ -19,7 +19,7 @@ type program struct {
 	shrinking []string
 }
 
-// pageTag leaves out of the engine what only the command asks, and lightTag the questions about a folder.
+// pageTag leaves out of the engine what only the command asks, and lightTag what only the engine with rules is asked.
 const (
 	pageTag  = "kindscope_page"
 	lightTag = "kindscope_light"
@@ -28,12 +28,23 @@ const (
 var (
 	// Without inlining the download is a seventh smaller. The runtime, the page's updates and reading keep it, for their speed.
 	page = program{name: "page", quality: 11, flags: []string{"-tags", pageTag + "," + lightTag}, shrinking: inliningOnly("runtime", "internal/...", "./app", "./app/internal/dom", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
-	// The second tag leaves out gRPC's tracing, which would add 28 MB. At a higher quality, compressing would take minutes.
-	rulesEngine = program{name: "rules", quality: 9, workspace: "wasm/rules/rules.work", flags: []string{"-tags", pageTag + ",grpcnotrace"}}
-	builders    = program{name: "builders", quality: 9}
+	// The other tags leave out gRPC's tracing, which would add 28 MB, and HTTP/2. At a higher quality, compressing would take minutes.
+	rulesEngine = program{name: "rules", quality: 9, workspace: "wasm/rules/rules.work", flags: []string{"-tags", pageTag + ",grpcnotrace,nethttpomithttp2"}, shrinking: withoutInlining(cold...)}
+	builders    = program{name: "builders", quality: 9, flags: []string{"-tags", "nethttpomithttp2"}, shrinking: withoutInlining(cold...)}
 
 	programs = []program{page, rulesEngine, builders}
 )
+
+// cold are large packages that are generated or hardly run. The rules and the builders name the same, and so share what is compiled.
+var cold = []string{"k8s.io/api/...", "k8s.io/client-go/...", "google.golang.org/...", "go.etcd.io/...", "go.opentelemetry.io/...", "crypto/...", "net/..."}
+
+func withoutInlining(packages ...string) []string {
+	flags := []string{"-trimpath"}
+	for _, pattern := range packages {
+		flags = append(flags, "-gcflags="+pattern+"=-l")
+	}
+	return flags
+}
 
 func inliningOnly(packages ...string) []string {
 	// Without the paths, the size is the same in any folder.

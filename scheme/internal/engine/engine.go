@@ -85,7 +85,6 @@ func New(options Options) *Engine {
 	e.handleSources()
 	e.handleNames()
 	e.handleManifests()
-	e.handleLive()
 	e.handleSchemas()
 	e.handleSearches()
 	e.handlePacks()
@@ -94,7 +93,8 @@ func New(options Options) *Engine {
 	e.handleComparisons()
 	e.handleRequests()
 	e.handleTeaching()
-	if opensFolders {
+	if !server.IsLight {
+		e.handleLive()
 		e.handleFolder()
 	}
 	if takesFiles {
@@ -142,7 +142,7 @@ func handleWithEditor[Q protocol.Question[A], A any](e *Engine, answer func(*wor
 }
 
 func (e *Engine) snapshotFor(question any) (*workspace.Snapshot, error) {
-	if about, mayName := question.(interface{ UnitName() string }); opensFolders && mayName && about.UnitName() != "" {
+	if about, mayName := question.(interface{ UnitName() string }); !server.IsLight && mayName && about.UnitName() != "" {
 		return e.snapshotOfUnit(about.UnitName())
 	}
 	return e.snapshot(protocol.Side{})

@@ -9,6 +9,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/answer/rewrite"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/text/splice"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -18,15 +19,18 @@ import (
 type rewriter func(*verdict.Checker, *manifest.Object) protocol.Rewrite
 
 func (e *Engine) handleRewrites() {
+	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Clean) (protocol.Rewrite, error) {
+		return e.rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Clean(c, o, q.Defaults) })
+	})
+	if server.IsLight {
+		return
+	}
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Stored) (protocol.Rewrite, error) {
 		// rewriteAt reports a cursor without an object.
 		selection, _ := s.Select(e.asking, q.Cursor)
 		return e.rewriteAt(s, q.Cursor, func(_ *verdict.Checker, o *manifest.Object) protocol.Rewrite {
 			return rewrite.Stored(selection.Checker, o)
 		})
-	})
-	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Clean) (protocol.Rewrite, error) {
-		return e.rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Clean(c, o, q.Defaults) })
 	})
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.Convert) (protocol.Rewrite, error) {
 		return e.rewriteAt(s, q.Cursor, func(c *verdict.Checker, o *manifest.Object) protocol.Rewrite { return rewrite.Convert(c, o, q.To) })

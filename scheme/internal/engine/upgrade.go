@@ -13,6 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/emulation"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
@@ -39,7 +40,7 @@ func (e *Engine) survey(q protocol.Survey) (protocol.Across, error) {
 	if err != nil {
 		return protocol.Across{}, err
 	}
-	if opensFolders && q.Unit != "" {
+	if !server.IsLight && q.Unit != "" {
 		return e.surveyUnit(q.Unit, names)
 	}
 	if len(q.Releases) > 0 || inputOf(q.Opened, q.Files) != nil {

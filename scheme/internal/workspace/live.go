@@ -5,6 +5,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
@@ -36,8 +37,8 @@ func ReadLive(ctx context.Context, given protocol.Live, contents *repository.Con
 			add(0, file.Name, doc)
 		}
 	}
-	for i, unit := range contents.Units {
-		for _, doc := range unit.Documents(nil, settings.Placeholders.Any()) {
+	for i := 0; !server.IsLight && i < len(contents.Units); i++ {
+		for _, doc := range contents.Units[i].Documents(nil, settings.Placeholders.Any()) {
 			add(i+1, doc.Build.Root, doc)
 		}
 	}

@@ -26,8 +26,8 @@ type applied struct {
 
 // onApplies makes a tool whose input is documents that are applied in turn to an empty cluster.
 // A comment such as "# kubectl apply --server-side" says how. The tool explains the last of them.
-func onApplies(explain func(last applied) steps) func(Toolbox, string) (steps, error) {
-	return needsRules(func(b Toolbox, input string) (done steps, _ error) {
+func onApplies(explain func(last applied) steps) toolFunc {
+	return func(b Toolbox, input string) (done steps, _ error) {
 		var state *live.State
 		var last applied
 		installed := releases{}
@@ -63,7 +63,7 @@ func onApplies(explain func(last applied) steps) func(Toolbox, string) (steps, e
 			return nil, errNoObject
 		}
 		return append(done, explain(last)...), nil
-	})
+	}
 }
 
 func (a applied) result() string {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
@@ -23,32 +24,47 @@ type Toolbox struct{ *verdict.Checker }
 
 type steps = []protocol.Step
 
-var tools = map[string]func(Toolbox, string) (steps, error){
+type toolFunc = func(Toolbox, string) (steps, error)
+
+var tools = map[string]toolFunc{
 	"discovery": Toolbox.discovery, "mapper": Toolbox.mapper, "resolve": Toolbox.resolve, "deferred": Toolbox.deferred, "crd": onObject(Toolbox.crd),
 	"identify": onObject(Toolbox.identify), "metadata": onObject(Toolbox.metadata), "unstructured": Toolbox.unstructured, "accessor": Toolbox.accessor,
-	"roles": needsRules(onObject(Toolbox.roles)), "encode": needsRules(onObject(Toolbox.encode)), "decode": needsRules(Toolbox.decode),
-	"merge": onApplies(explainMerge), "owners": onApplies(explainOwners), "admission": onApplies(explainAdmission),
+}
+
+// toolsWithRules run Kubernetes' own code.
+func toolsWithRules() map[string]toolFunc {
+	return map[string]toolFunc{
+		"roles": onObject(Toolbox.roles), "encode": onObject(Toolbox.encode), "decode": Toolbox.decode,
+		"merge": onApplies(explainMerge), "owners": onApplies(explainOwners), "admission": onApplies(explainAdmission),
+	}
+}
+
+func (b Toolbox) toolNamed(name string) (toolFunc, error) {
+	if plain := tools[name]; plain != nil {
+		return plain, nil
+	}
+	if !server.IsLight {
+		withRules := toolsWithRules()
+		if withRules[name] == nil {
+			maps.Copy(withRules, tools)
+			return nil, fmt.Errorf("there is no tool `%s`, only %s", name, spelling.Names(slices.Sorted(maps.Keys(withRules)), "and"))
+		} else if b.Rules != nil {
+			return withRules[name], nil
+		}
+	}
+	return nil, ErrNoRules
 }
 
 // ErrNoRules is the answer of a tool that runs Kubernetes' own code before that is loaded.
 var ErrNoRules = errors.New("this needs the server's rules, which aren't loaded")
 
-func needsRules(tool func(Toolbox, string) (steps, error)) func(Toolbox, string) (steps, error) {
-	return func(b Toolbox, input string) (steps, error) {
-		if b.Rules == nil {
-			return nil, ErrNoRules
-		}
-		return tool(b, input)
-	}
-}
-
-func onObject(tool func(Toolbox, *manifest.Object) (steps, error)) func(Toolbox, string) (steps, error) {
+func onObject(apply func(Toolbox, *manifest.Object) (steps, error)) toolFunc {
 	return func(b Toolbox, input string) (steps, error) {
 		object, err := b.firstObject(input)
 		if err != nil {
 			return nil, err
 		}
-		done, err := tool(b, object)
+		done, err := apply(b, object)
 		if len(done) > 0 {
 			done[0].Text = strings.TrimSpace(done[0].Text + " " + b.othersUnread(input))
 		}
@@ -115,9 +131,9 @@ func (b Toolbox) Run(tool, input string) ([]protocol.Step, error) {
 }
 
 func (b Toolbox) run(tool, input string) (run, error) {
-	apply := tools[tool]
-	if apply == nil {
-		return run{}, fmt.Errorf("there is no tool `%s`, only %s", tool, spelling.Names(slices.Sorted(maps.Keys(tools)), "and"))
+	apply, err := b.toolNamed(tool)
+	if err != nil {
+		return run{}, err
 	}
 	done, err := apply(b, input)
 	if errors.Is(err, ErrNoRules) {

@@ -1,5 +1,0 @@
-//go:build kindscope_light
-
-package engine
-
-const opensFolders = false
