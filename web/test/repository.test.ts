@@ -55,7 +55,7 @@ scenario("a problem is marked in its patch, and each built line leads to its ori
   await user.sees(".summary", "1 error");
   await user.undo();
   await user.sees(".cm-line", "memory: 1Gi");
-  await user.press("Close example");
+  await user.press("Close Example shop");
   await user.sees("main", "Drop a folder here");
   await user.undo();
   await user.sees(".edits", "1 edited file");

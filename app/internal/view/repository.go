@@ -34,7 +34,7 @@ func (p *page) repository() node {
 		el("h1.unseen", "Repository"),
 		p.folderPane(report, answer.Status),
 		el("section.pane.source", label("Editor"), p.pins(report.File, report.Unit, p.route.Get("object"), answer.Fresh),
-			p.editsBar(), p.folderFileBar(report, answer.Fresh), folderEditor(report.File), when(showsLive, p.liveEditor()), p.folderProblems(answer)),
+			p.folderFileBar(report, answer.Fresh), folderEditor(report.File), p.editsBar(), when(showsLive, p.liveEditor()), p.folderProblems(answer)),
 		details)
 }
 

@@ -18,7 +18,7 @@ import {
 } from "./folder";
 
 export const folderPath = "/repository";
-const exampleName = "example";
+export const exampleName = "Example shop";
 
 /** The name of the folder that is being read. */
 export let opening = "";

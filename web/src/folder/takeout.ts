@@ -3,11 +3,12 @@
 import { addressOf, bytesOf } from "../site";
 import { reasonOf, someOf, tell } from "../state/notices";
 import { contentChanged, folder, originalText, setText, show, textOf, type FolderFile } from "./folder";
+import { exampleName } from "./opening";
 import type * as Patch from "./patch";
 
 declare const showDirectoryPicker: (options: { id: string; mode: "readwrite" }) => Promise<FileSystemDirectoryHandle>;
 
-export const canSave = (): boolean => "showDirectoryPicker" in window;
+export const canSave = (): boolean => "showDirectoryPicker" in window && folder.name !== exampleName;
 
 async function loadPatch(): Promise<typeof Patch> {
   return (await import(addressOf("patch.js")).catch(() => {
