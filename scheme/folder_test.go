@@ -225,3 +225,10 @@ func TestAFolderAsWindowsSavesItHasTheSameFindings(t *testing.T) {
 	}
 	expectEach(t, openRepository(full(t), files).problems(), sizePatch+":16…memory limit of 256Mi")
 }
+
+func TestAnUnknownKindCountsOnceAndIsMarkedEverywhere(t *testing.T) {
+	r := openRepository(full(t), map[string]string{"a.yaml": cat, "b.yaml": cat + "---\n" + cat, "c.yaml": cat})
+	report := r.Review(protocol.ReviewFolder{File: "b.yaml"})
+	expectIn(t, report, "Objects:4 Rejected:4 Unchecked:0 Errors:1 ", "Label:c.yaml Depth:0 Toggle: Open:false Unused:false Errors:1")
+	expectEach(t, describe(report.Problems), "1:13", "6:13", "1:13…(and in 1 more place)")
+}

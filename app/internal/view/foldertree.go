@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/kindscope/kindscope/app/internal/host"
 	"github.com/kindscope/kindscope/app/internal/query"
@@ -55,7 +56,7 @@ func verdictMark(verdict string) node {
 
 func (p *page) unitRow(unit protocol.UnitRow, isCurrent bool) node {
 	return el("li", el("a", href(p.route.With("unit", unit.Name).With("file", "").With("object", "")), attr("title", unit.Label), rowStop(isCurrent),
-		attrIf(isCurrent, "data-in-view", unit.Name), verdictMark(unit.Verdict), el("span.label", unitLabel(unit, p.Folder.Name)), when(unit.Builder == protocol.OfHelm, el("span.muted.small", "chart"))))
+		attrIf(isCurrent, "data-in-view", unit.Name), verdictMark(unit.Verdict), el("span.label.of-path", el("bdi", unitLabel(unit, p.Folder.Name))), when(unit.Builder == protocol.OfHelm, el("span.muted.small", "chart"))))
 }
 
 // unitLabel calls the unit at the top of a folder by the folder's name.
@@ -65,7 +66,8 @@ func unitLabel(unit protocol.UnitRow, folder string) string {
 
 func (p *page) fileRow(row protocol.FileRow, current string) node {
 	isEdited := slices.Contains(p.Folder.Edited, row.Path)
-	content := []node{el("span.label", classIf(isEdited, "edited"), row.Label, when(isEdited, el("span.unseen", ", edited")))}
+	content := []node{el("span.label", classIf(row.Depth == 0 && strings.Contains(row.Label, "/"), "of-path"),
+		el("bdi", classIf(isEdited, "edited"), row.Label), when(isEdited, el("span.unseen", ", edited")))}
 	if !row.Open && row.Errors > 0 {
 		content = append(content, el("span.badge.rejected", number(row.Errors), el("span.unseen", pick(row.Errors == 1, " error", " errors"))))
 	}

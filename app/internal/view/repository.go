@@ -116,6 +116,9 @@ func folderSummary(report protocol.FolderReport) node {
 		Objects: report.Objects, Rejected: report.Rejected, Unchecked: report.Unchecked, Errors: report.Errors, Warnings: report.Warnings, Notes: report.Notes,
 	}
 	line := summary(counts, 0)
+	if report.Objects+report.Errors == 0 {
+		line = el("span.row", el("span.mark", decorative), el("strong.grow", "The folder holds no object"))
+	}
 	if report.Pending > 0 {
 		line = el("span.row", el("span.mark.pending", decorative),
 			el("strong.grow", count(report.Pending, "unit")+" to go"+pick(report.Objects > 0, "; so far "+strings.Join(tallies(counts, 0), ", "), "")))

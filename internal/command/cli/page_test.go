@@ -46,8 +46,14 @@ func TestAFolderInThePageHasTheFindingsOfValidate(t *testing.T) {
 				return
 			}
 			compared++
-			report := pagefolder.Open(t, page, files).Review(protocol.ReviewFolder{})
-			if got := findings(report.Objects, report.Rejected, report.Problems); got != want || report.Pending > 0 {
+			folder := pagefolder.Open(t, page, files)
+			report := folder.Review(protocol.ReviewFolder{})
+			var marked []diag.Problem
+			for name := range files {
+				isElsewhere := func(p diag.Problem) bool { return p.File != name }
+				marked = append(marked, slices.DeleteFunc(folder.Review(protocol.ReviewFolder{File: name}).Problems, isElsewhere)...)
+			}
+			if got := findings(report.Objects, report.Rejected, report.Errors, marked); got != want || report.Pending > 0 {
 				t.Errorf("with %d units pending, the page has\n%s\nand the command\n%s", report.Pending, got, want)
 			}
 		})
@@ -82,10 +88,14 @@ func findingsOfValidate(t *testing.T, files map[string]string) (_ string, isJudg
 			rejected++
 		}
 	}
-	return findings(len(result.Objects), rejected, result.AllProblems()), true
+	// Only the text counts a problem once that repeats.
+	out.Reset()
+	Run(t.Context(), "test", []string{"validate", "--render", "."}, nil, &out, &errs)
+	errorCount := strings.Count(out.String(), ": error: ") - strings.Count(out.String(), string(diag.NoObjects))
+	return findings(len(result.Objects), rejected, errorCount, result.AllProblems()), true
 }
 
-func findings(objects, rejected int, problems []diag.Problem) string {
+func findings(objects, rejected, errorCount int, problems []diag.Problem) string {
 	lines := map[string]bool{}
 	for _, p := range problems {
 		// The page's summary says so, and has no exit status to give.
@@ -94,5 +104,5 @@ func findings(objects, rejected int, problems []diag.Problem) string {
 		}
 		lines[fmt.Sprintf("%s:%d:%d %s %s %s", p.File, p.Line, p.Column, p.Severity, p.Code, strings.TrimPrefix(p.Message, p.Path+": "))] = true
 	}
-	return fmt.Sprintf("%d objects, %d rejected\n%s", objects, rejected, strings.Join(slices.Sorted(maps.Keys(lines)), "\n"))
+	return fmt.Sprintf("%d objects, %d rejected, %d errors\n%s", objects, rejected, errorCount, strings.Join(slices.Sorted(maps.Keys(lines)), "\n"))
 }

@@ -3,7 +3,7 @@
 import { ask } from "../engine/supervisor";
 import type { Questions } from "../protocol";
 import { touch } from "../state/workspace";
-import { build, builders, isBuilding } from "./builds";
+import { askAgainAfterBuilds, build, builders } from "./builds";
 
 /** An edit's build is waited for this long, so that its verdict replaces the last without a flicker. */
 const patienceMs = 300;
@@ -15,12 +15,16 @@ export function isAboutFolder(name: string, body: string): boolean {
 /** An answer that lacks some builds or checks has the views ask again. */
 export async function askAboutFolder(name: string, body: string): Promise<string> {
   await Promise.race([build(), new Promise((resolve) => setTimeout(resolve, patienceMs))]);
-  const isPartial = isBuilding();
+  askAgainAfterBuilds();
   const json = await ask(name, body, true);
   const checksMore = name === "ReviewFolder" && (JSON.parse(json) as Questions["ReviewFolder"][1]).CanGoOn;
   const buildsMore =
     name === "Survey" && (JSON.parse(json) as { isBuilding?: boolean }).isBuilding && builders.state !== "failed";
-  if (isPartial || checksMore || buildsMore) touch();
+  if (checksMore) touch();
+  if (buildsMore) {
+    void build();
+    askAgainAfterBuilds();
+  }
   return json;
 }
 

@@ -19,7 +19,21 @@ let builder: Builder | undefined;
 let building: Promise<void> | undefined;
 let isAsked = false;
 
-export const isBuilding = (): boolean => building !== undefined;
+/** Drawing costs the builds time, so the views follow a long run of them only this often. */
+const refreshMs = 1000;
+/** When the views got an answer that lacks some builds. */
+let partialSince: number | undefined;
+
+/** Notes that the views are being answered now. If builds are still running, they will be asked to draw again. */
+export function askAgainAfterBuilds(): void {
+  if (building) partialSince ??= performance.now();
+}
+
+function refreshViews(afterMs: number): void {
+  if (partialSince === undefined || performance.now() - partialSince < afterMs) return;
+  partialSince = undefined;
+  touch();
+}
 
 /** Builds all that is due, and settles when nothing more is. */
 export function build(): Promise<void> {
@@ -32,6 +46,7 @@ export function build(): Promise<void> {
       builder?.stop();
     } finally {
       building = undefined;
+      refreshViews(0);
     }
   })();
   return building;
@@ -75,7 +90,10 @@ async function buildAll(): Promise<void> {
       if (starts || !message) reply = {};
       continue;
     }
-    if (starts) runningBuild.isOutdated = false;
+    if (starts) {
+      runningBuild.isOutdated = false;
+      refreshViews(refreshMs);
+    }
     const running = message ? await runningBuilder() : undefined;
     if (!running) break;
     if (starts) running.allow(timeLimit);

@@ -12,6 +12,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
 
@@ -55,7 +56,7 @@ func (f Folder) Review(ctx context.Context, q protocol.ReviewFolder) (report pro
 		tallyObjects(&report, part.Findings)
 	}
 	problems = withoutRepeats(problems)
-	tallyProblems(&report, problems)
+	tallyProblems(&report, unknownKindsOnce(problems, ""))
 	if report.File == "" && (report.Pending == 0 || report.Errors > 0) {
 		report.File, report.Unit = f.choose(f.firstFile(problems), "", problems)
 	} else if report.Unit != q.Unit {
@@ -64,7 +65,7 @@ func (f Folder) Review(ctx context.Context, q protocol.ReviewFolder) (report pro
 	f.describeFile(&report, skipped)
 	f.listUnits(&report, q, isPending)
 	report.Tree = f.tree(q, report.File, problems)
-	report.Problems = ownFirst(problems, report.File)
+	report.Problems = ownFirst(unknownKindsOnce(problems, report.File), report.File)
 	return report, nil
 }
 
@@ -115,6 +116,24 @@ func withoutRepeats(problems []diag.Problem) []diag.Problem {
 		seen[key] = true
 		return isRepeat
 	})
+}
+
+// unknownKindsOnce says only once that a kind is unknown, as the command does. It keeps every such problem of one file, to be marked.
+func unknownKindsOnce(problems []diag.Problem, file string) (kept []diag.Problem) {
+	first, others := map[string]int{}, map[string]int{}
+	for _, p := range problems {
+		if _, isKnown := first[p.Message]; p.Code != diag.UnknownKind || p.File == file {
+			kept = append(kept, p)
+		} else if isKnown {
+			others[p.Message]++
+		} else {
+			first[p.Message], kept = len(kept), append(kept, p)
+		}
+	}
+	for message, count := range others {
+		kept[first[message]].Message += " (and in " + spelling.Count(count, "more place") + ")"
+	}
+	return kept
 }
 
 // ownFirst lists one file's problems, and then the others' with the errors first.
