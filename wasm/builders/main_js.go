@@ -13,15 +13,11 @@ import (
 	"github.com/kindscope/kindscope/scheme/builders"
 )
 
-// WebAssembly never gives memory back, so the collector is lazy only up to a soft limit.
-const (
-	gcPercent   = 200
-	memoryLimit = 512 << 20
-)
+// softMemoryLimit has the collector work harder well before the page stops the worker.
+const softMemoryLimit = 1 << 30
 
 func main() {
-	debug.SetGCPercent(gcPercent)
-	debug.SetMemoryLimit(memoryLimit)
+	debug.SetMemoryLimit(softMemoryLimit)
 	// Builders refuse every URL. Should one slip through, it still goes nowhere.
 	http.DefaultTransport = http.NewFileTransportFS(os.DirFS(os.DevNull))
 

@@ -130,6 +130,8 @@ scenario("a looping template is stopped, and the page goes on meanwhile", withRu
   await showFile(user, "loop.yaml");
   await user.press(/^Revert/);
   await user.sees(".summary", "3 objects, 1 rejected, 1 error");
+  await add("charts/cache/templates/huge.yaml", '{{ $a := repeat 2000000000 "ab" }}');
+  await user.sees(".problem", /memory/);
 });
 
 scenario("a folder has the findings of validate --render, with its own flags", withRules, async ({ user }) => {
@@ -213,6 +215,11 @@ scenario("edits outlast a reopening, and leave as a patch that git applies", wit
   assert.equal(text("my files/windows.yaml"), windows.replace("a: b", "a: café"));
   assert.equal(text("new/map.yaml"), configMap("new"));
   run(binary, ["validate", "--render", "."], { cwd: folder });
+
+  await user.pickFolder(writeFolder({ [patch]: configMap("other") }, join(scratchFolder(), "shop")));
+  await user.sees(".notice", "Undo brings yours back");
+  await user.undo();
+  await user.sees(".edits", "3 edited files");
 });
 
 scenario("edits are saved only into a folder that still has what was opened", withRules, async ({ user }) => {

@@ -1,10 +1,7 @@
 // What a reload, a second tab and a slip of the hand do to the user's work.
 
 import assert from "node:assert/strict";
-import { mkdirSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { configMap, crd, kiteCRD, secret } from "./rig/manifests";
-import { scratchFolder } from "./rig/project";
 import { scenario } from "./rig/scenario";
 
 scenario("two tabs keep each other's text", {}, async ({ user, anotherTab }) => {
@@ -109,23 +106,6 @@ scenario("a double click removes one thing, and leaves its Undo", doubleClicks, 
   await user.sees(".sources", /Kite\.json.*Yoyo\.json/s);
   assert.equal(await box.inputValue(), "pasted");
   await user.storedWith("mine");
-});
-
-scenario("another folder of the same name opens beside the first", {}, async ({ user }) => {
-  const folders = ["shop", "blog"].map((name) => {
-    const folder = join(scratchFolder(), "deploy");
-    mkdirSync(folder);
-    writeFileSync(join(folder, "app.yaml"), configMap(name));
-    writeFileSync(join(folder, `${name}.yaml`), configMap(`${name}-extra`));
-    return folder;
-  });
-  await user.open();
-  for (const [i, folder] of [...folders, ...folders].entries()) {
-    await user.pickFolder(folder);
-    await user.sees("button.file[aria-current]", i % 2 ? "deploy-2/" : "deploy/");
-  }
-  await user.sees(".summary", "4 objects");
-  assert.doesNotMatch(await user.page.locator(".notices").innerText(), /up to date|Closed/);
 });
 
 scenario("what is typed into a lesson or a tool, or comes with a link, survives a reload", {}, async (stage) => {

@@ -65,6 +65,17 @@ func (c *Checker) WithSettings(settings Settings) *Checker {
 	return &other
 }
 
+// TakeOver spares the compiling of the CRDs that an earlier checker has too. The two must be of one release, with the same gates.
+func (c *Checker) TakeOver(earlier *Checker) {
+	earlier.handlers.Range(func(key, handler any) bool {
+		old := key.(*catalog.Entry)
+		if entry := c.Catalog.Kind(old.GVK); entry != nil && entry.CRD != nil && entry.CRD == old.CRD {
+			c.handlers.Store(entry, handler)
+		}
+		return true
+	})
+}
+
 func (c *Checker) handler(entry *catalog.Entry) (server.Handler, error) {
 	type load = func() (server.Handler, error)
 	cached, known := c.handlers.Load(entry)

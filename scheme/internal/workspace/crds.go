@@ -45,7 +45,9 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 	case len(s.crds) == 0:
 		s.Checker = s.base
 	case earlier == nil || !slices.EqualFunc(s.crds, earlier.crds, sameCRD):
+		last := s.Checker
 		s.Checker = s.checkerWith(s.crds)
+		s.Checker.TakeOver(last)
 	}
 	shared, own := map[string]inputCRD{}, map[*unit][]inputCRD{}
 	for _, crd := range s.crds {

@@ -86,7 +86,15 @@ type memo struct {
 
 type remembered struct {
 	verdict.Result
+	// by is set only for a result that depends on the CRDs. It keeps that checker's compiled CRDs in memory.
 	by *verdict.Checker
+}
+
+func resultOf(checker *verdict.Checker, result verdict.Result) *remembered {
+	if !result.Custom {
+		checker = nil
+	}
+	return &remembered{result, checker}
 }
 
 func newMemo(doc document.Document) *memo {

@@ -140,7 +140,7 @@ func (s *Snapshot) applyOne(doc entry, checker *verdict.Checker, state *live.Sta
 		}
 	}
 	parsed := s.parse(doc)
-	result := &remembered{checker.Apply(parsed, state), checker}
+	result := resultOf(checker, checker.Apply(parsed, state))
 	if s.keepFacts(doc, parsed); s.editor != nil {
 		doc.applied[s.base] = result
 		s.editor.checked++

@@ -120,7 +120,7 @@ func (s *Snapshot) alone(doc entry) *verdict.Result {
 	known, checker := doc.recall(s.base), s.unitOf(doc.Placed).checker
 	if known == nil || known.Custom && known.by != checker {
 		parsed := s.parse(doc)
-		known = &remembered{checker.Document(parsed), checker}
+		known = resultOf(checker, checker.Document(parsed))
 		s.keepFacts(doc, parsed)
 		if doc.remember(s.base, known); s.editor != nil {
 			s.editor.checked++

@@ -3,30 +3,25 @@ package worker
 
 import (
 	"encoding/json"
-	"runtime/debug"
 	"syscall/js"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme"
 )
 
-const (
-	maxDocumentBytes = 16 << 20
-
-	// WebAssembly never gives memory back, so the collector is lazy only up to a soft limit.
-	gcPercent   = 200
-	memoryLimit = 200 << 20
-)
+const maxDocumentBytes = 16 << 20
 
 var host = js.Global().Get("kindscope")
 
 // Serve answers questions for ever. It fills in the options that come from the page.
 func Serve(options scheme.Options) {
-	debug.SetGCPercent(gcPercent)
-	debug.SetMemoryLimit(memoryLimit)
+	pace := newPacer()
 	options.Samples = samples{}
 	options.MaxDocumentBytes = maxDocumentBytes
-	options.Progress = func(file string, line int) { host.Call("progress", file, line) }
+	options.Progress = func(file string, line int) {
+		pace.adjust()
+		host.Call("progress", file, line)
+	}
 	explorer := scheme.New(options)
 
 	// A callback must not block, and an answer may have to wait for a file.
@@ -37,6 +32,7 @@ func Serve(options scheme.Options) {
 	}))
 	reply(protocol.Done{}, nil)
 	for question := range questions {
+		pace.adjust()
 		reply(explorer.Ask(question))
 	}
 }

@@ -1,7 +1,7 @@
 // Runs wasm/builders. It gets its program first, and then the engine's messages, which are text.
 
-/** The command gives a build as much. */
-const memoryLimit = 1 << 30;
+/** Twice what the command gives a build, since WebAssembly's memory only grows. */
+const memoryLimit = 2 ** 31;
 
 /** What wasm/builders calls, and fills in. Its first message is empty, and says that it has started. */
 const host = {

@@ -12,6 +12,8 @@ type Ending = Partial<Pick<Advance, "timedOut" | "outOfMemory" | "crash">>;
 
 export class Builder {
   isStopped = false;
+  /** Counts those that it has started. */
+  builds = 0;
   readonly started: Promise<unknown>;
 
   private readonly worker = new Worker(addressOf("builder-worker.js"));
@@ -32,6 +34,7 @@ export class Builder {
 
   /** Gives the next build its time. A limit of 0 means none. */
   allow(limitMs: number): void {
+    this.builds++;
     this.leftMs = limitMs || Infinity;
   }
 

@@ -98,6 +98,8 @@ async function buildAll(): Promise<void> {
     if (!running) break;
     if (starts) running.allow(timeLimit);
     reply = await running.exchange(message);
+    // Earlier builds may have left the memory in pieces, so this one starts again in a new worker.
+    if (typeof reply !== "string" && reply.outOfMemory && running.builds > 1) reply = {};
   }
   if (!folder.name) builder?.stop();
 }

@@ -41,7 +41,7 @@ async function walk(entry: FileSystemEntry): Promise<Picked[]> {
     const file = await new Promise<File>((resolve, reject) => (entry as FileSystemFileEntry).file(resolve, reject));
     return [{ path: entry.fullPath.slice(1), file }];
   }
-  if (entry.name === ".git") return [];
+  if ([".git", "node_modules"].includes(entry.name)) return [];
   const reader = (entry as FileSystemDirectoryEntry).createReader();
   const found: Picked[] = [];
   for (;;) {

@@ -27,7 +27,7 @@ const showsEditor = (path: string) => /^\/(inspect|compare)/.test(path);
 /** Elsewhere a view depends only on the editor's CRDs, and a kind's page only on that kind's. */
 function crdsFor(path: string): string[] {
   const [, group = "", kind = ""] = /^\/browse\/([^/]+)\/[^/]+\/([^/]+)/.exec(path) ?? [];
-  if (group === "core" || /^\/(learn|sources)/.test(path)) return [];
+  if (group === "core" || /^\/(learn|sources|repository)/.test(path)) return [];
   const crds = workspace.files.flatMap(({ doc }) => crdsIn(doc.toString()));
   return crds.filter((crd) => !group || (crd.includes(`.${group}`) && crd.includes(kind)));
 }

@@ -1,0 +1,33 @@
+package worker
+
+import (
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// WebAssembly never gives memory back, so the collector is lazy only up to a soft limit.
+const (
+	gcPercent  = 200
+	leastLimit = 200 << 20
+	// runtimeBytes is room for what the limit counts besides the heap.
+	runtimeBytes = 48 << 20
+)
+
+// pacer keeps the limit half above the memory in use. At the limit itself, the collector would never stop.
+type pacer struct {
+	live  []metrics.Sample
+	limit int64
+}
+
+func newPacer() *pacer {
+	debug.SetGCPercent(gcPercent)
+	return &pacer{live: []metrics.Sample{{Name: "/gc/heap/live:bytes"}}}
+}
+
+func (p *pacer) adjust() {
+	metrics.Read(p.live)
+	if limit := max(leastLimit, int64(p.live[0].Value.Uint64())*3/2+runtimeBytes); limit != p.limit {
+		p.limit = limit
+		debug.SetMemoryLimit(limit)
+	}
+}
