@@ -1,5 +1,6 @@
 // What users stored with a released page must open, whole.
 // Commit 41f9114 wrote the link and the first storage, and e6cc955 the one with live objects.
+// The commit that added the fixture with a folder wrote it too.
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
@@ -68,4 +69,12 @@ scenario("a tab's own storage of format 1 opens", {}, async ({ user }) => {
   await user.open();
   assert.equal(await user.editorText(), `${secret}---\n${configMap("plain")}`);
   assert.equal(await user.editorText(user.liveEditor), configMap("staging"));
+});
+
+scenario("a tab's folder of format 1 opens, with its edit", { rules: true }, async ({ user }) => {
+  await restore(user, "tab-format-1-folder.json");
+  await user.open("#/repository");
+  await user.sees(".objects", /edited.*kept/);
+  await user.press("Revert a.yaml");
+  await user.sees(".objects", /opened.*kept/);
 });

@@ -15,7 +15,7 @@ const (
 	folderFilter = "folder filter"
 	newFileKey   = "new file"
 	// fewUnits is how many are listed at first.
-	fewUnits = 12
+	fewUnits = 30
 	// deepestRow is the last depth that the style sheet indents.
 	deepestRow = 12
 )

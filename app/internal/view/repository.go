@@ -34,7 +34,7 @@ func (p *page) repository() node {
 		el("h1.unseen", "Repository"),
 		p.folderPane(report, answer.Status),
 		el("section.pane.source", label("Editor"), p.pins(report.File, report.Unit, p.route.Get("object"), answer.Fresh),
-			p.folderFileBar(report, answer.Fresh), folderEditor(report.File), p.editsBar(), when(showsLive, p.liveEditor()), p.folderProblems(answer)),
+			p.folderFileBar(report), folderEditor(report.File), p.editsBar(), when(showsLive, p.liveEditor()), p.folderProblems(answer)),
 		details)
 }
 
@@ -78,7 +78,7 @@ func (p *page) editsBar() node {
 		when(p.Folder.CanSave, button("quiet", host.SaveIntoFolder.With(), "Save into the folder"))))
 }
 
-func (p *page) folderFileBar(report protocol.FolderReport, fresh bool) node {
+func (p *page) folderFileBar(report protocol.FolderReport) node {
 	var role string
 	switch {
 	case p.Folder.ReadOnly != "":
@@ -90,7 +90,7 @@ func (p *page) folderFileBar(report protocol.FolderReport, fresh bool) node {
 	case report.IsUnused && report.File != "":
 		role = "not checked"
 	}
-	return el("div.bar.file-bar", el("strong.name", cmp.Or(report.File, "No file is chosen")), el("span.muted.grow", classIf(!fresh, "stale"), role),
+	return el("div.bar.file-bar", el("strong.name.of-path", attr("title", report.File), el("bdi", cmp.Or(report.File, "No file is chosen"))), el("span.muted.grow", role),
 		when(slices.Contains(p.Folder.Edited, report.File), button("quiet", host.RevertFile.With(report.File), label("Revert "+report.File), "Revert")))
 }
 
