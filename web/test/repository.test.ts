@@ -210,7 +210,9 @@ scenario("edits outlast a reopening, and leave as a patch that git applies", wit
   await user.pickFolder(folder);
   await user.sees(".notice", "again");
   await user.sees(".summary", "11 objects, no problems");
-  run("git", ["apply", await user.download("Download a patch")], { cwd: folder });
+  const downloaded = await user.download("Download a patch");
+  assert.match(readFileSync(downloaded, "utf8"), /^\+\+\+ b\/my files\/windows.yaml\t$/m);
+  run("git", ["apply", downloaded], { cwd: folder });
   const text = (name: string) => readFileSync(join(folder, name), "utf8");
   assert.equal(text("my files/windows.yaml"), windows.replace("a: b", "a: café"));
   assert.equal(text("new/map.yaml"), configMap("new"));
@@ -232,6 +234,8 @@ scenario("edits are saved only into a folder that still has what was opened", wi
       `(async () => { const out = await ${file}.createWritable(); await out.write(${JSON.stringify(text)}); await out.close(); })()`,
     );
   await user.open("#/repository");
+  await user.page.locator("input[webkitdirectory]").dispatchEvent("change");
+  await user.sees(".notice", "The browser gave no file");
   await user.pickFolder(writeFolder({ "a.yaml": configMap("a") }));
   await user.sees(".cm-line", "name: a");
   await replace(user, "name: a", "name: b");

@@ -23,22 +23,16 @@ export function keepingEndings({ before, after }: Edit): string {
     .join("");
 }
 
-/** A patch for `git apply` or `patch -p1`, in the folder. */
-export function patchOf(edits: Edit[]): string {
-  return formatPatch(
-    edits.map((edit) => {
-      const isCreate = edit.before === null;
-      const old = isCreate ? "/dev/null" : `a/${edit.name}`;
-      const patch = structuredPatch(
-        old,
-        `b/${edit.name}`,
-        edit.before ?? "",
-        keepingEndings(edit),
-        undefined,
-        undefined,
-        { context: 3 },
-      );
-      return { ...patch, isGit: true, isCreate };
-    }),
-  );
+function patchOfFile(edit: Edit): string {
+  const isCreate = edit.before === null;
+  const [old, edited] = [isCreate ? "/dev/null" : `a/${edit.name}`, `b/${edit.name}`];
+  const patch = structuredPatch(old, edited, edit.before ?? "", keepingEndings(edit), undefined, undefined, {
+    context: 3,
+  });
+  const text = formatPatch({ ...patch, isGit: true, isCreate });
+  // As in Git's own patches, a tab ends the names. Without one, `patch` ends a name at its first space.
+  return text.replace(/^(--- .*)\n(\+\+\+ .*)\n/m, "$1\t\n$2\t\n");
 }
+
+/** A patch for `git apply` or `patch -p1`, in the folder. */
+export const patchOf = (edits: Edit[]): string => edits.map(patchOfFile).join("");

@@ -53,7 +53,7 @@ function onInput({ target }: Event): void {
 }
 
 function onPick({ target }: Event): void {
-  if (!(target instanceof HTMLInputElement) || !target.files?.length) return;
+  if (!(target instanceof HTMLInputElement) || !target.files) return;
   run(target.dataset.pick, picked(target.files)).catch(report);
   target.value = "";
 }

@@ -52,9 +52,11 @@ async function walk(entry: FileSystemEntry): Promise<Picked[]> {
 }
 
 export async function take(files: Picked[], destination: Destination): Promise<void> {
+  if (files.length === 0)
+    return complain("The browser gave no file. If the folder isn't empty, drop it here: a link in it can cause this.");
   const name = nameOf(files);
   if (destination === "editor" || destination === "repository") {
-    if (files.length === 0 || files.some(({ path }) => path.includes("/"))) return openFolder(files, name);
+    if (files.some(({ path }) => path.includes("/"))) return openFolder(files, name);
     if (destination === "repository") navigate("#/inspect");
     destination = "editor";
   }
@@ -83,7 +85,7 @@ async function read({ path, file }: Picked): Promise<Attachment> {
 }
 
 function nameOf(files: Picked[]): string {
-  const [first = "The folder", ...others] = new Set(files.map(({ path }) => path.split("/")[0]));
+  const [first = "", ...others] = new Set(files.map(({ path }) => path.split("/")[0]));
   return others.length > 0 ? `${first} and ${others.length} more` : first;
 }
 
