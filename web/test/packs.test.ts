@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { binary, run, scratchFolder } from "./rig/project";
+import { binary, run, scratchFolder, writeFolder } from "./rig/project";
 import { scenario } from "./rig/scenario";
 
 const sealed = "apiVersion: bitnami.com/v1alpha1\nkind: SealedSecret\nmetadata: {name: a}\nspec: {waxColour: 7}\n";
@@ -123,4 +123,14 @@ scenario("a site of one project works offline", { rules: true, serviceWorkers: "
   await user.reload();
   await user.sees(".fields", "whiskers");
   await user.sees(".status", "Works offline, with pets");
+});
+
+scenario("a folder is checked with the site's packs, at the version that it names", { rules: true }, async (stage) => {
+  const { user, host } = stage;
+  host.folder = siteWithPets();
+  await user.open("#/repository?file=.kindscope.yaml");
+  await user.pickFolder(writeFolder({ "cat.yaml": cat, ".kindscope.yaml": "" }));
+  await user.sees(".problem", /cat.yaml.*whiskers/s);
+  await user.write("pack: [pets@v1.0.0]", user.folderEditor);
+  await user.sees(".summary", "1 object, no problems");
 });

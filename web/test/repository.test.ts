@@ -45,6 +45,9 @@ scenario("a problem is marked in its patch, and each built line leads to its ori
   await user.sees(".summary", "9 objects, no problems");
   await user.sees(".unit-head", "overlays/production");
   await user.sees(".built", "memory: 1Gi");
+  await user.choose("Kubernetes release", "1.20");
+  await user.sees(".problem", /budget.yaml.*newer than 1.20/s);
+  await user.choose("Kubernetes release", "1.37");
 
   await user.page.locator(".details").getByRole("link", { name: "Compare" }).click();
   await user.sees(".comparison", /to.*replicas: 1\s+was 3.*only in overlays.production/s);

@@ -8,7 +8,8 @@ const host = {
   receive: undefined as ((message: string) => void) | undefined,
   send: (message: string) => postMessage(message),
 };
-Object.assign(globalThis, { kindscope: host });
+// Go's HTTP client is this `fetch`. No build has any use for it.
+Object.assign(globalThis, { kindscope: host, fetch: undefined });
 
 async function start(module: WebAssembly.Module): Promise<void> {
   const go = new Go();
