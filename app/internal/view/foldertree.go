@@ -3,7 +3,6 @@ package view
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/kindscope/kindscope/app/internal/host"
@@ -16,8 +15,6 @@ const (
 	newFileKey   = "new file"
 	// fewUnits is how many are listed at first.
 	fewUnits = 30
-	// deepestRow is the last depth that the style sheet indents.
-	deepestRow = 12
 )
 
 // treeKey names the set of the rows that were folded or unfolded.
@@ -86,5 +83,5 @@ func (p *page) fileRow(row protocol.FileRow, current string) node {
 		entry = el("a", href(p.route.With("file", row.Path).With("object", "")), attr("title", row.Path), classIf(row.Unused, "muted"),
 			rowStop(row.Path == current), attrIf(row.Path == current, "data-in-view", row.Path), content)
 	}
-	return el("li", class("depth-"+strconv.Itoa(min(row.Depth, deepestRow))), entry)
+	return el("li", indent(row.Depth), entry)
 }

@@ -145,7 +145,7 @@ func objectList(report protocol.Report) node {
 		selected := report.First+i == report.Selected
 		rows[i] = el("li", attrIf(selected, "data-reveal", "object "+strconv.Itoa(report.Selected)),
 			button("", host.GoTo.With(protocol.Place{File: o.File, Line: o.Line, Column: 1}, false), attrIf(selected, "aria-current", "true"),
-				el("span.mark", class(o.Verdict), attr("role", "img"), label(cmp.Or(o.Verdict, protocol.Unchecked))),
+				verdictMark(cmp.Or(o.Verdict, protocol.Unchecked)),
 				kindName(o.Kind), el("span.name.grow", o.Name), el("span.muted.small", o.File+":"+strconv.Itoa(o.Line))))
 	}
 	return el("div",

@@ -112,9 +112,7 @@ func (p *page) folderProblems(answer query.Answer[protocol.FolderReport]) node {
 const fewProblems = 30
 
 func folderSummary(report protocol.FolderReport) node {
-	counts := protocol.Report{
-		Objects: report.Objects, Rejected: report.Rejected, Unchecked: report.Unchecked, Errors: report.Errors, Warnings: report.Warnings, Notes: report.Notes,
-	}
+	counts := protocol.Report{Counts: report.Counts}
 	line := summary(counts, 0)
 	if report.Objects+report.Errors == 0 {
 		line = el("span.row", el("span.mark", decorative), el("strong.grow", "The folder holds no object"))

@@ -59,8 +59,8 @@ type ReviewFolder struct {
 
 // FolderReport is the answer to ReviewFolder.
 type FolderReport struct {
-	Objects, Rejected, Unchecked      int
-	Errors, Warnings, Notes, Silenced int
+	Counts
+	Silenced int
 	// Pending counts the units that aren't built or checked yet. They add nothing to the other counts.
 	Pending int
 	// CanGoOn is set when asking again would check more.

@@ -144,8 +144,7 @@ type Review struct {
 
 // Report sums up the editor.
 type Report struct {
-	Objects, Rejected, Unchecked int
-	Errors, Warnings, Notes      int
+	Counts
 	// ReferenceWarnings is how many of the Warnings are about references.
 	ReferenceWarnings int
 	// LiveObjects counts what the cluster is known to hold.

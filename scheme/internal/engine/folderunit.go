@@ -91,8 +91,9 @@ func (e *Engine) surveyUnit(unit string, releases []string) (across protocol.Acr
 			if err != nil {
 				return across, err
 			}
-			if built = built.On(capabilities(checker.Catalog)); built.IsDue {
-				f.surveyed = append(f.surveyed, capabilities(checker.Catalog))
+			destination := capabilities(checker.Catalog)
+			if built = built.On(destination); built.IsDue {
+				f.surveyed = append(f.surveyed, destination)
 			} else if at := slices.IndexFunc(built.Problems, diag.Problem.IsError); at >= 0 {
 				stop.Failure = &built.Problems[at]
 			}

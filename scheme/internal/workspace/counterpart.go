@@ -1,9 +1,10 @@
 package workspace
 
 import (
+	"slices"
+
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
-	"slices"
 )
 
 // counterpart tells a built object in another build of the same unit, where its apiVersion may differ.

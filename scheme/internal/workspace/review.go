@@ -63,7 +63,7 @@ func (s *Snapshot) Review(ctx context.Context, cursor protocol.Place) (protocol.
 		problems += count
 	})
 	ofLive = append(s.base.Live.LeftOut(), ofLive...)
-	tally(&report, &verdict.Result{Result: protocol.Result{Problems: ofLive}})
+	report.CountProblems(ofLive)
 	report.Problems, report.LiveObjects = append(report.Problems, ofLive[:min(len(ofLive), mostProblems)]...), len(s.base.Live.Objects())
 	for _, f := range s.files {
 		if f.isDump && (report.Dump == "" || f.name == cursor.File) {
@@ -105,26 +105,11 @@ func window(index, size, total int) int {
 }
 
 func tally(report *protocol.Report, result *verdict.Result) {
-	for _, problem := range result.AllProblems() {
-		switch problem.Severity {
-		case diag.Error:
-			report.Errors++
-		case diag.Warning:
-			report.Warnings++
-		default:
-			report.Notes++
-		}
-	}
-	report.Objects += len(result.Objects)
+	report.CountProblems(result.AllProblems())
 	for i := range result.Objects {
 		if pack := result.Objects[i].Pack; pack != nil && pack.Used && !slices.Contains(report.Packs, pack.Ref()) {
 			report.Packs = append(report.Packs, pack.Ref())
 		}
-		switch result.Objects[i].Verdict {
-		case protocol.Rejected:
-			report.Rejected++
-		case protocol.Unchecked:
-			report.Unchecked++
-		}
+		report.CountObject(result.Objects[i].Verdict)
 	}
 }

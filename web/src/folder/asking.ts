@@ -1,9 +1,11 @@
 // Asks the questions about the folder, which must not wait long for its builds.
 
+import { markFolderProblems } from "../editor/folder";
 import { ask } from "../engine/supervisor";
 import type { Questions } from "../protocol";
 import { touch } from "../state/workspace";
 import { askAgainAfterBuilds, build, builders } from "./builds";
+import { folder } from "./folder";
 
 /** An edit's build is waited for this long, so that its verdict replaces the last without a flicker. */
 const patienceMs = 300;
@@ -14,13 +16,17 @@ export function isAboutFolder(name: string, body: string): boolean {
 
 /** An answer that lacks some builds or checks has the views ask again. */
 export async function askAboutFolder(name: string, body: string): Promise<string> {
+  const { version } = folder;
   await Promise.race([build(), new Promise((resolve) => setTimeout(resolve, patienceMs))]);
   askAgainAfterBuilds();
   const json = await ask(name, body, true);
-  const checksMore = name === "ReviewFolder" && (JSON.parse(json) as Questions["ReviewFolder"][1]).CanGoOn;
+  if (name === "ReviewFolder") {
+    const { Problems, CanGoOn } = JSON.parse(json) as Questions["ReviewFolder"][1];
+    if (version === folder.version) markFolderProblems(Problems ?? []);
+    if (CanGoOn) touch();
+  }
   const buildsMore =
     name === "Survey" && (JSON.parse(json) as { isBuilding?: boolean }).isBuilding && builders.state !== "failed";
-  if (checksMore) touch();
   if (buildsMore) {
     void build();
     askAgainAfterBuilds();

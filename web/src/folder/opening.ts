@@ -4,7 +4,7 @@ import type { Picked } from "../page/intake";
 import { download } from "../site";
 import { currentAddress, navigate } from "../state/address";
 import { changed } from "../state/changes";
-import { complain, someOf, tell, warn } from "../state/notices";
+import { complain, namesOf, tell, warn } from "../state/notices";
 import {
   folder,
   mostFolderBytes,
@@ -70,7 +70,7 @@ function take(next: Folder): void {
       tell(isAgain ? `Read \`${next.name}\` again.` : `Closed \`${earlier.name}\`.`, undo);
     return;
   }
-  const names = someOf(lost.map(({ name }) => `\`${name}\``));
+  const names = namesOf(lost);
   tell(`Closed \`${earlier.name}\`, with your edits to ${names}.`, undo);
   if (isAgain) warn(`The disk has changed under your edits to ${names}, so its text is shown. Undo brings yours back.`);
 }

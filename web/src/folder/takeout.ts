@@ -1,7 +1,7 @@
 // Takes the edits out of the page: as a patch, or into the folder on the disk.
 
 import { addressOf, bytesOf } from "../site";
-import { reasonOf, someOf, tell } from "../state/notices";
+import { namesOf, reasonOf, tell } from "../state/notices";
 import { contentChanged, folder, originalText, setText, show, textOf, type FolderFile } from "./folder";
 import { exampleName } from "./opening";
 import type * as Patch from "./patch";
@@ -21,8 +21,6 @@ const editOf = (file: FolderFile): Patch.Edit => ({
   before: file.isNew ? null : originalText(file),
   after: textOf(file),
 });
-
-const namesOf = (files: { name: string }[]) => someOf(files.map(({ name }) => `\`${name}\``));
 
 export async function downloadPatch(): Promise<void> {
   const { patchOf } = await loadPatch();

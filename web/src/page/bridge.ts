@@ -1,7 +1,7 @@
 // All that the views, which are Go, see of the page. app/internal/host is the other end.
 
 import { markProblems, showFiles } from "../editor/editors";
-import { folderEditor, markFolderProblems, showDrawnFile } from "../editor/folder";
+import { folderEditor, showDrawnFile } from "../editor/folder";
 import { loading } from "../engine/progress";
 import { withheld } from "../engine/quarantine";
 import { ask, loadRules, rules } from "../engine/supervisor";
@@ -95,7 +95,7 @@ async function answer(name: string, body: string, aboutEditor: boolean): Promise
   const file = files[name];
   if (file) return (await download(file)).text();
   if (name === "Layout") return layOut(body);
-  if (aboutEditor && isAboutFolder(name, body)) return answerAboutFolder(name, body);
+  if (aboutEditor && isAboutFolder(name, body)) return askAboutFolder(name, body);
   const { version } = workspace;
   let json = await ask(name, body, aboutEditor);
   // Other questions get their turn between the steps of a trial.
@@ -103,15 +103,6 @@ async function answer(name: string, body: string, aboutEditor: boolean): Promise
   while (name === "TryVersions" && isUnfinished() && version === workspace.version) json = await ask(name, body, true);
   if (name === "Review" && version === workspace.version) {
     markProblems((JSON.parse(json) as Questions["Review"][1]).Problems ?? []);
-  }
-  return json;
-}
-
-async function answerAboutFolder(name: string, body: string): Promise<string> {
-  const { version } = folder;
-  const json = await askAboutFolder(name, body);
-  if (name === "ReviewFolder" && version === folder.version) {
-    markFolderProblems((JSON.parse(json) as Questions["ReviewFolder"][1]).Problems ?? []);
   }
   return json;
 }

@@ -51,6 +51,9 @@ export function someOf(phrases: string[], separator = ", "): string {
   return phrases.slice(0, shown).join(separator) + more;
 }
 
+/** The names of the first few of some files. */
+export const namesOf = (files: { name: string }[]): string => someOf(files.map(({ name }) => `\`${name}\``));
+
 /** Says what went wrong, until the user dismisses it. */
 export function complain(text: string): void {
   add({ text, failure: true });

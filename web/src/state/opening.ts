@@ -1,6 +1,6 @@
 // Files from disk, which may be newer copies of those in the editor.
 
-import { someOf, tell, warn } from "./notices";
+import { namesOf, tell, warn } from "./notices";
 import { closeFiles, openFiles, replaceLive, toDoc, workspace, type EditorFile, type NewFile } from "./workspace";
 
 /** Two texts are taken for versions of one file if they start with the same object. */
@@ -17,15 +17,14 @@ export function openFromDisk(files: NewFile[]): void {
     const fresh = files.find(({ name }) => name === old.name);
     return fresh && old.doc.length > 0 && isVersionOf(old, fresh) && !old.doc.eq(toDoc(fresh.text));
   });
-  const names = (some: EditorFile[]) => someOf(some.map(({ name }) => `\`${name}\``));
   const replaced = outdated.filter((old) => old.pristine);
   const edited = outdated.filter((old) => !old.pristine);
 
   const reopen = closeFiles(replaced);
   const opened = openFiles(files.map((file) => ({ ...file, pristine: true })));
-  if (edited.length > 0) warn(`You edited ${names(edited)} here, so the copy from disk opened beside yours.`);
+  if (edited.length > 0) warn(`You edited ${namesOf(edited)} here, so the copy from disk opened beside yours.`);
   if (replaced.length === 0) return;
-  tell(`Brought ${names(replaced)} up to date with the disk.`, () => {
+  tell(`Brought ${namesOf(replaced)} up to date with the disk.`, () => {
     closeFiles(opened.filter((file) => file.pristine && replaced.some((old) => old.name === file.name)));
     reopen();
   });

@@ -45,10 +45,10 @@ type releases map[string][]server.Ref
 
 // record notes an object that Helm sends, and refuses one that it wouldn't.
 func (r releases) record(c command, object *manifest.Object, view *live.View) error {
-	if slices.ContainsFunc(releaseMarks, func(mark fieldpath.Path) bool { return textAt(object.Value, mark) == "" }) {
+	if slices.ContainsFunc(releaseMarks, func(mark fieldpath.Path) bool { return fieldpath.Text(object.Value, mark...) == "" }) {
 		return fmt.Errorf("an object from Helm always has the label `%s`, and the annotations `%s` and `%s`", releaseMarks[0][2], releaseMarks[1][2], releaseMarks[2][2])
 	}
-	name := textAt(object.Value, releaseMarks[1])
+	name := fieldpath.Text(object.Value, releaseMarks[1]...)
 	isMember := slices.Contains(r[name], view.Ref())
 	switch {
 	case c.verb == "install" && isMember:
@@ -58,19 +58,13 @@ func (r releases) record(c command, object *manifest.Object, view *live.View) er
 	case !isMember && view.Old != nil:
 		stored := manifest.Decode(view.Old.Body)
 		for _, mark := range releaseMarks {
-			if wanted := textAt(object.Value, mark); textAt(stored, mark) != wanted {
+			if wanted := fieldpath.Text(object.Value, mark...); fieldpath.Text(stored, mark...) != wanted {
 				return fmt.Errorf("the %s `%s` exists and doesn't belong to this release, since it lacks `%s: %s`", object.GVK.Kind, view.Name, mark[2], wanted)
 			}
 		}
 	}
 	r[name] = append(r[name], view.Ref())
 	return nil
-}
-
-func textAt(value map[string]any, path fieldpath.Path) string {
-	found, _ := path.Get(value)
-	text, _ := found.(string)
-	return text
 }
 
 // reword turns a problem's advice on kubectl's flag into advice on Helm's.

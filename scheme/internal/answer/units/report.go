@@ -44,7 +44,7 @@ func (f Folder) Review(ctx context.Context, q protocol.ReviewFolder) (report pro
 		report.CanGoOn = report.CanGoOn || part.Findings == nil
 	}
 
-	problems, skipped := slices.Concat(f.Problems, f.Reading.Problems), f.Reading.Skipped
+	problems, skipped := slices.Concat(f.Problems, f.Reading.Problems), slices.Clone(f.Reading.Skipped)
 	report.Silenced = f.Reading.Silenced
 	isPending := f.pendingTest()
 	for _, part := range f.Parts {
@@ -52,11 +52,14 @@ func (f Folder) Review(ctx context.Context, q protocol.ReviewFolder) (report pro
 			report.Pending++
 			continue
 		}
-		problems, skipped = append(problems, part.Findings.Problems...), append(slices.Clip(skipped), part.Findings.Skipped...)
-		tallyObjects(&report, part.Findings)
+		problems, skipped = append(problems, part.Findings.Problems...), append(skipped, part.Findings.Skipped...)
+		report.Silenced += part.Findings.Silenced
+		for i := range part.Findings.Objects {
+			report.CountObject(part.Findings.Objects[i].Verdict)
+		}
 	}
 	problems = withoutRepeats(problems)
-	tallyProblems(&report, unknownKindsOnce(problems, ""))
+	report.CountProblems(unknownKindsOnce(problems, ""))
 	if report.File == "" && (report.Pending == 0 || report.Errors > 0) {
 		report.File, report.Unit = f.choose(f.firstFile(problems), "", problems)
 	} else if report.Unit != q.Unit {
@@ -75,31 +78,6 @@ func (f Folder) pendingTest() func(*workspace.Part) bool {
 	return func(part *workspace.Part) bool {
 		return part.IsDue() || part.Findings == nil ||
 			mayLackCRDs && slices.ContainsFunc(part.Findings.Problems, func(p diag.Problem) bool { return p.Code == diag.UnknownKind })
-	}
-}
-
-func tallyObjects(report *protocol.FolderReport, findings *workspace.Findings) {
-	report.Objects, report.Silenced = report.Objects+len(findings.Objects), report.Silenced+findings.Silenced
-	for i := range findings.Objects {
-		switch findings.Objects[i].Verdict {
-		case protocol.Rejected:
-			report.Rejected++
-		case protocol.Unchecked:
-			report.Unchecked++
-		}
-	}
-}
-
-func tallyProblems(report *protocol.FolderReport, problems []diag.Problem) {
-	for i := range problems {
-		switch problems[i].Severity {
-		case diag.Error:
-			report.Errors++
-		case diag.Warning:
-			report.Warnings++
-		default:
-			report.Notes++
-		}
 	}
 }
 
