@@ -14,6 +14,8 @@ var (
 		"Most likely a template loops. Its objects aren't checked, and the rest of the input is.")
 	NotRendered = define("not-rendered", Error, "A chart or kustomization needs a step that hasn't been run.",
 		"The chart's dependencies aren't fetched, or a post-renderer's input isn't written. Its objects aren't checked. Run that step, or silence the code to pass without them.")
+	NotFetched = define("not-fetched", Warning, "A build needs a remote chart or base that hasn't been downloaded.",
+		"Its objects aren't checked. `kindscope fetch PATH` downloads what the repository names, and later runs are offline.")
 	BadVariable = define("bad-variable", Error, "A `${...}` expression can't be substituted.",
 		"Flux fails on it. Write `$${` for the text `${`, or give the object the annotation `kustomize.toolkit.fluxcd.io/substitute: disabled`.")
 	NeedsValues = define("needs-values", Error, "A chart doesn't build with its default values.",

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
 // MaxFileBytes limits one file of a repository.
@@ -21,6 +22,8 @@ type Open struct {
 	Paths []Path
 	// Tops are the folders of the whole repositories that the paths are in.
 	Tops []string
+	// GitURLs are the remotes of those repositories. They tell which sources of Flux and Argo CD mean the repository itself.
+	GitURLs []string
 	// Name, which may be nil, gives a path of FS as the user would type it.
 	Name func(path string) string
 	// Exclude has globs, which match any run of the segments of such a name.
@@ -47,6 +50,9 @@ type Builds struct {
 	// Values are given to every chart, and so are ReleaseName and Namespace unless they are empty.
 	Values                 []Path
 	ReleaseName, Namespace string
+	// Fetched, which may be nil, returns the path in FS of a source's downloaded copy: the file itself, the top of
+	// a Git repository or an artifact, or for a chart the folder with its Chart.yaml.
+	Fetched func(source remote.Source) (path string, isFetched bool)
 	// Timeout is for one build. Zero means no limit.
 	Timeout time.Duration
 	// Progress, which may be nil, is called before the first build and after each, on any goroutine.
@@ -73,7 +79,11 @@ type Skipped struct {
 type Reading struct {
 	// Files counts those that were checked or built from. Kustomizations and Charts count the builds that succeeded.
 	Files, Kustomizations, Charts int
-	Skipped                       []Skipped
+	// Unfollowed counts the units that couldn't be built for lack of something outside the repository.
+	// Unfetched are the sources among those causes that can be downloaded.
+	Unfollowed int
+	Unfetched  []remote.Source
+	Skipped    []Skipped
 	// Problems say what couldn't be read or built. Silenced counts the others of that sort.
 	Problems []diag.Problem
 	Silenced int

@@ -21,6 +21,17 @@ type Unit struct {
 	Folder string
 	// TestValues is the name of the file in a chart's ci folder that the unit is built with, or "".
 	TestValues string
+	// ID tells the unit of a Flux or Argo CD object in another revision, also if its folder has moved. It is "" for the others.
+	ID string
+	// Title is how a report names such a unit, as in "HelmRelease shop/web", with its cluster if the repository has several.
+	Title string
+	// Cluster is the same for the units that one cluster gets. It is "" for a unit that no controller applies.
+	Cluster string
+	// Parent is the unit that holds the object which declares this one, or nil.
+	Parent *Unit
+	// Prunes is set if the controller deletes an object that the unit no longer has. DeletesWithItself
+	// is set if it deletes all of them when the declaring object is deleted.
+	Prunes, DeletesWithItself bool
 	// Failed is set when there are no objects, because it wasn't built.
 	Failed bool
 	// IsDue is set while it waits for a build. Its objects, if it has any, are those from before an edit.

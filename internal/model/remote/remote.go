@@ -1,0 +1,56 @@
+// Package remote names what a repository takes from elsewhere. The engine says what it lacks, and only the command downloads.
+package remote
+
+import "strings"
+
+// Kind is the protocol that a source is downloaded with.
+type Kind string
+
+// The kinds.
+const (
+	// Git is a revision of a Git repository.
+	Git Kind = "git"
+	// Chart is a chart that the index of a Helm repository lists.
+	Chart Kind = "chart"
+	// OCI is a chart or another artifact in a registry. Its URL starts with oci://, and ends with the artifact's name.
+	OCI Kind = "oci"
+	// File is one file on a web server.
+	File Kind = "file"
+)
+
+// Source is one thing to download. Two equal values have the same copy in the cache.
+type Source struct {
+	Kind Kind   `json:"kind"`
+	URL  string `json:"url"`
+	// Name is that of a Chart.
+	Name string `json:"name,omitempty"`
+	// Revision is a branch, tag, reference or commit of Git, or a tag in a registry. Versions is a version or a range of
+	// them, which picks the highest tag or chart that fits. With neither, it is HEAD, the newest chart, or the tag `latest`.
+	Revision string `json:"revision,omitempty"`
+	Versions string `json:"versions,omitempty"`
+	// Digest is that of a manifest in a registry, such as sha256:0123. It overrides Revision and Versions.
+	Digest string `json:"digest,omitempty"`
+	// MediaType picks a layer of an artifact. Without it, a chart's content counts, and else the first layer.
+	MediaType string `json:"mediaType,omitempty"`
+	// IsPlainHTTP is set for a registry that the repository marks as insecure.
+	IsPlainHTTP bool `json:"plainHTTP,omitempty"`
+}
+
+// String names the source in a message, without the credentials that its URL may hold.
+func (s Source) String() string {
+	name := s.URL
+	if scheme, rest, hasScheme := strings.Cut(name, "://"); hasScheme {
+		host, _, _ := strings.Cut(rest, "/")
+		name = scheme + "://" + rest[strings.LastIndex(host, "@")+1:]
+	}
+	name, _, _ = strings.Cut(name, "?")
+	if s.Name != "" {
+		name = strings.TrimSuffix(name, "/") + "/" + s.Name
+	}
+	for _, version := range []string{s.Digest, s.Versions, s.Revision} {
+		if version != "" {
+			return name + "@" + version
+		}
+	}
+	return name
+}
