@@ -232,3 +232,11 @@ func TestAnUnknownKindCountsOnceAndIsMarkedEverywhere(t *testing.T) {
 	expectIn(t, report, "Objects:4 Rejected:4 Unchecked:0 Errors:1 ", "Label:c.yaml Depth:0 Toggle: Open:false Unused:false Errors:1")
 	expectEach(t, describe(report.Problems), "1:13", "6:13", "1:13…(and in 1 more place)")
 }
+
+func TestAFolderCanExcuseTheUnknownKindsOfSomeGroups(t *testing.T) {
+	r := openRepository(full(t), map[string]string{"cat.yaml": cat, "rug.yaml": "{apiVersion: carpets.example/v1, kind: Rug, metadata: {name: a}}"})
+	for groups, want := range map[string]string{"[carpets.example]": "Rejected:1 Unchecked:1", "true": "Rejected:0 Unchecked:2", "false": "Rejected:2 Unchecked:0", "[carpets]": "Errors:3"} {
+		r.Edit(".kindscope.yaml", "ignore-missing-schemas: "+groups)
+		expectIn(t, r.Review(protocol.ReviewFolder{}), want)
+	}
+}

@@ -27,7 +27,8 @@ type checkFlags struct {
 func (f *checkFlags) registerReading(command *cobra.Command) {
 	flags := command.Flags()
 	f.repositoryFlags.register(command)
-	flags.BoolVar(&f.question.IgnoreMissingSchemas, "ignore-missing-schemas", false, "leave the kinds that a CRD could supply unchecked rather than rejected")
+	flags.VarPF(&groupsFlag{groups: &f.question.IgnoreMissingSchemas}, "ignore-missing-schemas", "",
+		"leave the kinds that a CRD could supply unchecked rather than rejected: all, or after = only those of some `groups`, such as =cert-manager.io,*.fluxcd.io").NoOptDefVal = "true"
 	flags.StringVar(&f.failOn, "fail-on", "error", "the least `severity` that makes the exit status 1: error or warning")
 	completeWith(command, "fail-on", func() []string { return []string{"error", "warning"} })
 }

@@ -16,7 +16,7 @@ import (
 var (
 	flagName = regexp.MustCompile("(?:^|[ `(])(--[a-z][a-z-]+)")
 	// flagAdded finds the first string given to one of pflag's methods, which is the flag's name.
-	flagAdded = regexp.MustCompile(`\.(?:Bool|Int|Duration|String)\w*\((?:&[\w.]+, |\w+, )?"([a-z-]+)"`)
+	flagAdded = regexp.MustCompile(`\.(?:Bool|Int|Duration|String|Var)\w*\((?:&[^,]+, |\w+, )?"([a-z-]+)"`)
 	// otherCommand is a whole command that a message quotes for the user's terminal.
 	otherCommand = regexp.MustCompile("(?m)\\b(kubectl|sops|helm|kustomize|etcdctl|kindscope [a-z]+|kube-apiserver|apply) [^`\n]*")
 )

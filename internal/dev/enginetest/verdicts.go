@@ -62,7 +62,7 @@ func (p *player) play(e *scheme.Explorer, words []string) {
 	check := protocol.Check{Depth: protocol.Validate, Emit: p.printResult, Placeholders: protocol.Placeholders{Values: map[string]string{}}}
 	flags := flag.NewFlagSet(words[0], flag.ContinueOnError)
 	flags.StringVar(&use.Release, "release", "", "")
-	flags.BoolVar(&check.IgnoreMissingSchemas, "ignore-missing-schemas", false, "")
+	flags.BoolFunc("ignore-missing-schemas", "", check.IgnoreMissingSchemas.Add)
 	flags.BoolVar(&check.References, "references", false, "")
 	flags.BoolVar(&check.Placeholders.Unknown, "placeholders", false, "")
 	each := func(name string, take func(string)) {

@@ -104,7 +104,7 @@ type Check struct {
 	Depth  Depth
 	// Release, when set, stands in for the one in use.
 	Release              string
-	IgnoreMissingSchemas bool
+	IgnoreMissingSchemas Groups
 	Silence              []diag.Code
 	Placeholders         Placeholders
 	References           bool

@@ -15,7 +15,7 @@ type Survey struct {
 
 // Leniency is what a question about several releases lets pass.
 type Leniency struct {
-	IgnoreMissingSchemas bool
+	IgnoreMissingSchemas Groups
 	Silence              []diag.Code
 	Placeholders         Placeholders
 }

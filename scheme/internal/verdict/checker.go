@@ -20,7 +20,7 @@ type Settings struct {
 	// Rules is nil when only schemas can be checked.
 	Rules                server.Rules
 	Depth                protocol.Depth
-	IgnoreMissingSchemas bool
+	IgnoreMissingSchemas protocol.Groups
 	// ExcuseKindsOfPacks leaves unchecked the unknown kinds that a pack declares.
 	ExcuseKindsOfPacks bool
 	// TriesOtherVersions checks an object that its pack rejects on the other available versions.

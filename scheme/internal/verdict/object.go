@@ -44,7 +44,7 @@ func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (pr
 	} else {
 		c.explainBasis(&checked, pass, c.send(pass, trace))
 	}
-	if checked.Problems = pass.Run(); c.IgnoreMissingSchemas {
+	if checked.Problems = pass.Run(); c.IgnoreMissingSchemas.Has(object.GVK.Group) {
 		excuseUnknownKind(&checked, cmp.Or(pass.Excused, diag.Note))
 	}
 	c.namePack(&checked, pass.Entry)

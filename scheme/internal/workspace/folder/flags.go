@@ -64,7 +64,7 @@ func readFlags(tree *filetree.Tree) (*Flags, error) {
 	}
 	flags.Release, flags.Gates, flags.Cluster = r.last("release"), r.last("feature-gates"), r.last("cluster")
 	flags.Packs, flags.From, flags.Live = r.list("pack"), r.paths("from"), r.paths("live")
-	flags.IgnoreMissingSchemas, flags.References = r.isSet("ignore-missing-schemas"), r.isSet("references")
+	flags.IgnoreMissingSchemas, flags.References = r.groups("ignore-missing-schemas"), r.isSet("references")
 	flags.Silence, flags.Placeholders, flags.ApplyOptions = r.codes(), r.placeholders(), r.applyOptions()
 	flags.exclude, flags.builds.ReleaseName, flags.builds.Namespace = flagfile.Texts(r.list("exclude")), r.last("release-name").Text, flags.Namespace
 	for _, values := range r.paths("values") {
@@ -103,6 +103,13 @@ func (r *flagReader) isSet(flag string) bool {
 	isSet, err := strconv.ParseBool(value.Text)
 	r.failIf(r.Has(flag) && err != nil, value, "`%s` takes true or false, not `%s`", flag, value.Text)
 	return isSet
+}
+
+func (r *flagReader) groups(flag string) (groups protocol.Groups) {
+	for _, value := range r.list(flag) {
+		r.failIf(groups.Add(value.Text) != nil, value, "`%s` takes a boolean or a list of API groups, not `%s`", flag, value.Text)
+	}
+	return groups
 }
 
 func (r *flagReader) paths(flag string) []flagfile.Value {
