@@ -109,10 +109,7 @@ func (s *session) addPacks(flags addFlags, arguments []string) error {
 		return err
 	}
 	adding, mirror := &change{session: s, verb: "add"}, packs.NewMirror()
-	mirror.Waiting = func(cause error, pause time.Duration) {
-		reason, _, _ := strings.Cut(cause.Error(), "; ")
-		s.progress.Set("Trying again in %s: %s", pause.Round(time.Second), terminal.Safe(reason))
-	}
+	mirror.Waiting = s.showPause
 	adding.download(mirror, listed)
 	for _, address := range addresses {
 		adding.fetch(mirror, address)
@@ -121,6 +118,11 @@ func (s *session) addPacks(flags addFlags, arguments []string) error {
 		s.errs.Notes(packs.Rivalries(adding.done))
 	}
 	return adding.finish()
+}
+
+func (s *session) showPause(cause error, pause time.Duration) {
+	reason, _, _ := strings.Cut(cause.Error(), "; ")
+	s.progress.Set("Trying again in %s: %s", pause.Round(time.Second), terminal.Safe(reason))
 }
 
 // withNeeded adds the packs of the kinds in some files, at the versions that --pack names.

@@ -8,6 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/kindscope/kindscope/internal/command/disk"
+	"github.com/kindscope/kindscope/internal/command/fetch"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
@@ -19,24 +21,32 @@ type repositoryFlags struct {
 	builds                                protocol.Builds
 	// onRead, which may be nil, is told of each file's content.
 	onRead func(name string, content []byte)
+	// findCopy is nil unless only some of the cache's copies count.
+	findCopy disk.FindCopy
 }
 
 func (f *repositoryFlags) register(command *cobra.Command) {
 	flags := command.Flags()
-	registerExclude(command, &f.excludes)
-	flags.StringSliceVar(&f.silenced, "silence", nil, "neither print nor fail on problems with this `code`; repeatable")
-	flags.BoolVar(&f.placeholders, "placeholders", false, "take each ${NAME} without a value for an unknown one, and check the rest")
-	flags.StringArrayVar(&f.variables, "var", nil, "`NAME=VALUE` to put in the place of ${NAME}, as Flux does; repeatable")
+	f.registerBuilding(command)
 	flags.BoolVar(&f.render, "render", false, "build each kustomization and chart")
-	flags.StringArrayVar(&f.values, "values", nil, "`path` of a values file for the charts that --render builds; repeatable")
-	flags.StringVar(&f.builds.ReleaseName, "release-name", "", "`name` of the Helm release of the charts that --render builds (default: release-name)")
-	flags.DurationVar(&f.builds.Timeout, "build-timeout", protocol.BuildTimeout, "`duration` that one build may take; 0 means no limit")
+	flags.StringSliceVar(&f.silenced, "silence", nil, "neither print nor fail on problems with this `code`; repeatable")
 	completeWith(command, "silence", func() (codes []string) {
 		for _, code := range diag.Codes() {
 			codes = append(codes, string(code))
 		}
 		return codes
 	})
+}
+
+// registerBuilding adds the flags that decide which units there are, and what they are built from.
+func (f *repositoryFlags) registerBuilding(command *cobra.Command) {
+	flags := command.Flags()
+	registerExclude(command, &f.excludes)
+	flags.BoolVar(&f.placeholders, "placeholders", false, "take each ${NAME} without a value for an unknown one, and check the rest")
+	flags.StringArrayVar(&f.variables, "var", nil, "`NAME=VALUE` to put in the place of ${NAME}, as Flux does; repeatable")
+	flags.StringArrayVar(&f.values, "values", nil, "`path` of a values file for the charts that --render builds; repeatable")
+	flags.StringVar(&f.builds.ReleaseName, "release-name", "", "`name` of the Helm release of the charts that --render builds (default: release-name)")
+	flags.DurationVar(&f.builds.Timeout, "build-timeout", protocol.BuildTimeout, "`duration` that one build may take; 0 means no limit")
 }
 
 func registerExclude(command *cobra.Command, globs *[]string) {
@@ -85,6 +95,10 @@ func (s *session) openPaths(paths []string, flags repositoryFlags) (protocol.Ope
 			}
 		}
 	}
+	if flags.findCopy == nil {
+		flags.findCopy = fetch.Find
+	}
+	disk.AddRemotes(&question, fetch.Folder(), flags.findCopy)
 	s.progress.Set("Reading the files")
 	defer s.progress.Set("Checking")
 	return ask(s, question)

@@ -148,7 +148,7 @@ change is breaking; 2 wrong usage, or a path or source that can't be read.`,
 		s.inspectCommand(), s.validateCommand(), s.dryRunCommand(), s.planCommand(), s.snapshotCommand(), s.convertCommand(), s.cleanCommand(),
 		s.resolveCommand(), s.resourcesCommand(), s.priorityCommand(),
 		s.explainCommand(), s.searchCommand(), s.exportCommand(), s.schemeCommand(),
-		s.diffCommand(), s.upgradeCommand(), s.gatesCommand(), s.packsCommand(), s.dumpCommand(), s.serveCommand(), s.siteCommand(),
+		s.diffCommand(), s.upgradeCommand(), s.gatesCommand(), s.packsCommand(), s.fetchCommand(), s.dumpCommand(), s.serveCommand(), s.siteCommand(),
 	)
 	return root
 }

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/kustomize/api/konfig"
 
 	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
 // repositories is an fs.FS of the whole disk in which only some folders can be read, each through an os.Root.
@@ -27,9 +28,14 @@ type repositories struct {
 	gitTops map[string]string
 	recent  recentFolders
 
-	// mutex guards the roots, since a base can be admitted while files are read.
+	// cache is the folder of all downloaded copies, which is hidden if a repository holds it.
+	cache string
+
+	// mutex guards the roots and the copies, since both can be added to while files are read.
 	mutex sync.RWMutex
 	roots []root
+	// copies has the downloaded copies that the engine has asked for, by their folders in this file system.
+	copies map[string]mountedCopy
 }
 
 type root struct {
@@ -41,13 +47,16 @@ type root struct {
 func newRepositories() *repositories {
 	// Without a working folder, only absolute paths can be given.
 	here, _ := RealPath(".")
-	return &repositories{here: here, typed: map[string]string{}, files: map[string]bool{}, gitTops: map[string]string{}}
+	return &repositories{here: here, typed: map[string]string{}, files: map[string]bool{}, gitTops: map[string]string{}, copies: map[string]mountedCopy{}}
 }
 
 func (r *repositories) close() {
 	r.recent.close()
 	for _, opened := range r.roots {
 		opened.Close()
+	}
+	for _, mounted := range r.copies {
+		mounted.Close()
 	}
 }
 
@@ -120,7 +129,7 @@ func (r *repositories) tops() (names []string) {
 func (r *repositories) AdmitBase(from, base string) {
 	user, _, isInside := r.rootOf(from)
 	real, err := RealPath(onDisk(base))
-	if !isInside || user.isGit || err != nil || inFS(real) != base || holdsHome(real) {
+	if !isInside || user.isGit || remote.CopyOf(from) != "" || err != nil || inFS(real) != base || holdsHome(real) {
 		return
 	}
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
@@ -135,6 +144,8 @@ func (r *repositories) AdmitBase(from, base string) {
 func (r *repositories) name(name string) string {
 	if typed, isGiven := r.typed[name]; isGiven {
 		return typed
+	} else if filetree.Within(remote.Folder, name) {
+		return r.nameInCopy(name)
 	}
 	for folder := name; folder != "."; {
 		folder = path.Dir(folder)
@@ -159,8 +170,11 @@ func inside(folder, name string) string {
 func (r *repositories) rootOf(name string) (_ root, nameInRoot string, found bool) {
 	r.mutex.RLock()
 	defer r.mutex.RUnlock()
+	if mounted, isMounted := r.copies[remote.CopyOf(name)]; isMounted {
+		return mounted.root, filepath.FromSlash(inside(mounted.name, name)), true
+	}
 	for _, opened := range r.roots {
-		if filetree.Within(opened.name, name) {
+		if filetree.Within(opened.name, name) && !filetree.Within(r.cache, name) {
 			return opened, filepath.FromSlash(inside(opened.name, name)), true
 		}
 	}
@@ -193,9 +207,21 @@ func (r *repositories) Open(name string) (fs.File, error) {
 	return nil, filetree.ErrOutside
 }
 
+// ReadDir leaves out the cache, which a CI job may keep in its work tree.
+func (r *repositories) ReadDir(name string) ([]fs.DirEntry, error) {
+	entries, err := fs.ReadDir(struct{ fs.FS }{r}, name)
+	if name == path.Dir(r.cache) {
+		entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return entry.Name() == path.Base(r.cache) })
+	}
+	return entries, err
+}
+
 func (r *repositories) Lstat(name string) (fs.FileInfo, error) {
 	if opened, inRoot, isInside := r.rootOf(name); isInside {
 		return opened.Lstat(inRoot)
+	} else if name == remote.Folder {
+		// It isn't on the disk, and all that is asked is whether it is a folder.
+		return os.Lstat(onDisk("."))
 	} else if r.leadsInside(name) {
 		return os.Lstat(onDisk(name))
 	}

@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/kindscope/kindscope/internal/command/disk"
@@ -47,6 +48,10 @@ func (s seenFiles) add(name string) (_ *File, isNew bool) {
 	info, err := os.Stat(name)
 	file := &File{Name: name, info: info, Refusal: disk.Plain(err)}
 	if err != nil {
+		// Such a name is SOURCE//PATH or a URL, and leads nowhere on the disk.
+		if strings.Contains(name, "//") {
+			file.Refusal = errors.New("it is a downloaded copy")
+		}
 		return file, true
 	}
 	for _, other := range s[info.Size()] {

@@ -14,6 +14,7 @@ import (
 	"sync"
 
 	"github.com/kindscope/kindscope/internal/command/disk"
+	"github.com/kindscope/kindscope/internal/command/download"
 	"github.com/kindscope/kindscope/internal/model/packlist"
 )
 
@@ -38,14 +39,7 @@ func NewCache(samples fs.FS) *Cache {
 	return c
 }
 
-// inCache is a path in the cache's folder of packs.
-func inCache(names ...string) (string, error) {
-	cache, err := os.UserCacheDir()
-	if err != nil {
-		return "", fmt.Errorf("there is no cache folder for packs: %w", err)
-	}
-	return filepath.Join(append([]string{cache, "kindscope", packlist.Folder}, names...)...), nil
-}
+const cacheFolder download.Cache = packlist.Folder
 
 // folderName names the commit of a listed pack, so that two lists never mix. The folder appears whole or not at all.
 func folderName(about packlist.About, stamp packlist.Stamp) string {
@@ -56,14 +50,14 @@ func folderName(about packlist.About, stamp packlist.Stamp) string {
 }
 
 func inFolderOf(pack *packlist.Pack, name string) (string, error) {
-	return inCache(folderName(pack.About, pack.Stamp), name)
+	return cacheFolder.Path(folderName(pack.About, pack.Stamp), name)
 }
 
 func fileName(crd packlist.CRD) string { return crd.Name() + ".json.gz" }
 
 // namesIn lists a folder of the cache. One that is absent holds nothing.
 func namesIn(folder string) (names []string) {
-	if found, err := inCache(folder); err == nil {
+	if found, err := cacheFolder.Path(folder); err == nil {
 		entries, _ := os.ReadDir(found)
 		for _, entry := range entries {
 			names = append(names, entry.Name())

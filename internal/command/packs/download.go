@@ -15,6 +15,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/kindscope/kindscope/internal/command/download"
 	"github.com/kindscope/kindscope/internal/model/packlist"
 )
 
@@ -49,8 +50,8 @@ func (m *Mirror) Download(ctx context.Context, packs []*packlist.Pack, progress 
 		for _, first := range packs {
 			if versions := byProject[first.Name]; versions[0] == first {
 				projects.Go(func() error {
-					(&download{Mirror: m, progress: progress}).versions(ctx, versions, func(outcome Outcome) {
-						if outcomes[outcome.Pack] <- outcome; errors.Is(outcome.Err, errUnreachable) {
+					(&projectDownload{Mirror: m, progress: progress}).versions(ctx, versions, func(outcome Outcome) {
+						if outcomes[outcome.Pack] <- outcome; errors.Is(outcome.Err, download.ErrUnreachable) {
 							giveUp()
 						}
 					})
@@ -66,15 +67,15 @@ func (m *Mirror) Download(ctx context.Context, packs []*packlist.Pack, progress 
 	_ = projects.Wait() // Each failure is an outcome.
 }
 
-// download is that of one project's versions, which have many files in common.
-type download struct {
+// projectDownload is that of one project's versions, which have many files in common.
+type projectDownload struct {
 	*Mirror
 	progress func(bytes int64)
 	// unpacked has, by the hash of a file that was read, what it adds to a pack's folder.
 	unpacked sync.Map
 }
 
-func (d *download) versions(ctx context.Context, packs []*packlist.Pack, report func(Outcome)) {
+func (d *projectDownload) versions(ctx context.Context, packs []*packlist.Pack, report func(Outcome)) {
 	isDone := true
 	for _, pack := range packs {
 		outcome := Outcome{Pack: pack}
@@ -87,7 +88,7 @@ func (d *download) versions(ctx context.Context, packs []*packlist.Pack, report 
 		isDone = isDone && outcome.Err == nil
 		report(outcome)
 	}
-	if partial, err := inCache(workFolder, packs[0].Name); isDone && err == nil {
+	if partial, err := cacheFolder.Path(download.WorkFolder, packs[0].Name); isDone && err == nil {
 		// What is left only takes room.
 		_ = os.RemoveAll(partial)
 	}
@@ -101,7 +102,7 @@ func Size(pack *packlist.Pack) (bytes int64) {
 	return bytes
 }
 
-func (d *download) pack(ctx context.Context, pack *packlist.Pack) error {
+func (d *projectDownload) pack(ctx context.Context, pack *packlist.Pack) error {
 	listed := slices.Concat(pack.Files, pack.Notices)
 	parts, failures := make([]map[string][]byte, len(listed)), make([]error, len(listed))
 	ctx, stop := context.WithCancel(ctx)
@@ -110,7 +111,7 @@ func (d *download) pack(ctx context.Context, pack *packlist.Pack) error {
 	group.SetLimit(filesAtOnce)
 	for i, file := range listed {
 		group.Go(func() error {
-			if parts[i], failures[i] = d.unpack(ctx, pack, file, i >= len(pack.Files)); errors.Is(failures[i], errUnreachable) {
+			if parts[i], failures[i] = d.unpack(ctx, pack, file, i >= len(pack.Files)); errors.Is(failures[i], download.ErrUnreachable) {
 				stop()
 			}
 			d.progress(file.Bytes)
@@ -132,7 +133,7 @@ func (d *download) pack(ctx context.Context, pack *packlist.Pack) error {
 }
 
 // unpack returns what a file adds to a pack's folder.
-func (d *download) unpack(ctx context.Context, pack *packlist.Pack, file packlist.File, isNotice bool) (map[string][]byte, error) {
+func (d *projectDownload) unpack(ctx context.Context, pack *packlist.Pack, file packlist.File, isNotice bool) (map[string][]byte, error) {
 	key := file.SHA256 + path.Base(file.Path)
 	if known, wasRead := d.unpacked.Load(key); wasRead {
 		return known.(map[string][]byte), nil
@@ -159,8 +160,8 @@ func (d *download) unpack(ctx context.Context, pack *packlist.Pack, file packlis
 }
 
 // verified returns a file if its hash is the one in the list. It keeps a copy until the project is whole, so that the next run resumes.
-func (d *download) verified(ctx context.Context, pack *packlist.Pack, file packlist.File) ([]byte, error) {
-	kept, err := inCache(workFolder, pack.Name, file.SHA256)
+func (d *projectDownload) verified(ctx context.Context, pack *packlist.Pack, file packlist.File) ([]byte, error) {
+	kept, err := cacheFolder.Path(download.WorkFolder, pack.Name, file.SHA256)
 	if err != nil {
 		return nil, err
 	}

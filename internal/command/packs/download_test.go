@@ -7,7 +7,6 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -122,14 +121,6 @@ func TestTheTokenGoesOnlyToGitHub(t *testing.T) {
 	for h, want := range map[*host]string{gitHub: "Bearer sesame", elsewhere: ""} {
 		if len(h.requests) == 0 || slices.ContainsFunc(h.requests, func(r *http.Request) bool { return r.Header.Get("Authorization") != want }) {
 			t.Errorf("not all of %d requests have the authorization %q", len(h.requests), want)
-		}
-	}
-	// Git says which header it would send to an address, without sending anything.
-	for address, want := range map[string]bool{"https://github.com/a/b": true, "https://github.com.example.com/a/b": false, "http://github.com/a/b": false, elsewhere.URL: false} {
-		command := exec.Command("git", "config", "--get-urlmatch", "http.extraHeader", address)
-		command.Env, command.Dir = packs.MirrorAt("", "", "sesame").GitEnvironment(), t.TempDir()
-		if header, _ := command.Output(); len(header) > 0 != want {
-			t.Errorf("for %s, git has the header %q", address, header)
 		}
 	}
 }

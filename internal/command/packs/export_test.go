@@ -4,7 +4,7 @@ import "time"
 
 // MirrorAt stands a server in for GitHub, and for a mirror unless that is empty.
 func MirrorAt(gitHub, custom, token string) *Mirror {
-	return &Mirror{gitHub: gitHub, custom: custom, token: token, firstPause: time.Millisecond}
+	mirror := NewMirror()
+	mirror.gitHub, mirror.custom, mirror.GitHubToken, mirror.FirstPause = gitHub, custom, token, time.Millisecond
+	return mirror
 }
-
-func (m *Mirror) GitEnvironment() []string { return m.gitEnvironment() }

@@ -179,7 +179,7 @@ func (c *Cache) readGitProjects() (projects []*packlist.Project) {
 	for _, folder := range namesIn(gitFolder) {
 		var read record
 		// The folder was just listed.
-		file, _ := inCache(gitFolder, folder, recordFile)
+		file, _ := cacheFolder.Path(gitFolder, folder, recordFile)
 		if data, err := os.ReadFile(file); err == nil && json.Unmarshal(data, &read) == nil && read.Pack != nil {
 			records = append(records, read)
 		}

@@ -11,48 +11,16 @@ import (
 	"github.com/kindscope/kindscope/internal/model/packlist"
 )
 
-// workFolder holds what isn't whole yet: the files of a download that was interrupted, and folders on their way in or out.
-const workFolder = "partial"
-
-func newWorkFolder() (string, error) {
-	parent, err := inCache(workFolder)
-	if err == nil {
-		err = os.MkdirAll(parent, 0o755)
-	}
-	if err != nil {
-		return "", err
-	}
-	return os.MkdirTemp(parent, "folder-")
-}
-
-// store puts a pack's files in the cache, in the place of any earlier copy. Each step is one rename, so
-// an interrupt leaves no half pack, and of two runs that store one pack at once either may win.
+// store puts a pack's files in the cache, in the place of any earlier copy.
 func store(pack *packlist.Pack, files map[string][]byte) error {
-	work, err := newWorkFolder()
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(work)
-	// The work folder is in the same cache.
-	folder, _ := inFolderOf(pack, ".")
-	fresh := filepath.Join(work, "new")
-	if err := errors.Join(os.Mkdir(fresh, 0o755), os.MkdirAll(filepath.Dir(folder), 0o755)); err != nil {
-		return err
-	}
-	for name, data := range files {
-		if err := os.WriteFile(filepath.Join(fresh, name), data, 0o644); err != nil {
-			return err
+	return cacheFolder.Store(folderName(pack.About, pack.Stamp), func(folder string) error {
+		for name, data := range files {
+			if err := os.WriteFile(filepath.Join(folder, name), data, 0o644); err != nil {
+				return err
+			}
 		}
-	}
-	if os.Rename(fresh, folder) == nil || holds(folder, files) {
 		return nil
-	}
-	// Another run may have moved the old copy already.
-	_ = os.Rename(folder, filepath.Join(work, "old"))
-	if err := os.Rename(fresh, folder); err != nil && !holds(folder, files) {
-		return err
-	}
-	return nil
+	}, func(folder string) bool { return holds(folder, files) })
 }
 
 func holds(folder string, files map[string][]byte) bool {
@@ -66,7 +34,7 @@ func holds(folder string, files map[string][]byte) bool {
 
 // Remove takes a pack out of the cache.
 func Remove(pack *packlist.Pack) error {
-	work, err := newWorkFolder()
+	work, err := cacheFolder.NewWorkFolder()
 	if err != nil {
 		return err
 	}

@@ -97,7 +97,7 @@ func (f Flags) read(section *yaml.Node, owner, running string) error {
 			return placeOf(key).Errorf("`%s` is no flag of %s; `kindscope COMMAND --help` lists them", key.Value, owner)
 		case slices.Contains(onlyTyped, name):
 			return placeOf(key).Errorf("`--%s` can only be given on the command line", name)
-		case value.Tag != "!!null" && (owner == running || owner == rootCommand):
+		case value.Tag != "!!null" && (owner == running || owner == rootCommand || isShared(owner, running, name)):
 			f.settings[name] = append(f.settings[name], value)
 		}
 		seen[key.Value] = true
@@ -108,6 +108,11 @@ func (f Flags) read(section *yaml.Node, owner, running string) error {
 		}
 	}
 	return nil
+}
+
+// isShared is true of the flags of validate that decide what is built, since fetch must download what validate will need.
+func isShared(owner, running, flag string) bool {
+	return owner == rootCommand+" validate" && running == rootCommand+" fetch" && strings.Contains(" exclude var placeholders values release-name namespace build-timeout ", " "+flag+" ")
 }
 
 func resolved(node *yaml.Node) *yaml.Node {

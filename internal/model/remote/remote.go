@@ -36,14 +36,23 @@ type Source struct {
 	IsPlainHTTP bool `json:"plainHTTP,omitempty"`
 }
 
+// WithoutUser removes the user and the password from a URL.
+func WithoutUser(url string) string {
+	scheme, rest, hasScheme := strings.Cut(url, "://")
+	if !hasScheme {
+		return url
+	}
+	host, _, _ := strings.Cut(rest, "/")
+	// A colon that no port follows starts a password with a slash in it, which should have been escaped.
+	if _, port, _ := strings.Cut(host[strings.LastIndexAny(host, "@]")+1:], ":"); strings.Trim(port, "0123456789") != "" {
+		host = rest
+	}
+	return scheme + "://" + rest[strings.LastIndex(host, "@")+1:]
+}
+
 // String names the source in a message, without the credentials that its URL may hold.
 func (s Source) String() string {
-	name := s.URL
-	if scheme, rest, hasScheme := strings.Cut(name, "://"); hasScheme {
-		host, _, _ := strings.Cut(rest, "/")
-		name = scheme + "://" + rest[strings.LastIndex(host, "@")+1:]
-	}
-	name, _, _ = strings.Cut(name, "?")
+	name, _, _ := strings.Cut(WithoutUser(s.URL), "?")
 	if s.Name != "" {
 		name = strings.TrimSuffix(name, "/") + "/" + s.Name
 	}
