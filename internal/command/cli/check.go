@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindscope/kindscope/internal/command/report"
+	"github.com/kindscope/kindscope/internal/command/revision"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
@@ -20,6 +21,7 @@ type checkFlags struct {
 	live     liveFlags
 	fix      bool
 	failOn   string
+	base     string
 	releases []string
 }
 
@@ -73,7 +75,7 @@ func (s *session) validateCommand() *cobra.Command {
 			"PATH is a file, a folder or - for standard input. CRDs in the input apply to the rest of it.\n" +
 			"With --live, the answer is that of `kubectl apply`, over those objects and through admission.",
 		Example: "  kindscope validate manifests/\n  kindscope validate --render --pack all -o github .\n" +
-			"  kindscope validate --release 1.24,1.29,1.37 web.yaml",
+			"  kindscope validate --release 1.24,1.29,1.37 web.yaml\n  kindscope validate --render --base origin/main... .",
 		PreRun: func(*cobra.Command, []string) {
 			if strings.Contains(s.release, ",") {
 				flags.releases, s.release = strings.FieldsFunc(s.release, func(r rune) bool { return r == ',' || r == ' ' }), ""
@@ -82,6 +84,7 @@ func (s *session) validateCommand() *cobra.Command {
 		RunE: s.opened(func(paths []string) error { return s.check(flags, paths, report.Validate(s.out)) }, report.CIFormats...),
 	}
 	flags.register(command)
+	flags.registerBase(command, "whose problems are only counted, and don't fail the run")
 	command.Flags().BoolVar(&flags.fix, "fix", false, "first apply the safe fixes, which keep the meaning of the text, to the files")
 	return command
 }
@@ -110,7 +113,13 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 	if question.Live, err = s.readLive(flags); err != nil {
 		return err
 	}
-	if question.Opened, err = s.openPaths(paths, flags.repositoryFlags); err != nil {
+	var base *revision.FS
+	if flags.base == "" {
+		question.Opened, err = s.openPaths(paths, flags.repositoryFlags)
+	} else if base, err = s.openBoth(&question, paths, flags); base != nil {
+		defer base.Close()
+	}
+	if err = cmp.Or(base.Err(), err); err != nil {
 		return err
 	}
 	// A wrong release must fail before anything is printed.
@@ -125,7 +134,14 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 		format = report.OncePerRelease(format)
 	}
 	total := report.Tally{Verbose: s.verbose, Paths: paths, Downloaded: s.cache.Downloaded, KnowsPlaceholders: question.Placeholders.Any()}
+	if base != nil {
+		total.Base = &report.Base{Ref: flags.base, Commit: base.Commit}
+	}
 	emit := func(found protocol.Result) {
+		// The engine has read the revision before it emits anything, and a comparison with a part of it would mislead.
+		if base.Err() != nil {
+			return
+		}
 		total.Add(found)
 		format.Add(found)
 		s.progress.Set("Checking: %d objects done", total.Objects)
@@ -137,9 +153,10 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 			question.Emit = func(found protocol.Result) { emit(onRelease(found, question.Release, i == 0, seen)) }
 		}
 		before := total
-		if total.Input, err = ask(s, question); err != nil {
-			return err
+		if total.Input, err = ask(s, question); cmp.Or(base.Err(), err) != nil {
+			return cmp.Or(base.Err(), err)
 		}
+		total.Input.OldProblems += before.Input.OldProblems
 		if question.Release != "" {
 			total.Releases = append(total.Releases, fmt.Sprintf("%s: %d accepted, %d rejected, %d unchecked",
 				question.Release, total.Accepted-before.Accepted, total.Rejected-before.Rejected, total.Unchecked-before.Unchecked))
@@ -151,7 +168,7 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 		}
 	}
 	// Whatever is silenced, a run that checked nothing has shown nothing.
-	if total.Objects+total.Errors == 0 {
+	if total.Objects+total.Errors == 0 && !total.Input.HadAnything {
 		failure := noObjects(paths[0])
 		if total.Silenced > 0 || slices.Contains(question.Silence, diag.NoObjects) {
 			failure.Problems[0].Message = "no object was checked, which fails the run whatever is silenced"

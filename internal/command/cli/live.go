@@ -51,21 +51,28 @@ func (s *session) readLive(flags checkFlags) (*protocol.Live, error) {
 func (s *session) planCommand() *cobra.Command {
 	flags := checkFlags{question: protocol.Check{Depth: protocol.Validate, Plan: true}}
 	command := &cobra.Command{
-		Use: "plan PATH... --live PATH", Short: "Show what kubectl apply would create, change or leave",
+		Use: "plan PATH... (--live PATH | --base REF)", Short: "Show what an apply or a pull request would create, change or delete",
 		Long: "Applies the input, in order, over the live objects, and prints each field that changes. A Secret's values are hidden.\n" +
+			"With --base, the cluster is taken to hold what that Git revision builds to, and what hasn't changed is skipped. It implies --render.\n" +
 			"The exit status is 1 if an object would be rejected.",
 		Example: "  kindscope snapshot manifests/ > live.yaml\n  kindscope plan manifests/ --live live.yaml\n" +
-			"  git show HEAD:web.yaml | kindscope plan web.yaml --live -\n  kindscope plan --server-side --field-manager ci web.yaml --live live.yaml",
-		RunE: s.opened(func(paths []string) error {
-			if len(flags.live.paths) == 0 && !flags.live.ServerSide {
-				return errors.New("plan needs --live, with what the cluster holds; `kindscope snapshot` fetches that")
-			}
-			if len(flags.live.paths) == 0 {
-				s.errs.Notes([]string{"Without --live, the cluster is taken to hold none of these objects."})
-			}
-			return s.check(flags, paths, report.Plan(s.out))
-		}),
+			"  git show HEAD:web.yaml | kindscope plan web.yaml --live -\n  kindscope plan --server-side --field-manager ci web.yaml --live live.yaml\n" +
+			"  kindscope plan --base origin/main... -o markdown .",
 	}
+	command.RunE = s.opened(func(paths []string) error {
+		switch hasLive := len(flags.live.paths) > 0; {
+		case flags.base != "" && hasLive:
+			return errors.New("--base and --live both say what the cluster holds; give one of them")
+		case flags.base != "":
+			flags.render = flags.render || !command.Flags().Changed("render")
+		case !hasLive && !flags.live.ServerSide:
+			return errors.New("plan needs --live, with what the cluster holds, or --base, with a Git revision; `kindscope snapshot` fetches the former")
+		case !hasLive:
+			s.errs.Notes([]string{"Without --live, the cluster is taken to hold none of these objects."})
+		}
+		return s.check(flags, paths, report.Plan(s.out, flags.base == "" || s.verbose))
+	}, "markdown")
 	flags.register(command)
+	flags.registerBase(command, "to compare the work tree with")
 	return command
 }

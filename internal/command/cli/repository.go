@@ -77,15 +77,24 @@ func (f repositoryFlags) readVariables() (protocol.Placeholders, error) {
 
 // openPaths has the engine find what there is at some paths.
 func (s *session) openPaths(paths []string, flags repositoryFlags) (protocol.Opened, error) {
+	question, err := s.opening(paths, flags)
+	if err != nil {
+		return nil, err
+	}
+	return s.openFiles(question)
+}
+
+// opening is the question that opens some paths.
+func (s *session) opening(paths []string, flags repositoryFlags) (none protocol.Open, _ error) {
 	switch {
 	case len(flags.values) > 0 && !flags.render:
-		return nil, errors.New("--values needs --render")
+		return none, errors.New("--values needs --render")
 	case flags.builds.Timeout < 0:
-		return nil, errors.New("--build-timeout can't be negative")
+		return none, errors.New("--build-timeout can't be negative")
 	}
 	question, values, err := s.disk.Open(paths, flags.values)
 	if err != nil {
-		return nil, err
+		return none, err
 	}
 	if question.Exclude, question.OnRead = flags.excludes, flags.onRead; flags.render {
 		question.Builds = &flags.builds
@@ -99,6 +108,10 @@ func (s *session) openPaths(paths []string, flags repositoryFlags) (protocol.Ope
 		flags.findCopy = fetch.Find
 	}
 	disk.AddRemotes(&question, fetch.Folder(), flags.findCopy)
+	return question, nil
+}
+
+func (s *session) openFiles(question protocol.Open) (protocol.Opened, error) {
 	s.progress.Set("Reading the files")
 	defer s.progress.Set("Checking")
 	return ask(s, question)

@@ -43,7 +43,7 @@ type session struct {
 	out, errs *terminal.Terminal
 	explorer  *scheme.Explorer
 	cache     *packs.Cache
-	workers   *worker.Pool
+	builder   *worker.Memory
 	context   context.Context
 	version   string
 	// unreadConfig is why the repository's flags weren't read. It fails the command once that has done its work.
@@ -65,7 +65,7 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 	workers := &worker.Pool{}
 	defer workers.Close()
 	s := &session{
-		cache: cache, workers: workers, context: ctx, version: version,
+		cache: cache, builder: &worker.Memory{Builder: workers}, context: ctx, version: version,
 		disk: disk.New(stdin), out: terminal.New(stdout), errs: terminal.New(stderr),
 	}
 	s.startEngine(cache)
@@ -87,7 +87,7 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 }
 
 func (s *session) startEngine(files fs.FS) {
-	s.explorer = scheme.New(scheme.Options{Samples: files, Rules: rules.New(), Descriptions: descriptions.New(), Builders: s.workers})
+	s.explorer = scheme.New(scheme.Options{Samples: files, Rules: rules.New(), Descriptions: descriptions.New(), Builders: s.builder})
 }
 
 func (s *session) conclude(err error) int {
@@ -130,8 +130,8 @@ change is breaking; 2 wrong usage, or a path or source that can't be read.`,
 	flags.StringVar(&s.gates, "feature-gates", "", "`gates` that the server has switched, such as HPAScaleToZero=true,EnvFiles=false")
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "list the files that are skipped")
 	flags.StringVar(&s.cluster, "cluster", "", "`name` of the cluster to read from a kubectl cache that has several")
-	flags.StringVarP(&s.output, "output", "o", "text", "`format`: text or json; validate also has sarif, junit and github")
-	completeWith(root, "output", func() []string { return []string{"text", "json", "sarif", "junit", "github"} })
+	flags.StringVarP(&s.output, "output", "o", "text", "`format`: text or json; validate also has sarif, junit and github, and plan has markdown")
+	completeWith(root, "output", func() []string { return []string{"text", "json", "sarif", "junit", "github", "markdown"} })
 	completeWith(root, "release", func() []string {
 		overview, _ := protocol.Ask(s.explorer, protocol.Describe{})
 		return overview.Releases

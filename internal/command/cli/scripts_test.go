@@ -34,6 +34,7 @@ func TestMain(m *testing.M) {
 //	run ARG... [> FILE]  runs kindscope, and adds to the file `printed` its output, its errors after "! ", and a status that isn't 0
 //	show FILE            adds a file to `printed`
 //	commit FOLDER TAG    makes a folder's files the next commit of the Git repository $WORK/operator
+//	record               commits the working folder, which it makes a Git repository with the branch main if it is none
 //	grow NAME GB         makes a sparse file of that size
 //
 // $TESTDATA is testdata itself.
@@ -52,7 +53,7 @@ func TestScripts(t *testing.T) {
 		t.Run(topic, func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Files: files, UpdateScripts: scenario.Updates(), RequireUniqueNames: true, RequireExplicitExec: true,
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow, "commit": commit},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow, "commit": commit, "record": record},
 				Setup: func(env *testscript.Env) error {
 					// No script sees the machine's kubeconfig or packs, or has anywhere to download from.
 					home := t.TempDir()
@@ -133,5 +134,16 @@ func commit(ts *testscript.TestScript, _ bool, args []string) {
 	for _, step := range [][]string{{"add", "--all"}, {"commit", "--quiet", "--message", args[1]}, {"tag", args[1]}} {
 		own := []string{"--git-dir", ts.MkAbs("operator"), "--work-tree", ts.MkAbs(args[0]), "-c", "user.name=test", "-c", "user.email=test@example.com"}
 		ts.Check(ts.Exec("git", append(own, step...)...))
+	}
+}
+
+func record(ts *testscript.TestScript, _ bool, _ []string) {
+	for _, role := range []string{"AUTHOR", "COMMITTER"} {
+		ts.Setenv("GIT_"+role+"_NAME", "test")
+		ts.Setenv("GIT_"+role+"_EMAIL", "test@example.com")
+		ts.Setenv("GIT_"+role+"_DATE", "2026-01-01T00:00:00Z")
+	}
+	for _, step := range [][]string{{"-c", "init.defaultBranch=main", "init", "--quiet"}, {"add", "--all"}, {"commit", "--quiet", "--message", "change"}} {
+		ts.Check(ts.Exec("git", step...))
 	}
 }

@@ -38,6 +38,9 @@ func inFS(absolute string) string {
 	return "."
 }
 
+// SystemPath is the absolute path of a name in the engine's file system.
+func SystemPath(name string) string { return onDisk(name) }
+
 func onDisk(name string) string {
 	if native := filepath.FromSlash(name); filepath.VolumeName(native) != "" {
 		return native

@@ -61,6 +61,15 @@ func (r *jsonReport) Finish(total Tally) {
 	if len(total.Input.Gone) > 0 {
 		lead += ",\n  \"gone\": " + string(terminal.EncodeJSON(total.Input.Gone, "  "))
 	}
+	if total.Base != nil {
+		lead += ",\n  \"base\": " + string(terminal.EncodeJSON(struct {
+			*Base
+			protocol.SinceBase
+		}{total.Base, total.Input.SinceBase}, "  "))
+	}
+	if len(total.Input.Unknown) > 0 {
+		lead += ",\n  \"unknown\": " + string(terminal.EncodeJSON(total.Input.Unknown, "  "))
+	}
 	if total.Across != nil {
 		lead += ",\n  \"across\": " + string(terminal.EncodeJSON(total.Across, "  "))
 	}

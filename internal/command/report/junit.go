@@ -90,7 +90,11 @@ func (r *junitReport) addCase(one junitCase, problems []diag.Problem) {
 	suite.Tests, suite.Cases = suite.Tests+1, append(suite.Cases, one)
 }
 
-func (r *junitReport) Finish(Tally) {
+func (r *junitReport) Finish(total Tally) {
+	// JUnit's only place for a count that every CI system shows is a case.
+	if total.Base != nil && total.Input.OldProblems > 0 {
+		r.addCase(junitCase{Name: "old problems", Class: "revision", File: total.Base.Ref, Skipped: &junitMessage{Message: terminal.Safe(total.comparedWith())}}, nil)
+	}
 	all := struct {
 		XMLName xml.Name `xml:"testsuites"`
 		Name    string   `xml:"name,attr"`

@@ -7,15 +7,19 @@ import (
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/command/terminal"
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// Plan is the text of what an apply does to each object.
-func Plan(out *terminal.Terminal) Format { return &planText{Terminal: out} }
+// Plan is the text of what an apply does to each object. Without listsUnchanged, an unchanged one is only counted unless there is more to say of it.
+func Plan(out *terminal.Terminal, listsUnchanged bool) Format {
+	return &planText{Terminal: out, listsUnchanged: listsUnchanged}
+}
 
 type planText struct {
 	*terminal.Terminal
-	totals protocol.PlanTotals
+	listsUnchanged bool
+	totals         protocol.PlanTotals
 	// open is set when the last line was an unchanged object's, and the next such needs no gap.
 	open bool
 }
@@ -50,28 +54,46 @@ func (r *planText) closeRun() {
 	r.open = false
 }
 
+func outcomeOf(object protocol.Object) string {
+	switch {
+	case object.Verdict == protocol.Rejected:
+		return protocol.Rejected
+	case object.Action == "":
+		return protocol.Unchecked
+	}
+	return object.Action
+}
+
+// nameOf has the namespace, unless the object's kind is known to have none.
+func nameOf(object protocol.Object) string {
+	if object.Namespace != "" && (object.Namespaced || object.URL == "") {
+		return object.Namespace + "/" + object.Name
+	}
+	return object.Name
+}
+
+func showsChanges(object protocol.Object) bool {
+	return object.Plan != nil && (object.Verdict != protocol.Rejected || object.Action == protocol.Update)
+}
+
 func (r *planText) addObject(object protocol.Object) {
-	outcome, name := object.Action, object.Name
-	if object.Verdict == protocol.Rejected {
-		outcome = protocol.Rejected
-	} else if outcome == "" {
-		outcome = protocol.Unchecked
-	}
-	if object.Namespaced && object.Namespace != "" {
-		name = object.Namespace + "/" + name
-	}
-	handovers := handovers(object)
+	outcome, handovers := outcomeOf(object), handovers(object)
 	brief := outcome == protocol.Unchanged && len(object.Problems)+len(handovers) == 0
-	if !brief {
+	isWarning := func(p diag.Problem) bool { return p.Severity != diag.Note }
+	if outcome == protocol.Unchanged && !r.listsUnchanged && len(handovers) == 0 && !slices.ContainsFunc(object.Problems, isWarning) {
+		return
+	} else if !brief {
 		r.closeRun()
 	}
 	m := marks[outcome]
-	r.Line("%s %s %s  %s", r.Paint(m.style, m.sign+" "+outcome), r.Paint(terminal.Magenta, object.Kind), r.Paint(terminal.Bold, name),
-		r.Paint(terminal.Dim, source(object.File, object.Line, object.BuiltBy, object.BuiltWith)))
+	if outcome == protocol.Unchecked && object.Verdict == protocol.Accepted {
+		outcome = "unknown"
+	}
+	r.Line("%s %s %s  %s", r.Paint(m.style, m.sign+" "+outcome), r.Paint(terminal.Magenta, object.Kind), r.Paint(terminal.Bold, nameOf(object)), r.Paint(terminal.Dim, sourceOf(object)))
 	if r.open = brief; brief {
 		return
 	}
-	if object.Plan != nil && (outcome != protocol.Rejected || object.Action == protocol.Update) {
+	if showsChanges(object) {
 		for _, change := range object.Plan.Changes {
 			r.addChange(change)
 		}
@@ -93,13 +115,27 @@ func source(file string, line int, builtBy, builtWith string) string {
 	return fmt.Sprintf("%s:%d", file, line)
 }
 
-func (r *planText) addGone(all []protocol.Gone) {
-	for _, gone := range all {
-		r.Line("%s %s %s  %s", r.Paint(terminal.Red, "- gone"), r.Paint(terminal.Magenta, gone.Kind), r.Paint(terminal.Bold, strings.TrimPrefix(gone.Namespace+"/"+gone.Name, "/")),
-			r.Paint(terminal.Dim, source(gone.File, gone.Line, gone.BuiltBy, gone.BuiltWith)))
+func sourceOf(object protocol.Object) string {
+	return source(object.File, object.Line, object.BuiltBy, object.BuiltWith)
+}
+
+const goneRemark = "Only the older manifests have these. `kubectl apply` leaves them in the cluster; Helm deletes them, and so do Flux and Argo CD when they prune."
+
+func goneName(gone protocol.Gone) string {
+	return strings.TrimPrefix(gone.Namespace+"/"+gone.Name, "/")
+}
+
+// addGone prints a reason once, under the objects of a unit that share it.
+func (r *planText) addGone(all []protocol.Gone, fate string, style terminal.Style, label string) {
+	all = slices.DeleteFunc(slices.Clone(all), func(gone protocol.Gone) bool { return gone.Fate != fate })
+	for i, gone := range all {
+		r.Line("%s %s %s  %s", r.Paint(style, label), r.Paint(terminal.Magenta, gone.Kind), r.Paint(terminal.Bold, goneName(gone)),
+			r.Paint(terminal.Dim, source(gone.File, gone.Line, cmp.Or(gone.Unit, gone.BuiltBy), gone.BuiltWith)))
+		if i+1 == len(all) || all[i+1].Reason != gone.Reason {
+			r.Block("    ", terminal.Dim, cmp.Or(gone.Reason, goneRemark))
+			r.Line("")
+		}
 	}
-	r.Block("    ", terminal.Dim, "Only the older manifests have these. `kubectl apply` leaves them in the cluster; Helm deletes them, and so do Flux and Argo CD when they prune.")
-	r.Line("")
 }
 
 // handovers are the fields that a manager loses to another.
@@ -136,14 +172,38 @@ func (r *planText) addChange(change protocol.FieldChange) {
 
 func (r *planText) Finish(total Tally) {
 	r.closeRun()
-	more := ""
-	if r.totals.Unknown > 0 {
-		more = fmt.Sprintf(", %d unchecked", r.totals.Unknown)
+	r.addGone(total.Input.Gone, protocol.Deleted, terminal.Red, "- delete")
+	r.addGone(total.Input.Gone, protocol.LeftBehind, terminal.Yellow, "- left behind")
+	r.addGone(total.Input.Gone, "", terminal.Red, "- gone")
+	for _, part := range total.Input.Unknown {
+		r.Line("%s %s", r.Paint(terminal.Yellow, "? unknown"), r.Paint(terminal.Bold, part.Name))
+		r.Block("    ", terminal.Dim, part.Reason+"\n"+part.Cause)
+		r.Line("")
 	}
-	if gone := total.Input.Gone; len(gone) > 0 {
-		r.addGone(gone)
-		more += fmt.Sprintf(", %d gone", len(gone))
-	}
-	r.Line("%s %d to create, %d to update, %d unchanged, %d rejected%s.", r.Paint(terminal.Bold, "Plan:"), r.totals.Create, r.totals.Update, r.totals.Unchanged, r.totals.Rejected, more)
+	r.Line("%s %s", r.Paint(terminal.Bold, "Plan:"), planCounts(r.totals, total))
 	Summary(r.Terminal, total)
+}
+
+// planCounts is a plan in one sentence.
+func planCounts(totals protocol.PlanTotals, total Tally) string {
+	fates := map[string]int{}
+	for _, gone := range total.Input.Gone {
+		fates[gone.Fate]++
+	}
+	unless0 := func(count int, words string) string {
+		if count == 0 {
+			return ""
+		}
+		return fmt.Sprintf(", %d %s", count, words)
+	}
+	text := fmt.Sprintf("%d to create, %d to update%s, %d unchanged, %d rejected", totals.Create, totals.Update, unless0(fates[protocol.Deleted], "to delete"), totals.Unchanged, totals.Rejected)
+	undecided := "unchecked"
+	if total.Base != nil {
+		undecided = "unknown"
+	}
+	text += unless0(totals.Unknown, undecided) + unless0(fates[protocol.LeftBehind], "left behind") + unless0(fates[""], "gone")
+	if units := len(total.Input.Unknown); units > 0 {
+		text += "; " + terminal.Count(units, "unit") + " couldn't be compared"
+	}
+	return text + "."
 }

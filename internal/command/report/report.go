@@ -22,11 +22,13 @@ type Options struct {
 	FailOnWarning bool
 }
 
-// New returns "json" or one of CIFormats, and nil for any other name.
+// New returns "json", a plan's "markdown" or one of CIFormats, and nil for any other name.
 func New(name string, out *terminal.Terminal, options Options) Format {
 	switch name {
 	case "json":
 		return &jsonReport{Terminal: out}
+	case "markdown":
+		return newMarkdown(out)
 	case "sarif":
 		return withoutRepeats(&sarifReport{Terminal: out, version: options.Version, seen: map[string]int{}})
 	case "junit":

@@ -50,16 +50,23 @@ func (r *sarifReport) add(subject string, problems []diag.Problem) {
 	}
 }
 
-func (r *sarifReport) Finish(Tally) {
+func (r *sarifReport) Finish(total Tally) {
 	invocation := object{"executionSuccessful": true}
+	var notifications []object
+	if total.Base != nil {
+		notifications = append(notifications, object{"level": "note", "message": sarifText(total.comparedWith()), "properties": object{"oldProblems": total.Input.OldProblems}})
+	}
 	if left := len(r.results) - maxSARIFResults; left > 0 {
 		gravity := []diag.Severity{diag.Error, diag.Warning, diag.Note}
 		slices.SortStableFunc(r.results, func(a, b sarifResult) int {
 			return slices.Index(gravity, a.Severity) - slices.Index(gravity, b.Severity)
 		})
 		r.results = r.results[:maxSARIFResults]
-		invocation["toolExecutionNotifications"] = []object{{"level": "warning", "message": sarifText(
-			fmt.Sprintf("GitHub takes %d results at most. Left out: %s, the least grave.", maxSARIFResults, terminal.Count(left, "problem")))}}
+		notifications = append(notifications, object{"level": "warning", "message": sarifText(
+			fmt.Sprintf("GitHub takes %d results at most. Left out: %s, the least grave.", maxSARIFResults, terminal.Count(left, "problem")))})
+	}
+	if notifications != nil {
+		invocation["toolExecutionNotifications"] = notifications
 	}
 	results, rules, codes := []object{}, []object{}, map[diag.Code]bool{}
 	for _, result := range r.results {

@@ -21,6 +21,8 @@ type Tally struct {
 	Across *protocol.Across
 	// Input says what became of the files.
 	Input protocol.Checked
+	// Base is nil unless the run is compared with a revision.
+	Base *Base
 	// Verbose lists what was skipped, rather than only counting it.
 	Verbose bool
 	// KnowsPlaceholders is set when the user has said what to do with them.
@@ -102,6 +104,9 @@ func Summary(t *terminal.Terminal, total Tally) {
 	}
 	if len(built) > 0 {
 		t.Line("Built %s.", strings.Join(built, " and "))
+	}
+	if total.Base != nil {
+		t.Line("%s", total.comparedWith())
 	}
 	style, silenced := terminal.Green, ""
 	if total.Errors > 0 {

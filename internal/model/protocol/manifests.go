@@ -112,6 +112,9 @@ type Check struct {
 	// Live is nil when nothing is known of the cluster. Plan asks for each applied object's.
 	Live *Live
 	Plan bool
+	// Base, which may be nil, is an earlier revision of Opened. A plan takes it for the live objects, and skips what hasn't
+	// changed. Any other check leaves out the problems that it has too.
+	Base Opened       `json:"-"`
 	Emit func(Result) `json:"-"`
 }
 

@@ -94,6 +94,7 @@ type Checked struct {
 	Reading
 	// Gone are the objects that the older manifests had and the input hasn't. They are only listed in a plan.
 	Gone []Gone
+	SinceBase
 }
 
 // Gone is an object at its place in the older manifests.
@@ -106,4 +107,9 @@ type Gone struct {
 	Namespace  string `json:"namespace,omitempty"`
 	BuiltBy    string `json:"builtBy,omitempty"`
 	BuiltWith  string `json:"builtWith,omitempty"`
+	// Unit is the Flux or Argo CD object that applied it. Only then can Fate be known, which is Deleted or LeftBehind.
+	Unit string `json:"unit,omitempty"`
+	Fate string `json:"fate,omitempty"`
+	// Reason explains Fate, and has no text of the user's.
+	Reason string `json:"reason,omitempty"`
 }

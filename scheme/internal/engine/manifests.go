@@ -5,6 +5,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/answer/inspect"
 	"github.com/kindscope/kindscope/scheme/internal/answer/rewrite"
+	"github.com/kindscope/kindscope/scheme/internal/cluster"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -55,6 +56,9 @@ func (e *Engine) selectObject(s *workspace.Snapshot, cursor protocol.Place) (wor
 }
 
 func (e *Engine) check(q protocol.Check) (answer protocol.Checked, err error) {
+	if q.Base != nil && !q.Plan {
+		return e.checkSince(q)
+	}
 	snapshot, err := e.openForCheck(q)
 	if err != nil {
 		return answer, err
@@ -69,6 +73,11 @@ func (e *Engine) check(q protocol.Check) (answer protocol.Checked, err error) {
 		if q.Trace || q.Plan || q.Depth == protocol.DryRun {
 			elaborate(&found, checker, doc, own.Applied, q)
 		}
+		for i := range found.Objects {
+			if object := &found.Objects[i]; q.Plan && object.Action == protocol.Create && snapshot.MayHaveExisted(doc) {
+				object.Action, object.Plan = "", &protocol.ObjectPlan{Changes: []protocol.FieldChange{}, Note: "It was checked as a new object, but may exist already."}
+			}
+		}
 		// Problems have lost the document's own values already.
 		if q.Trace || q.Depth == protocol.Identify || own.Applied != nil {
 			inspect.HideSecretValues(&found, doc.Document, own.Applied)
@@ -80,7 +89,7 @@ func (e *Engine) check(q protocol.Check) (answer protocol.Checked, err error) {
 		}
 	})
 	if answer.Reading = snapshot.Reading(&skipper); err == nil && q.Plan {
-		answer.Gone, err = snapshot.Gone(e.asking)
+		answer.Gone, answer.SinceBase, err = snapshot.Gone(e.asking)
 	}
 	return answer, err
 }
@@ -94,16 +103,27 @@ func (e *Engine) openForCheck(q protocol.Check) (*workspace.Snapshot, error) {
 	settings.ExcuseKindsOfPacks, settings.TriesOtherVersions = false, true
 	settings.Depth, settings.IgnoreMissingSchemas, settings.Silence = q.Depth, q.IgnoreMissingSchemas, q.Silence
 	settings.Placeholders, settings.References = q.Placeholders, q.References
-	target, older, err := e.withLive(base.Cluster, q.Live, settings)
+	var target *cluster.Cluster
+	var older workspace.Older
+	if q.Base != nil {
+		target, older, err = e.withRevision(base.Cluster, q, settings)
+	} else {
+		target, older.Units, err = e.withLive(base.Cluster, q.Live, settings)
+	}
 	if err != nil {
 		return nil, err
 	}
 	input := repositoryOf(q.Opened, q.Files)
 	if q.Plan {
 		// A build of test values can only be compared with an older one of the same.
-		input = input.WithoutTests(len(older) > 0)
+		input = input.WithoutTests(len(older.Units) > 0)
 	}
-	contents, err := input.Build(e.asking, capabilities(target.Catalog))
+	// A chart that saw the older manifests' CRDs on one side only would seem to have changed.
+	served := target.Catalog
+	if older.Revision != nil || len(older.Units) > 0 {
+		served = base.Catalog
+	}
+	contents, err := input.Build(e.asking, capabilities(served))
 	if err != nil {
 		return nil, err
 	}

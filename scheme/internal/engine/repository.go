@@ -27,7 +27,7 @@ func (e *Engine) open(checker *verdict.Checker, input *repository.Repository) (*
 	if err != nil {
 		return nil, err
 	}
-	return workspace.Open(e.asking, checker, contents, nil)
+	return workspace.Open(e.asking, checker, contents, workspace.Older{})
 }
 
 // capabilities are what Helm would learn from the cluster's discovery.

@@ -22,6 +22,8 @@ type unit struct {
 	older int
 	// isIncomplete is set when some of its objects couldn't be read or built.
 	isIncomplete bool
+	// isSkipped is set when a plan since a revision leaves it out.
+	isSkipped bool
 	// shared is the checker with the whole input's CRDs that checker was derived from.
 	shared *verdict.Checker
 }

@@ -47,7 +47,9 @@ func (s *Snapshot) prepare(ctx context.Context) error {
 	a := applier{s, ordered{results: map[position]*remembered{}, replaced: map[replacement]bool{}}}
 	// Two overlays of one base define the same objects, for different clusters, so each unit is applied by itself.
 	for _, u := range s.units {
-		a.applyTogether(ctx, u, byUnit[u])
+		if len(byUnit[u]) > 0 {
+			a.applyTogether(ctx, u, byUnit[u])
+		}
 	}
 	if err = cmp.Or(err, context.Cause(ctx)); err == nil {
 		s.ordered = a.done
@@ -88,8 +90,11 @@ func (a *applier) applyTogether(ctx context.Context, u *unit, docs []entry) {
 		if own := doc.recall(a.base); installed < len(crds) && (own == nil || len(own.CRDs) < len(own.Objects)) {
 			checker, installed = a.stageWith(crds), len(crds)
 		}
+		if state.Reader = (live.Reader{Unit: u.older}); doc.Build != nil || doc.from.isFound || a.pairs.Revision != nil {
+			state.Reader.File = doc.File
+		}
 		result := a.applyOne(doc, checker, state)
-		a.record(u, doc, result)
+		a.record(u, doc, result, state)
 		for _, crd := range result.CRDs {
 			if !crd.Rejected {
 				crds = append(crds, crd.CRD)
@@ -101,16 +106,19 @@ func (a *applier) applyTogether(ctx context.Context, u *unit, docs []entry) {
 	}
 }
 
-func (a *applier) record(u *unit, doc entry, result *remembered) {
+func (a *applier) record(u *unit, doc entry, result *remembered, state *live.State) {
 	a.done.results[doc.position()] = result
 	for _, applied := range result.Applied {
+		ref := applied.View.Ref()
 		if old := applied.View.Old; old != nil {
-			a.done.replaced[replacement{u, old.Ref}] = true
+			ref = old.Ref
+			state.Meet(old)
 		}
+		a.done.replaced[replacement{unit: u, ref: ref}] = true
 	}
 	// A document that doesn't parse may be any object.
 	if slices.ContainsFunc(result.Problems, func(p diag.Problem) bool { return p.IsError() && p.Code != diag.NotAManifest }) {
-		a.done.replaced[replacement{unit: u}] = true
+		a.done.replaced[replacement{unit: u}], a.done.replaced[replacement{unit: u, file: doc.File}] = true, true
 	}
 }
 

@@ -131,7 +131,7 @@ func (s *Snapshot) liveBeside(u *unit, memory *resolved) (members []member) {
 		}
 	}
 	for i, object := range objects {
-		if object.Unit != 0 || latest[object.Ref] != i || s.ordered.replaced[replacement{u, object.Ref}] {
+		if object.Unit != 0 || latest[object.Ref] != i || s.ordered.replaced[replacement{unit: u, ref: object.Ref}] {
 			continue
 		}
 		known := &memory.members[i]

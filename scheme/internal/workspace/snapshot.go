@@ -39,8 +39,10 @@ type Snapshot struct {
 	crds    []inputCRD
 	// across has the problems that only a look at several documents finds.
 	across map[position][]objectProblem
-	// hasSuccessor has the older units that one of these is paired with.
-	hasSuccessor map[int]bool
+	pairs  pairing
+	// skipped has the files that a plan since a revision leaves out, which comparison counts.
+	skipped    map[*file]bool
+	comparison protocol.SinceBase
 	// editor is nil for files that are read once.
 	editor *Editor
 
@@ -82,7 +84,7 @@ func (s *Snapshot) unitOf(doc Placed) *unit {
 func (s *Snapshot) entries(ctx context.Context, fail func(error)) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		for _, f := range s.files {
-			if f.onlyDefines {
+			if f.onlyDefines || s.skipped[f] {
 				continue
 			}
 			docs, err := f.entries()

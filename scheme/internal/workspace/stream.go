@@ -21,10 +21,10 @@ import (
 // keptBytes is how much text Open keeps. Later files are read again, so that memory doesn't grow with their number.
 const keptBytes = 32 << 20
 
-// Open makes a snapshot of a repository's contents. Older, which may be nil, are the units that the checker's
-// live objects were built from. It fails if a file that was named outright can't be read.
-func Open(ctx context.Context, base *verdict.Checker, contents *repository.Contents, older []*repository.Unit) (*Snapshot, error) {
-	s := &Snapshot{base: base, units: []*unit{{checker: base}}, reading: contents.Reading, hasSuccessor: map[int]bool{}}
+// Open makes a snapshot of a repository's contents. Older is what the checker's live objects
+// were read from. It fails if a file that was named outright can't be read.
+func Open(ctx context.Context, base *verdict.Checker, contents *repository.Contents, older Older) (*Snapshot, error) {
+	s := &Snapshot{base: base, units: []*unit{{checker: base}}, reading: contents.Reading}
 	if err := s.openFiles(ctx, contents); err != nil {
 		return nil, err
 	}
@@ -34,12 +34,12 @@ func Open(ctx context.Context, base *verdict.Checker, contents *repository.Conte
 	for _, built := range contents.Units {
 		s.addUnit(built, crds)
 	}
-	pairUnits(s.units[1:], older)
-	for _, u := range s.units[1:] {
-		s.hasSuccessor[u.older] = true
-	}
+	s.pairs = pairUnits(s.units[1:], older)
 	if err := s.installCRDs(ctx, nil); err != nil {
 		return nil, err
+	}
+	if older.Revision != nil {
+		s.skipUnchanged(contents)
 	}
 	if base.References {
 		return s, s.checkReferences(ctx)

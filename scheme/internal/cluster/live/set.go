@@ -4,7 +4,6 @@ package live
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"regexp"
 	"slices"
 	"unicode"
@@ -35,6 +34,8 @@ type Set struct {
 	Unread []string
 
 	objects []*Object
+	// problemUnits has the unit of each of the Problems.
+	problemUnits []int
 	// missing are the namespaces of which a server has said that they don't exist.
 	missing map[string]bool
 	// gaps say why an object, or under a Ref without a name all of a kind, couldn't be read. The zero Ref stands for everything.
@@ -58,6 +59,9 @@ func (s *Set) Add(unit int, file string, parsed *document.Parsed, maxBytes int) 
 	objects, problems := manifest.Read(parsed)
 	if len(objects) == 0 {
 		s.addUnusable(file, parsed, append(problems, parsed.Problems...))
+		for len(s.problemUnits) < len(s.Problems) {
+			s.problemUnits = append(s.problemUnits, unit)
+		}
 	}
 	for i, read := range objects {
 		if read.GVK.Kind == "Status" && fieldpath.Text(read.Value, "reason") == "NotFound" && fieldpath.Text(read.Value, "details", "kind") == "namespaces" {
@@ -94,16 +98,14 @@ func (s *Set) Objects() []*Object {
 	return s.objects
 }
 
-// Manifests are the objects that no server wrote, and that stay once they are applied.
-func (s *Set) Manifests() iter.Seq[*Object] {
-	return func(yield func(*Object) bool) {
-		for _, object := range s.objects {
-			build := object.origin.document.Build
-			if object.IsManifest && (build == nil || !build.IsCreatedAnew) && !yield(object) {
-				return
-			}
+// ProblemsOf has those of the Problems that are in one unit.
+func (s *Set) ProblemsOf(unit int) (problems []diag.Problem) {
+	for i, of := range s.problemUnits {
+		if of == unit {
+			problems = append(problems, s.Problems[i])
 		}
 	}
+	return problems
 }
 
 // IsFromServer reports whether a server wrote any of a document's objects.

@@ -21,6 +21,9 @@ type State struct {
 	namespaces map[server.Ref]string
 	// Defines has the input's own Namespaces, and under a Ref without a name its CRDs' kinds.
 	Defines map[server.Ref]Definition
+	Reader  Reader
+	// namesakes has the older manifests that share their name with another, and that no object has met yet.
+	namesakes map[server.Ref][]*Object
 }
 
 // Definition is the place where the input defines a namespace or a kind.
@@ -66,10 +69,13 @@ type Scope struct {
 func (s *Set) Begin(scope Scope) *State {
 	state := &State{
 		set: s, createsAll: scope.CreatesAll, namespaces: map[server.Ref]string{}, byKind: map[server.Ref][]*Object{}, Defines: map[server.Ref]Definition{},
-		inhabited: map[string]bool{"default": true, "kube-system": true, "kube-public": true, "kube-node-lease": true},
+		namesakes: map[server.Ref][]*Object{}, inhabited: map[string]bool{"default": true, "kube-system": true, "kube-public": true, "kube-node-lease": true},
 	}
 	for _, object := range s.objects {
 		if scope.Sees == nil || scope.Sees(object.Unit) {
+			if !server.IsLight {
+				state.noteNamesake(object)
+			}
 			state.Put(object)
 		}
 	}

@@ -96,6 +96,11 @@ func (s *State) View(served *catalog.Catalog, subject Subject) *View {
 
 func (s *State) findOld(v *View) {
 	ref := v.Ref()
+	if !server.IsLight {
+		if v.Old = closestTo(s.Reader, s.namesakes[ref]); v.Old != nil {
+			return
+		}
+	}
 	if v.Old = s.get(ref); v.Old == nil && v.Namespace == s.set.DefaultNamespace() {
 		// A live manifest is left without a namespace when its kind's scope isn't known.
 		v.Old = s.get(server.RefOf(v.GVK, "", v.Name))

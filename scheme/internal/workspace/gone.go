@@ -1,0 +1,154 @@
+package workspace
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/pruning"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
+)
+
+// Gone lists the older manifests' objects that the input no longer has, and says what else a plan has left out.
+// Where a part of the input couldn't be read or built, nothing is taken to be gone.
+func (s *Snapshot) Gone(ctx context.Context) (gone []protocol.Gone, comparison protocol.SinceBase, _ error) {
+	if err := s.prepare(ctx); err != nil || !s.base.Live.Applies() {
+		return nil, comparison, err
+	}
+	comparison = s.comparison
+	comparison.Unknown = s.unknownParts()
+	f := newFates(s)
+	var objects []*live.Object
+	for _, object := range s.base.Live.Objects() {
+		if f.isGone(object) {
+			objects = append(objects, object)
+		}
+	}
+	isDeleted := map[clusterRef]bool{}
+	for _, object := range objects {
+		one, old := object.Described(), s.pairs.olderUnit(object.Unit)
+		if old != nil && old.ID != "" {
+			one.Unit, one.Namespace = old.Title, f.namespaceOf(object)
+		}
+		one.Fate, one.Reason = f.of(object)
+		gone, isDeleted[f.refOf(object)] = append(gone, one), one.Fate == protocol.Deleted
+	}
+	for i, object := range objects {
+		namespace := clusterRef{f.refOf(object).cluster, server.Ref{Kind: "Namespace", Name: object.Namespace}}
+		if gone[i].Fate == protocol.LeftBehind && isDeleted[namespace] {
+			gone[i].Fate, gone[i].Reason = protocol.Deleted, "It is deleted with its namespace."
+		}
+	}
+	return gone, comparison, nil
+}
+
+// clusterRef names an object in one of a repository's clusters.
+type clusterRef struct {
+	cluster string
+	server.Ref
+}
+
+// fates works out what becomes of the older objects.
+type fates struct {
+	*Snapshot
+	// holders has the units that still have an object of each name.
+	holders map[server.Ref][]*unit
+	byUnit  map[int][]*live.Object
+}
+
+func newFates(s *Snapshot) fates {
+	f := fates{s, map[server.Ref][]*unit{}, map[int][]*live.Object{}}
+	for replaced := range s.ordered.replaced {
+		f.holders[replaced.ref] = append(f.holders[replaced.ref], replaced.unit)
+	}
+	unchanged := map[olderPart]*unit{}
+	for skipped := range s.skipped {
+		if u := skipped.unit; u.Unit == nil {
+			unchanged[olderPart{file: skipped.name}] = u
+		} else if u.older != 0 {
+			unchanged[olderPart{unit: u.older}] = u
+		}
+	}
+	for _, object := range s.base.Live.Objects() {
+		if f.byUnit[object.Unit] = append(f.byUnit[object.Unit], object); unchanged[partOf(object)] != nil {
+			f.holders[object.Ref] = append(f.holders[object.Ref], unchanged[partOf(object)])
+		}
+	}
+	return f
+}
+
+func (f fates) refOf(object *live.Object) clusterRef {
+	if old := f.pairs.olderUnit(object.Unit); old != nil {
+		return clusterRef{old.Cluster, object.Ref}
+	}
+	return clusterRef{Ref: object.Ref}
+}
+
+// namespaceOf is the one that a controller has put an object in, which its manifest may not name.
+func (f fates) namespaceOf(object *live.Object) string {
+	_, doc, _ := object.Source()
+	return doc.AsWritten(object.Namespace)
+}
+
+func (f fates) isGone(object *live.Object) bool {
+	file, doc, _ := object.Source()
+	old := f.pairs.olderUnit(object.Unit)
+	switch {
+	case !object.IsManifest || f.pairs.isUnapplied[old]:
+		return false
+	case doc.Build != nil && doc.Build.IsCreatedAnew && (old == nil || old.ID == "" || pruning.IsShortLived(object.Written())):
+		return false
+	case slices.ContainsFunc(f.holders[object.Ref], func(u *unit) bool { return f.sees(u, object.Unit) }):
+		return false
+	case old != nil && f.mayRemain(old):
+		return false
+	case f.pairs.Revision == nil:
+		// Without the same names on both sides, any part that is missing may hold it.
+		return old != nil && old.ID != "" || !slices.ContainsFunc(f.units, func(u *unit) bool { return !u.isOfController() && f.sees(u, object.Unit) && f.isPartial(u) })
+	}
+	isSkipped := func(skipped protocol.Skipped) bool { return skipped.File == file }
+	return old != nil || !f.ordered.replaced[replacement{unit: f.units[0], file: file}] &&
+		unreadableAround(f.reading.Problems, file) == nil && !slices.ContainsFunc(f.reading.Skipped, isSkipped)
+}
+
+// of has no fate for an object that no controller applies.
+func (f fates) of(object *live.Object) (fate, reason string) {
+	old := f.pairs.olderUnit(object.Unit)
+	if old == nil || old.ID == "" {
+		return "", ""
+	}
+	_, doc, _ := object.Source()
+	subject := pruning.Object{Object: object.Written(), Controller: controllerOf(old), IsInCRDsFolder: old.IsInCRDsFolder(doc)}
+	if successor := f.pairs.successors[object.Unit]; successor != nil {
+		return subject.WhenDropped(successor.Prunes)
+	}
+	ownersFate := ""
+	if owner := f.ownerOf(old); owner != nil && f.isGone(owner) {
+		ownersFate, _ = f.of(owner)
+	} else if owner != nil {
+		return "", ""
+	}
+	return subject.WhenOwnerGoes(ownersFate, old.DeletesWithItself)
+}
+
+// ownerOf finds the older object that declares a unit, or nil.
+func (f fates) ownerOf(old *repository.Unit) *live.Object {
+	siblings := f.byUnit[f.pairs.numbers[old.Parent]]
+	if at := slices.IndexFunc(siblings, func(object *live.Object) bool { return declares(object, old) }); at >= 0 {
+		return siblings[at]
+	}
+	return nil
+}
+
+// controllerOf is the kind of the object that declares a unit.
+func controllerOf(u *repository.Unit) string {
+	kind, _, _ := strings.Cut(u.Title, " ")
+	return kind
+}
+
+func declares(object *live.Object, u *repository.Unit) bool {
+	return strings.HasPrefix(u.Title+" ", object.Kind+" "+object.Namespace+"/"+object.Name+" ")
+}

@@ -1,0 +1,175 @@
+package workspace
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
+)
+
+// Revision is an earlier state of the input's own paths, whose files have the same names.
+type Revision struct {
+	contents *repository.Contents
+	// problems are those of reading and building it.
+	problems []diag.Problem
+}
+
+// ReadRevision is ReadLive for a revision. What can't be read or built there is no failure, since the input may be its repair.
+func ReadRevision(ctx context.Context, given protocol.Live, contents *repository.Contents, settings verdict.Settings) (*live.Set, Older, error) {
+	readable, revision := *contents, &Revision{contents, slices.Clone(contents.Problems)}
+	readable.Loose = slices.DeleteFunc(slices.Clone(contents.Loose), func(f repository.File) bool {
+		_, err := f.Read()
+		if err != nil {
+			revision.problems = append(revision.problems, repository.Unreadable(f.Name, err))
+		}
+		return err != nil
+	})
+	set, err := ReadLive(ctx, given, &readable, settings)
+	return set, Older{contents.Units, revision}, err
+}
+
+// skipUnchanged sets aside the units and loose files that are as the revision had them. They still lend their CRDs.
+func (s *Snapshot) skipUnchanged(contents *repository.Contents) {
+	revision, usesChangedCRD := s.pairs.Revision, s.usersOfChangedCRDs()
+	isSameFile := sameFiles(revision.contents.Loose, contents.Loose)
+	s.skipped, s.comparison.HadAnything = map[*file]bool{}, len(s.base.Live.Objects())+len(s.pairs.Units) > 0
+	for _, f := range s.files {
+		switch u := f.unit; {
+		case f.onlyDefines:
+		case u.Unit == nil && isSameFile[f.name] && !usesChangedCRD[olderPart{file: f.name}]:
+			s.skipped[f] = true
+			s.comparison.UnchangedFiles++
+		case u.Unit == nil && revision.wasOnlyAppliedByController(contents, f.name), s.pairs.isUnapplied[u.Unit]:
+			s.skipped[f] = true
+			s.comparison.Unapplied++
+		case u.older != 0 && !usesChangedCRD[olderPart{unit: u.older}] && s.isAsBefore(u):
+			s.skipped[f] = true
+			s.comparison.UnchangedUnits++
+		}
+		f.unit.isSkipped = f.unit.Unit != nil && s.skipped[f]
+	}
+	s.dropProblemsOfSkipped()
+}
+
+// isAsBefore compares a unit with its older build. One that can't be built is compared by what it would be built from.
+func (s *Snapshot) isAsBefore(u *unit) bool {
+	old := s.pairs.olderUnit(u.older)
+	if !u.Failed && !old.Failed {
+		return u.GivesTheSameAs(old, s.base.Placeholders.Any())
+	}
+	return u.Failed && old.Failed && slices.EqualFunc(u.Problems, old.Problems, isSameProblem) && u.HasTheSameInputsAs(old)
+}
+
+func isSameProblem(a, b diag.Problem) bool {
+	return a.File == b.File && a.Code == b.Code && a.Message == b.Message
+}
+
+// sameFiles has the names of those that two lists have with the same content.
+func sameFiles(older, newer []repository.File) map[string]bool {
+	byName, isSame := map[string]repository.File{}, map[string]bool{}
+	for _, old := range older {
+		byName[old.Name] = old
+	}
+	for _, f := range newer {
+		if old, existed := byName[f.Name]; existed {
+			was, oldErr := old.Read()
+			is, err := f.Read()
+			isSame[f.Name] = oldErr == nil && err == nil && bytes.Equal(was, is)
+		}
+	}
+	return isSame
+}
+
+// wasOnlyAppliedByController reports whether a file is only loose because no controller's object names its folder any longer.
+func (r *Revision) wasOnlyAppliedByController(contents *repository.Contents, name string) bool {
+	path := contents.RealPath(name)
+	return !slices.ContainsFunc(r.contents.Loose, func(f repository.File) bool { return f.Name == name }) &&
+		slices.ContainsFunc(r.contents.Units, func(old *repository.Unit) bool { return old.ID != "" && old.Uses(path) })
+}
+
+// olderPart is an older unit, or else a loose file.
+type olderPart struct {
+	unit int
+	file string
+}
+
+func partOf(object *live.Object) olderPart {
+	if object.Unit != 0 {
+		return olderPart{unit: object.Unit}
+	}
+	file, _, _ := object.Source()
+	return olderPart{file: file}
+}
+
+// usersOfChangedCRDs has the older parts with an object of a kind whose CRD is new, changed or gone.
+func (s *Snapshot) usersOfChangedCRDs() map[olderPart]bool {
+	isChanged, unmatched := map[server.Ref]bool{}, slices.Clone(s.base.Live.CRDs.CRDs)
+	for _, crd := range s.crds {
+		isSame := func(old *openapi.CRD) bool {
+			return old.Name() == crd.Name() && (bytes.Equal(old.Raw(), crd.Raw()) || old.SameSpec(crd.CRD.CRD))
+		}
+		if crd.doc.from.onlyDefines {
+			continue
+		} else if at := slices.IndexFunc(unmatched, isSame); at >= 0 {
+			unmatched = slices.Delete(unmatched, at, at+1)
+		} else {
+			isChanged[server.Ref{Group: crd.Group, Kind: crd.Kind}] = true
+		}
+	}
+	for _, old := range unmatched {
+		isChanged[server.Ref{Group: old.Group, Kind: old.Kind}] = true
+	}
+	users := map[olderPart]bool{}
+	for _, object := range s.base.Live.Objects() {
+		if isChanged[server.Ref{Group: object.Group, Kind: object.Kind}] {
+			users[partOf(object)] = true
+		}
+	}
+	return users
+}
+
+// dropProblemsOfSkipped keeps those of a unit that is planned, and those of no unit that the revision didn't have.
+func (s *Snapshot) dropProblemsOfSkipped() {
+	var ofPlanned, ofSkipped []diag.Problem
+	for _, u := range s.units[1:] {
+		if u.isSkipped {
+			ofSkipped = append(ofSkipped, u.Problems...)
+		} else {
+			ofPlanned = append(ofPlanned, u.Problems...)
+		}
+	}
+	s.reading.Problems = slices.DeleteFunc(slices.Clone(s.reading.Problems), func(p diag.Problem) bool {
+		isThis := func(other diag.Problem) bool { return isSameProblem(p, other) }
+		return !slices.ContainsFunc(ofPlanned, isThis) && (slices.ContainsFunc(ofSkipped, isThis) || slices.ContainsFunc(s.pairs.Revision.problems, isThis))
+	})
+}
+
+// unreadableAround finds the problem of a file, or of a folder above it, that can't be read.
+func unreadableAround(problems []diag.Problem, name string) []diag.Problem {
+	at := slices.IndexFunc(problems, func(p diag.Problem) bool {
+		return p.Code == diag.Unreadable && (p.File == name || strings.HasPrefix(name, p.File+string(filepath.Separator)))
+	})
+	if at < 0 {
+		return nil
+	}
+	return problems[at : at+1]
+}
+
+// causeIn is the gravest of some problems as one line, or "".
+func causeIn(problems []diag.Problem) string {
+	if len(problems) == 0 {
+		return ""
+	}
+	p := problems[max(slices.IndexFunc(problems, diag.Problem.IsError), 0)]
+	return fmt.Sprintf("%s:%d:%d: %s", p.File, p.Line, p.Column, p.Text())
+}
