@@ -2,15 +2,29 @@ name: Kindscope
 description: Check Kubernetes manifests with the API server's own code, and mark each problem on its line.
 
 inputs:
+  command:
+    description: '`validate` marks each problem on its line. `plan` writes what the change will do to the job''s summary, and needs `base`.'
+    default: validate
+  base:
+    description: The Git revision to compare with, such as `HEAD^1` in a pull request that is checked out with a `fetch-depth` of 2. `validate` then fails only on new problems.
+    default: ""
   paths:
     description: Files and folders to check, one on each line.
     default: .
   flags:
-    description: Further flags of `kindscope validate`, one on each line, such as `--release=1.34`. They can also stand in .kindscope.yaml.
+    description: Further flags of the command, one on each line, such as `--release=1.34`. They can also stand in .kindscope.yaml.
     default: --render
   packs:
     description: Packs of CRDs to download and use, separated by spaces. Each is NAME, NAME@VERSION, GIT-URL@REF or `all`.
     default: ""
+  fetch:
+    description: With `true`, the remote charts and bases that the repository names are downloaded first.
+    default: "false"
+
+outputs:
+  plan:
+    description: The path of the plan as Markdown, which fits in a comment. It is set for `plan`, also when the step fails on a rejected object.
+    value: ${{ steps.check.outputs.plan }}
 
 runs:
   using: composite
@@ -35,18 +49,39 @@ runs:
     - if: steps.download.outputs.found != 'true'
       shell: bash
       run: CGO_ENABLED=0 go build -C "$GITHUB_ACTION_PATH" -buildvcs=false -o "$RUNNER_TEMP/kindscope/" ./cmd/kindscope
-    - shell: bash
+    - id: check
+      shell: bash
       env:
+        COMMAND: ${{ inputs.command }}
+        BASE: ${{ inputs.base }}
         PATHS: ${{ inputs.paths }}
         FLAGS: ${{ inputs.flags }}
         PACKS: ${{ inputs.packs }}
+        FETCH: ${{ inputs.fetch }}
       run: |
+        if [ "$COMMAND" != validate ] && [ "$COMMAND" != plan ]; then
+          echo "::error::The input command takes validate or plan."
+          exit 2
+        fi
         kindscope="$RUNNER_TEMP/kindscope/kindscope"
-        arguments=()
+        flags=() building=() paths=()
         set -f
         for pack in $PACKS; do
           if [ "$pack" = all ]; then "$kindscope" packs add --all; else "$kindscope" packs add -- "$pack"; fi
-          arguments+=("--pack=$pack")
+          flags+=("--pack=$pack")
         done
-        while IFS= read -r line; do [ -z "$line" ] || arguments+=("$line"); done <<< "$FLAGS"$'\n--\n'"$PATHS"
-        "$kindscope" validate -o github "${arguments[@]}"
+        while IFS= read -r line; do [ -z "$line" ] || flags+=("$line"); done <<< "$FLAGS"
+        while IFS= read -r line; do [ -z "$line" ] || paths+=("$line"); done <<< "$PATHS"
+        [ -z "$BASE" ] || flags+=("--base=$BASE")
+        if [ "$FETCH" = true ]; then
+          for flag in "${flags[@]}"; do
+            case "$flag" in --base=* | --config=* | --no-config | --exclude=* | --var=* | --values=*) building+=("$flag") ;; esac
+          done
+          "$kindscope" fetch "${building[@]}" -- "${paths[@]}"
+        fi
+        if [ "$COMMAND" = validate ]; then
+          exec "$kindscope" validate -o github "${flags[@]}" -- "${paths[@]}"
+        fi
+        plan=$(mktemp "$RUNNER_TEMP/kindscope/plan.XXXXXX")
+        echo "plan=$plan" >> "$GITHUB_OUTPUT"
+        "$kindscope" plan -o markdown "${flags[@]}" -- "${paths[@]}" | tee "$plan" | tee -a "$GITHUB_STEP_SUMMARY"

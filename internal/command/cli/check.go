@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/kindscope/kindscope/internal/command/report"
-	"github.com/kindscope/kindscope/internal/command/revision"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
@@ -113,13 +112,9 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 	if question.Live, err = s.readLive(flags); err != nil {
 		return err
 	}
-	var base *revision.FS
-	if flags.base == "" {
-		question.Opened, err = s.openPaths(paths, flags.repositoryFlags)
-	} else if base, err = s.openBoth(&question, paths, flags); base != nil {
-		defer base.Close()
-	}
-	if err = cmp.Or(base.Err(), err); err != nil {
+	base, err := s.openInput(&question, paths, flags)
+	defer base.Close()
+	if err != nil {
 		return err
 	}
 	// A wrong release must fail before anything is printed.

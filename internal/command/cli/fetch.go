@@ -30,6 +30,7 @@ func (s *session) fetchCommand() *cobra.Command {
 	}
 	flags.registerBuilding(command)
 	command.Flags().StringVarP(&flags.builds.Namespace, "namespace", "n", "", "`name` of the namespace of a chart's release")
+	flags.registerBase(command, "whose sources are downloaded too, for a plan against it")
 	return command
 }
 
@@ -72,14 +73,21 @@ func (s *session) fetch(flags checkFlags, paths []string) error {
 
 // readRepository builds what can be built so far, and gives no object a verdict.
 func (s *session) readRepository(flags checkFlags, paths []string) (protocol.Reading, error) {
-	opened, err := s.openPaths(paths, flags.repositoryFlags)
+	question := flags.question
+	base, err := s.openInput(&question, paths, flags)
+	defer base.Close()
 	if err != nil {
 		return protocol.Reading{}, err
 	}
-	question := flags.question
-	question.Opened, question.Depth, question.Emit = opened, protocol.Identify, func(protocol.Result) {}
+	older := question.Base
+	question.Base, question.Depth, question.Emit = nil, protocol.Identify, func(protocol.Result) {}
 	checked, err := ask(s, question)
-	return checked.Reading, err
+	if question.Opened = older; err != nil || older == nil {
+		return checked.Reading, err
+	}
+	before, err := ask(s, question)
+	checked.Unfetched = append(checked.Unfetched, before.Unfetched...)
+	return checked.Reading, cmp.Or(base.Err(), err)
 }
 
 func (s *session) printOutcome(outcome fetch.Outcome) {

@@ -35,6 +35,7 @@ func TestMain(m *testing.M) {
 //	show FILE            adds a file to `printed`
 //	commit FOLDER TAG    makes a folder's files the next commit of the Git repository $WORK/operator
 //	record               commits the working folder, which it makes a Git repository with the branch main if it is none
+//	action NAME=VALUE... runs the script of action.yml with those inputs
 //	grow NAME GB         makes a sparse file of that size
 //
 // $TESTDATA is testdata itself.
@@ -53,7 +54,7 @@ func TestScripts(t *testing.T) {
 		t.Run(topic, func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Files: files, UpdateScripts: scenario.Updates(), RequireUniqueNames: true, RequireExplicitExec: true,
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow, "commit": commit, "record": record},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow, "commit": commit, "record": record, "action": runAction},
 				Setup: func(env *testscript.Env) error {
 					// No script sees the machine's kubeconfig or packs, or has anywhere to download from.
 					home := t.TempDir()

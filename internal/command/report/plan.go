@@ -202,8 +202,8 @@ func planCounts(totals protocol.PlanTotals, total Tally) string {
 		undecided = "unknown"
 	}
 	text += unless0(totals.Unknown, undecided) + unless0(fates[protocol.LeftBehind], "left behind") + unless0(fates[""], "gone")
-	if units := len(total.Input.Unknown); units > 0 {
-		text += "; " + terminal.Count(units, "unit") + " couldn't be compared"
+	if parts := len(total.Input.Unknown); parts > 0 {
+		text += "; " + terminal.Count(parts, "part") + " of the input couldn't be compared"
 	}
 	return text + "."
 }

@@ -54,8 +54,11 @@ func Open(ctx context.Context, disk fs.FS, top, folder, ref string) (_ *FS, err 
 	return f, f.addCommit(g, top, f.Commit)
 }
 
-// Close ends the processes that read the files.
+// Close ends the processes that read the files. The FS may be nil.
 func (f *FS) Close() {
+	if f == nil {
+		return
+	}
 	for _, reader := range f.readers {
 		reader.stop()
 	}

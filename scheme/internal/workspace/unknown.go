@@ -6,6 +6,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
@@ -80,10 +81,16 @@ func (s *Snapshot) hasBecomeBase(old *repository.Unit) bool {
 	return s.pairs.Revision != nil && old.ID == "" && old.TestValues == "" && slices.ContainsFunc(s.units[1:], func(u *unit) bool { return u.Uses(old.RootPath()) })
 }
 
-// unknownParts lists the units of which one side isn't known. The units below such a one aren't listed again.
+// unknownParts lists the loose files and the units of which one side isn't known. The units below such a one aren't listed again.
 func (s *Snapshot) unknownParts() (parts []protocol.UnknownPart) {
 	add := func(u *repository.Unit, reason string, causes []diag.Problem) {
 		parts = append(parts, protocol.UnknownPart{Name: titleOf(u), Reason: reason, Cause: causeIn(causes)})
+	}
+	for _, f := range s.files {
+		if s.pairs.Revision != nil && f.unit.Unit == nil && s.ordered.replaced[replacement{unit: f.unit, file: f.name}] &&
+			slices.ContainsFunc(s.base.Live.Objects(), func(object *live.Object) bool { return partOf(object) == olderPart{file: f.name} }) {
+			parts = append(parts, protocol.UnknownPart{Name: f.name, Reason: "Not all of it can be read, so what happens to its objects isn't known."})
+		}
 	}
 	for _, u := range s.units[1:] {
 		causes, hadFailed := s.olderFailure(s.pairs.olderUnit(u.older))
