@@ -1,4 +1,4 @@
-// Package builders runs the libraries of Kustomize and Helm for an Explorer, over the files that it is given.
+// Package builders runs the libraries of Kustomize, Helm and Jsonnet for an Explorer, over the files that it is given.
 // It starts no program and uses no network. It is a package of its own because those libraries are large.
 package builders
 
@@ -9,6 +9,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/builders/internal/argo"
 	"github.com/kindscope/kindscope/scheme/builders/internal/helm"
 	"github.com/kindscope/kindscope/scheme/builders/internal/kustomize"
 )
@@ -37,9 +38,18 @@ func run(files build.Files, request build.Request) (output build.Output, err err
 			err = fmt.Errorf("%v", cause)
 		}
 	}()
-	if request.Chart == nil {
+	switch {
+	case request.Chart != nil:
+		output, err = helm.Render(files, helm.Options{Folder: request.Folder, Chart: *request.Chart, Cluster: request.Cluster})
+		if err == nil && len(request.Chart.PostRenderers) > 0 {
+			output.Objects, err = kustomize.PostRender(output.Rendered, request.Chart.PostRenderers)
+		}
+	case request.Directory != nil:
+		output.Rendered, err = argo.ReadDirectory(files, request.Folder, *request.Directory)
+	case request.ApplicationSet != nil:
+		output.Objects, err = argo.Generate(files, *request.ApplicationSet)
+	default:
 		return kustomize.Build(files, request)
 	}
-	output.Rendered, err = helm.Render(files, helm.Options{Folder: request.Folder, Chart: *request.Chart, Cluster: request.Cluster, IncludeCRDs: true})
 	return output, err
 }

@@ -97,6 +97,9 @@ func (s *session) opening(paths []string, flags repositoryFlags) (none protocol.
 		return none, err
 	}
 	if question.Exclude, question.OnRead = flags.excludes, flags.onRead; flags.render {
+		if flags.builds.Placeholders, err = flags.readVariables(); err != nil {
+			return question, err
+		}
 		question.Builds = &flags.builds
 		question.Builds.Values, question.Builds.Progress = values, func(done, total int) {
 			if s.progress.Set("Building: %d of %d done", done, total); done == total {

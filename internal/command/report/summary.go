@@ -9,6 +9,7 @@ import (
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/shell"
 )
 
 // Tally sums up a run.
@@ -102,8 +103,17 @@ func Summary(t *terminal.Terminal, total Tally) {
 	if count := total.Input.Charts; count > 0 {
 		built = append(built, terminal.Count(count, "chart"))
 	}
+	if count := total.Input.Followed; count > 0 {
+		built = append(built, terminal.Count(count, "unit")+" of Flux or Argo CD")
+	}
+	if last := len(built) - 1; last > 1 {
+		built = []string{strings.Join(built[:last], ", "), built[last]}
+	}
 	if len(built) > 0 {
 		t.Line("Built %s.", strings.Join(built, " and "))
+	}
+	if line := total.Coverage(); line != "" {
+		t.Line("%s", t.Paint(terminal.Yellow, line))
 	}
 	if total.Base != nil {
 		t.Line("%s", total.comparedWith())
@@ -124,6 +134,24 @@ func Summary(t *terminal.Terminal, total Tally) {
 	if total.unknowable != "" {
 		t.Line("%s", t.Paint(terminal.Dim, total.unknowable))
 	}
+}
+
+// Coverage says how much of the repository was checked, if some of it lies elsewhere.
+func (t Tally) Coverage() string {
+	input := t.Input
+	if input.Unfollowed == 0 {
+		return ""
+	}
+	checked := input.Kustomizations + input.Charts + input.Followed
+	line := fmt.Sprintf("Checked %d of %s; the rest need something that the repository doesn't hold.", checked, terminal.Count(checked+input.Unfollowed, "unit"))
+	if len(input.Unfetched) > 0 {
+		command := "kindscope fetch"
+		for _, path := range t.Paths {
+			command += " " + shell.Quote(path)
+		}
+		line += " `" + command + "` downloads " + terminal.Count(len(input.Unfetched), "source") + " for them."
+	}
+	return line
 }
 
 // notChecked says what was skipped or unknown, and the flags that would check it.

@@ -32,6 +32,10 @@ func TestImportsStayWithinTheirBorders(t *testing.T) {
 			t.Fatalf("%s: %v", from, err)
 		}
 		for imported := range strings.FieldsSeq(string(output)) {
+			// The parser of `helm --set` is small, and needs nothing else of Helm.
+			if imported == "helm.sh/helm/v4/pkg/strvals" {
+				continue
+			}
 			for prefix := range strings.FieldsSeq(forbidden) {
 				if (strings.HasPrefix(imported, prefix) || strings.HasPrefix(imported, module+"internal/command/") || strings.HasPrefix(imported, module+"internal/dev/")) && imported != module+from {
 					t.Errorf("%s depends on %s", from, imported)

@@ -29,8 +29,11 @@ type Files interface {
 // Request says what to build.
 type Request struct {
 	Folder string
-	// Chart is nil for a kustomization.
-	Chart *Chart
+	// At most one of these is set. With none, the folder's kustomization is built as it is.
+	Chart          *Chart          `json:",omitempty"`
+	Kustomization  *Kustomization  `json:",omitempty"`
+	Directory      *Directory      `json:",omitempty"`
+	ApplicationSet *ApplicationSet `json:",omitempty"`
 	// PluginFolders are the kustomizations whose output configures generators and transformers, the innermost first.
 	PluginFolders []string
 	// Cluster is left empty when no chart takes part.
@@ -42,6 +45,42 @@ type Chart struct {
 	ReleaseName, Namespace string
 	// Values are the contents of values files. Of two that disagree, the later counts.
 	Values [][]byte
+	// DropsOwnValues leaves out the chart's values.yaml.
+	DropsOwnValues bool
+	// APIVersions are served besides the cluster's. KubeVersion, unless it is empty, stands for the cluster's.
+	APIVersions []string
+	KubeVersion string
+	// These leave out the crds folder, all hooks, the tests, and the check against values.schema.json.
+	SkipsCRDs, SkipsHooks, SkipsTests, SkipsSchema bool
+	// PostRenderers are kustomizations without resources. With any, the Output has Objects too.
+	PostRenderers [][]byte
+}
+
+// Kustomization is one that a controller writes into the folder before it builds.
+type Kustomization struct {
+	// File is the name of the folder's own, or of a new one.
+	File string
+	JSON []byte
+	// DropsUnknownFields is set for Flux, where Kustomize would refuse them.
+	DropsUnknownFields bool
+}
+
+// Directory is a folder of manifests and Jsonnet files, as Argo CD reads it.
+type Directory struct {
+	// Root is the top of the folder's repository.
+	Root             string
+	Recurses         bool
+	Include, Exclude string
+	// Jsonnet is that field of the Application, as JSON.
+	Jsonnet []byte
+}
+
+// ApplicationSet asks for the Applications that one generates.
+type ApplicationSet struct {
+	// JSON is the whole object.
+	JSON []byte
+	// Roots has the folder of each Git generator's repository, by its URL and revision with a space between them.
+	Roots map[string]string
 }
 
 // Cluster is what a chart learns from `.Capabilities`.
@@ -54,10 +93,12 @@ type Cluster struct {
 
 // Output is the result of a build.
 type Output struct {
-	// Objects are those of a kustomization.
+	// Objects are those of a kustomization, of a chart's post-renderers, or of an ApplicationSet.
 	Objects []Object
-	// Rendered is what a chart gave. For a kustomization it is what its charts gave, before any patch.
+	// Rendered is what a chart or a directory gave. For a kustomization it is what its charts gave, before any patch.
 	Rendered []Rendered
+	// NamedAPIs are the API groups that a chart may look for in `.Capabilities`.
+	NamedAPIs []string
 	// Log is what Kustomize wrote to the standard logger, if that was captured.
 	Log     string
 	Failure *Failure
@@ -91,7 +132,14 @@ type Failure struct {
 	// File and Line are set when the cause is in a template.
 	File string
 	Line int
+	// Template is the string of an ApplicationSet that couldn't be filled in.
+	Template string
+	// IsOfPostRenderer is set when the chart itself was rendered.
+	IsOfPostRenderer bool
 }
+
+// SchemaRefusal starts the message of a chart whose values.schema.json refuses its values.
+const SchemaRefusal = "the values don't meet the schema of "
 
 func (f *Failure) Error() string { return f.Message }
 

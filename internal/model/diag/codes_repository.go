@@ -16,6 +16,20 @@ var (
 		"The chart's dependencies aren't fetched, or a post-renderer's input isn't written. Its objects aren't checked. Run that step, or silence the code to pass without them.")
 	NotFetched = define("not-fetched", Warning, "A build needs a remote chart or base that hasn't been downloaded.",
 		"Its objects aren't checked. `kindscope fetch PATH` downloads what the repository names, and later runs are offline.")
+	NotFollowed = define("not-followed", Warning, "What a Flux or Argo CD object deploys can't be worked out.",
+		"It needs a plugin, a generator that asks a cluster or a service, or a source or value that the repository doesn't hold. Those objects aren't checked.")
+	MissingPath = define("missing-path", Error, "A Flux or Argo CD object names a folder or file that its source doesn't have.",
+		"The controller fails, and applies nothing of that object.")
+	UnsetVariable = define("unset-variable", Warning, "A Flux Kustomization substitutes variables, and nothing sets this one.",
+		"Flux refuses the build, or in older releases puts an empty string there. Set it, or write `$${` for the text `${`, as in a shell script.")
+	NotDecrypted = define("not-decrypted", Error, "A Flux Kustomization without `decryption` applies what SOPS has encrypted.",
+		"Flux refuses such an object. Where only a generator's file is encrypted it is a warning: the Secret then holds the encrypted text.")
+	NoNamespace = define("no-namespace", Warning, "A controller applies a namespaced object that has no namespace.",
+		"Unlike kubectl, it has no default one, and the apply fails. Name one in the object, in its kustomization, or in the controller's object.")
+	MissingDependency = define("missing-dependency", Warning, "A Flux object depends on one that the repository doesn't have.",
+		"Flux waits for it, and applies nothing of the object meanwhile. That is fine if another repository provides it.")
+	DependencyCycle = define("dependency-cycle", Error, "Flux objects depend on each other.",
+		"Each waits for the other, so none is ever applied.")
 	BadVariable = define("bad-variable", Error, "A `${...}` expression can't be substituted.",
 		"Flux fails on it. Write `$${` for the text `${`, or give the object the annotation `kustomize.toolkit.fluxcd.io/substitute: disabled`.")
 	NeedsValues = define("needs-values", Error, "A chart doesn't build with its default values.",

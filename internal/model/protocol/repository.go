@@ -50,6 +50,8 @@ type Builds struct {
 	// Values are given to every chart, and so are ReleaseName and Namespace unless they are empty.
 	Values                 []Path
 	ReleaseName, Namespace string
+	// Placeholders are the user's own. They fill in what the repository leaves open in the objects of Flux and Argo CD.
+	Placeholders Placeholders
 	// Fetched, which may be nil, returns the path in FS of a source's downloaded copy: the file itself, the top of
 	// a Git repository or an artifact, or for a chart the folder with its Chart.yaml.
 	Fetched func(source remote.Source) (path string, isFetched bool)
@@ -79,6 +81,8 @@ type Skipped struct {
 type Reading struct {
 	// Files counts those that were checked or built from. Kustomizations and Charts count the builds that succeeded.
 	Files, Kustomizations, Charts int
+	// Followed counts the units of Flux and Argo CD that were built.
+	Followed int
 	// Unfollowed counts the units that couldn't be built for lack of something outside the repository.
 	// Unfetched are the sources among those causes that can be downloaded.
 	Unfollowed int

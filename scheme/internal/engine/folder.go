@@ -28,9 +28,9 @@ type openFolder struct {
 	checks *workspace.Incremental
 	// isCurrent is set while checks has seen every edit and build.
 	isCurrent bool
-	// shown is the unit that the user looks at, which is built first. Surveyed are the other clusters that it is wanted for.
+	// shown is the unit that the user looks at, which is built first. Surveyed is that unit on the other clusters that it is wanted for.
 	shown    string
-	surveyed []build.Cluster
+	surveyed []*repository.Unit
 }
 
 func (e *Engine) handleFolder() {
@@ -141,11 +141,14 @@ func (e *Engine) advance(q protocol.Advance) (protocol.Advanced, error) {
 // jobs has those of the unit on show first.
 func (f *openFolder) jobs() iter.Seq[*repository.Job] {
 	return func(yield func(*repository.Job) bool) {
-		for _, cluster := range append([]build.Cluster{f.cluster}, f.surveyed...) {
-			for job := range f.Repository.Due(cluster) {
-				if job.Unit() == f.shown && !yield(job) {
-					return
-				}
+		for job := range f.Repository.Due(f.cluster) {
+			if job.Unit() == f.shown && !yield(job) {
+				return
+			}
+		}
+		for _, unit := range f.surveyed {
+			if job := unit.Job(); job != nil && !yield(job) {
+				return
 			}
 		}
 		f.surveyed = nil

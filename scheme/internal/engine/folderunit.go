@@ -91,9 +91,8 @@ func (e *Engine) surveyUnit(unit string, releases []string) (across protocol.Acr
 			if err != nil {
 				return across, err
 			}
-			destination := capabilities(checker.Catalog)
-			if built = built.On(destination); built.IsDue {
-				f.surveyed = append(f.surveyed, destination)
+			if built = built.On(capabilities(checker.Catalog)); built.IsDue {
+				f.surveyed = append(f.surveyed, built)
 			} else if at := slices.IndexFunc(built.Problems, diag.Problem.IsError); at >= 0 {
 				stop.Failure = &built.Problems[at]
 			}

@@ -89,12 +89,14 @@ func withoutNamespace(value map[string]any) map[string]any {
 func (c *Checker) subjectOf(object *manifest.Object) live.Subject {
 	subject := live.Subject{GVK: object.GVK, Name: object.Meta("name")}
 	subject.IsCreatedAnew = object.Document.Build != nil && object.Document.Build.IsCreatedAnew
+	sent := object.Document.Applied()
+	isUnplaced := object.Meta("namespace") == "" && sent.Namespace == ""
 	if entry := c.Catalog.Map(object.GVK); entry != nil {
 		subject.GVK, subject.Namespace = entry.GVK, c.namespaceOf(object, entry)
-		subject.Unplaced = entry.Namespaced && object.Meta("namespace") == ""
+		subject.Unplaced = entry.Namespaced && isUnplaced
 	} else {
 		// An object of an unknown kind can still be told from others, and compared with its older manifest.
-		subject.Namespace, subject.Unplaced = cmp.Or(object.Meta("namespace"), c.Live.DefaultNamespace()), object.Meta("namespace") == ""
+		subject.Namespace, subject.Unplaced = cmp.Or(object.Meta("namespace"), sent.Namespace, c.Live.DefaultNamespace()), isUnplaced
 	}
 	if node, _ := (fieldpath.Path{"spec", "nodeName"}).Get(object.Value); object.GVK.Kind == "Pod" {
 		subject.Node, _ = node.(string)
@@ -140,7 +142,7 @@ func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 		checked.Action = ""
 	case c.view.Old == nil:
 		checked.Action = protocol.Create
-	case checked.Verdict == protocol.Accepted && pass.Exchange != nil && c.changesNothing(pass.Exchange.Response):
+	case checked.Verdict == protocol.Accepted && pass.Exchange != nil && (c.changesNothing(pass) || pass.Object.Document.Applied().IsCreatedOnce):
 		checked.Action = protocol.Unchanged
 	}
 	if pass.Exchange != nil {
@@ -152,10 +154,11 @@ func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 }
 
 // changesNothing counts client-side apply's annotation, as kubectl does when it says `configured`.
-func (c *Checker) changesNothing(response server.Response) bool {
+func (c *Checker) changesNothing(pass *analyzer.Pass) bool {
+	response := pass.Exchange.Response
 	before, after := manifest.Decode(response.Old), manifest.Decode(response.Stored)
 	annotation := fieldpath.Path{"metadata", "annotations", protocol.LastApplied}
 	was, _ := annotation.Get(before)
 	is, _ := annotation.Get(after)
-	return reflect.DeepEqual(objectdiff.Content(before), objectdiff.Content(after)) && (was == is || c.Live.Verb == server.ServerSideApply)
+	return reflect.DeepEqual(objectdiff.Content(before), objectdiff.Content(after)) && (was == is || cmp.Or(verbOf(pass.Object.Document.Applied(), true), c.Live.Verb) == server.ServerSideApply)
 }

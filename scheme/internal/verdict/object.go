@@ -24,7 +24,7 @@ func (c *Checker) Object(object *manifest.Object, trace func(protocol.Step)) pro
 
 func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (protocol.Object, *analyzer.Pass) {
 	pass := &analyzer.Pass{Catalog: c.Catalog, Object: object, Entry: c.Catalog.Map(object.GVK), View: c.view, References: c.References, Upgrading: c.Upgrading}
-	if c.Live != nil && c.Live.EnforcesNamespace {
+	if c.Live != nil && c.Live.EnforcesNamespace && object.Document.Applied().Controller == "" {
 		pass.EnforcedNamespace = c.Live.Namespace
 	}
 	checked := c.identify(object, pass.Entry)
@@ -47,10 +47,12 @@ func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (pr
 	if checked.Problems = pass.Run(); c.IgnoreMissingSchemas.Has(object.GVK.Group) {
 		excuseUnknownKind(&checked, cmp.Or(pass.Excused, diag.Note))
 	}
+	followController(&checked, pass)
 	c.namePack(&checked, pass.Entry)
 	if c.Depth != protocol.Identify && diag.HasError(checked.Problems) {
 		checked.Verdict, checked.Stored = protocol.Rejected, nil
 	}
+	doubtValues(&checked, object)
 	if c.describeApply(&checked, pass); c.TriesOtherVersions {
 		c.nameOtherVersions(&checked, object)
 	}
@@ -78,7 +80,7 @@ func (c *Checker) namespaceOf(object *manifest.Object, entry *catalog.Entry) str
 	if !entry.Namespaced {
 		return ""
 	}
-	return cmp.Or(object.Meta("namespace"), c.Live.DefaultNamespace())
+	return cmp.Or(object.Meta("namespace"), object.Document.Applied().Namespace, c.Live.DefaultNamespace())
 }
 
 // explainBasis gives the verdict that holds unless a problem is an error, and says what it rests on.

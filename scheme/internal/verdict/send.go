@@ -82,5 +82,6 @@ func (c *Checker) request(pass *analyzer.Pass, trace bool) server.Request {
 		request.DeprecatedBy = release.Number(c.Catalog.Release.Name)
 	}
 	c.addCluster(&request)
+	addController(&request, pass.Object.Document.Document)
 	return request
 }

@@ -34,6 +34,7 @@ func (c *Checker) despiteUnknowns(object *manifest.Object, unknowns *placeholder
 	if len(malformed) == 0 {
 		checked.Problems = append(checked.Problems, unknowns.Note())
 	}
+	c.checkDecryption(&checked, object)
 	return checked
 }
 

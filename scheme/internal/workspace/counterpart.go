@@ -9,12 +9,12 @@ import (
 
 // counterpart tells a built object in another build of the same unit, where its apiVersion may differ.
 type counterpart struct {
-	folder, values, kind, namespace, name string
+	unit, folder, values, kind, namespace, name string
 }
 
 func (s *Snapshot) counterpartOf(doc Placed) counterpart {
 	u := s.unitOf(doc)
-	id := counterpart{folder: u.RealFolder(), values: u.TestValues}
+	id := counterpart{unit: u.ID, folder: u.RealFolder(), values: u.TestValues}
 	if objects, _ := manifest.Read(doc.Parse(s.base.MaxDocumentBytes)); len(objects) > 0 {
 		id.kind, id.namespace, id.name = objects[0].GVK.Kind, objects[0].Meta("namespace"), objects[0].Meta("name")
 	}
@@ -64,7 +64,7 @@ func (s *Snapshot) SentOnlyHere(others []*Snapshot) (docs []Placed) {
 // CheckerFor is the checker of a document's unit. The document may be of another snapshot of the same repository.
 func (s *Snapshot) CheckerFor(doc Placed) *verdict.Checker {
 	for _, u := range s.units[1:] {
-		if other := doc.from.unit; doc.Build != nil && u.RealFolder() == other.RealFolder() && u.TestValues == other.TestValues {
+		if other := doc.from.unit; doc.Build != nil && u.ID == other.ID && u.RealFolder() == other.RealFolder() && u.TestValues == other.TestValues {
 			return u.checker
 		}
 	}

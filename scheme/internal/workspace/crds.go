@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -12,6 +14,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
 type inputCRD struct {
@@ -49,32 +52,78 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 		s.Checker = s.checkerWith(s.crds)
 		s.Checker.TakeOver(last)
 	}
-	shared, own := map[string]inputCRD{}, map[*unit][]inputCRD{}
+	own, checkers := map[*unit][]inputCRD{}, map[string]*verdict.Checker{}
 	for _, crd := range s.crds {
 		if u := s.unitOf(crd.doc.Placed); !crd.doc.from.onlyDefines {
 			own[u] = append(own[u], crd)
 		}
-		shared[crd.Name()] = crd
 	}
+	shared := byName(s.crds)
 	for _, u := range s.units {
 		s.reportRivals(own[u])
-		if u.Unit != nil && u.shared == s.Checker {
+		if u.Unit != nil && u.shared == s.Checker && u.ID == "" {
 			continue
 		}
-		if u.checker, u.shared = s.Checker, s.Checker; u.Unit != nil && len(s.units) > 1 && slices.ContainsFunc(own[u], func(crd inputCRD) bool { return !sameCRD(crd, shared[crd.Name()]) }) {
-			u.checker = s.checkerWith(slices.Concat(s.crdsOfOthers(u), own[u]))
+		var seen []inputCRD
+		if u.Unit != nil && len(s.units) > 1 {
+			seen = slices.Concat(s.crdsOfOthers(u), own[u])
 		}
+		counting := byName(seen)
+		switch {
+		case u.Unit == nil || len(s.units) == 1 || maps.EqualFunc(counting, shared, sameCRD):
+			u.checker = s.Checker
+		case u.shared != s.Checker || !maps.EqualFunc(counting, u.crds, sameCRD):
+			// The units of one cluster mostly have the same CRDs.
+			key := identify(counting)
+			if checkers[key] == nil {
+				checkers[key] = s.checkerWith(seen)
+			}
+			u.checker = checkers[key]
+		}
+		u.shared, u.crds = s.Checker, counting
 	}
 	return nil
 }
 
-// crdsOfOthers are those that a unit doesn't define itself.
+// byName has the CRDs that count: of two with one name, the later.
+func byName(crds []inputCRD) map[string]inputCRD {
+	counting := make(map[string]inputCRD, len(crds))
+	for _, crd := range crds {
+		counting[crd.Name()] = crd
+	}
+	return counting
+}
+
+func identify(crds map[string]inputCRD) string {
+	var key strings.Builder
+	for _, name := range slices.Sorted(maps.Keys(crds)) {
+		fmt.Fprintf(&key, "%p ", crds[name].CRD.CRD)
+	}
+	return key.String()
+}
+
+// crdsOfOthers are those of a unit's cluster that it doesn't define itself. Those of the units that it waits for come last, and so count.
 func (s *Snapshot) crdsOfOthers(u *unit) []inputCRD {
 	isOwn := map[string]bool{}
 	for _, crd := range s.crds {
 		isOwn[crd.Name()] = isOwn[crd.Name()] || s.unitOf(crd.doc.Placed) == u && !crd.doc.from.onlyDefines
 	}
-	return slices.DeleteFunc(slices.Clone(s.crds), func(crd inputCRD) bool { return isOwn[crd.Name()] })
+	var awaited map[*repository.Unit]bool
+	if u.Unit != nil && len(s.crds) > 0 {
+		awaited = u.Awaited()
+	}
+	var others, ofAwaited []inputCRD
+	for _, crd := range s.crds {
+		switch from := s.unitOf(crd.doc.Placed).Unit; {
+		case isOwn[crd.Name()] || u.Unit != nil && from != nil && !u.Sees(from):
+		// A Kustomization often installs its CRDs through a HelmRelease.
+		case from != nil && (awaited[from] || awaited[from.Parent] && from.Parent != u.Parent && from.IsChart()):
+			ofAwaited = append(ofAwaited, crd)
+		default:
+			others = append(others, crd)
+		}
+	}
+	return append(others, ofAwaited...)
 }
 
 func (s *Snapshot) checkerWith(crds []inputCRD) *verdict.Checker {

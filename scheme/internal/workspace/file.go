@@ -26,6 +26,8 @@ type unit struct {
 	isSkipped bool
 	// shared is the checker with the whole input's CRDs that checker was derived from.
 	shared *verdict.Checker
+	// crds are those that count in checker, by their names.
+	crds map[string]inputCRD
 }
 
 // file has its documents at hand, or else a way to read them. A build counts as one file.

@@ -63,7 +63,8 @@ func (n *Incremental) Update(ctx context.Context, contents *repository.Contents)
 	s.silenceReading(contents)
 	parts := []*Part{{Name: protocol.LooseUnit, unit: s.units[0], files: slices.DeleteFunc(slices.Clone(s.files), func(f *file) bool { return f.onlyDefines })}}
 	for _, built := range contents.Units {
-		if old := earlier[built.Name()]; old != nil && old.unit.HasSameObjects(built) {
+		if old := earlier[built.Name()]; old != nil && old.unit.HasSameObjects(built) && old.unit.HasSamePlaces(built) {
+			old.unit.Unit = built
 			s.units, s.files = append(s.units, old.unit), append(s.files, old.files[0])
 		} else {
 			remembering(s.addUnit(built, n.crds).docs, nil)
@@ -74,8 +75,8 @@ func (n *Incremental) Update(ctx context.Context, contents *repository.Contents)
 		return err
 	}
 	for _, part := range parts {
-		part.whole = s
-		if old := earlier[part.Name]; old != nil && s.Checker == n.whole.Checker && slices.Equal(old.files, part.files) {
+		part.whole, part.checker = s, part.unit.checker
+		if old := earlier[part.Name]; old != nil && old.checker == part.unit.checker && slices.Equal(old.files, part.files) {
 			part.Findings, part.others = old.Findings, old.others
 		}
 	}

@@ -22,6 +22,8 @@ type Part struct {
 	whole *Snapshot
 	unit  *unit
 	files []*file
+	// checker is the unit's when the part was made.
+	checker *verdict.Checker
 	// others are the part's snapshots on other clusters.
 	others map[*verdict.Checker]*Snapshot
 }
@@ -132,7 +134,9 @@ func (p *Part) On(ctx context.Context, base *verdict.Checker, built *repository.
 		}
 	}
 	// Of the others' CRDs with one name, a loose one counts, and so comes last.
-	lent := slices.DeleteFunc(slices.Clone(p.whole.files), func(f *file) bool { return !f.mayHoldCRD || slices.Contains(p.files, f) })
+	lent := slices.DeleteFunc(slices.Clone(p.whole.files), func(f *file) bool {
+		return !f.mayHoldCRD || slices.Contains(p.files, f) || p.Unit != nil && f.unit.Unit != nil && !p.Unit.Sees(f.unit.Unit)
+	})
 	for _, isLoose := range []bool{false, true} {
 		for _, f := range lent {
 			if isLoose == (f.unit.Unit == nil && !f.onlyDefines) {

@@ -140,8 +140,9 @@ func rememberingCRDs(docs []entry, builtCRDs map[string]*memo) []entry {
 			continue
 		}
 		if docs[i].memo = newMemo(doc.Document); builtCRDs != nil {
-			docs[i].memo = cmp.Or(builtCRDs[string(doc.Text)], docs[i].memo)
-			builtCRDs[string(doc.Text)] = docs[i].memo
+			key := fmt.Sprint(doc.Applied()) + string(doc.Text)
+			docs[i].memo = cmp.Or(builtCRDs[key], docs[i].memo)
+			builtCRDs[key] = docs[i].memo
 		}
 	}
 	return docs

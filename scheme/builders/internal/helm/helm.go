@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"helm.sh/helm/v4/pkg/chart/common"
 	"helm.sh/helm/v4/pkg/chart/common/util"
@@ -33,31 +34,35 @@ import (
 type Options struct {
 	Folder string
 	build.Chart
-	Cluster                           build.Cluster
-	IncludeCRDs, SkipHooks, SkipTests bool
+	Cluster build.Cluster
 }
 
 type renderer struct {
 	Options
 	// templates has the path of each template by Helm's name for it.
 	templates map[string]string
+	namedAPIs map[string]bool
 }
 
 // Render returns a chart's CRDs, then its manifests in the order of installation, then its hooks. If
 // Helm can't parse what it has rendered, the documents are returned with the error, so that the place can be found.
-func Render(files build.Files, options Options) ([]build.Rendered, error) {
-	r := renderer{Options: options, templates: map[string]string{}}
+func Render(files build.Files, options Options) (build.Output, error) {
+	r := renderer{Options: options, templates: map[string]string{}, namedAPIs: map[string]bool{}}
 	rendered, err := r.render(&chartLoader{files: files, paths: map[*byte]string{}})
+	output := build.Output{Rendered: rendered, NamedAPIs: slices.Sorted(maps.Keys(r.namedAPIs))}
 	if err != nil {
-		return rendered, r.failure(err)
+		return output, r.failure(err)
 	}
-	return rendered, nil
+	return output, nil
 }
 
 func (r renderer) render(from *chartLoader) (rendered []build.Rendered, _ error) {
 	loaded, err := from.load(r.Folder)
 	if err != nil {
 		return nil, err
+	}
+	if r.DropsOwnValues {
+		loaded.Values = map[string]any{}
 	}
 	given, err := mergeValues(r.Values)
 	if err != nil {
@@ -69,10 +74,11 @@ func (r renderer) render(from *chartLoader) (rendered []build.Rendered, _ error)
 	for c := range allCharts(loaded) {
 		for _, template := range c.Templates {
 			r.templates[path.Join(c.ChartFullPath(), template.Name)] = from.pathOf(template.Data)
+			r.noteAPIs(template.Data)
 		}
 	}
 	for _, crd := range loaded.CRDObjects() {
-		if r.IncludeCRDs {
+		if !r.SkipsCRDs {
 			rendered = append(rendered, build.Rendered{Text: crd.File.Data, Name: crd.Filename, File: from.pathOf(crd.File.Data), Chart: r.Folder, IsVerbatim: true})
 		}
 	}
@@ -87,6 +93,18 @@ func (r renderer) render(from *chartLoader) (rendered []build.Rendered, _ error)
 	maps.DeleteFunc(texts, func(name, _ string) bool { return strings.HasSuffix(name, "NOTES.txt") })
 	documents, err := r.documents(texts)
 	return append(rendered, documents...), err
+}
+
+var apiGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([a-z0-9-]+(?:\.[a-z0-9-]+)+)/v`) })
+
+// noteAPIs takes the groups that a template quotes, if it asks what the cluster serves or has a helper do that.
+func (r renderer) noteAPIs(template []byte) {
+	if !bytes.Contains(template, []byte("APIVersions")) && !bytes.Contains(template, []byte("apiVersions.has")) {
+		return
+	}
+	for _, match := range apiGroup().FindAllSubmatch(template, -1) {
+		r.namedAPIs[string(match[1])] = true
+	}
 }
 
 func mergeValues(files [][]byte) (map[string]any, error) {
@@ -111,7 +129,7 @@ func allCharts(top *chart.Chart) iter.Seq[*chart.Chart] {
 
 // topValues is what a template has as its dot.
 func (r renderer) topValues(loaded *chart.Chart, given map[string]any, crds []build.Rendered) (common.Values, error) {
-	version, err := common.ParseKubeVersion(r.Cluster.Version)
+	version, err := common.ParseKubeVersion(cmp.Or(r.KubeVersion, r.Cluster.Version))
 	if err != nil {
 		return nil, err
 	}
@@ -124,10 +142,10 @@ func (r renderer) topValues(loaded *chart.Chart, given map[string]any, crds []bu
 	}
 	capabilities := common.DefaultCapabilities.Copy()
 	// Helm installs a chart's CRDs before it asks the cluster what it serves.
-	capabilities.KubeVersion, capabilities.APIVersions = *version, slices.Concat(r.Cluster.APIVersions, servedBy(crds))
+	capabilities.KubeVersion, capabilities.APIVersions = *version, slices.Concat(r.Cluster.APIVersions, r.APIVersions, servedBy(crds))
 	values, err := util.ToRenderValuesWithSchemaValidation(loaded, given, options, capabilities, true)
-	if err != nil {
-		return nil, err
+	if err != nil || r.SkipsSchema {
+		return values, err
 	}
 	merged, _ := values["Values"].(common.Values)
 	return values, checkValues(loaded, merged)
@@ -180,7 +198,7 @@ func (r renderer) documents(texts map[string]string) (documents []build.Rendered
 		add(manifest.Name, manifest.Content)
 	}
 	for _, hook := range hooks {
-		if isSkipped := r.SkipHooks || r.SkipTests && slices.Contains(hook.Events, release.HookTest); !isSkipped {
+		if isSkipped := r.SkipsHooks || r.SkipsTests && slices.Contains(hook.Events, release.HookTest); !isSkipped {
 			add(hook.Path, hook.Manifest, hook.Events...)
 		}
 	}

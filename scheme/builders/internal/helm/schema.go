@@ -25,7 +25,7 @@ func checkValues(top *chart.Chart, values map[string]any) error {
 		}
 	}
 	if err := util.ValidateAgainstSchema(top, values); err != nil {
-		return &build.Failure{Code: diag.NeedsValues, Message: "the values don't meet the schema of " + err.Error()}
+		return &build.Failure{Code: diag.NeedsValues, Message: build.SchemaRefusal + err.Error()}
 	}
 	return nil
 }

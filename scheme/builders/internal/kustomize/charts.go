@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"slices"
 
 	"sigs.k8s.io/kustomize/api/konfig"
 	"sigs.k8s.io/kustomize/api/provider"
@@ -50,21 +49,20 @@ func join(folder, written string) string {
 }
 
 func (s *fileSystem) inflate(folder, chartFolder string, chart types.HelmChart) ([]byte, error) {
-	options := helm.Options{
-		Folder: chartFolder, Chart: build.Chart{ReleaseName: cmp.Or(chart.ReleaseName, chart.NameTemplate), Namespace: chart.Namespace},
-		Cluster:     build.Cluster{Version: cmp.Or(chart.KubeVersion, s.cluster.Version), APIVersions: slices.Concat(s.cluster.APIVersions, chart.ApiVersions)},
-		IncludeCRDs: chart.IncludeCRDs, SkipHooks: chart.SkipHooks, SkipTests: chart.SkipTests,
-	}
+	options := helm.Options{Folder: chartFolder, Cluster: s.cluster, Chart: build.Chart{
+		ReleaseName: cmp.Or(chart.ReleaseName, chart.NameTemplate), Namespace: chart.Namespace, KubeVersion: chart.KubeVersion, APIVersions: chart.ApiVersions,
+		SkipsCRDs: !chart.IncludeCRDs, SkipsHooks: chart.SkipHooks, SkipsTests: chart.SkipTests,
+	}}
 	var err error
 	if options.Values, err = s.valuesOf(folder, chartFolder, chart); err != nil {
 		return nil, err
 	}
-	rendered, err := helm.Render(s.files, options)
+	output, err := helm.Render(s.files, options)
 	if err != nil {
 		return nil, err
 	}
 	var texts [][]byte
-	for _, document := range rendered {
+	for _, document := range output.Rendered {
 		document.Kustomization = folder
 		texts, s.rendered = append(texts, document.Text), append(s.rendered, document)
 	}

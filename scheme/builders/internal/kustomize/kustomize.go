@@ -20,9 +20,14 @@ import (
 var globalSchema sync.Mutex
 
 // Build returns a kustomization's objects. The engine has already refused every remote path that is written in one.
-func Build(files build.Files, request build.Request) (output build.Output, _ error) {
+func Build(files build.Files, request build.Request) (output build.Output, err error) {
 	globalSchema.Lock()
 	defer globalSchema.Unlock()
+	if request.Kustomization != nil {
+		if files, err = withKustomization(files, request.Folder, *request.Kustomization); err != nil {
+			return output, err
+		}
+	}
 	for _, folder := range request.PluginFolders {
 		if err := checkPlugins(files, request.Cluster, folder); err != nil {
 			return output, err
@@ -33,14 +38,19 @@ func Build(files build.Files, request build.Request) (output build.Output, _ err
 		return output, err
 	}
 	output.Rendered = system.rendered
-	for _, object := range objects.Resources() {
+	output.Objects, err = encode(objects)
+	return output, err
+}
+
+func encode(built resmap.ResMap) (objects []build.Object, _ error) {
+	for _, object := range built.Resources() {
 		encoded, err := object.MarshalJSON()
 		if err != nil {
-			return build.Output{}, err
+			return nil, err
 		}
-		output.Objects = append(output.Objects, build.Object{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(), JSON: encoded})
+		objects = append(objects, build.Object{Kind: object.GetKind(), Namespace: object.GetNamespace(), Name: object.GetName(), JSON: encoded})
 	}
-	return output, nil
+	return objects, nil
 }
 
 // run keeps the built-in schema from one build to the next, since it is slow to parse. A kustomization

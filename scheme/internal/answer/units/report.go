@@ -146,7 +146,7 @@ func (f Folder) firstFile(problems []diag.Problem) string {
 // startOf is the file that stands for a part, or "".
 func startOf(part *workspace.Part) string {
 	if part.Unit != nil {
-		return part.Name
+		return part.Unit.File()
 	} else if part.Findings != nil && len(part.Findings.Objects) > 0 {
 		return part.Findings.Objects[0].File
 	}

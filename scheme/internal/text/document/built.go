@@ -14,7 +14,45 @@ type Build struct {
 	IsChart      bool
 	// IsCreatedAnew is set for an object that never meets a live one, such as a Helm hook.
 	IsCreatedAnew bool
+	// Unit names the Flux or Argo CD object that applies the document. Root is then that object's file.
+	Unit string
+	// HasOwnVariables is set when a controller's variables have been substituted, so that no others are.
+	HasOwnVariables bool
+	// Secrets are the values that the build took from Secrets, and which mustn't be printed.
+	Secrets []string
+	Apply
 	Locator
+}
+
+// Apply says how a controller sends an object to the server. The zero Apply leaves that to kubectl.
+type Apply struct {
+	// Controller is Flux or Argo CD, and Manager its field manager.
+	Controller, Manager string
+	// IsServerSide is set for a server-side apply, and IsReplacing when the whole object is sent. With neither, the apply is kubectl's own.
+	IsServerSide, IsReplacing bool
+	// Namespace is that of an object which names none. With NeedsNamespace, such an object isn't given any.
+	Namespace      string
+	NeedsNamespace bool
+	// CreatesNamespace is set when the controller sees to it that Namespace exists.
+	CreatesNamespace bool
+	// Recreates is set when an object is deleted and created again if its update is refused.
+	Recreates bool
+	// IsCreatedOnce is set when an object that exists is left as it is.
+	IsCreatedOnce bool
+	// SkipsValidation is set when unknown fields are dropped, and AwaitsCRD when a kind may be unknown until the object's turn.
+	SkipsValidation, AwaitsCRD bool
+	// LacksDecryption is set when what SOPS has encrypted is sent as it is.
+	LacksDecryption bool
+	// UnknownValues names a source of a chart's values that couldn't be read, so that the object may come out otherwise.
+	UnknownValues string
+}
+
+// Applied is how the document is sent.
+func (d Document) Applied() Apply {
+	if d.Build == nil {
+		return Apply{}
+	}
+	return d.Build.Apply
 }
 
 // Locator finds the place in a user's files of what a build gave. It is safe for concurrent use.
@@ -23,6 +61,8 @@ type Locator interface {
 	Start(line int) (file string, _ int)
 	// Move gives a problem its place, and reports whether a comment there silences it.
 	Move(problem *diag.Problem) (isSilenced bool)
+	// IsWritten reports whether a problem marks something that a file spells out, rather than what a template has worked out.
+	IsWritten(problem diag.Problem) bool
 }
 
 // StartInFile is the place of an object that starts on a line of the document.

@@ -95,10 +95,27 @@ func (d Document) protect(problems []diag.Problem) {
 		if values != nil {
 			values.HideIn(&problems[i])
 		}
+		if d.Build != nil && len(d.Build.Secrets) > 0 {
+			d.hideBuildSecrets(&problems[i])
+		}
 		if len(problems[i].Fixes) > 0 && d.IsSOPS() {
 			secret.WithdrawFixes(&problems[i])
 		}
 	}
+}
+
+// hideBuildSecrets is for an object that may have been given a Secret's values, as variables or by a chart.
+func (d Document) hideBuildSecrets(problem *diag.Problem) {
+	hide := func(text string) string { return secret.HideTexts(text, d.Build.Secrets) }
+	line := d.Unparsed().line(problem.Line - d.Line + 1)
+	if hide(line) == line && hide(problem.Original) == problem.Original {
+		return
+	}
+	// The message may quote the value in part, or a fix respell it.
+	values := secret.NewValues()
+	values.AddLines(d.Build.Secrets)
+	problem.Message, problem.Original, problem.Path, problem.Field = hide(problem.Message), hide(problem.Original), hide(problem.Path), hide(problem.Field)
+	values.HideIn(problem)
 }
 
 // whole returns the value of a document, and whether it has all that the text says.

@@ -65,6 +65,22 @@ func (d Document) AsWritten(text string) string {
 	return d.substituted.standIns.Replace(text)
 }
 
+// StandIns lists the pairs of a stand-in and the text that it stands for.
+func (d Document) StandIns() map[string]string {
+	pairs := map[string]string{}
+	if d.substituted == nil {
+		return pairs
+	}
+	for _, changes := range d.substituted.changes {
+		for _, c := range changes {
+			if c.StandsIn {
+				pairs[c.Text] = string(d.substituted.written.Text[c.Start:c.End])
+			}
+		}
+	}
+	return pairs
+}
+
 // column moves a column back. One inside a change goes to the start of what was written, or for a span's end to its end.
 func (s *substituted) column(line, column int, isEnd bool) int {
 	shift := 0

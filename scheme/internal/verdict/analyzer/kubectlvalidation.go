@@ -11,7 +11,7 @@ import (
 var kubectlValidation = &Analyzer{
 	Name: "kubectlvalidation", Doc: "adds what kubectl refuses against OpenAPI v2 and a server wouldn't: a required field before any default, and a null in a list or map", Needs: Request,
 	Run: func(p *Pass) {
-		if p.kubectlValidates() {
+		if p.kubectlValidates() && p.Object.Document.Applied().Controller == "" {
 			// Without a readable schema, kubectl checks nothing either.
 			schema, _ := p.Catalog.Schema(p.Entry)
 			validateAsKubectl(p, make(fieldpath.Path, 0, 16), p.Object.Value, schema.Root, true)

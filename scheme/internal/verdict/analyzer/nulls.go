@@ -13,7 +13,7 @@ var nulls = &Analyzer{
 	Name: "nulls", Doc: "warns of each null that isn't stored as one", Needs: Entry,
 	Run: func(p *Pass) {
 		// To an apply, a null says that the field should go.
-		if p.View != nil || p.Body != nil && !bytes.Contains(p.Body, []byte("null")) || !fieldpath.Holds(p.Object.Value, func(scalar any) bool { return scalar == nil }) {
+		if p.View != nil || p.Object.Document.Applied().Controller != "" || p.Body != nil && !bytes.Contains(p.Body, []byte("null")) || !fieldpath.Holds(p.Object.Value, func(scalar any) bool { return scalar == nil }) {
 			return
 		}
 		// A kind without a readable schema gets no warning.

@@ -24,6 +24,7 @@ var order = &Analyzer{
 		path, name := metadataPath.Child("namespace"), p.View.Namespace
 		notFound := fmt.Sprintf("namespaces %q not found", name)
 		switch at := p.View.NamespaceAt; {
+		case p.Object.Document.Applied().CreatesNamespace && name == p.Object.Document.Applied().Namespace:
 		case p.View.InNamespace == live.Unlisted:
 			p.Report(p.Object.Problem(diag.UnlistedNamespace, path, "the Namespace `"+name+"` isn't among the live ones, and was taken to exist; if it doesn't, a server refuses this"))
 		case p.View.InNamespace == live.Missing && at.File == "":

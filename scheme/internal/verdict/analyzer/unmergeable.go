@@ -11,7 +11,7 @@ var unmergeable = &Analyzer{
 	Run: func(p *Pass) {
 		p.each(server.Unmergeable, func(cause server.Cause) {
 			message := "can't be merged: " + fieldpath.Shorten(cause.Detail, 300)
-			if p.View.Name == "" {
+			if p.Object.Meta("name") == "" {
 				message = "an apply needs `metadata.name` to find the live object; only `kubectl create` takes a `generateName`"
 			}
 			if !p.Exchange.Touched(cause.Path) {

@@ -79,7 +79,7 @@ func (u *Unknowns) equalTo(schema *openapi.Schema, value any) *manifest.Object {
 // Matches reports whether a string that may be unknown could turn out to be another.
 func Matches(text, other string) bool {
 	switch {
-	case isEncrypted(text) || IsUnknown(other):
+	case IsEncrypted(text) || IsUnknown(other):
 		return true
 	case !hasToken(text):
 		return text == other
@@ -91,7 +91,7 @@ func Matches(text, other string) bool {
 // makeUp gives a value of the schema's type. In one round a variable has the same value everywhere.
 func makeUp(schema *openapi.Schema, text string, round int) any {
 	word := text
-	if isEncrypted(text) {
+	if IsEncrypted(text) {
 		word = tokenFor(text)
 	}
 	var number int64

@@ -13,7 +13,8 @@ import (
 
 const sopsKey = "sops"
 
-func isEncrypted(text string) bool {
+// IsEncrypted reports whether SOPS has encrypted a value.
+func IsEncrypted(text string) bool {
 	return strings.HasPrefix(text, "ENC[") && strings.HasSuffix(text, "]")
 }
 
@@ -37,7 +38,7 @@ func MarkEncryptedFiles(generated []byte) []byte {
 		text, _ := encoded.(string)
 		// What isn't base64 is no generator's work, and gets its own problem.
 		content, _ := base64.StdEncoding.DecodeString(text)
-		if isEncrypted(string(content)) || secret.IsSOPS(content) {
+		if IsEncrypted(string(content)) || secret.IsSOPS(content) {
 			data[key], isMarked = "ENC["+text+"]", true
 		}
 	}

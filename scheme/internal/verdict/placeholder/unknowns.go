@@ -37,7 +37,7 @@ func Find(object *manifest.Object) *Unknowns {
 	}
 	fieldpath.Walk(u.value, func(path fieldpath.Path, value any) bool {
 		text, _ := value.(string)
-		unknown := hasToken(text) || encrypted && isEncrypted(text) || hasToken(path.Key())
+		unknown := hasToken(text) || encrypted && IsEncrypted(text) || hasToken(path.Key())
 		if unknown {
 			u.paths = append(u.paths, path)
 		}

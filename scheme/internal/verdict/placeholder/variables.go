@@ -42,7 +42,7 @@ func MayHaveVariables(text []byte) bool {
 // Substitute fills in variables as Flux does, and marks the rest as unknown if that is asked for. It gives
 // Flux's library one expression at a time, so that each problem can be placed in the text as it is written.
 func Substitute(doc document.Document, options protocol.Placeholders) document.Document {
-	if !options.Any() || !MayHaveVariables(doc.Text) || isSwitchedOff(doc) {
+	if !options.Any() || !MayHaveVariables(doc.Text) || doc.Build != nil && doc.Build.HasOwnVariables || IsSwitchedOff(doc) {
 		return doc
 	}
 	var substitutions []document.Substitution
@@ -66,7 +66,8 @@ func Substitute(doc document.Document, options protocol.Placeholders) document.D
 	return doc.Substitute(substitutions)
 }
 
-func isSwitchedOff(doc document.Document) bool {
+// IsSwitchedOff reports whether an object opts out of substitution.
+func IsSwitchedOff(doc document.Document) bool {
 	if !bytes.Contains(doc.Text, []byte(switchKey)) {
 		return false
 	}
@@ -127,7 +128,10 @@ func isKnown(node parse.Node, values map[string]string) bool {
 		return allKnown(node.Nodes)
 	case *parse.FuncNode:
 		value, isGiven := values[node.Param]
-		if hasDefault := strings.ContainsAny(node.Name, "=-+?"); hasDefault {
+		if IsUnknown(value) {
+			return false
+		}
+		if hasDefault(node) {
 			return value != "" || allKnown(node.Args)
 		}
 		return isGiven && allKnown(node.Args)
@@ -140,4 +144,4 @@ func hasToken(text string) bool {
 }
 
 // IsUnknown reports whether a string is encrypted, or holds an unknown variable.
-func IsUnknown(text string) bool { return isEncrypted(text) || hasToken(text) }
+func IsUnknown(text string) bool { return IsEncrypted(text) || hasToken(text) }

@@ -66,6 +66,7 @@ func readFlags(tree *filetree.Tree) (*Flags, error) {
 	flags.Packs, flags.From, flags.Live = r.list("pack"), r.paths("from"), r.paths("live")
 	flags.IgnoreMissingSchemas, flags.References = r.groups("ignore-missing-schemas"), r.isSet("references")
 	flags.Silence, flags.Placeholders, flags.ApplyOptions = r.codes(), r.placeholders(), r.applyOptions()
+	flags.builds.Placeholders = flags.Placeholders
 	flags.exclude, flags.builds.ReleaseName, flags.builds.Namespace = flagfile.Texts(r.list("exclude")), r.last("release-name").Text, flags.Namespace
 	for _, values := range r.paths("values") {
 		flags.builds.Values = append(flags.builds.Values, protocol.Path{Path: values.Text})

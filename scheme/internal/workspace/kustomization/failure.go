@@ -17,7 +17,7 @@ import (
 // so the files are parsed again to find one.
 func (k *Kustomization) Explain(failure *build.Failure) []diag.Problem {
 	if failure.Code == diag.Limit || failure.Code == diag.BuildTimeout {
-		return []diag.Problem{k.File.Line(1).Problem(failure.Code, "this kustomization isn't checked: "+failure.Message)}
+		return []diag.Problem{k.Start().Problem(failure.Code, "this kustomization isn't checked: "+failure.Message)}
 	}
 	if problems := k.syntaxErrors(failure.Message); len(problems) > 0 && failure.Code == diag.RenderFailed {
 		return problems

@@ -35,19 +35,18 @@ type object struct {
 }
 
 // Object returns the locator of a built object, which is a document of its own.
-func (o *Overlay) Object(id Identity, doc document.Document, check Check) document.Locator {
+func (o *Overlay) Object(id Identity, doc document.Document, check Check) Locator {
 	one := &object{Overlay: o, check: check, problems: map[int][]diag.Problem{}}
 	one.built = sync.OnceValue(func() *document.Parsed { return doc.Parse(o.files.MaxBytes) })
 	one.lineage = sync.OnceValue(func() *kustomization.Lineage { return o.lineageOf(id, func() any { return one.built().Value }) })
 	one.versions = sync.OnceValue(func() []kustomization.Version { return one.lineage().Versions(one.built().Value) })
-	return one
+	return Locator{o.files, one}
 }
 
-func (o *object) Start(int) (string, int) {
-	o.files.Lock()
-	defer o.files.Unlock()
+func (o *object) start(int) (string, int) {
 	if o.lineage() == nil {
-		return o.top.File.Name, 1
+		at := o.top.Start().InFile()
+		return at.File, at.Line
 	}
 	base := o.lineage().Base
 	if template := o.templates[base.File()]; template != nil {
@@ -66,29 +65,61 @@ type mark struct {
 // isOnValue reports whether the problem is about a scalar, and not about a field's name or a whole map or list.
 func (m mark) isOnValue() bool { return !m.onKey && isScalar(m.value) }
 
-func (o *object) Move(problem *diag.Problem) (isSilenced bool) {
-	o.files.Lock()
-	defer o.files.Unlock()
+// markOf is the mark of a problem, whose span counts from the start of a built text.
+func markOf(built *document.Parsed, problem diag.Problem) mark {
+	if problem.Path == "" && problem.Span == built.KeySpan(nil) {
+		return mark{onKey: true}
+	}
+	path, onKey := built.PathOf(problem.Span)
+	return markAt(built, path, onKey)
+}
+
+// markAt follows a path as far as a built text has it. A variable may stand for a whole list or map.
+func markAt(built *document.Parsed, path fieldpath.Path, onKey bool) mark {
+	for {
+		if value, found := path.Get(built.Value); found || len(path) == 0 {
+			return mark{path, onKey, value}
+		}
+		path, onKey = path.Parent(), false
+	}
+}
+
+func (o *object) move(problem *diag.Problem) (isSilenced bool) {
 	if o.lineage() == nil {
 		return o.top.Start().Move(problem)
 	}
-	var m mark
-	m.path, m.onKey = o.built().PathOf(problem.Span)
-	if m.value, _ = m.path.Get(o.built().Value); problem.Path == "" && problem.Span == o.built().KeySpan(nil) {
-		m = mark{onKey: true}
-	}
+	m := markOf(o.built(), *problem)
 	if text, _ := m.value.(string); strings.Contains(text, "${") && strings.HasPrefix(problem.Message, "must be a string") {
 		problem.Message += ". Kustomize drops the quotes around a variable, so they must be part of its value"
 	}
 	at, same := o.find(m, *problem)
-	if at.File() != o.top.File {
-		problem.Related = append(problem.Related, o.top.Start().Related("as built by this kustomization"))
-	}
 	isSilenced = at.Move(problem, fixesAt(same, m, *problem)...)
 	if template := o.templates[at.File()]; template != nil {
-		return template.move(problem) || isSilenced
+		isSilenced = template.move(problem) || isSilenced
 	}
+	o.builder.relate(problem)
 	return isSilenced
+}
+
+func (o *object) locate(path fieldpath.Path, onKey bool) (at sourcefile.Place, same sourcefile.Node) {
+	if o.lineage() == nil {
+		return o.top.Start(), same
+	}
+	at, same = o.find(markAt(o.built(), path, onKey), diag.Problem{})
+	if template := o.templates[at.File()]; template != nil {
+		return template.locate(template.built().PathOf(at.InFile().Span))
+	}
+	return at, same
+}
+
+func (o *object) isWritten(problem diag.Problem) bool {
+	if o.lineage() == nil {
+		return false
+	}
+	at, _ := o.find(markOf(o.built(), problem), diag.Problem{})
+	problem.Span = at.InFile().Span
+	template := o.templates[at.File()]
+	return template == nil || template.isWritten(problem)
 }
 
 // find returns the place that caused a problem. Same exists when that is the very key or value that the problem marks.

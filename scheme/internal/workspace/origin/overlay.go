@@ -17,6 +17,9 @@ type Overlay struct {
 	files    *sourcefile.Set
 	top      *kustomization.Kustomization
 	rendered []build.Rendered
+	builder  Builder
+	// values are those that a controller gave to the chart.
+	values sourcefile.Node
 
 	// byKind and byName are nil until an object asks for its place.
 	byKind map[string][]*kustomization.Lineage
@@ -28,9 +31,9 @@ type Overlay struct {
 // Identity is a built object's.
 type Identity struct{ Kind, Namespace, Name string }
 
-// OfKustomization returns the overlay of a build. Rendered is what its charts gave.
-func OfKustomization(files *sourcefile.Set, top *kustomization.Kustomization, rendered []build.Rendered) *Overlay {
-	return &Overlay{files: files, top: top, rendered: rendered, templates: map[*sourcefile.File]*template{}}
+// OfKustomization returns the overlay of a build. Rendered is what its charts gave, from those values if they exist.
+func OfKustomization(files *sourcefile.Set, top *kustomization.Kustomization, rendered []build.Rendered, values sourcefile.Node, builder Builder) *Overlay {
+	return &Overlay{files: files, top: top, rendered: rendered, values: values, builder: builder, templates: map[*sourcefile.File]*template{}}
 }
 
 func (o *Overlay) index() {
@@ -45,7 +48,7 @@ func (o *Overlay) renderedBy(k *kustomization.Kustomization) (objects []sourcefi
 	for _, rendered := range o.rendered {
 		if rendered.Kustomization == k.Folder {
 			file := o.files.FileOf(rendered.Name, func() []byte { return rendered.Text })
-			o.templates[file], objects = &template{files: o.files, rendered: rendered}, append(objects, file.Objects()...)
+			o.templates[file], objects = newTemplate(o.files, rendered, o.values, Builder{}), append(objects, file.Objects()...)
 		}
 	}
 	return objects

@@ -5,10 +5,12 @@ package origin
 import (
 	"fmt"
 	"strings"
+	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
@@ -16,17 +18,26 @@ import (
 type template struct {
 	files    *sourcefile.Set
 	rendered build.Rendered
-	// values is the file that only this build has, or nil.
-	values *sourcefile.File
+	// values, if they exist, are those that a controller gave to the chart.
+	values  sourcefile.Node
+	builder Builder
+	built   func() *document.Parsed
 
 	lines []string
 	// aligned has the index of the template's line for each of those.
 	aligned []int
 }
 
-// OfTemplate returns the locator of a chart's document. Values, which may be nil, is the file that only this build has.
-func OfTemplate(files *sourcefile.Set, rendered build.Rendered, values *sourcefile.File) document.Locator {
-	return &template{files: files, rendered: rendered, values: values}
+// OfTemplate returns the locator of a chart's document. If there are values, a problem is marked on the one that caused it.
+func OfTemplate(files *sourcefile.Set, rendered build.Rendered, values sourcefile.Node, builder Builder) Locator {
+	return Locator{files, newTemplate(files, rendered, values, builder)}
+}
+
+func newTemplate(files *sourcefile.Set, rendered build.Rendered, values sourcefile.Node, builder Builder) *template {
+	parse := func() *document.Parsed {
+		return document.Document{Text: rendered.Text, Line: 1, Column: 1}.Parse(files.MaxBytes)
+	}
+	return &template{files: files, rendered: rendered, values: values, builder: builder, built: sync.OnceValue(parse)}
 }
 
 // Dependencies is the place in a chart's folder that stands for its packed and missing dependencies.
@@ -36,12 +47,6 @@ func Dependencies(files *sourcefile.Set, folder string) sourcefile.Place {
 		return list.KeyPlace()
 	}
 	return chart.Line(1)
-}
-
-func (t *template) Start(line int) (string, int) {
-	t.files.Lock()
-	defer t.files.Unlock()
-	return t.start(line)
 }
 
 // start aligns only the head of the document, since every object asks for it.
@@ -67,33 +72,65 @@ func (t *template) renderedLines() []string {
 	return t.lines
 }
 
-func (t *template) Move(problem *diag.Problem) bool {
-	t.files.Lock()
-	defer t.files.Unlock()
-	return t.move(problem)
-}
-
-func (t *template) move(problem *diag.Problem) (isSilenced bool) {
-	built, lines := *problem, t.renderedLines()
-	rendered := lines[min(max(built.Line, 1), len(lines))-1]
-	if t.values != nil {
-		problem.Related = append(problem.Related, t.values.Line(1).Related("as built with these values"))
-	}
-	if t.rendered.File == "" {
-		problem.Message += " (in " + t.rendered.Name + ")"
-		quote(problem, rendered)
-		return Dependencies(t.files, t.rendered.Chart).Move(problem)
+// lineOf finds the template's line for a rendered one. Within a packed dependency, there is only a place that stands for it.
+func (t *template) lineOf(line int) (at sourcefile.Place, source, rendered string) {
+	lines := t.renderedLines()
+	line = min(max(line, 1), len(lines))
+	if rendered = lines[line-1]; t.rendered.File == "" {
+		return Dependencies(t.files, t.rendered.Chart), "", rendered
 	}
 	file := t.files.File(t.rendered.File)
-	written, line := file.Lines(), built.Line
+	written := file.Lines()
 	if !t.rendered.IsVerbatim {
 		if t.aligned == nil {
 			t.aligned = align(lines, written)
 		}
-		line = t.aligned[min(max(line, 1), len(lines))-1] + 1
+		line = t.aligned[line-1] + 1
 	}
-	at, source := file.Line(line), written[min(line, len(written))-1]
-	if strings.TrimSpace(source) != strings.TrimSpace(rendered) {
+	return file.Line(line), written[min(line, len(written))-1], rendered
+}
+
+func isLiteral(source, rendered string) bool {
+	return strings.TrimSpace(source) == strings.TrimSpace(rendered)
+}
+
+// valueOf finds the given value that is marked on a rendered line.
+func (t *template) valueOf(m func() mark, source, rendered string) (value sourcefile.Node, onKey bool) {
+	if !t.values.Exists() || t.rendered.IsVerbatim || isLiteral(source, rendered) || len(m().path) == 0 {
+		return value, false
+	}
+	return inValues(t.values, m(), t.built().Value, source)
+}
+
+func (t *template) locate(path fieldpath.Path, onKey bool) (sourcefile.Place, sourcefile.Node) {
+	at, source, rendered := t.lineOf(t.built().KeySpan(path).Line)
+	if value, onKey := t.valueOf(func() mark { return markAt(t.built(), path, onKey) }, source, rendered); value.Exists() {
+		return value.Locate(nil, onKey)
+	}
+	return at, sourcefile.Node{}
+}
+
+func (t *template) isWritten(problem diag.Problem) bool {
+	_, source, rendered := t.lineOf(problem.Line)
+	value, _ := t.valueOf(func() mark { return markOf(t.built(), problem) }, source, rendered)
+	return value.Exists() || isLiteral(source, rendered)
+}
+
+func (t *template) move(problem *diag.Problem) (isSilenced bool) {
+	defer t.builder.relate(problem)
+	built := *problem
+	at, source, rendered := t.lineOf(built.Line)
+	if value, onKey := t.valueOf(func() mark { return markOf(t.built(), built) }, source, rendered); value.Exists() {
+		problem.Related = append(problem.Related, at.Related("rendered by this template"))
+		at, _ = value.Locate(nil, onKey)
+		return at.Move(problem)
+	}
+	if t.rendered.File == "" {
+		problem.Message += " (in " + t.rendered.Name + ")"
+		quote(problem, rendered)
+		return at.Move(problem)
+	}
+	if !isLiteral(source, rendered) {
 		quote(problem, rendered)
 	}
 	// Where the template has the marked word as it is rendered, the mark and a fix of that word hold there too.

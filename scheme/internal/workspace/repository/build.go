@@ -16,25 +16,34 @@ import (
 func (r *Repository) Build(ctx context.Context, cluster build.Cluster) (*Contents, error) {
 	r.building.Lock()
 	defer r.building.Unlock()
-	jobs := slices.Collect(r.Due(cluster))
+	for done := 0; ; {
+		jobs := slices.Collect(r.Due(cluster))
+		if len(jobs) == 0 {
+			return r.Contents(cluster), nil
+		}
+		if err := r.runAll(ctx, jobs, done); err != nil {
+			return nil, err
+		}
+		done += len(jobs)
+	}
+}
+
+func (r *Repository) runAll(ctx context.Context, jobs []*Job, doneBefore int) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	var done atomic.Int64
-	r.reportProgress(0, len(jobs))
+	r.reportProgress(doneBefore, doneBefore+len(jobs))
 	for _, job := range jobs {
 		group.Go(func() error {
-			defer func() { r.reportProgress(int(done.Add(1)), len(jobs)) }()
+			defer func() { r.reportProgress(doneBefore+int(done.Add(1)), doneBefore+len(jobs)) }()
 			return r.run(ctx, job)
 		})
 	}
-	if err := group.Wait(); err != nil {
-		return nil, err
-	}
-	return r.Contents(cluster), nil
+	return group.Wait()
 }
 
 func (r *Repository) reportProgress(done, total int) {
-	if total > 0 && r.options.Builds.Progress != nil {
+	if r.options.Builds.Progress != nil {
 		r.options.Builds.Progress(done, total)
 	}
 }

@@ -1,6 +1,7 @@
 package repository
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/filetree"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
 // Contents is what a repository sends to one cluster.
@@ -23,56 +25,72 @@ type Contents struct {
 	repository *Repository
 	// isUsed has the real paths of the files that builds were made from.
 	isUsed map[string]bool
+	// controlled has the parts of the units that controllers declare.
+	controlled map[string]protocol.SkipReason
 }
 
 // Contents is what is built so far. The units whose builds are still due are marked as that.
 func (r *Repository) Contents(cluster build.Cluster) *Contents {
+	r.sources.Lock()
+	defer r.sources.Unlock()
 	to := destinationOf(cluster)
-	c := &Contents{repository: r, Reading: protocol.Reading{Skipped: slices.Clone(r.skipped)}}
-	isUsed := map[string]bool{}
+	followed := r.treeOf(to)
+	c := &Contents{repository: r, Reading: protocol.Reading{Skipped: slices.Clone(r.skipped)}, isUsed: map[string]bool{}, controlled: followed.parts}
 	for _, values := range r.values {
-		isUsed[values.Real] = true
+		c.isUsed[values.Real] = true
 	}
-	for _, t := range r.targets {
-		unit := r.unitOf(t, to)
-		c.add(unit)
-		for j := 0; !unit.Failed && j < len(unit.result.read); j++ {
-			// Helm reads a chart's whole folder, which may hold manifests that are no part of it.
-			file := unit.result.read[j]
-			isUsed[file] = isUsed[file] || t.kustomization != nil || r.parts[file] != "" || !filetree.Within(t.folder, file) ||
-				filetree.Within(path.Join(t.folder, "crds"), file) || filetree.Within(path.Join(t.folder, "charts"), file)
+	for _, t := range r.ownTargets(followed) {
+		unit := &Unit{Folder: r.relative(t.folder), repository: r, target: t}
+		if t.testValues != nil {
+			unit.TestValues = path.Base(t.testValues.Path)
 		}
+		r.fill(unit, to)
+		c.add(unit)
 	}
-	c.isUsed = isUsed
+	if !server.IsLight {
+		c.addDeclared(followed, to)
+	}
 	c.sortFiles()
 	c.report(r.problems...)
 	return c
 }
 
-func (r *Repository) unitOf(t *target, to destination) *Unit {
-	r.sources.Lock()
-	defer r.sources.Unlock()
-	unit := &Unit{Folder: r.relative(t.folder), IsDue: t.isDue(to), repository: r, target: t, result: t.result(to)}
-	if t.testValues != nil {
-		unit.TestValues = path.Base(t.testValues.Path)
-	}
-	if unit.IsDue {
-		unit.result, unit.Failed = t.outdated, t.outdated == nil || t.outdated.Failure != nil
-		return unit
+// fill gives a unit what its build for a cluster has come to.
+func (r *Repository) fill(unit *Unit, to destination) {
+	t := unit.target
+	if unit.to, unit.IsDue, unit.result, unit.Problems = to, t.isDue(to), t.result(to), nil; unit.IsDue {
+		unit.result = r.standIn(t)
+		unit.Failed = unit.result == nil || unit.result.Failure != nil
+		return
 	}
 	problems, hasObjects := r.problemsOf(t, unit.result)
 	unit.Problems, unit.Failed = problems, !hasObjects
-	return unit
 }
 
 func (c *Contents) add(unit *Unit) {
-	if !unit.Failed && unit.IsChart() {
+	t := unit.target
+	switch {
+	case unit.Failed:
+	case t.declared != nil:
+		c.Followed++
+	case unit.IsChart():
 		c.Charts++
-	} else if !unit.Failed {
+	default:
 		c.Kustomizations++
 	}
 	c.Units = append(c.Units, unit)
 	c.report(unit.Problems...)
+	for j := 0; !unit.Failed && j < len(unit.result.read); j++ {
+		// Helm reads a chart's whole folder, which may hold manifests that are no part of it.
+		file := unit.result.read[j]
+		c.isUsed[file] = c.isUsed[file] || !t.isChart() || c.partOf(file) != "" || !filetree.Within(t.folder, file) ||
+			filetree.Within(path.Join(t.folder, "crds"), file) || filetree.Within(path.Join(t.folder, "charts"), file)
+	}
+}
+
+// partOf is the reason to skip a file that is no manifest by itself, or "".
+func (c *Contents) partOf(real string) protocol.SkipReason {
+	return cmp.Or(c.controlled[real], c.repository.parts[real])
 }
 
 // report keeps one of each problem, since every overlay of a base meets the base's.
@@ -102,7 +120,7 @@ func (c *Contents) sortFiles() {
 	isBuilding := r.options.Builds != nil
 	for _, file := range r.files {
 		real := file.entry.Real
-		reason := r.parts[real]
+		reason := c.partOf(real)
 		// A file that is named outright is checked as it is, unless it stands for a build.
 		standsForBuild := isBuilding && (reason == kustomizationFile || reason == componentFile || reason == chartFile)
 		switch {
@@ -120,7 +138,7 @@ func (c *Contents) sortFiles() {
 
 // IsOfBuild reports whether a file is a part of some kustomization or chart.
 func (c *Contents) IsOfBuild(path string) bool {
-	reason := c.repository.parts[path]
+	reason := c.partOf(path)
 	return c.isUsed[path] || reason != "" && reason != commentedOut
 }
 

@@ -1,7 +1,6 @@
 package repository
 
 import (
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -10,15 +9,23 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/origin"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
 // problemsOf says what went wrong in a build, and whether there are objects to check nevertheless.
 func (r *Repository) problemsOf(t *target, built *result) (problems []diag.Problem, hasObjects bool) {
-	if t.kustomization == nil {
+	switch {
+	case !server.IsLight && t.declared != nil:
+		return r.problemsOfDeclared(t, built)
+	case t.isChart():
 		return r.problemsOfChart(t, built)
 	}
+	return r.problemsOfKustomization(t, built)
+}
+
+func (r *Repository) problemsOfKustomization(t *target, built *result) (problems []diag.Problem, hasObjects bool) {
 	for k := range t.kustomization.Walk() {
 		problems = slices.Concat(problems, k.Obstacles, k.Cautions)
 	}
@@ -32,7 +39,7 @@ func (r *Repository) problemsOf(t *target, built *result) (problems []diag.Probl
 	case built.Failure != nil:
 		return append(problems, t.kustomization.Explain(built.Failure)...), false
 	case built.Log != "":
-		problems = append(problems, t.root.Line(1).Problem(diag.RenderLog, "Kustomize says: "+t.kustomization.Printable(built.Log)))
+		problems = append(problems, t.kustomization.Start().Problem(diag.RenderLog, "Kustomize says: "+t.kustomization.Printable(built.Log)))
 	}
 	return problems, true
 }
@@ -73,7 +80,7 @@ func (r *Repository) hasSyntaxError(rendered build.Rendered) bool {
 
 // chartFailure marks the template that Helm names, or the value that a schema refuses. Values are those that the chart was given.
 func (r *Repository) chartFailure(failure *build.Failure, values []*sourcefile.File) diag.Problem {
-	cause := fmt.Sprintf("%.600s", strings.Join(strings.Fields(failure.Message), " "))
+	cause := oneLine(failure.Message)
 	at := r.sources.File(path.Join(failure.Chart, chartName)).Line(1)
 	if failure.File != "" {
 		at = r.sources.File(failure.File).Line(max(failure.Line, 1))
@@ -98,17 +105,22 @@ func refusedValue(cause string, files []*sourcefile.File) sourcefile.Node {
 		return sourcefile.Node{}
 	}
 	for _, file := range slices.Backward(files) {
-		node := file.Root()
-		for part := range strings.SplitSeq(match[1], "/") {
-			if index, err := strconv.Atoi(part); err == nil && node.Get(index).Exists() {
-				node = node.Get(index)
-			} else {
-				node = node.Get(strings.NewReplacer("~1", "/", "~0", "~").Replace(part))
-			}
-		}
+		node := atPointer(file.Root(), match[1])
 		if node.Exists() {
 			return node
 		}
 	}
 	return sourcefile.Node{}
+}
+
+// atPointer follows a JSON pointer without its first slash.
+func atPointer(node sourcefile.Node, pointer string) sourcefile.Node {
+	for part := range strings.SplitSeq(pointer, "/") {
+		if index, err := strconv.Atoi(part); err == nil && node.Get(index).Exists() {
+			node = node.Get(index)
+		} else if pointer != "" {
+			node = node.Get(strings.NewReplacer("~1", "/", "~0", "~").Replace(part))
+		}
+	}
+	return node
 }

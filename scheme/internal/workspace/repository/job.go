@@ -3,6 +3,7 @@ package repository
 import (
 	"fmt"
 	"iter"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -38,6 +39,17 @@ type builds struct {
 	outdated *result
 }
 
+// drop forgets the results that asked about a changed path.
+func (b *builds) drop(changed []string) {
+	maps.DeleteFunc(b.byCluster, func(_ string, built *result) bool {
+		isOutdated := built.includeAny(changed)
+		if isOutdated {
+			b.outdated = built
+		}
+		return isOutdated
+	})
+}
+
 // destination is a cluster, with the key of the builds for it.
 type destination struct {
 	build.Cluster
@@ -55,16 +67,30 @@ type Job struct {
 	files  recorder
 }
 
-// Due lists the builds that a cluster still lacks. A kustomization with an obstacle needs none.
+// Due lists builds that a cluster still lacks. Once they are done there may be more, since their objects may declare units.
 func (r *Repository) Due(cluster build.Cluster) iter.Seq[*Job] {
 	return func(yield func(*Job) bool) {
 		to := destinationOf(cluster)
-		for _, t := range r.targets {
-			if t.isDue(to) && !yield(&Job{target: t, to: t.destination(to), files: recorder{Repository: r}}) {
+		r.sources.Lock()
+		followed := r.treeOf(to)
+		r.sources.Unlock()
+		seen := map[*builds]bool{}
+		for _, t := range slices.Concat(r.ownTargets(followed), followed.due) {
+			if t.isDue(to) && !seen[t.builds] && !yield(r.jobOf(t, to)) {
 				return
 			}
+			seen[t.builds] = true
 		}
 	}
+}
+
+// ownTargets are those that no controller applies.
+func (r *Repository) ownTargets(followed *tree) []*target {
+	return slices.DeleteFunc(slices.Clone(r.targets), func(t *target) bool { return t.testValues == nil && followed.replaced[t.root.Real] })
+}
+
+func (r *Repository) jobOf(t *target, to destination) *Job {
+	return &Job{target: t, to: t.destination(to), files: recorder{Repository: r}}
 }
 
 func (t *target) isDue(to destination) bool { return t.isSound && t.result(to) == nil }
@@ -91,9 +117,12 @@ func (j *Job) Unit() string { return j.target.name() }
 // Start says what to ask of the builder. A job that needs none has failed already.
 func (j *Job) Start() (_ build.Request, needsBuilder bool) {
 	r, t := j.files.Repository, j.target
-	request := build.Request{Folder: t.folder, Cluster: j.to.Cluster}
+	request := t.request
+	request.Folder, request.Cluster = t.folder, j.to.Cluster
 	if j.files.asked = map[string]bool{}; t.kustomization != nil {
 		request.PluginFolders = t.kustomization.PluginFolders()
+	}
+	if t.kustomization != nil || t.declared != nil {
 		return request, true
 	}
 	if t.testValues != nil {
@@ -111,11 +140,16 @@ func (j *Job) Start() (_ build.Request, needsBuilder bool) {
 }
 
 // valuesOf are the files that a chart is given besides its own values.yaml.
-func (r *Repository) valuesOf(t *target) []*sourcefile.File {
+func (r *Repository) valuesOf(t *target) (files []*sourcefile.File) {
 	if t.testValues != nil {
 		return []*sourcefile.File{t.testValues}
+	} else if t.declared == nil {
+		return r.values
 	}
-	return r.values
+	for _, name := range t.declared.ValuesFiles {
+		files = append(files, r.sources.File(name))
+	}
+	return files
 }
 
 // Files are all that the job's builder may read.

@@ -1,4 +1,5 @@
-// Package repository turns a file system into units: the loose manifests, and each kustomization and chart that is applied by itself.
+// Package repository turns a file system into units: the loose manifests, each kustomization and chart that is applied
+// by itself, and what the objects of Flux and Argo CD declare.
 package repository
 
 import (
@@ -57,6 +58,7 @@ type Repository struct {
 	// values are the files that every chart is given.
 	values         []*sourcefile.File
 	targets        []*target
+	following      *following
 	omitsTestHooks bool
 	// building lets one caller at a time fill in the targets' results.
 	building *sync.Mutex
@@ -85,7 +87,7 @@ func Open(options protocol.Open, builder build.Builder, maxDocumentBytes int) (*
 	if options.Name == nil {
 		options.Name = func(path string) string { return path }
 	}
-	r := &Repository{options: options, builder: builder, building: &sync.Mutex{}, tree: filetree.New(options.FS), named: map[string]bool{}, realPaths: map[string]string{}, parts: map[string]protocol.SkipReason{}}
+	r := &Repository{options: options, builder: builder, following: newFollowing(), building: &sync.Mutex{}, tree: filetree.New(options.FS), named: map[string]bool{}, realPaths: map[string]string{}, parts: map[string]protocol.SkipReason{}}
 	r.sources = &sourcefile.Set{Stat: r.tree.Stat, Read: r.readFile, Name: options.Name, MaxBytes: maxDocumentBytes}
 	r.kustomizations = &kustomization.Reader{Files: r.sources}
 	if admitter, admits := options.FS.(protocol.BaseAdmitter); admits {

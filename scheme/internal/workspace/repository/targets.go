@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/filetree"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
@@ -16,29 +17,57 @@ import (
 
 const chartName = "Chart.yaml"
 
-// target is a kustomization, or a chart with one set of values.
+// target is a kustomization, a chart with one set of values, or what a Flux or Argo CD object declares.
 type target struct {
+	// folder is empty for a declared one whose source can't be reached.
 	folder string
-	// root is the kustomization.yaml or Chart.yaml.
+	// root is the kustomization.yaml or Chart.yaml. A declared target has only the latter.
 	root *sourcefile.File
-	// kustomization is nil for a chart, and testValues unless it is one of a chart's ci/*-values.yaml.
+	// kustomization is nil unless one is built, and testValues unless it is one of a chart's ci/*-values.yaml.
 	kustomization *kustomization.Kustomization
 	testValues    *sourcefile.File
-	// isSound is unset for a kustomization with an obstacle, and needsCluster is set when a chart takes part in the build.
+	// declared is nil unless a controller's object declares the target, which then has its own request.
+	declared *declared
+	request  build.Request
+	// isSound is unset when it has an obstacle, and needsCluster is set when a chart takes part in the build.
 	isSound, needsCluster bool
 	*builds
 }
 
-// name is the file that only this target is built from.
-func (t *target) name() string { return cmp.Or(t.testValues, t.root).Name }
+// name is the ID of a declared target, and otherwise the file that only this target is built from.
+func (t *target) name() string {
+	if t.declared != nil {
+		return t.declared.id
+	}
+	return cmp.Or(t.testValues, t.root).Name
+}
 
-func (r *Repository) addTarget(t target) {
-	t.isSound, t.needsCluster, t.builds = true, t.kustomization == nil, &builds{byCluster: map[string]*result{}}
-	if t.kustomization != nil {
+func (t *target) isChart() bool { return t.kustomization == nil && t.root != nil }
+
+// names reports whether one of its kustomizations is a file, or names it.
+func (t *target) names(file string) bool {
+	if t.kustomization == nil {
+		return false
+	}
+	for k := range t.kustomization.Walk() {
+		if k.Names(file) {
+			return true
+		}
+	}
+	return false
+}
+
+func (t *target) examine() {
+	if t.isSound, t.needsCluster = true, t.isChart(); t.kustomization != nil {
 		for k := range t.kustomization.Walk() {
 			t.isSound, t.needsCluster = t.isSound && len(k.Obstacles) == 0, t.needsCluster || len(k.Charts) > 0
 		}
 	}
+}
+
+func (r *Repository) addTarget(t target) {
+	t.builds = &builds{byCluster: map[string]*result{}}
+	t.examine()
 	r.targets = append(r.targets, &t)
 }
 
@@ -49,7 +78,7 @@ func (r *Repository) findTargets() {
 	tops, isInflated := kustomization.Tops(found), map[string]bool{}
 	for _, top := range tops {
 		for k := range top.Walk() {
-			r.setAside(k)
+			r.setAside(k, r.parts)
 			for _, chart := range k.Charts {
 				isInflated[chart.Folder] = true
 			}
@@ -96,23 +125,23 @@ func (r *Repository) findKustomizations(files []File) (found []*kustomization.Ku
 	return found
 }
 
-func (r *Repository) setAside(k *kustomization.Kustomization) {
-	if r.parts[k.File.Real] = kustomizationFile; k.IsComponent {
-		r.parts[k.File.Real] = componentFile
+func (r *Repository) setAside(k *kustomization.Kustomization, parts map[string]protocol.SkipReason) {
+	if parts[k.File.Real] = kustomizationFile; k.IsComponent {
+		parts[k.File.Real] = componentFile
 	}
 	for _, input := range k.Inputs {
 		switch {
 		case input.File == nil:
 		case input.Role == kustomization.PatchFile:
-			r.parts[input.File.Real] = PatchFile
+			parts[input.File.Real] = PatchFile
 		case input.Role == kustomization.Resource:
 			// When builds are asked for, a resource is checked as its overlay sends it, or not at all.
-			if r.options.Builds != nil && r.parts[input.File.Real] == "" {
-				r.parts[input.File.Real] = unbuiltResource
+			if r.options.Builds != nil && parts[input.File.Real] == "" {
+				parts[input.File.Real] = unbuiltResource
 			}
 		// A CRD that teaches Kustomize its fields is still a manifest.
 		case input.Role != kustomization.Data || !hasManifestName(input.File.Path) || input.File.Root().Text("kind") != openapi.CRDKind:
-			r.parts[input.File.Real] = generatorInput
+			parts[input.File.Real] = generatorInput
 		}
 	}
 }

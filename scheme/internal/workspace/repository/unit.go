@@ -2,20 +2,16 @@ package repository
 
 import (
 	"path"
+	"reflect"
 	"slices"
-
-	"sigs.k8s.io/yaml"
 
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/filetree"
-	"github.com/kindscope/kindscope/scheme/internal/text/document"
-	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
-	"github.com/kindscope/kindscope/scheme/internal/workspace/origin"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// Unit is a kustomization, or a chart with one set of values. Its objects are applied together, and apart from any other's.
+// Unit is a kustomization, a chart with one set of values, or what a Flux or Argo CD object declares. Its objects are applied together, and apart from any other's.
 type Unit struct {
 	// Folder counts from the given paths, and is "." for such a path itself. With TestValues, it tells a unit in another revision.
 	Folder string
@@ -29,6 +25,8 @@ type Unit struct {
 	Cluster string
 	// Parent is the unit that holds the object which declares this one, or nil.
 	Parent *Unit
+	// DependsOn are the units that its controller waits for.
+	DependsOn []*Unit
 	// Prunes is set if the controller deletes an object that the unit no longer has. DeletesWithItself
 	// is set if it deletes all of them when the declaring object is deleted.
 	Prunes, DeletesWithItself bool
@@ -42,35 +40,73 @@ type Unit struct {
 	repository *Repository
 	target     *target
 	result     *result
+	to         destination
+	// index is nil unless the unit has a part in what Flux or Argo CD applies.
+	index *index
+	from  viewpoint
 }
 
-// Name is that of the file that only this unit is built from: its kustomization, its Chart.yaml or its test values.
+// Name is the unit's ID, or else that of its File.
 func (u *Unit) Name() string { return u.target.name() }
+
+// File names the one that stands for the unit: its kustomization, its Chart.yaml, its test values, or that of the object which declares it.
+func (u *Unit) File() string {
+	if d := u.target.declared; d != nil {
+		return d.file
+	}
+	return u.Name()
+}
+
+// Kind is that of the object which declares the unit, or "".
+func (u *Unit) Kind() string {
+	if d := u.target.declared; d != nil {
+		return d.object.Kind
+	}
+	return ""
+}
+
+// Sees reports whether another unit may go to the same cluster.
+func (u *Unit) Sees(other *Unit) bool {
+	return u.index == nil || other.index == nil || u.index.sees(u.from, other.from)
+}
 
 // On is the same unit on another cluster.
 func (u *Unit) On(cluster build.Cluster) *Unit {
-	return u.repository.unitOf(u.target, destinationOf(cluster))
+	u.repository.sources.Lock()
+	defer u.repository.sources.Unlock()
+	moved := *u
+	u.repository.fill(&moved, destinationOf(cluster))
+	return &moved
 }
 
-// HasSameObjects reports whether two units have theirs from one build.
-func (u *Unit) HasSameObjects(other *Unit) bool {
-	return u.result == other.result && u.Failed == other.Failed
+// Job is the build that the unit waits for, or nil.
+func (u *Unit) Job() *Job {
+	if !u.target.isDue(u.to) {
+		return nil
+	}
+	return u.repository.jobOf(u.target, u.to)
 }
+
+// HasSameObjects reports whether two units have theirs from one build, and a controller does the same with them.
+func (u *Unit) HasSameObjects(other *Unit) bool {
+	if u.result != other.result || u.Failed != other.Failed {
+		return false
+	}
+	return u.HasSamePlaces(other) || reflect.DeepEqual(u.target.declared.afterBuild(), other.target.declared.afterBuild())
+}
+
+// HasSamePlaces reports whether what a controller adds to the objects of two units is written in the same places.
+func (u *Unit) HasSamePlaces(other *Unit) bool { return u.target.declared == other.target.declared }
 
 // Uses reports whether a file takes part in the unit, also if that isn't built.
 func (u *Unit) Uses(file string) bool {
 	switch {
-	case u.result != nil && slices.Contains(u.result.read, file):
+	case u.result != nil && slices.Contains(u.result.read, file) || u.ID != "" && u.File() == file:
 		return true
 	case u.IsChart():
 		return u.Failed && filetree.Within(u.target.folder, file) || slices.Contains(u.ValuesFiles(), file)
 	}
-	for k := range u.target.kustomization.Walk() {
-		if k.Names(file) {
-			return true
-		}
-	}
-	return false
+	return u.target.names(file)
 }
 
 // ValuesFiles are the paths that a chart takes its values from. Of two that disagree, the later counts.
@@ -91,7 +127,7 @@ func (u *Unit) ValuesFiles() (paths []string) {
 func (u *Unit) ChartOf(values string) string {
 	if u.IsChart() && slices.Contains(u.ValuesFiles(), values) {
 		return u.target.folder
-	} else if u.IsChart() {
+	} else if u.target.kustomization == nil {
 		return ""
 	}
 	for k := range u.target.kustomization.Walk() {
@@ -112,54 +148,8 @@ func (u *Unit) RealFolder() string { return u.target.folder }
 // DependsOnCluster reports whether another cluster may give other objects.
 func (u *Unit) DependsOnCluster() bool { return u.target.needsCluster }
 
-// Documents are the unit's objects, each with its origin. Check tells which patch brings a problem.
-func (u *Unit) Documents(check origin.Check, hasVariables bool) []document.Document {
-	switch {
-	case u.Failed:
-		return nil
-	case u.IsChart():
-		return u.rendered()
-	}
-	var documents []document.Document
-	overlay := origin.OfKustomization(u.repository.sources, u.target.kustomization, u.result.Rendered)
-	for _, object := range u.result.Objects {
-		content := object.JSON
-		if object.Kind == "Secret" {
-			content = placeholder.MarkEncryptedFiles(content)
-		}
-		// Flux substitutes in the YAML that Kustomize prints, so that a value can become a number.
-		if hasVariables && placeholder.MayHaveVariables(content) {
-			content, _ = yaml.JSONToYAML(content)
-		}
-		for doc := range document.NewFile(content, u.repository.sources.MaxBytes).WholeDocuments() {
-			locator := overlay.Object(origin.Identity{Kind: object.Kind, Namespace: object.Namespace, Name: object.Name}, doc, check)
-			doc.Build = &document.Build{Root: u.target.root.Name, Locator: locator}
-			documents = append(documents, doc)
-		}
-	}
-	return documents
-}
-
-func (u *Unit) rendered() (documents []document.Document) {
-	for _, rendered := range u.result.Rendered {
-		if rendered.IsTest && u.repository.omitsTestHooks {
-			continue
-		}
-		rendered.Text, _ = document.Decode(rendered.Text)
-		from := &document.Build{Root: u.target.root.Name, IsChart: true, IsCreatedAnew: rendered.IsHook, Locator: origin.OfTemplate(u.repository.sources, rendered, u.target.testValues)}
-		if u.target.testValues != nil {
-			from.Values = u.target.testValues.Name
-		}
-		for doc := range document.NewFile(rendered.Text, u.repository.sources.MaxBytes).Documents() {
-			doc.Build = from
-			documents = append(documents, doc)
-		}
-	}
-	return documents
-}
-
 // IsChart tells a chart from a kustomization.
-func (u *Unit) IsChart() bool { return u.target.kustomization == nil }
+func (u *Unit) IsChart() bool { return u.target.isChart() }
 
 // HasObstacle reports whether the unit never reached a builder, because it names something that is remote or can't be read.
 func (u *Unit) HasObstacle() bool { return !u.target.isSound }

@@ -1,7 +1,6 @@
 package repository
 
 import (
-	"maps"
 	"slices"
 )
 
@@ -9,6 +8,7 @@ import (
 func (r *Repository) Update(files, edited []string) error {
 	r.sources.Forget(files)
 	r.kustomizations.Forget(files)
+	r.following.forget(files, edited)
 	earlier := r.targets
 	r.targets, r.values = nil, nil
 	clear(r.parts)
@@ -27,6 +27,7 @@ func (r *Repository) KeepBuildsOf(earlier *Repository, changed []string) {
 	// A build that ran out of time may do with more.
 	if own.Timeout == other.Timeout {
 		r.keepBuilds(slices.DeleteFunc(slices.Clone(earlier.targets), func(t *target) bool { return t.kustomization == nil && !givesChartsTheSame }), changed)
+		r.following.keepBuildsOf(earlier.following, changed)
 	}
 }
 
@@ -36,17 +37,9 @@ func (r *Repository) keepBuilds(earlier []*target, changed []string) {
 		byName[t.name()] = t.builds
 	}
 	for _, t := range r.targets {
-		kept := byName[t.name()]
-		if kept == nil {
-			continue
+		if kept := byName[t.name()]; kept != nil {
+			t.builds = kept
+			kept.drop(changed)
 		}
-		t.builds = kept
-		maps.DeleteFunc(kept.byCluster, func(_ string, built *result) bool {
-			isOutdated := built.includeAny(changed)
-			if isOutdated {
-				kept.outdated = built
-			}
-			return isOutdated
-		})
 	}
 }

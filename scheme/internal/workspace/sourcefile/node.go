@@ -21,7 +21,12 @@ type Node struct {
 func (n Node) Exists() bool { return n.doc != nil }
 
 // File is the one that the node is in.
-func (n Node) File() *File { return n.doc.file }
+func (n Node) File() *File {
+	if n.doc.locate != nil {
+		return n.KeyPlace().File()
+	}
+	return n.doc.file
+}
 
 // Get follows keys and indexes.
 func (n Node) Get(steps ...any) Node {
@@ -82,10 +87,14 @@ func (n Node) FindText(test func(text string) bool) Node {
 }
 
 func (n Node) inline() []*sourceDocument {
-	if !n.Exists() {
+	if n.Text() == "" {
 		return nil
 	}
-	return n.doc.file.split([]byte(n.Text()), &n, len(n.Text()))
+	host := n
+	if _, same := n.Locate(nil, false); same.Exists() {
+		host = same
+	}
+	return host.File().split([]byte(n.Text()), &host, len(n.Text()))
 }
 
 // InlineObjects parses the YAML in a string, as File.Objects does.
@@ -95,18 +104,30 @@ func (n Node) InlineObjects() []Node { return objectsOf(n.inline()) }
 func (n Node) InlineProblems() []diag.Problem { return parseProblems(n.inline()) }
 
 // Place marks a scalar itself, and anything larger by its key.
-func (n Node) Place() Place { return Place{n.doc, n.doc.parsed().ValueSpan(n.path)} }
+func (n Node) Place() Place {
+	if n.doc.locate != nil {
+		at, _ := n.doc.locate(n.path, false)
+		return at
+	}
+	return Place{n.doc, n.doc.parsed().ValueSpan(n.path)}
+}
 
 // KeyPlace marks the node's key, or the start of a node that has none.
-func (n Node) KeyPlace() Place { return Place{n.doc, n.doc.parsed().KeySpan(n.path)} }
+func (n Node) KeyPlace() Place {
+	if n.doc.locate != nil {
+		at, _ := n.doc.locate(n.path, true)
+		return at
+	}
+	return Place{n.doc, n.doc.parsed().KeySpan(n.path)}
+}
 
 // Line is where the node starts in its file.
 func (n Node) Line() int {
-	if len(n.path) == 0 && n.doc.host == nil {
+	if len(n.path) == 0 && n.doc.host == nil && n.doc.locate == nil {
 		return n.doc.whole.Line + n.doc.whole.StartLine() - 1
 	}
 	return n.KeyPlace().InFile().Line
 }
 
-// Written returns the node's document and its path there, to make a fix with. Place.Offer takes such a fix.
+// Written returns the node's document and its path there, to make a fix with. The node must not be a derived one.
 func (n Node) Written() (*document.Parsed, fieldpath.Path) { return n.doc.parsed(), n.path }

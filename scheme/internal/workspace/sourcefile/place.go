@@ -38,6 +38,9 @@ func (p Place) outermost() Place {
 }
 
 func (d *sourceDocument) inHost(span diag.Span) (_ diag.Span, indent string, isExact bool) {
+	if d.host.doc.locate != nil {
+		return span, "", false
+	}
 	parsed, path := d.host.Written()
 	_, node, _ := parsed.Find(path)
 	if node == nil || node.Style&yaml.LiteralStyle == 0 {
@@ -72,7 +75,7 @@ func (d *sourceDocument) outermostFix(fix diag.Fix) *diag.Fix {
 		fix.Edits = slices.Clone(fix.Edits)
 		for i, edit := range fix.Edits {
 			span, indent, isExact := d.inHost(edit.Span)
-			if !isExact {
+			if !isExact || d.isAltered {
 				return nil
 			}
 			fix.Edits[i] = diag.Edit{Span: span, Text: strings.ReplaceAll(edit.Text, "\n", "\n"+indent)}

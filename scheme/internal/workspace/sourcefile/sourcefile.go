@@ -40,8 +40,11 @@ type sourceDocument struct {
 	file   *File
 	whole  document.Document
 	parsed func() *document.Parsed
-	// host is that string.
-	host *Node
+	// host is that string. isAltered is set when variables have been substituted in it, so that only the lines still agree.
+	host      *Node
+	isAltered bool
+	// locate is all that the document of a derived node has.
+	locate Locate
 }
 
 // File returns the file at a path.
@@ -83,7 +86,10 @@ func (s *Set) FileOf(name string, read func() []byte) *File {
 
 func (f *File) split(text []byte, host *Node, maxBytes int) (documents []*sourceDocument) {
 	for whole := range document.NewFile(text, maxBytes).WholeDocuments() {
-		documents = append(documents, &sourceDocument{f, whole, sync.OnceValue(func() *document.Parsed { return whole.Parse(maxBytes) }), host})
+		documents = append(documents, &sourceDocument{
+			file: f, whole: whole, parsed: sync.OnceValue(func() *document.Parsed { return whole.Parse(maxBytes) }),
+			host: host, isAltered: host != nil && host.Value != string(text),
+		})
 	}
 	return documents
 }

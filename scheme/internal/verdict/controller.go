@@ -1,0 +1,104 @@
+package verdict
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/analyzer"
+)
+
+// verbOf is how a controller sends an object, or Create if there is none. A replacement of a live object
+// is checked as a server-side apply that takes every field.
+func verbOf(sent document.Apply, exists bool) server.Verb {
+	switch {
+	case sent.Controller == "" || sent.IsReplacing && !exists:
+		return server.Create
+	case sent.IsServerSide || sent.IsReplacing:
+		return server.ServerSideApply
+	}
+	return server.ClientSideApply
+}
+
+// addController makes a request the one that Flux or Argo CD sends. Both take fields from other managers.
+func addController(request *server.Request, doc document.Document) {
+	if sent := doc.Applied(); sent.Controller != "" && !doc.Build.IsCreatedAnew {
+		request.Verb, request.Manager, request.Force = verbOf(sent, request.Old != nil), sent.Manager, true
+	}
+}
+
+// followController makes warnings of the errors that a controller's settings get around.
+func followController(checked *protocol.Object, pass *analyzer.Pass) {
+	sent := pass.Object.Document.Applied()
+	for i, problem := range checked.Problems {
+		why := ""
+		switch isMerged := sent.IsServerSide && !sent.IsReplacing; {
+		case !problem.IsError():
+		case problem.Code == diag.ImmutableField && sent.IsCreatedOnce:
+			why = sent.Controller + " only creates this object, and leaves the live one as it is"
+		case problem.Code == diag.ImmutableField && sent.Recreates:
+			why = sent.Controller + " is set to force such a change, so it deletes the object and creates it again"
+			problem.Message, _, _ = strings.Cut(problem.Message, ": ")
+		case problem.Code == diag.UnknownField && sent.SkipsValidation && !isMerged:
+			why = "With `Validate=false` the server drops it"
+		case problem.Code == diag.UnknownKind && sent.AwaitsCRD && pass.Excused != diag.Error:
+			why = "With `SkipDryRunOnMissingResource=true` its CRD may come later"
+			checked.CheckedBy, checked.Basis = "", "Not checked: the kind is unknown."
+		case problem.Code == diag.LastAppliedSize && sent.Controller != "":
+			checked.Problems[i].Message = strings.Replace(problem.Message, "`kubectl apply --server-side`", "the sync option `ServerSideApply=true`", 1)
+		}
+		if why != "" {
+			checked.Problems[i].Severity, checked.Problems[i].Message = diag.Warning, withSentence(problem.Message, why)
+		}
+	}
+}
+
+func withSentence(message, next string) string {
+	if strings.HasSuffix(message, "?") {
+		return message + " " + next
+	}
+	return message + ". " + next
+}
+
+// doubtValues is for an object of a chart that is also given values which can't be read. Only what a file spells out is certain.
+func doubtValues(checked *protocol.Object, object *manifest.Object) {
+	doc := object.Document
+	source := doc.Applied().UnknownValues
+	if source == "" || checked.Verdict == "" {
+		return
+	}
+	for i, problem := range checked.Problems {
+		problem.Span = doc.InFile(problem.Span)
+		if problem.IsError() && (problem.Code == diag.Required || !doc.Build.IsWritten(problem)) {
+			checked.Problems[i].Severity, checked.Problems[i].Message = diag.Warning, withSentence(problem.Message, "The values of "+source+" aren't known, and may change this")
+		}
+	}
+	if !diag.HasError(checked.Problems) {
+		checked.Verdict, checked.Stored, checked.Basis = protocol.Unchecked, nil, "Nothing is surely wrong, but the chart is also given the values of "+source+", which aren't known."
+	}
+}
+
+// checkDecryption is for an object whose encrypted values were taken for unknown ones.
+func (c *Checker) checkDecryption(checked *protocol.Object, object *manifest.Object) {
+	path := fieldpath.Path{"sops"}
+	block := path.Map(object.Value)
+	if !object.Document.Applied().LacksDecryption || block == nil || checked.Verdict == "" {
+		return
+	}
+	// An operator's own kind may have the block as a field.
+	if schema := c.schemaOf(object); !c.Catalog.BuiltIn(object.GVK.Group) && (schema == nil || schema.PreserveUnknown || schema.Field("sops") != nil) {
+		return
+	}
+	problem := object.KeyProblem(diag.NotDecrypted, path, "SOPS has encrypted this, and its Flux Kustomization has no `spec.decryption`, so the apply fails")
+	if problem.Path = ""; block["mac"] == nil {
+		problem.Severity, problem.Message = diag.Warning, "SOPS has encrypted a file of this Secret, and its Flux Kustomization has no `spec.decryption`, so it is stored encrypted"
+	} else {
+		checked.Verdict, checked.Basis = protocol.Rejected, "Decided by Flux, which sends no such object."
+	}
+	checked.Problems = append(slices.DeleteFunc(checked.Problems, func(p diag.Problem) bool { return p.Code == diag.UnknownValue }), problem)
+}

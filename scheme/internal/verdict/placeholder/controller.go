@@ -1,0 +1,88 @@
+package placeholder
+
+import (
+	"strings"
+
+	"github.com/fluxcd/pkg/envsubst/parse"
+
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
+)
+
+// Use is a variable that a text reads.
+type Use struct {
+	Name string
+	// Expression is the whole `${...}` that it is in.
+	Expression string
+	HasDefault bool
+}
+
+// Uses lists the variables of a text, in its order.
+func Uses(text string) (uses []Use) {
+	for at := 0; at+1 < len(text); at++ {
+		switch text[at : at+2] {
+		case "$$":
+			at++
+		case "${":
+			if expression, tree := firstExpression(text[at:]); tree != nil {
+				uses, at = append(uses, usesIn(tree, expression)...), at+len(expression)-1
+			}
+		}
+	}
+	return uses
+}
+
+func usesIn(node parse.Node, expression string) (uses []Use) {
+	switch node := node.(type) {
+	case *parse.ListNode:
+		for _, inner := range node.Nodes {
+			uses = append(uses, usesIn(inner, expression)...)
+		}
+	case *parse.FuncNode:
+		uses = []Use{{Name: node.Param, Expression: expression, HasDefault: hasDefault(node)}}
+	}
+	return uses
+}
+
+func hasDefault(node *parse.FuncNode) bool { return strings.ContainsAny(node.Name, "=-+?") }
+
+// StandIns has, by its token, the text that stands for each unknown value. It lets such a value go through a further build.
+type StandIns map[string]string
+
+// Add returns the token of an unknown value, which messages show as the given text.
+func (s StandIns) Add(written string) string {
+	s[tokenFor(written)] = written
+	return tokenFor(written)
+}
+
+// Spell puts what the user wrote in the place of each token.
+func (s StandIns) Spell(text string) string {
+	if !hasToken(text) {
+		return text
+	}
+	return token().ReplaceAllStringFunc(text, func(found string) string {
+		if written, isKnown := s[found]; isKnown {
+			return written
+		}
+		return found
+	})
+}
+
+// Restore takes a document that was made from the Spell of a text, and makes the same values unknown in it again.
+func (s StandIns) Restore(doc document.Document, original string) document.Document {
+	isUnknown := map[string]bool{}
+	for _, found := range token().FindAllString(original, -1) {
+		isUnknown[s[found]] = true
+	}
+	var substitutions []document.Substitution
+	text := string(doc.Text)
+	for _, use := range Uses(text) {
+		done := 0
+		if len(substitutions) > 0 {
+			done = substitutions[len(substitutions)-1].End
+		}
+		if at := strings.Index(text[done:], use.Expression); at >= 0 && isUnknown[use.Expression] {
+			substitutions = append(substitutions, document.Substitution{Start: done + at, End: done + at + len(use.Expression), Text: tokenFor(use.Expression), StandsIn: true})
+		}
+	}
+	return doc.Substitute(substitutions)
+}

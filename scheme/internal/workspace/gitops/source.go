@@ -1,0 +1,142 @@
+package gitops
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/build"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/remote"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
+)
+
+// Source is a repository or an artifact that an object names.
+type Source struct {
+	// Remote has no URL when the source's own object isn't in the repository.
+	Remote remote.Source
+	// Name is how a message calls such a source, and At is where it is named.
+	Name string
+	At   sourcefile.Node
+	// IsOwn is set when something other than its URL shows that it is the repository itself.
+	IsOwn bool
+}
+
+// Inside joins a written path to a root, which it can't leave.
+func Inside(root, written string) string { return path.Join(root, path.Clean("/"+written)) }
+
+// Root finds the top of a source, by a path that is named in it. Nothing says for sure which URLs mean the repository
+// itself, since it may be a fork or have no remote. So unless its remotes say otherwise, it is the one that has the path.
+// Without a root, the unit has a problem that says why.
+func (s Surroundings) Root(source Source, written string, u *Unit) (root string, found bool) {
+	isOwn, mayBeOwn := s.compare(source.Remote)
+	isTop := path.Clean("/"+written) == "/"
+	if isOwn = isOwn || source.IsOwn; isOwn || mayBeOwn && !isTop {
+		if root, found = s.rootWith(written); found {
+			return root, true
+		}
+	}
+	if first, _, _ := strings.Cut(path.Clean("/" + written)[1:], "/"); isOwn {
+		// A source that is only taken for this repository may be another, if not even the path's first folder is here.
+		if root, found = s.rootWith(first); found || source.Remote.URL != "" {
+			return cmp.Or(root, s.Roots[0]), true
+		}
+	}
+	lacks := ""
+	if (mayBeOwn || isOwn) && !isTop {
+		lacks = "this repository has no `" + written + "`, and "
+	}
+	return s.Copy(source, lacks, u)
+}
+
+// Copy finds the downloaded copy of a source. A problem's message starts with the given words.
+func (s Surroundings) Copy(source Source, start string, u *Unit) (root string, found bool) {
+	switch r := source.Remote; {
+	case r.URL == "":
+		u.Report(source.At, diag.NotFollowed, start+"the source `"+source.Name+"` isn't defined here, so what it gives isn't checked")
+	case slices.ContainsFunc([]string{r.URL, r.Name, r.Revision, r.Versions, r.Digest}, isOpen):
+		u.Report(source.At, diag.NotFollowed, start+"`"+s.StandIns.Spell(r.String())+"` holds a variable whose value isn't known, so what it gives isn't checked")
+	default:
+		if s.Fetched != nil {
+			root, found = s.Fetched(r)
+		}
+		if !found {
+			u.Unfetched = append(u.Unfetched, r)
+			u.Report(source.At, diag.NotFetched, start+"`"+r.String()+"` isn't checked until `kindscope fetch` has downloaded it")
+		}
+	}
+	return root, found
+}
+
+func isOpen(text string) bool {
+	return placeholder.IsUnknown(text) || strings.Contains(text, "${") || strings.Contains(text, "{{")
+}
+
+func (s Surroundings) rootWith(written string) (root string, found bool) {
+	for _, root := range s.Roots {
+		if s.File(Inside(root, written)).Err == nil {
+			return root, true
+		}
+	}
+	return "", false
+}
+
+// compare holds a source's URL against the repository's remotes. A fork keeps the name.
+func (s Surroundings) compare(source remote.Source) (isOwn, mayBeOwn bool) {
+	var remotes []string
+	for _, url := range s.GitURLs {
+		if isOwn = isOwn || withoutScheme(url) == withoutScheme(source.URL); build.IsRemote(url) && !strings.HasPrefix(url, "file:") {
+			remotes = append(remotes, path.Base(withoutScheme(url)))
+		}
+	}
+	isNamesake := slices.Contains(remotes, path.Base(withoutScheme(source.URL)))
+	return isOwn, source.URL == "" || len(remotes) == 0 || isNamesake || source.Kind == remote.OCI
+}
+
+var scheme = spelling.Pattern(`^([a-z+]+://)?([^/@]*@)?([^/:]*)(:\d+/|:)?`)
+
+// withoutScheme spells the HTTPS and SSH addresses of a repository alike.
+func withoutScheme(url string) string {
+	return strings.TrimSuffix(path.Clean(scheme().ReplaceAllString(strings.ToLower(url), "$3/")), ".git")
+}
+
+// Folder finds a folder of a source. Without it, the unit has a problem that says why.
+func (s Surroundings) Folder(root string, written sourcefile.Node, u *Unit) (folder string, found bool) {
+	file := s.File(Inside(root, written.Text()))
+	switch at := Or(written, u.Source); {
+	case isOpen(written.Text()) && file.Err != nil:
+		u.Report(at, diag.NotFollowed, "`"+s.StandIns.Spell(written.Text())+"` holds a variable whose value isn't known, so that folder isn't checked")
+	case errors.Is(file.Err, fs.ErrNotExist):
+		u.Report(at, diag.MissingPath, "there is no folder `"+written.Text()+"`"+s.suggest(file.Path))
+	case filetree.IsRefused(file.Err):
+		u.Report(at, diag.RenderRefused, "`"+written.Text()+"` can't be read: "+file.Err.Error())
+	case file.Err != nil:
+		u.Report(at, diag.RenderFailed, "`"+written.Text()+"` can't be read: "+file.Err.Error())
+	case !file.IsDir():
+		u.Report(at, diag.MissingPath, "`"+written.Text()+"` is a file, and must be a folder")
+	default:
+		return file.Real, true
+	}
+	return "", false
+}
+
+// suggest names what lies beside the first missing part of a path, and is spelled nearly like it.
+func (s Surroundings) suggest(missing string) string {
+	for path.Dir(missing) != "." && s.File(path.Dir(missing)).Err != nil {
+		missing = path.Dir(missing)
+	}
+	var names []string
+	for _, entry := range s.List(path.Dir(missing)) {
+		names = append(names, path.Base(entry.Path))
+	}
+	if near := spelling.Nearest(path.Base(missing), names); near != "" {
+		return "; did you mean `" + near + "` for `" + path.Base(missing) + "`?"
+	}
+	return ""
+}

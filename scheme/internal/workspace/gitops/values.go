@@ -1,0 +1,89 @@
+package gitops
+
+import (
+	"maps"
+	"reflect"
+	"slices"
+
+	"helm.sh/helm/v4/pkg/strvals"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
+)
+
+// Values gathers those of a chart, and keeps the place of each. The zero Values has none.
+type Values struct {
+	merged map[string]any
+	// layers are in the order in which they were added.
+	layers []sourcefile.Node
+}
+
+// Merge lays a map over the values, as a further values file does.
+func (v *Values) Merge(layer sourcefile.Node) {
+	if over, isMap := layer.Value.(map[string]any); isMap {
+		v.merged, v.layers = MergeMaps(v.merged, manifest.Decode(manifest.Encode(over))), append(v.layers, layer)
+	}
+}
+
+// MergeText merges the YAML in a string. It reports whether that could be read, and gives the unit a problem if not.
+func (v *Values) MergeText(text sourcefile.Node, u *Unit) bool {
+	return v.MergeParsed(text.InlineObjects(), text.InlineProblems(), u)
+}
+
+// MergeParsed is MergeText for what parsing a text or a file has given.
+func (v *Values) MergeParsed(documents []sourcefile.Node, problems []diag.Problem, u *Unit) bool {
+	before := len(u.Problems)
+	u.Problems = append(u.Problems, slices.DeleteFunc(problems, func(p diag.Problem) bool { return !p.IsError() })...)
+	for _, root := range documents {
+		if _, isMap := root.Value.(map[string]any); !isMap {
+			u.Report(root, diag.RenderFailed, "a chart's values must be a map, and this is "+fieldpath.TypeName(root.Value))
+		}
+		v.Merge(root)
+	}
+	return len(u.Problems) == before
+}
+
+// Set follows `helm --set`, or `--set-string`. From is where the value is written.
+func (v *Values) Set(assignment string, asString bool, from sourcefile.Node) error {
+	parse, alone := strvals.ParseInto, map[string]any{}
+	if asString {
+		parse = strvals.ParseIntoString
+	}
+	if err := parse(assignment, alone); err != nil {
+		return err
+	}
+	v.merged, v.layers = MergeMaps(v.merged, nil), append(v.layers, sourcefile.Fixed(alone, from))
+	return parse(assignment, v.merged)
+}
+
+// Give makes them the values of a unit's chart.
+func (v *Values) Give(u *Unit) {
+	merged, layers := MergeMaps(v.merged, nil), v.layers
+	u.Chart.Values = [][]byte{manifest.Encode(merged)}
+	u.Values = sourcefile.Derive(merged, func(path fieldpath.Path, onKey bool) (sourcefile.Place, sourcefile.Node) {
+		value, _ := path.Get(merged)
+		_, isMap := value.(map[string]any)
+		for _, layer := range slices.Backward(layers) {
+			if own := layer.Get(path...); own.Exists() && (isMap || reflect.DeepEqual(own.Value, value)) {
+				return layer.Locate(path, onKey)
+			}
+		}
+		return u.Source.Place(), sourcefile.Node{}
+	})
+}
+
+// MergeMaps lays one map over a copy of another. Only maps are merged, and anything else is replaced.
+func MergeMaps(under, over map[string]any) map[string]any {
+	merged := map[string]any{}
+	maps.Copy(merged, under)
+	for key, value := range over {
+		below, isOverMap := under[key].(map[string]any)
+		if above, isMap := value.(map[string]any); isMap && isOverMap {
+			value = MergeMaps(below, above)
+		}
+		merged[key] = value
+	}
+	return merged
+}

@@ -1,0 +1,219 @@
+package repository
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/build"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/gitops"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/gitops/argo"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/gitops/flux"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
+)
+
+// declared is the part of a target that a Flux or Argo CD object gives it.
+type declared struct {
+	*gitops.Unit
+	object *gitops.Object
+	// id is the unit's name. File has the object, and is named as the user would type it.
+	id, file string
+	// held has the objects of one result, and refined the same unit with other requests.
+	held    *holding
+	refined map[string]*target
+}
+
+// title is such as "HelmRelease shop/web".
+func (d *declared) title() string {
+	if d.Part != "" {
+		return d.object.Ref.String() + ", " + d.Part
+	}
+	return d.object.Ref.String()
+}
+
+// afterBuild has all that changes the objects of a build, and how they are applied.
+func (d *declared) afterBuild() []any {
+	if d == nil {
+		return nil
+	}
+	all := []any{d.Apply, d.Metadata.Value}
+	if d.Variables != nil {
+		values := map[string]string{}
+		for name, value := range d.Variables.Values {
+			values[name] = value.Text()
+		}
+		all = append(all, values)
+	}
+	return all
+}
+
+func declares(kind gitops.Ref) bool { return flux.Declares(kind) || argo.Declares(kind) }
+
+// reading is what an object declares. It holds while its files and the objects that it looked for stay the same.
+type reading struct {
+	targets     []*target
+	files       map[string]bool
+	assumptions []assumption
+	// lacksObject is set when it looked for one in vain.
+	lacksObject bool
+}
+
+// assumption reports whether an index gives the same answer as an earlier one.
+type assumption func(*index) bool
+
+func (r *Repository) readingOf(object *heldObject, parent *node, known *index) *reading {
+	if read := object.reading; read != nil && !slices.ContainsFunc(read.assumptions, func(holds assumption) bool { return !holds(known) }) {
+		return read
+	}
+	read := &reading{files: map[string]bool{}}
+	units := flux.Units
+	if argo.Declares(object.Ref) {
+		units = argo.Units
+	}
+	for _, unit := range units(r.surroundings(read, parent.viewpoint(), known), object.Object) {
+		d := &declared{Unit: unit, object: object.Object, file: object.KeyPlace().InFile().File, refined: map[string]*target{}}
+		d.id = strings.TrimSuffix(path.Join(r.relative(parent.entry.path), parent.destination), "/") + ": " + d.title()
+		read.targets = append(read.targets, r.targetOf(d, unit.Request))
+	}
+	object.reading = read
+	return read
+}
+
+func (r *Repository) surroundings(read *reading, from viewpoint, known *index) gitops.Surroundings {
+	ask := func(question func(*index) []*heldObject) (found []*gitops.Object) {
+		answer := question(known)
+		read.assumptions = append(read.assumptions, func(other *index) bool { return slices.EqualFunc(answer, question(other), isSameObject) })
+		for _, object := range answer {
+			found = append(found, object.Object)
+		}
+		return found
+	}
+	return gitops.Surroundings{
+		File: func(name string) *sourcefile.File {
+			read.files[name] = true
+			return r.sources.File(name)
+		},
+		List: func(name string) (entries []filetree.Entry) {
+			if folder, err := r.tree.Stat(name); err == nil && folder.IsDir() {
+				// The build reports a folder that can't be read.
+				entries, _ = r.tree.List(folder)
+			}
+			return entries
+		},
+		Find: func(ref gitops.Ref) *gitops.Object {
+			found := cmp.Or(ask(func(in *index) []*heldObject { return in.find(from, ref) })...)
+			// The repository's own source is often not in it.
+			read.lacksObject = read.lacksObject || found == nil && ref.Name != "flux-system"
+			return found
+		},
+		All: func(kind gitops.Ref) []*gitops.Object {
+			return ask(func(in *index) []*heldObject { return in.all(from, kind) })
+		},
+		Roots: r.rootsOf(from.entry), GitURLs: r.options.GitURLs, Fetched: r.options.Builds.Fetched, StandIns: r.following.standIns,
+	}
+}
+
+// targetOf makes the target that builds a declared unit with a request.
+func (r *Repository) targetOf(d *declared, request build.Request) *target {
+	t := &target{folder: request.Folder, declared: d, request: request, builds: &builds{}}
+	if t.folder == "" || diag.HasError(d.Problems) {
+		return t
+	}
+	switch {
+	case request.Kustomization != nil:
+		t.kustomization = r.kustomizations.Derive(t.folder, d.Settings)
+	case request.Chart != nil:
+		t.root = r.sources.File(path.Join(t.folder, chartName))
+	}
+	t.examine()
+	key := string(manifest.Encode(request))
+	if r.following.builds[key] == nil {
+		r.following.builds[key] = &builds{byCluster: map[string]*result{}}
+	}
+	t.builds = r.following.builds[key]
+	return t
+}
+
+// standIn is the result that a target shows while its build is due, or nil.
+func (r *Repository) standIn(t *target) *result {
+	if t.declared != nil {
+		return r.following.latest[t.name()]
+	}
+	return t.outdated
+}
+
+// refine has a chart built again where its first build shows that this may give something else: with the custom
+// APIs that it asks about, and without its schema if that refuses only values which aren't known.
+func (w *walk) refine(n *node) *node {
+	first, d := n.result(w.to), n.declared
+	if first == nil || !n.isChart() {
+		return n
+	}
+	chart, from, name := *d.Chart, n.viewpoint(), n.name()
+	served := w.earlier.index.served(from, first.NamedAPIs, name)
+	w.assumptions = append(w.assumptions, func(other *index) bool { return slices.Equal(served, other.served(from, first.NamedAPIs, name)) })
+	chart.APIVersions, chart.SkipsSchema = slices.Concat(chart.APIVersions, served), chart.SkipsSchema || refusesOnlyUnknowns(first.Failure, d)
+	if len(served) == 0 && chart.SkipsSchema == d.Chart.SkipsSchema {
+		return n
+	}
+	request := n.request
+	request.Chart = &chart
+	key := string(manifest.Encode(request))
+	if d.refined[key] == nil {
+		d.refined[key] = w.targetOf(d, request)
+	}
+	if n.target, n.isProvisional = d.refined[key], true; w.following.latest[name] == nil {
+		w.following.latest[name] = first
+	}
+	return n
+}
+
+// forget drops what was made from some files, and the builds that asked about the edited ones.
+func (f *following) forget(files, edited []string) {
+	f.trees = nil
+	for _, file := range files {
+		delete(f.signs, file)
+	}
+	for i := 0; f.last != nil && i < len(f.last.index.objects); i++ {
+		object := f.last.index.objects[i].heldObject
+		if read := object.reading; read != nil && slices.ContainsFunc(files, read.uses) {
+			object.reading = nil
+		}
+	}
+	f.keepBuildsOf(f, edited)
+}
+
+func (r *reading) uses(file string) bool {
+	return r.files[file] || slices.ContainsFunc(r.targets, func(t *target) bool { return t.names(file) })
+}
+
+// keepBuildsOf takes the results that were last in use, except those that asked about a changed path.
+func (f *following) keepBuildsOf(earlier *following, changed []string) {
+	if earlier.last == nil {
+		return
+	}
+	isUsed, held := map[*builds]bool{}, map[any]*holding{}
+	for _, n := range earlier.last.nodes {
+		if n.target != nil && n.declared != nil {
+			isUsed[n.builds], isUsed[earlier.builds[string(manifest.Encode(n.declared.Request))]] = true, true
+		} else if n.held != nil && earlier == f {
+			held[n.held.from] = n.held
+		}
+	}
+	kept := map[string]*builds{}
+	for key, built := range earlier.builds {
+		if isUsed[built] {
+			if kept[key] = built; earlier != f {
+				kept[key] = &builds{byCluster: maps.Clone(built.byCluster)}
+			}
+			kept[key].drop(changed)
+		}
+	}
+	f.builds, f.held, f.latest = kept, held, maps.Clone(earlier.latest)
+	maps.Copy(f.standIns, earlier.standIns)
+}
