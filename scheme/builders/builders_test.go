@@ -56,7 +56,7 @@ func TestNoBuildFetchesAURL(t *testing.T) {
 			texts[file] = strings.ReplaceAll(text, "URL", server.URL+"/file.json")
 		}
 		report, err := scheme.New(scheme.Options{Samples: samples.FS, Builders: builders.New()}).ValidateFS(t.Context(), filesOf(texts))
-		if err != nil || len(report.Problems) != 1 || !strings.Contains(report.Problems[0].Message, server.URL) || !strings.Contains(report.Problems[0].Message, "fetches nothing") {
+		if err != nil || len(report.Problems) != 1 || !strings.Contains(report.Problems[0].Message, server.URL) || !strings.Contains(report.Problems[0].Message, "fetch") {
 			t.Errorf("%s: %v, %+v", name, err, report.Problems)
 		}
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/kindscope/kindscope/internal/command/worker"
+	"github.com/kindscope/kindscope/internal/dev/remotetest"
 	"github.com/kindscope/kindscope/internal/dev/scenario"
 )
 
@@ -37,6 +38,7 @@ func TestMain(m *testing.M) {
 //	record               commits the working folder, which it makes a Git repository with the branch main if it is none
 //	action NAME=VALUE... runs the script of action.yml with those inputs
 //	grow NAME GB         makes a sparse file of that size
+//	server ...           controls a server to download from
 //
 // $TESTDATA is testdata itself.
 func TestScripts(t *testing.T) {
@@ -54,7 +56,7 @@ func TestScripts(t *testing.T) {
 		t.Run(topic, func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Files: files, UpdateScripts: scenario.Updates(), RequireUniqueNames: true, RequireExplicitExec: true,
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow, "commit": commit, "record": record, "action": runAction},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow, "commit": commit, "record": record, "action": runAction, "server": server},
 				Setup: func(env *testscript.Env) error {
 					// No script sees the machine's kubeconfig or packs, or has anywhere to download from.
 					home := t.TempDir()
@@ -63,6 +65,7 @@ func TestScripts(t *testing.T) {
 					}
 					env.Setenv("KUBECONFIG", filepath.Join(home, "absent"))
 					env.Setenv("TESTDATA", testdata)
+					env.Values[serverKey{}] = new(*remotetest.Server)
 					// testscript's own temporary folder would count as a hidden one of the input.
 					env.Setenv("TMPDIR", home)
 					return os.Remove(filepath.Join(env.WorkDir, ".tmp"))
@@ -75,8 +78,10 @@ func TestScripts(t *testing.T) {
 var timestamp = regexp.MustCompile(`(creationTimestamp"?: "?)[0-9TZ:-]+`)
 
 func addToPrinted(ts *testscript.TestScript, text string) {
-	for _, name := range []string{"WORK", "TESTDATA", "HOME"} {
-		text = strings.ReplaceAll(text, ts.Getenv(name), "$"+name)
+	for _, name := range []string{"WORK", "TESTDATA", "HOME", "HOST"} {
+		if value := ts.Getenv(name); value != "" {
+			text = strings.ReplaceAll(text, value, "$"+name)
+		}
 	}
 	file, err := os.OpenFile(filepath.Join(ts.Getenv("WORK"), "printed"), os.O_APPEND|os.O_CREATE|os.O_WRONLY, 0o644)
 	ts.Check(err)

@@ -77,7 +77,7 @@ func (r *repositories) nameInCopy(name string) string {
 		return name
 	}
 	shown := mounted.source.String()
-	if rest := inside(mounted.name, name); rest != "." && !(mounted.source.Kind == remote.File && strings.HasSuffix(shown, "/"+rest)) {
+	if rest := inside(mounted.name, name); rest != "." && (mounted.source.Kind != remote.File || !strings.HasSuffix(shown, "/"+rest)) {
 		shown += "//" + rest
 	}
 	return shown

@@ -101,6 +101,11 @@ type askedToWait struct {
 
 func (a askedToWait) Unwrap() []error { return []error{a.error, a.pause} }
 
+// notFound is fs.ErrNotExist in the server's words.
+type notFound struct{ error }
+
+func (notFound) Is(target error) bool { return target == fs.ErrNotExist }
+
 func refusal(name string, response *http.Response, advice string) error {
 	err := fmt.Errorf("%s: %s", name, response.Status)
 	pause, isAsked := retryAfter(response.Header.Get("Retry-After"))
@@ -116,7 +121,7 @@ func refusal(name string, response *http.Response, advice string) error {
 	case advice != "":
 		return backoff.Permanent(fmt.Errorf("%w; %s", err, advice))
 	case status == http.StatusNotFound:
-		err = fmt.Errorf("%s: %w", name, fs.ErrNotExist)
+		err = notFound{err}
 	}
 	return backoff.Permanent(err)
 }

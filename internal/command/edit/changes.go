@@ -9,11 +9,11 @@ import (
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/kindscope/kindscope/internal/command/disk"
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
 // Changes are edits to the files under some paths.
@@ -47,11 +47,10 @@ type seenFiles map[int64][]*File
 func (s seenFiles) add(name string) (_ *File, isNew bool) {
 	info, err := os.Stat(name)
 	file := &File{Name: name, info: info, Refusal: disk.Plain(err)}
-	if err != nil {
-		// Such a name is SOURCE//PATH or a URL, and leads nowhere on the disk.
-		if strings.Contains(name, "//") {
-			file.Refusal = errors.New("it is a downloaded copy")
-		}
+	if remote.NamesCopy(name) {
+		file.Refusal = errors.New("it is a downloaded copy")
+	}
+	if file.Refusal != nil {
 		return file, true
 	}
 	for _, other := range s[info.Size()] {

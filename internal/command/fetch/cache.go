@@ -13,11 +13,12 @@ import (
 	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
+const cache download.Cache = "sources"
+
 // The cache has a folder for each source, with its record and its files.
 const (
-	cache       download.Cache = "sources"
-	recordFile                 = "source.json"
-	filesFolder                = "files"
+	recordFile  = "source.json"
+	filesFolder = "files"
 )
 
 // record says what a copy is.

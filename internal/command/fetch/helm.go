@@ -61,7 +61,7 @@ func (f *Fetcher) readIndex(ctx context.Context, repository string) (*index, err
 		err = errors.New("it has no `entries`")
 	}
 	if err != nil {
-		return nil, fmt.Errorf("its index.yaml isn't the index of a Helm repository: %.200s", err)
+		return nil, fmt.Errorf("its index.yaml isn't the index of a Helm repository: %w", err)
 	}
 	return listed, nil
 }

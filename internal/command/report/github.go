@@ -25,6 +25,7 @@ func (r githubReport) Add(found protocol.Result) {
 		if p.Severity == diag.Note {
 			level = "notice"
 		}
+		p = inRepository(p)
 		span := fmt.Sprintf("line=%d,col=%d", p.Line, p.Column)
 		if p.EndLine > p.Line {
 			// GitHub takes columns only within one line.

@@ -44,6 +44,7 @@ func (r *sarifReport) Add(found protocol.Result) {
 // add leaves lines and wording out of the fingerprint, so that an alert stays the same one as its file is edited.
 func (r *sarifReport) add(subject string, problems []diag.Problem) {
 	for _, p := range problems {
+		p = inRepository(p)
 		hash := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", []string{fileURI(p.File), subject, string(p.Code), p.Path, p.Release})))
 		r.seen[hash]++
 		r.results = append(r.results, sarifResult{p, fmt.Sprintf("%s:%d", hash, r.seen[hash])})

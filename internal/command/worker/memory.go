@@ -10,6 +10,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
 // Memory is a build.Builder that doesn't repeat a build whose request and files are the same as before, as most are
@@ -67,6 +68,17 @@ type callLog struct {
 func (l *callLog) Stat(path string) (filetree.Entry, error) { return logged(l, build.Files.Stat, path) }
 func (l *callLog) Read(path string) ([]byte, error)         { return logged(l, build.Files.Read, path) }
 func (l *callLog) List(path string) ([]string, error)       { return logged(l, build.Files.List, path) }
+
+func (l *callLog) Fetched(source remote.Source) (string, bool) {
+	// The path is empty for a source that has no copy.
+	path, _ := logged(l, func(files build.Files, _ string) (string, error) {
+		if path, isFetched := files.Fetched(source); isFetched {
+			return path, nil
+		}
+		return "", nil
+	}, "")
+	return path, path != ""
+}
 
 func logged[A any](l *callLog, method func(build.Files, string) (A, error), path string) (A, error) {
 	answer, err := method(l.files, path)

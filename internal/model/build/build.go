@@ -10,6 +10,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
 // Builder turns a kustomization or a chart into objects. It is safe for concurrent use.
@@ -24,6 +25,8 @@ type Files interface {
 	Read(path string) ([]byte, error)
 	// List returns the names in a folder.
 	List(path string) ([]string, error)
+	// Fetched returns the path of a source's downloaded copy. The engine notes each source that has none.
+	Fetched(source remote.Source) (path string, isFetched bool)
 }
 
 // Request says what to build.
@@ -143,12 +146,12 @@ const SchemaRefusal = "the values don't meet the schema of "
 
 func (f *Failure) Error() string { return f.Message }
 
-var remote = sync.OnceValue(func() *regexp.Regexp {
+var remotePath = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^(git::|[a-z][a-z0-9+.-]*://|https?:|[a-z][a-z0-9-]*@|github\.com[/:])`)
 })
 
 // IsRemote reports whether Kustomize would download or clone a path.
-func IsRemote(written string) bool { return remote().MatchString(written) }
+func IsRemote(written string) bool { return remotePath().MatchString(written) }
 
 // ChartFolder is where Kustomize looks for an entry of helmCharts before it downloads it.
 func ChartFolder(home, name, version, repo string) string {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
 // outputLimit is for what one build sends back.
@@ -21,13 +22,15 @@ const (
 	stat
 	read
 	list
+	fetched
 )
 
 // FromBuilder is a message from a builder in another process or worker. It calls a method of Files, or ends a build with its Output.
 type FromBuilder struct {
 	Method method
 	Path   string
-	Output Output `json:",omitzero"`
+	Source remote.Source `json:",omitzero"`
+	Output Output        `json:",omitzero"`
 }
 
 // ToBuilder starts a build with its Request, or answers a call.
@@ -52,6 +55,10 @@ func (m FromBuilder) Answer(files Files) (answer ToBuilder) {
 		answer.Content, err = files.Read(m.Path)
 	case list:
 		answer.Names, err = files.List(m.Path)
+	case fetched:
+		if path, isFetched := files.Fetched(m.Source); isFetched {
+			answer.Entry.Path = path
+		}
 	}
 	if err != nil {
 		answer.Error = err.Error()
@@ -120,4 +127,10 @@ func (f remoteFiles) Read(path string) ([]byte, error) {
 func (f remoteFiles) List(path string) ([]string, error) {
 	answer, err := f.call(list, path)
 	return answer.Names, err
+}
+
+func (f remoteFiles) Fetched(source remote.Source) (string, bool) {
+	f.Send(FromBuilder{Method: fetched, Source: source})
+	path := f.Receive().Entry.Path
+	return path, path != ""
 }

@@ -95,7 +95,15 @@ func cutRepository(whole string, isLocal bool) (repository, folder string) {
 	return segments[0] + "/" + segments[1], strings.Join(segments[2:], "/")
 }
 
-// OfChart is the source of a chart in a Helm repository or a registry, as a dependency or an entry of helmCharts names it.
+// OfInflatedChart is the source of an entry of helmCharts. With `devel`, Helm takes prereleases too.
+func OfInflatedChart(repository, name, version string, isDevel bool) (source Source, isRemote bool) {
+	if isDevel && version == "" {
+		version = ">0.0.0-0"
+	}
+	return OfChart(repository, name, version)
+}
+
+// OfChart is the source of a chart in a Helm repository or a registry.
 func OfChart(repository, name, versions string) (source Source, isRemote bool) {
 	switch scheme, _, _ := strings.Cut(repository, "://"); scheme {
 	case "oci":

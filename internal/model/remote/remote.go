@@ -1,7 +1,11 @@
 // Package remote names what a repository takes from elsewhere. The engine says what it lacks, and only the command downloads.
 package remote
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+	"unicode/utf8"
+)
 
 // Kind is the protocol that a source is downloaded with.
 type Kind string
@@ -62,4 +66,16 @@ func (s Source) String() string {
 		}
 	}
 	return name
+}
+
+// Mask puts asterisks in the place of the credentials in a line's URLs, so that its columns stay the same.
+func Mask(line string) string {
+	for _, pattern := range []string{`(https?://|oci://)([^/\s]+)(@)`, `(?i)([?&][\w-]*(?:token|key|sig|secret|password)[\w-]*=)([^&\s'",\]}]+)()`} {
+		credentials := regexp.MustCompile(pattern)
+		line = credentials.ReplaceAllStringFunc(line, func(found string) string {
+			parts := credentials.FindStringSubmatch(found)
+			return parts[1] + strings.Repeat("*", utf8.RuneCountInString(parts[2])) + parts[3]
+		})
+	}
+	return line
 }

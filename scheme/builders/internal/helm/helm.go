@@ -82,7 +82,7 @@ func (r renderer) render(from *chartLoader) (rendered []build.Rendered, _ error)
 			rendered = append(rendered, build.Rendered{Text: crd.File.Data, Name: crd.Filename, File: from.pathOf(crd.File.Data), Chart: r.Folder, IsVerbatim: true})
 		}
 	}
-	values, err := r.topValues(loaded, given, rendered)
+	values, err := r.topValues(from.files, loaded, given, rendered)
 	if err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func allCharts(top *chart.Chart) iter.Seq[*chart.Chart] {
 }
 
 // topValues is what a template has as its dot.
-func (r renderer) topValues(loaded *chart.Chart, given map[string]any, crds []build.Rendered) (common.Values, error) {
+func (r renderer) topValues(files build.Files, loaded *chart.Chart, given map[string]any, crds []build.Rendered) (common.Values, error) {
 	version, err := common.ParseKubeVersion(cmp.Or(r.KubeVersion, r.Cluster.Version))
 	if err != nil {
 		return nil, err
@@ -148,7 +148,7 @@ func (r renderer) topValues(loaded *chart.Chart, given map[string]any, crds []bu
 		return values, err
 	}
 	merged, _ := values["Values"].(common.Values)
-	return values, checkValues(loaded, merged)
+	return values, checkValues(files, loaded, merged)
 }
 
 func servedBy(crds []build.Rendered) (apiVersions []string) {

@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"path"
 	"slices"
-	"strings"
 
 	"helm.sh/helm/v4/pkg/chart/loader/archive"
 	chart "helm.sh/helm/v4/pkg/chart/v2"
@@ -14,7 +13,6 @@ import (
 	"helm.sh/helm/v4/pkg/ignore"
 
 	"github.com/kindscope/kindscope/internal/model/build"
-	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
 // chartLoader reads charts from the repository, since Helm's own loader of folders reads the disk.
@@ -46,28 +44,7 @@ func (l *chartLoader) load(folder string, parents ...string) (*chart.Chart, erro
 	if err != nil {
 		return nil, err
 	}
-	var missing []string
-	for _, dependency := range loaded.Metadata.Dependencies {
-		if slices.ContainsFunc(loaded.Dependencies(), func(c *chart.Chart) bool { return c.Name() == dependency.Name }) {
-			continue
-		}
-		// `helm dependency build` would only copy such a chart.
-		relative, isLocal := strings.CutPrefix(dependency.Repository, "file://")
-		local := path.Join(folder, relative)
-		if !isLocal || path.IsAbs(relative) || slices.Contains(parents, local) {
-			missing = append(missing, dependency.Name)
-			continue
-		}
-		inner, err := l.load(local, append(parents, folder)...)
-		if err != nil {
-			return nil, err
-		}
-		loaded.AddDependency(inner)
-	}
-	if len(missing) > 0 {
-		return nil, &build.Failure{Code: diag.NotRendered, Message: strings.Join(slices.Compact(missing), ", ")}
-	}
-	return loaded, nil
+	return loaded, l.addDependencies(loaded, append(parents, folder))
 }
 
 func (l *chartLoader) ignoreRules(folder string) (*ignore.Rules, error) {

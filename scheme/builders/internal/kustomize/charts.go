@@ -16,6 +16,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/remote"
 	"github.com/kindscope/kindscope/scheme/builders/internal/helm"
 )
 
@@ -27,7 +28,7 @@ func (s *fileSystem) inflateCharts(folder string, kustomization *types.Kustomiza
 	}
 	for i, chart := range kustomization.HelmCharts {
 		chart.Namespace = cmp.Or(chart.Namespace, namespace)
-		objects, err := s.inflate(folder, join(folder, build.ChartFolder(home, chart.Name, chart.Version, chart.Repo)), chart)
+		objects, err := s.inflate(folder, s.chartFolder(folder, home, chart), chart)
 		if err != nil {
 			failure := &build.Failure{Code: diag.RenderFailed, Message: err.Error()}
 			errors.As(err, &failure)
@@ -39,6 +40,18 @@ func (s *fileSystem) inflateCharts(folder string, kustomization *types.Kustomiza
 	}
 	kustomization.HelmCharts, kustomization.HelmChartInflationGenerator = nil, nil
 	return nil
+}
+
+// chartFolder is the chart in the repository, and else its downloaded copy.
+func (s *fileSystem) chartFolder(folder, home string, chart types.HelmChart) string {
+	local := join(folder, build.ChartFolder(home, chart.Name, chart.Version, chart.Repo))
+	source, isRemote := remote.OfInflatedChart(chart.Repo, chart.Name, chart.Version, chart.Devel)
+	if _, err := s.files.Stat(local); err != nil && isRemote {
+		if fetched, isFetched := s.files.Fetched(source); isFetched {
+			return fetched
+		}
+	}
+	return local
 }
 
 func join(folder, written string) string {
@@ -91,7 +104,7 @@ func (s *fileSystem) valuesOf(folder, chartFolder string, chart types.HelmChart)
 		var content []byte
 		var err error
 		if isReplaced := i == 0 && len(chart.ValuesInline) > 0 && chart.ValuesMerge == "replace"; !isReplaced {
-			content, err = s.files.Read(name)
+			content, err = s.files.Read(s.resolve(name))
 		}
 		if err == nil && i == 0 && len(chart.ValuesInline) > 0 {
 			content, err = withInlineValues(content, chart)

@@ -13,6 +13,7 @@ import (
 	"sigs.k8s.io/kustomize/kyaml/filesys"
 
 	"github.com/kindscope/kindscope/internal/model/build"
+	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
 // fileSystem is all that Kustomize sees of the repository during one build.
@@ -25,6 +26,9 @@ type fileSystem struct {
 	// generated has the output of charts, under the names that their kustomizations are given as resources.
 	generated map[string][]byte
 	rendered  []build.Rendered
+	// copies has the paths of downloaded copies, under the names that stand for their URLs. readsCopy is set once a file of one is read.
+	copies    map[string]string
+	readsCopy bool
 	// inherited has, for each visit that a folder is still due, the namespace that its charts inherit. The next visit is last.
 	inherited   map[string][]string
 	setsOpenAPI bool
@@ -32,7 +36,7 @@ type fileSystem struct {
 }
 
 func newFileSystem(files build.Files, cluster build.Cluster) *fileSystem {
-	return &fileSystem{FileSystem: filesys.MakeFsInMemory(), files: files, cluster: cluster, generated: map[string][]byte{}, inherited: map[string][]string{}}
+	return &fileSystem{FileSystem: filesys.MakeFsInMemory(), files: files, cluster: cluster, generated: map[string][]byte{}, copies: map[string]string{}, inherited: map[string][]string{}}
 }
 
 // inRepository turns one of Kustomize's paths, which are absolute, into one of the repository.
@@ -41,7 +45,7 @@ func inRepository(name string) string {
 }
 
 func (s *fileSystem) CleanedAbs(name string) (folder filesys.ConfirmedDir, file string, _ error) {
-	entry, err := s.files.Stat(inRepository(name))
+	entry, err := s.files.Stat(s.resolve(inRepository(name)))
 	if err != nil {
 		return "", "", err
 	}
@@ -53,7 +57,8 @@ func (s *fileSystem) CleanedAbs(name string) (folder filesys.ConfirmedDir, file 
 }
 
 func (s *fileSystem) ReadFile(name string) ([]byte, error) {
-	name = inRepository(name)
+	name = s.resolve(inRepository(name))
+	s.readsCopy = s.readsCopy || remote.CopyOf(name) != ""
 	if content, isGenerated := s.generated[name]; isGenerated {
 		return content, nil
 	}
@@ -65,11 +70,14 @@ func (s *fileSystem) ReadFile(name string) ([]byte, error) {
 	kustomization.FixKustomization()
 	s.setsOpenAPI = s.setsOpenAPI || len(kustomization.OpenAPI) > 0
 	folder := path.Dir(name)
+	hasRemotes, err := s.replaceRemotes(folder, &kustomization)
 	namespace := s.enter(folder, kustomization)
-	if len(kustomization.HelmCharts) == 0 {
+	if err == nil && !hasRemotes && len(kustomization.HelmCharts) == 0 {
 		return content, nil
+	} else if err == nil {
+		err = s.inflateCharts(folder, &kustomization, namespace)
 	}
-	if err := s.inflateCharts(folder, &kustomization, namespace); err != nil {
+	if err != nil {
 		s.failure = cmp.Or(s.failure, err)
 		return nil, err
 	}
@@ -83,7 +91,7 @@ func (s *fileSystem) enter(folder string, kustomization types.Kustomization) (na
 	}
 	namespace = cmp.Or(kustomization.Namespace, namespace)
 	for _, resource := range slices.Concat(kustomization.Resources, kustomization.Components) {
-		if base, err := s.files.Stat(path.Join(folder, resource)); err == nil && base.IsDir() {
+		if base, err := s.files.Stat(s.resolve(path.Join(folder, resource))); err == nil && base.IsDir() {
 			s.inherited[base.Real] = append(s.inherited[base.Real], namespace)
 		}
 	}

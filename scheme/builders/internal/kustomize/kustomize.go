@@ -2,7 +2,6 @@
 package kustomize
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 	"sync"
@@ -19,7 +18,7 @@ import (
 // globalSchema guards Kustomize's OpenAPI schema, of which a process has one.
 var globalSchema sync.Mutex
 
-// Build returns a kustomization's objects. The engine has already refused every remote path that is written in one.
+// Build returns a kustomization's objects. The engine has already refused every remote path in a plugin's configuration.
 func Build(files build.Files, request build.Request) (output build.Output, err error) {
 	globalSchema.Lock()
 	defer globalSchema.Unlock()
@@ -103,49 +102,4 @@ func innermost(err error, folder string) *build.Failure {
 	}
 	failure.Message = strings.TrimPrefix(failure.Message, "accumulating resources: ")
 	return failure
-}
-
-// checkPlugins refuses a URL that only a patch or a replacement puts into a plugin's configuration.
-func checkPlugins(files build.Files, cluster build.Cluster, folder string) error {
-	configurations, _, err := run(files, cluster, folder)
-	if err != nil {
-		return err
-	}
-	for _, configuration := range configurations.Resources() {
-		fields, err := configuration.Map()
-		if err != nil {
-			return err
-		}
-		if url := remotePathIn(fields, false); url != "" {
-			return &build.Failure{
-				Code: diag.RenderRefused, Kustomization: folder,
-				Message: "this gives a plugin the remote file `" + url + "`, and Kindscope fetches nothing",
-			}
-		}
-	}
-	return nil
-}
-
-// pathKey matches the fields in which built-in plugins take files. Kustomize ignores the case of keys.
-var pathKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(paths?|files|envs?|targetFilePath)$`) })
-
-func remotePathIn(value any, isPath bool) (url string) {
-	switch value := value.(type) {
-	case string:
-		_, keyed, _ := strings.Cut(value, "=")
-		for _, path := range []string{keyed, value} {
-			if isPath && build.IsRemote(path) {
-				url = path
-			}
-		}
-	case []any:
-		for _, item := range value {
-			url = cmp.Or(url, remotePathIn(item, isPath))
-		}
-	case map[string]any:
-		for key, inner := range value {
-			url = max(url, remotePathIn(inner, pathKey().MatchString(key)))
-		}
-	}
-	return url
 }

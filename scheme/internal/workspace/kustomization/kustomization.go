@@ -14,6 +14,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/remote"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
@@ -29,14 +30,18 @@ type Kustomization struct {
 	IsComponent bool
 	// Inputs are the files and folders that it names, with its resources and components in their order.
 	Inputs []Input
-	// Charts are its helmCharts that are in the repository.
+	// Charts are its helmCharts that are in the repository, or have been fetched.
 	Charts []Chart
 	// Obstacles are why it can't be built, as far as reading it tells. Cautions don't stop a build.
 	Obstacles, Cautions []diag.Problem
+	// Unfetched are the sources that it names and that haven't been downloaded. Each has an obstacle.
+	Unfetched []remote.Source
 
 	files        *sourcefile.Set
 	patches      []Patch
 	commentedOut func() []Input
+	// copies has the path of each remote entry that has been fetched.
+	copies map[string]string
 }
 
 // Input is a file, or a folder with its own kustomization.
@@ -84,6 +89,8 @@ type Reader struct {
 	Files *sourcefile.Set
 	// AdmitBase, which may be nil, is asked to make readable a base that lies outside the repository.
 	AdmitBase func(from, base string)
+	// Fetched, which may be nil, returns the path of a source's downloaded copy.
+	Fetched func(source remote.Source) (path string, isFetched bool)
 
 	byFolder map[string]*Kustomization
 }
@@ -137,6 +144,17 @@ func (k *Kustomization) block(at sourcefile.Place, code diag.Code, message strin
 }
 
 func (r *Reader) readPaths(k *Kustomization, fields sourcefile.Node) {
+	r.eachPath(k, fields, func(node sourcefile.Node, written string, role Role) {
+		if build.IsRemote(written) {
+			r.readRemote(k, node, written, role)
+		} else {
+			r.readPath(k, node, written, role)
+		}
+	})
+}
+
+// eachPath visits the paths of a kustomization or of a plugin's configuration. It reads inline plugins on the way.
+func (r *Reader) eachPath(k *Kustomization, fields sourcefile.Node, visit func(node sourcefile.Node, written string, role Role)) {
 	for _, group := range pathFields {
 		role := group.role
 		if role == Data && fields.Text("kind") == "SecretGenerator" {
@@ -150,9 +168,9 @@ func (r *Reader) readPaths(k *Kustomization, fields sourcefile.Node) {
 					r.readPlugins(k, node.InlineObjects())
 				case role == PatchFile && isInline(node):
 				case isKeyed && strings.HasSuffix(field, "files"):
-					r.readPath(k, node, file, role)
+					visit(node, file, role)
 				default:
-					r.readPath(k, node, node.Text(), role)
+					visit(node, node.Text(), role)
 				}
 			}
 		}
@@ -169,46 +187,52 @@ func isInline(node sourcefile.Node) bool {
 func (k *Kustomization) fileAt(written string) *sourcefile.File { return k.files.File(k.path(written)) }
 
 func (k *Kustomization) path(written string) string {
-	if path.IsAbs(written) {
+	if fetched, isFetched := k.copies[written]; isFetched {
+		return fetched
+	} else if path.IsAbs(written) {
 		return path.Join(".", written)
 	}
 	return path.Join(k.Folder, written)
 }
 
 func (r *Reader) readPath(k *Kustomization, node sourcefile.Node, written string, role Role) {
-	if build.IsRemote(written) {
-		k.block(node.Place(), diag.RenderRefused, "`"+written+"` is remote, and Kindscope fetches nothing, so this kustomization isn't built")
+	if remote.LeavesCopy(k.Folder, written) {
+		k.blockLeaving(node, written)
 		return
 	}
 	if _, err := r.Files.Stat(k.path(written)); errors.Is(err, filetree.ErrOutside) && r.AdmitBase != nil {
 		r.AdmitBase(k.Folder, k.path(written))
 	}
 	file := k.fileAt(written)
+	if file.Err == nil && file.Type.IsRegular() && !filetree.Within(k.Folder, file.Real) {
+		k.Cautions = append(k.Cautions, node.Place().Problem(diag.OutsideRoot, "`"+written+"` is outside the kustomization's folder: Flux allows that, but `kubectl apply -k` refuses it"))
+	}
+	if errors.Is(file.Err, fs.ErrNotExist) && k.fileAt("Chart.yaml").Err == nil {
+		k.block(node.Place(), diag.NotRendered, "`"+written+"` doesn't exist. Beside a chart it is most likely Helm's output, so this kustomization isn't built")
+	} else {
+		r.readInput(k, node, file, written, role)
+	}
+}
+
+// readInput takes a file or a folder, which messages call by a name.
+func (r *Reader) readInput(k *Kustomization, node sourcefile.Node, file *sourcefile.File, name string, role Role) {
 	err := file.Err
 	if err == nil && !file.IsDir() {
 		err = filetree.CheckRegular(file.Type)
 	}
 	switch {
-	case errors.Is(err, fs.ErrNotExist) && k.fileAt("Chart.yaml").Err == nil:
-		k.block(node.Place(), diag.NotRendered, "`"+written+"` doesn't exist. Beside a chart it is most likely Helm's output, so this kustomization isn't built")
 	case err != nil:
-		k.block(node.Place(), codeOf(err), "`"+written+"` can't be read: "+err.Error())
-	case file.IsDir():
-		r.readFolder(k, node, file.Real, role)
-	default:
-		if !filetree.Within(k.Folder, file.Real) {
-			k.Cautions = append(k.Cautions, node.Place().Problem(diag.OutsideRoot, "`"+written+"` is outside the kustomization's folder: Flux allows that, but `kubectl apply -k` refuses it"))
-		}
+		k.block(node.Place(), codeOf(err), "`"+name+"` can't be read: "+err.Error())
+	case !file.IsDir():
 		r.addFile(k, file, role)
+	case r.At(file.Real) == nil:
+		k.block(node.Place(), diag.RenderFailed, "the folder `"+name+"` has no kustomization.yaml")
+	default:
+		r.addBase(k, r.At(file.Real), role)
 	}
 }
 
-func (r *Reader) readFolder(k *Kustomization, node sourcefile.Node, folder string, role Role) {
-	base := r.At(folder)
-	if base == nil {
-		k.block(node.Place(), diag.RenderFailed, "the folder `"+node.Text()+"` has no kustomization.yaml")
-		return
-	}
+func (r *Reader) addBase(k *Kustomization, base *Kustomization, role Role) {
 	if k.Inputs = append(k.Inputs, Input{Role: role, Base: base}); role != Plugin {
 		return
 	}
@@ -238,7 +262,7 @@ func (r *Reader) readPlugins(k *Kustomization, configurations []sourcefile.Node)
 		if kind := configuration.Get("kind"); kind.Exists() && (configuration.Text("apiVersion") != "builtin" || strings.HasPrefix(kind.Text(), "Helm")) {
 			k.block(kind.Place(), diag.RenderRefused, "`"+kind.Text()+"` is a plugin, and Kindscope runs none, so this kustomization isn't built")
 		} else {
-			r.readPaths(k, configuration)
+			r.eachPath(k, configuration, func(node sourcefile.Node, written string, role Role) { r.readPluginPath(k, node, written, role) })
 		}
 	}
 }
@@ -249,11 +273,18 @@ func (r *Reader) readCharts(k *Kustomization) {
 		field := func(name, deprecated string) string { return cmp.Or(entry.Text(name), entry.Text(deprecated)) }
 		home, repo := cmp.Or(entry.Text("chartHome"), k.Root.Text("helmGlobals", "chartHome"), "charts"), field("repo", "chartRepoUrl")
 		written := build.ChartFolder(home, field("name", "chartName"), field("version", "chartVersion"), repo)
+		source, isRemote := remote.OfInflatedChart(repo, field("name", "chartName"), field("version", "chartVersion"), entry.Get("devel").Value == true)
 		switch folder := k.fileAt(written); {
+		case remote.LeavesCopy(k.Folder, written):
+			k.blockLeaving(entry, written)
 		case folder.Err == nil:
 			k.Charts = append(k.Charts, Chart{folder.Real, entry})
+		case isRemote && errors.Is(folder.Err, fs.ErrNotExist):
+			if fetched, isFetched := r.copyOf(k, entry.KeyPlace(), source); isFetched {
+				k.Charts = append(k.Charts, Chart{fetched, entry})
+			}
 		case repo != "" && errors.Is(folder.Err, fs.ErrNotExist):
-			k.block(entry.KeyPlace(), diag.RenderRefused, "this chart is remote, and Kindscope fetches nothing, so this kustomization isn't built. A copy in `"+written+"` would be used")
+			k.block(entry.KeyPlace(), diag.RenderRefused, "this chart's repository must start with https://, http:// or oci://, so this kustomization isn't built. A copy in `"+written+"` would be used")
 		default:
 			k.block(entry.KeyPlace(), codeOf(folder.Err), "the chart `"+written+"` can't be read: "+folder.Err.Error())
 		}

@@ -64,7 +64,7 @@ func (r *Repository) fill(unit *Unit, to destination) {
 		return
 	}
 	problems, hasObjects := r.problemsOf(t, unit.result)
-	unit.Problems, unit.Failed = problems, !hasObjects
+	unit.Problems, unit.Failed = append(problems, unit.schemaWarnings()...), !hasObjects
 }
 
 func (c *Contents) add(unit *Unit) {
@@ -79,6 +79,7 @@ func (c *Contents) add(unit *Unit) {
 		c.Kustomizations++
 	}
 	c.Units = append(c.Units, unit)
+	c.countUnfetched(unit)
 	c.report(unit.Problems...)
 	for j := 0; !unit.Failed && j < len(unit.result.read); j++ {
 		// Helm reads a chart's whole folder, which may hold manifests that are no part of it.

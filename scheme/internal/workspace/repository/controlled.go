@@ -72,14 +72,6 @@ func (c *Contents) addDeclaredUnit(unit *Unit) {
 		// The builder is given that file's text, and doesn't read it.
 		c.isUsed[unit.target.kustomization.File.Real] = true
 	}
-	if slices.ContainsFunc(unit.Problems, func(p diag.Problem) bool { return p.Code == diag.NotFetched || p.Code == diag.NotFollowed }) && (unit.Failed || d.ApplicationSet != nil) {
-		c.Unfollowed++
-	}
-	for _, source := range d.Unfetched {
-		if !slices.Contains(c.Unfetched, source) {
-			c.Unfetched = append(c.Unfetched, source)
-		}
-	}
 }
 
 func (u *Unit) reportDependency(index int, code diag.Code, message string) {

@@ -88,6 +88,8 @@ func (r *Repository) chartFailure(failure *build.Failure, values []*sourcefile.F
 		at = value.Place()
 	}
 	switch {
+	case failure.Code == diag.NotFetched:
+		return origin.Dependencies(r.sources, failure.Chart).Problem(failure.Code, "this chart isn't checked until `kindscope fetch` has downloaded its dependencies: "+cause)
 	case failure.Code == diag.NotRendered:
 		return origin.Dependencies(r.sources, failure.Chart).Problem(failure.Code, "this chart isn't checked until `helm dependency build` has fetched its dependencies: "+cause)
 	case failure.Code == diag.NeedsValues && len(values) == 0 && failure.Kustomization == "":

@@ -11,6 +11,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/remote"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
@@ -26,6 +27,8 @@ type inputs struct {
 	read []string
 	// asked has every path that it asked about, whether or not there is such a file.
 	asked map[string]bool
+	// unfetched are the sources that it asked for in vain.
+	unfetched []remote.Source
 }
 
 func (i inputs) includeAny(paths []string) bool {

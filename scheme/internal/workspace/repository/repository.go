@@ -89,7 +89,7 @@ func Open(options protocol.Open, builder build.Builder, maxDocumentBytes int) (*
 	}
 	r := &Repository{options: options, builder: builder, following: newFollowing(), building: &sync.Mutex{}, tree: filetree.New(options.FS), named: map[string]bool{}, realPaths: map[string]string{}, parts: map[string]protocol.SkipReason{}}
 	r.sources = &sourcefile.Set{Stat: r.tree.Stat, Read: r.readFile, Name: options.Name, MaxBytes: maxDocumentBytes}
-	r.kustomizations = &kustomization.Reader{Files: r.sources}
+	r.kustomizations = &kustomization.Reader{Files: r.sources, Fetched: r.fetched}
 	if admitter, admits := options.FS.(protocol.BaseAdmitter); admits {
 		r.kustomizations.AdmitBase = admitter.AdmitBase
 	}

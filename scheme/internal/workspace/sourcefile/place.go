@@ -7,6 +7,7 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
 // Place is a stretch of a user's file.
@@ -124,7 +125,9 @@ func (p Place) mark(problem *diag.Problem) (isSilenced bool) {
 // Problem starts a problem here.
 func (p Place) Problem(code diag.Code, message string) diag.Problem {
 	problem := code.At(p.span, message)
-	p.mark(&problem)
+	if p.mark(&problem); strings.Contains(problem.Excerpt, "://") {
+		problem.Excerpt = remote.Mask(problem.Excerpt)
+	}
 	return problem
 }
 

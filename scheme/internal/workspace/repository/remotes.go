@@ -1,0 +1,70 @@
+package repository
+
+import (
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/remote"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
+)
+
+func (r *Repository) fetched(source remote.Source) (path string, isFetched bool) {
+	if r.options.Builds == nil || r.options.Builds.Fetched == nil {
+		return "", false
+	}
+	return r.options.Builds.Fetched(source)
+}
+
+func (r *recorder) Fetched(source remote.Source) (path string, isFetched bool) {
+	if path, isFetched = r.fetched(source); !isFetched && !slices.Contains(r.unfetched, source) {
+		r.unfetched = append(r.unfetched, source)
+	}
+	return path, isFetched
+}
+
+// schemaWarnings is for a unit that was built although its builder lacked a source, which only a values.schema.json can do without.
+func (u *Unit) schemaWarnings() []diag.Problem {
+	if u.result == nil || u.result.Failure != nil || len(u.result.unfetched) == 0 {
+		return nil
+	}
+	lacking := "`" + u.result.unfetched[0].String() + "`"
+	if others := len(u.result.unfetched) - 1; others > 0 {
+		lacking += " and " + spelling.Count(others, "other file")
+	}
+	return []diag.Problem{u.target.start().Problem(diag.NotFetched,
+		"the objects are checked, but the values aren't checked against a values.schema.json until `kindscope fetch` has downloaded "+lacking)}
+}
+
+// start is the place that stands for a whole target.
+func (t *target) start() sourcefile.Place {
+	if t.declared != nil {
+		return t.declared.Source.Place()
+	}
+	return t.root.Line(1)
+}
+
+// countUnfetched notes what a unit's own object, its kustomizations and its builder lack.
+func (c *Contents) countUnfetched(unit *Unit) {
+	var lacking []remote.Source
+	isPartial := unit.Failed
+	if d := unit.target.declared; d != nil {
+		lacking, isPartial = slices.Clone(d.Unfetched), isPartial || d.ApplicationSet != nil
+	}
+	if unit.result != nil {
+		lacking = append(lacking, unit.result.unfetched...)
+	}
+	if top := unit.target.kustomization; top != nil {
+		for k := range top.Walk() {
+			lacking = append(lacking, k.Unfetched...)
+		}
+	}
+	for _, source := range lacking {
+		if !slices.Contains(c.Unfetched, source) {
+			c.Unfetched = append(c.Unfetched, source)
+		}
+	}
+	if isPartial && slices.ContainsFunc(unit.Problems, func(p diag.Problem) bool { return p.Code == diag.NotFetched || p.Code == diag.NotFollowed }) {
+		c.Unfollowed++
+	}
+}
