@@ -52,7 +52,7 @@ func (t *Tally) Add(found protocol.Result) {
 		t.Objects++
 		for _, problem := range object.Problems {
 			t.count(problem)
-			t.strangers = t.strangers || problem.Code == diag.UnknownKind && problem.IsError() && object.Pack == nil && len(problem.Fixes) == 0
+			t.strangers = t.strangers || problem.Code == diag.UnknownKind && problem.Severity != diag.Note && object.Pack == nil && len(problem.Fixes) == 0
 		}
 		if object.Pack != nil {
 			if t.packs == nil {

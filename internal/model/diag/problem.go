@@ -90,6 +90,8 @@ type Problem struct {
 	Pack string `json:"pack,omitempty"`
 	// Subject tells apart the problems that have one code and one place.
 	Subject string `json:"-"`
+	// MayBeDefined is set for an unknown kind that is no slip of a known one, so that a CRD could supply it.
+	MayBeDefined bool `json:"-"`
 	// IsConvertible is set when the kind has a current version that the object could move to.
 	IsConvertible bool `json:"-"`
 	// Fixes are alternatives, the likeliest first.

@@ -12,7 +12,7 @@ import (
 // A short value counts only as a whole word, since it may be part of any other.
 func HideTexts(text string, values []string) string {
 	const unmistakable = 6
-	for _, value := range slices.SortedFunc(slices.Values(values), func(a, b string) int { return len(b) - len(a) }) {
+	for _, value := range slices.SortedFunc(slices.Values(withLines(values)), func(a, b string) int { return len(b) - len(a) }) {
 		quoted := strconv.Quote(value)
 		for _, spelling := range []string{value, strings.TrimSpace(value), quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(value))} {
 			switch {
@@ -25,4 +25,15 @@ func HideTexts(text string, values []string) string {
 		}
 	}
 	return text
+}
+
+// withLines adds the lines of each value that has several, since a template may indent them.
+func withLines(values []string) []string {
+	all := slices.Clip(values)
+	for _, value := range values {
+		if lines := strings.Split(strings.TrimSpace(value), "\n"); len(lines) > 1 {
+			all = append(all, lines...)
+		}
+	}
+	return all
 }

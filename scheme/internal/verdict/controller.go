@@ -46,9 +46,11 @@ func followController(checked *protocol.Object, pass *analyzer.Pass) {
 			problem.Message, _, _ = strings.Cut(problem.Message, ": ")
 		case problem.Code == diag.UnknownField && sent.SkipsValidation && !isMerged:
 			why = "With `Validate=false` the server drops it"
-		case problem.Code == diag.UnknownKind && sent.AwaitsCRD && pass.Excused != diag.Error:
+		case problem.MayBeDefined && sent.AwaitsCRD:
 			why = "With `SkipDryRunOnMissingResource=true` its CRD may come later"
 			checked.CheckedBy, checked.Basis = "", "Not checked: the kind is unknown."
+		case problem.Code == diag.UnsupportedValue && isAddedByFluxOperator(problem, pass):
+			why = "The Flux Operator adds this kind to the CRD, so it is accepted only where that installs Flux"
 		case problem.Code == diag.LastAppliedSize && sent.Controller != "":
 			checked.Problems[i].Message = strings.Replace(problem.Message, "`kubectl apply --server-side`", "the sync option `ServerSideApply=true`", 1)
 		}
@@ -56,6 +58,32 @@ func followController(checked *protocol.Object, pass *analyzer.Pass) {
 			checked.Problems[i].Severity, checked.Problems[i].Message = diag.Warning, withSentence(problem.Message, why)
 		}
 	}
+}
+
+// isAddedByFluxOperator is true of a value that a pack's CRD lacks, and that the same CRD has in many clusters.
+func isAddedByFluxOperator(problem diag.Problem, pass *analyzer.Pass) bool {
+	return pass.Entry != nil && pass.Entry.Group == "notification.toolkit.fluxcd.io" && pass.Entry.Pack != "" && strings.HasSuffix(problem.Path, ".kind") &&
+		slices.ContainsFunc([]string{`"FluxInstance"`, `"ResourceSet"`, `"ResourceSetInputProvider"`}, func(kind string) bool { return strings.HasPrefix(problem.Message, kind) })
+}
+
+// AwaitingCRDs is the result for a cluster that also gets objects which aren't known, and so may have the CRD of an unknown kind.
+func (r *Result) AwaitingCRDs() *Result {
+	isAwaited := func(p diag.Problem) bool { return p.MayBeDefined && p.IsError() }
+	if !slices.ContainsFunc(r.AllProblems(), isAwaited) {
+		return r
+	}
+	excused := *r
+	excused.Objects = slices.Clone(r.Objects)
+	for i := range excused.Objects {
+		object := &excused.Objects[i]
+		if at := slices.IndexFunc(object.Problems, isAwaited); at >= 0 {
+			object.Problems = slices.Clone(object.Problems)
+			if object.Problems[at].Severity = diag.Warning; object.Verdict != "" && !diag.HasError(object.Problems) {
+				object.Verdict, object.CheckedBy, object.Basis = protocol.Unchecked, "", "Not checked: the kind is unknown, and a unit that isn't checked may define it."
+			}
+		}
+	}
+	return &excused
 }
 
 func withSentence(message, next string) string {

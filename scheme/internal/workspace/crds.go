@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -30,6 +31,7 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 	if s.Checker = s.base; earlier != nil {
 		s.Checker, s.units[0].checker = earlier.Checker, earlier.Checker
 	}
+	s.noteUncheckedPeers()
 	if s.findCRDs(ctx); ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -83,6 +85,13 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 		u.shared, u.crds = s.Checker, counting
 	}
 	return nil
+}
+
+func (s *Snapshot) noteUncheckedPeers() {
+	unchecked := slices.DeleteFunc(slices.Clone(cmp.Or(s.whole, s).units), func(u *unit) bool { return u.Unit == nil || !u.IsUnfollowed() })
+	for _, u := range s.units {
+		u.hasUncheckedPeer = slices.ContainsFunc(unchecked, func(other *unit) bool { return u.Unit == nil || u.Sees(other.Unit) })
+	}
 }
 
 // byName has the CRDs that count: of two with one name, the later.

@@ -24,6 +24,8 @@ type unit struct {
 	isIncomplete bool
 	// isSkipped is set when a plan since a revision leaves it out.
 	isSkipped bool
+	// hasUncheckedPeer is set when its cluster also gets a unit that wasn't fetched or followed, and that may have any object.
+	hasUncheckedPeer bool
 	// shared is the checker with the whole input's CRDs that checker was derived from.
 	shared *verdict.Checker
 	// crds are those that count in checker, by their names.

@@ -75,8 +75,10 @@ func (n *Incremental) Update(ctx context.Context, contents *repository.Contents)
 		return err
 	}
 	for _, part := range parts {
-		part.whole, part.checker = s, part.unit.checker
-		if old := earlier[part.Name]; old != nil && old.checker == part.unit.checker && slices.Equal(old.files, part.files) {
+		part.whole, part.checker, part.hasUncheckedPeer = s, part.unit.checker, part.unit.hasUncheckedPeer
+		// The references of a controller's unit depend on the other units.
+		standsAlone := !s.base.References || part.Unit == nil || part.Unit.ID == ""
+		if old := earlier[part.Name]; old != nil && standsAlone && old.checker == part.checker && old.hasUncheckedPeer == part.hasUncheckedPeer && slices.Equal(old.files, part.files) {
 			part.Findings, part.others = old.Findings, old.others
 		}
 	}

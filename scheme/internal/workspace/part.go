@@ -22,8 +22,9 @@ type Part struct {
 	whole *Snapshot
 	unit  *unit
 	files []*file
-	// checker is the unit's when the part was made.
-	checker *verdict.Checker
+	// checker and hasUncheckedPeer are the unit's when the part was made.
+	checker          *verdict.Checker
+	hasUncheckedPeer bool
 	// others are the part's snapshots on other clusters.
 	others map[*verdict.Checker]*Snapshot
 }
@@ -60,7 +61,7 @@ func (p *Part) Uses(name string) bool {
 
 // Check gives the part its findings, unless that takes more verdicts than are left of a budget.
 func (p *Part) Check(ctx context.Context, budget *int) error {
-	s := &Snapshot{Checker: p.unit.checker, base: p.whole.base, units: []*unit{p.unit}, files: p.files, crds: p.whole.crds, editor: p.whole.editor}
+	s := &Snapshot{Checker: p.unit.checker, base: p.whole.base, units: []*unit{p.unit}, files: p.files, crds: p.whole.crds, whole: p.whole, editor: p.whole.editor}
 	for doc := range s.entries(ctx, nil) {
 		if *budget <= 0 {
 			return nil
@@ -124,7 +125,7 @@ func (p *Part) On(ctx context.Context, base *verdict.Checker, built *repository.
 	if known := p.others[base]; known != nil {
 		return known, nil
 	}
-	s := &Snapshot{base: base, editor: p.whole.editor}
+	s := &Snapshot{base: base, whole: p.whole, editor: p.whole.editor}
 	if built != nil && !built.HasSameObjects(p.Unit) {
 		remembering(s.addUnit(built, map[string]*memo{}).docs, nil)
 	} else {

@@ -57,7 +57,9 @@ func (s *Snapshot) broken(in scope, withNotes bool) (all []brokenReference) {
 			continue
 		}
 		problem := place(found.From, found.Code, found.Path)
-		problem.Message = found.Message
+		if problem.Message = found.Message; found.Related < 0 && found.Code != diag.MissingPort && problem.Severity == diag.Warning && s.mayBeElsewhere(in.members[found.From]) {
+			problem.Severity, problem.Message = diag.Note, problem.Message+". A unit that isn't checked may have it"
+		}
 		all = append(all, brokenReference{in.members[found.From], found, problem})
 	}
 	for i, b := range all {
@@ -68,6 +70,11 @@ func (s *Snapshot) broken(in scope, withNotes bool) (all []brokenReference) {
 		}
 	}
 	return all
+}
+
+// mayBeElsewhere reports whether what an object refers to may come from a unit that wasn't fetched or followed.
+func (s *Snapshot) mayBeElsewhere(m member) bool {
+	return !m.IsLive && m.doc.Applied().Controller != "" && s.unitOf(m.doc.Placed).hasUncheckedPeer
 }
 
 // keepsPart reports whether an object has a key or port after the apply that its manifest lacks, as when another manager has set it.

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"reflect"
@@ -108,13 +109,42 @@ func (s *Snapshot) scopes(ctx context.Context) (scopes []scope, _ error) {
 	if s.editor != nil {
 		memory = &s.editor.resolved
 	}
+	offered := map[*file][]member{}
 	for i, u := range s.units {
 		if len(own[u]) > 0 || len(own) == 0 && i == 0 {
-			members := append(s.liveBeside(u, memory), own[u]...)
+			members := slices.Concat(s.liveBeside(u, memory), s.ofOtherUnits(u, offered), own[u])
 			scopes = append(scopes, scope{members, memory.resolve(u.checker.Catalog, members)})
 		}
 	}
 	return scopes, nil
+}
+
+// ofOtherUnits lists what Flux and Argo CD send to a unit's cluster besides its own objects. Offered keeps those of each file.
+func (s *Snapshot) ofOtherUnits(u *unit, offered map[*file][]member) (members []member) {
+	if server.IsLight || u.Unit == nil || u.ID == "" {
+		return nil
+	}
+	for _, f := range cmp.Or(s.whole, s).files {
+		if other := f.unit.Unit; other == nil || other.ID == "" || other.ID == u.ID || !u.Sees(other) {
+			continue
+		}
+		if offered[f] == nil {
+			offered[f] = s.targetsIn(f)
+		}
+		members = append(members, offered[f]...)
+	}
+	return members
+}
+
+func (s *Snapshot) targetsIn(f *file) (members []member) {
+	for _, doc := range f.docs {
+		for index, facts := range s.factsOf(doc) {
+			target := *facts.Facts
+			target.IsLive, target.IsOfOtherUnit, facts.Facts = true, true, &target
+			members = append(members, member{doc, index, facts})
+		}
+	}
+	return members
 }
 
 // liveBeside lists the live objects that a unit isn't applied over. Those of an older build are left out, since its successor replaces it whole.

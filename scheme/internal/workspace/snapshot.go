@@ -43,6 +43,8 @@ type Snapshot struct {
 	// skipped has the files that a plan since a revision leaves out, which comparison counts.
 	skipped    map[*file]bool
 	comparison protocol.SinceBase
+	// whole is nil unless this is one unit of a repository, and then has them all.
+	whole *Snapshot
 	// editor is nil for files that are read once.
 	editor *Editor
 
@@ -132,7 +134,11 @@ func (s *Snapshot) alone(doc entry) *verdict.Result {
 }
 
 func (s *Snapshot) result(doc entry) *verdict.Result {
-	return s.adding(doc, s.own(doc), s.across[doc.position()])
+	result := s.adding(doc, s.own(doc), s.across[doc.position()])
+	if s.unitOf(doc.Placed).hasUncheckedPeer {
+		return result.AwaitingCRDs()
+	}
+	return result
 }
 
 // adding copies a document's result with more problems.

@@ -71,8 +71,12 @@ func Plan(object *manifest.Object, checked protocol.Object, applied verdict.Appl
 			"name": after["metadata"].(map[string]any)["name"], "namespace": after["metadata"].(map[string]any)["namespace"],
 		}}
 	}
+	secrets := object.Document.Secrets()
+	if old := applied.View.Old; old != nil && old.IsManifest {
+		secrets = slices.Concat(secrets, old.Secrets())
+	}
 	for _, changed := range objectdiff.OfObject(before, after) {
-		plan.Changes = append(plan.Changes, fieldChange(object, after, changed))
+		plan.Changes = append(plan.Changes, fieldChange(object, after, changed, secrets))
 	}
 	if checked.Verdict == protocol.Rejected {
 		after = before
@@ -96,8 +100,13 @@ func whyNoOwners(applied verdict.Applied) string {
 	return lacks + "who owns its fields isn't known." + how
 }
 
-func fieldChange(object *manifest.Object, after map[string]any, changed objectdiff.Change) protocol.FieldChange {
-	shown := protocol.FieldChange{Field: changed.Label, Change: protocol.Changed, Before: asYAML(changed, changed.Before), After: asYAML(changed, changed.After)}
+// fieldChange hides the values that builds took from Secrets, and any that such a one replaces or is replaced by.
+func fieldChange(object *manifest.Object, after map[string]any, changed objectdiff.Change, secrets []string) protocol.FieldChange {
+	hide := func(text string) string { return secret.HideTexts(text, secrets) }
+	if before, is := asYAML(changed, changed.Before), asYAML(changed, changed.After); changed.Before != nil && changed.After != nil && hide(before+"\n"+is) != before+"\n"+is {
+		changed.Secret = true
+	}
+	shown := protocol.FieldChange{Field: hide(changed.Label), Change: protocol.Changed, Before: hide(asYAML(changed, changed.Before)), After: hide(asYAML(changed, changed.After))}
 	shown.Block = !changed.Secret && (isBlock(changed.Before, shown.Before) || isBlock(changed.After, shown.After))
 	switch {
 	case changed.Before == nil:

@@ -62,6 +62,14 @@ func (o *Object) Written() *manifest.Object {
 	return objects[o.origin.index]
 }
 
+// Secrets are the values that the object's build took from Secrets.
+func (o *Object) Secrets() []string {
+	if o.origin == nil {
+		return nil
+	}
+	return o.origin.document.Secrets()
+}
+
 // Source is where an object of a Set was read: a file, a document of it, and its index among that document's objects.
 func (o *Object) Source() (file string, doc document.Document, index int) {
 	return o.origin.file, o.origin.document, o.origin.index

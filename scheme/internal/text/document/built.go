@@ -47,6 +47,14 @@ type Apply struct {
 	UnknownValues string
 }
 
+// Secrets are those of the document's build.
+func (d Document) Secrets() []string {
+	if d.Build == nil {
+		return nil
+	}
+	return d.Build.Secrets
+}
+
 // Applied is how the document is sent.
 func (d Document) Applied() Apply {
 	if d.Build == nil {

@@ -95,7 +95,7 @@ func (d Document) protect(problems []diag.Problem) {
 		if values != nil {
 			values.HideIn(&problems[i])
 		}
-		if d.Build != nil && len(d.Build.Secrets) > 0 {
+		if len(d.Secrets()) > 0 {
 			d.hideBuildSecrets(&problems[i])
 		}
 		if len(problems[i].Fixes) > 0 && d.IsSOPS() {

@@ -9,7 +9,9 @@ import (
 var discardedMetadata = &Analyzer{
 	Name: "discardedmetadata", Doc: "warns of the metadata that a server discards, whatever the kind's rules", Needs: Request,
 	Run: func(p *Pass) {
-		if !p.Entry.Namespaced && p.Object.Meta("namespace") != "" {
+		// A controller's kustomization gives its namespace to every kind whose scope Kustomize doesn't know.
+		build := p.Object.Document.Build
+		if isGiven := build != nil && build.Controller != "" && !build.IsChart; !p.Entry.Namespaced && p.Object.Meta("namespace") != "" && !isGiven {
 			p.Report(p.Object.KeyProblem(diag.DroppedNamespace, metadataPath.Child("namespace"),
 				p.Entry.Kind+" is cluster-scoped, so the namespace is dropped and the object applies to the whole cluster"))
 		}

@@ -25,6 +25,7 @@ var unknownKind = &Analyzer{
 			field = "kind"
 		}
 		problem := p.Object.Refusal(absence.Code, fieldpath.Path{field}, absence.Message, fmt.Sprintf("no matches for kind %q in version %q", kind.Kind, kind.APIVersion()))
+		problem.MayBeDefined = absence.Code == diag.UnknownKind && absence.Excused != diag.Error
 		switch problem.Path = ""; {
 		case absence.Meant.Kind != "":
 			problem.Offer(changeTypeMeta(p.Object, absence.Meant))

@@ -3,6 +3,7 @@
 package reference
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -34,6 +35,8 @@ type Facts struct {
 	Namespace, Name string
 	// IsLive is set for an object that is in the cluster, and not in the input.
 	IsLive bool
+	// IsOfOtherUnit is set too for one that another unit sends there. It is only a target.
+	IsOfOtherUnit bool
 
 	controller named
 	labels     map[string]string
@@ -87,7 +90,7 @@ type located struct {
 func Read(object *manifest.Object) *Facts {
 	root := node{value: object.Value}
 	f := &Facts{
-		Kind: Kind{object.GVK.Group, object.GVK.Kind}, Namespace: object.Meta("namespace"), Name: object.Meta("name"),
+		Kind: Kind{object.GVK.Group, object.GVK.Kind}, Namespace: cmp.Or(object.Meta("namespace"), object.Document.Applied().Namespace), Name: object.Meta("name"),
 		labels: root.at("metadata", "labels").strings(),
 	}
 	if f.Kind == configMap || f.Kind == secret {

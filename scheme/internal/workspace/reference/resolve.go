@@ -84,7 +84,7 @@ type resolver struct {
 
 // Resolve follows every reference among objects that are applied together. Live objects must come first.
 func Resolve(c *catalog.Catalog, objects []*Facts) Links {
-	hasLive := len(objects) > 0 && objects[0].IsLive
+	hasLive := len(objects) > 0 && objects[0].IsLive && !objects[0].IsOfOtherUnit
 	if hasLive {
 		objects = withoutCopies(objects)
 	}
@@ -94,6 +94,9 @@ func Resolve(c *catalog.Catalog, objects []*Facts) Links {
 		r.add(i, object)
 	}
 	for i, object := range objects {
+		if object.IsOfOtherUnit {
+			continue
+		}
 		for _, next := range object.uses {
 			r.follow(i, next)
 		}

@@ -59,6 +59,8 @@ type reading struct {
 	targets     []*target
 	files       map[string]bool
 	assumptions []assumption
+	// secrets are those of the objects that it read.
+	secrets []string
 	// lacksObject is set when it looked for one in vain.
 	lacksObject bool
 }
@@ -70,12 +72,13 @@ func (r *Repository) readingOf(object *heldObject, parent *node, known *index) *
 	if read := object.reading; read != nil && !slices.ContainsFunc(read.assumptions, func(holds assumption) bool { return !holds(known) }) {
 		return read
 	}
-	read := &reading{files: map[string]bool{}}
+	read := &reading{files: map[string]bool{}, secrets: slices.Clip(object.secrets)}
 	units := flux.Units
 	if argo.Declares(object.Ref) {
 		units = argo.Units
 	}
 	for _, unit := range units(r.surroundings(read, parent.viewpoint(), known), object.Object) {
+		unit.Secrets = slices.Compact(slices.Sorted(slices.Values(append(unit.Secrets, read.secrets...))))
 		d := &declared{Unit: unit, object: object.Object, file: object.KeyPlace().InFile().File, refined: map[string]*target{}}
 		d.id = strings.TrimSuffix(path.Join(r.relative(parent.entry.path), parent.destination), "/") + ": " + d.title()
 		read.targets = append(read.targets, r.targetOf(d, unit.Request))
@@ -89,7 +92,7 @@ func (r *Repository) surroundings(read *reading, from viewpoint, known *index) g
 		answer := question(known)
 		read.assumptions = append(read.assumptions, func(other *index) bool { return slices.EqualFunc(answer, question(other), isSameObject) })
 		for _, object := range answer {
-			found = append(found, object.Object)
+			found, read.secrets = append(found, object.Object), append(read.secrets, object.secrets...)
 		}
 		return found
 	}

@@ -30,6 +30,8 @@ type holding struct {
 type heldObject struct {
 	*gitops.Object
 	from any
+	// secrets are the values of Secrets that may have gone into it.
+	secrets []string
 	// reading is nil until the object is followed.
 	reading *reading
 }
@@ -94,7 +96,7 @@ func (w *walk) hold(n *node, from any) *holding {
 			parsed := parse()
 			maps.Copy(w.following.standIns, parsed.StandIns())
 			if objects, _ := manifest.Read(parsed); len(objects) == 1 {
-				held.objects = append(held.objects, &heldObject{Object: objectOf(doc.locator.Node(objects[0].Value), doc.Applied().Namespace), from: from})
+				held.objects = append(held.objects, &heldObject{Object: objectOf(doc.locator.Node(objects[0].Value), doc.Applied().Namespace), from: from, secrets: doc.Secrets()})
 			}
 		}
 	}

@@ -47,9 +47,8 @@ func (t *target) start() sourcefile.Place {
 // countUnfetched notes what a unit's own object, its kustomizations and its builder lack.
 func (c *Contents) countUnfetched(unit *Unit) {
 	var lacking []remote.Source
-	isPartial := unit.Failed
 	if d := unit.target.declared; d != nil {
-		lacking, isPartial = slices.Clone(d.Unfetched), isPartial || d.ApplicationSet != nil
+		lacking = slices.Clone(d.Unfetched)
 	}
 	if unit.result != nil {
 		lacking = append(lacking, unit.result.unfetched...)
@@ -64,7 +63,7 @@ func (c *Contents) countUnfetched(unit *Unit) {
 			c.Unfetched = append(c.Unfetched, source)
 		}
 	}
-	if isPartial && slices.ContainsFunc(unit.Problems, func(p diag.Problem) bool { return p.Code == diag.NotFetched || p.Code == diag.NotFollowed }) {
+	if unit.IsUnfollowed() {
 		c.Unfollowed++
 	}
 }
