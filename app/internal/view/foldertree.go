@@ -52,8 +52,15 @@ func verdictMark(verdict string) node {
 }
 
 func (p *page) unitRow(unit protocol.UnitRow, isCurrent bool) node {
-	return el("li", el("a", href(p.route.With("unit", unit.Name).With("file", "").With("object", "")), attr("title", unit.Label), rowStop(isCurrent),
-		attrIf(isCurrent, "data-in-view", unit.Name), verdictMark(unit.Verdict), el("span.label.of-path", el("bdi", unitLabel(unit, p.Folder.Name))), when(unit.Builder == protocol.OfHelm, el("span.muted.small", "chart"))))
+	return el("li", el("a", p.linkToUnit(unit.Name), attr("title", strings.TrimSpace(unit.Builder+" "+unit.Label)), rowStop(isCurrent),
+		attrIf(isCurrent, "data-in-view", unit.Name), verdictMark(unit.Verdict), el("span.label.of-path", el("bdi", unitLabel(unit, p.Folder.Name))), when(unitSorts[unit.Builder] != "", el("span.muted.small", unitSorts[unit.Builder]))))
+}
+
+// unitSorts tell apart the units that often have one name.
+var unitSorts = map[string]string{protocol.OfHelm: "chart", "HelmRelease": "release", "ApplicationSet": "set"}
+
+func (p *page) linkToUnit(name string) attribute {
+	return href(p.route.With("unit", name).With("file", "").With("object", ""))
 }
 
 // unitLabel calls the unit at the top of a folder by the folder's name.

@@ -91,6 +91,8 @@ func (p *page) drawNode(n protocol.Node, box host.Box, first bool) node {
 	tag, leads := "g", []attribute{attr("role", "img")}
 	if n.Kind.Kind != "" {
 		tag, leads = "a", []attribute{href(kindRoute(n.Kind))}
+	} else if n.Unit != "" {
+		tag, leads = "a", []attribute{p.linkToUnit(n.Unit)}
 	} else if n.Place.Line > 0 {
 		leads = []attribute{attr("role", "button"), onClick(host.GoTo.With(n.Place, false))}
 	}

@@ -57,8 +57,8 @@ func folderEditor(file string) node {
 
 func (p *page) noFolder() node {
 	return el("div.column.no-folder",
-		heading("Repository", "Open a folder of manifests, Kustomize overlays and Helm charts. Each is built as `kustomize build` and `helm template` would, "+
-			"and each problem is marked in the base, patch or template that causes it. Nothing leaves your browser."),
+		heading("Repository", "Open a folder of manifests, Kustomize overlays and Helm charts. Each is built as `kustomize build` and `helm template` would, or as "+
+			"Flux and Argo CD are told to. Each problem is marked in the base, patch, value or template that causes it. Nothing leaves your browser."),
 		el("div.dropzone",
 			el("p.row", el("span.grow", "Drop a folder here."), filePicker("Open a folder", host.ToRepository, true), button("primary", host.OpenExample.With(), "Open the example"))),
 		el("ul.muted",

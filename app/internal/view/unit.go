@@ -24,7 +24,7 @@ func (p *page) unitPane(review query.Answer[protocol.FolderReport]) (_ node, sho
 		return pane(when(review.Known && review.Failure == "", el("p.muted", pick(report.Pending > 0, "Building…", "No unit uses this file. Choose one to see the objects that it sends.")))), false
 	}
 	question := protocol.ShowUnit{Unit: report.Unit, Object: p.route.Get("object"), File: report.File}
-	if tab == "" {
+	if tab == "" || tab == "units" {
 		question.MostLines = p.limit("built lines")
 	}
 	answer := query.AskEditor(p.answers, p.Folder.Name, question)
@@ -38,9 +38,13 @@ func (p *page) unitPane(review query.Answer[protocol.FolderReport]) (_ node, sho
 func (p *page) unitDetail(detail protocol.UnitDetail, fresh bool) node {
 	name := unitLabel(detail.UnitRow, p.Folder.Name)
 	var content node
+	tabs := unitTabs
+	if detail.IsDrawn {
+		tabs = slices.Insert(slices.Clone(tabs), 1, option{"units", "Units"})
+	}
 	switch {
 	case detail.Objects > 0:
-		content = el("div", p.builtObjects(detail), p.objectTabs(unitTabs, p.referenceWarnings(detail)), el("div.tab", p.unitTab(detail)))
+		content = el("div", p.builtObjects(detail), p.objectTabs(tabs, p.referenceWarnings(detail)), el("div.tab", p.unitTab(detail)))
 	case detail.Verdict == "":
 		content = el("p.muted", "It isn't built yet.")
 	case len(detail.Problems) == 0:
@@ -54,7 +58,7 @@ func (p *page) unitDetail(detail protocol.UnitDetail, fresh bool) node {
 			return button("place-link", host.GoTo.With(protocol.Place{File: file, Line: 1, Column: 1}, false), attr("title", file), path.Base(file))
 		}))),
 		when(len(detail.Problems) > 0, p.problemList("failures", detail.Problems, fresh)),
-		content)
+		content, when(detail.Objects == 0 && detail.IsDrawn, p.unitGraph(detail)))
 }
 
 // referenceWarnings counts them unasked only in a unit that is small enough to do so on every key.
@@ -79,6 +83,10 @@ func (p *page) builtObjects(detail protocol.UnitDetail) node {
 
 func (p *page) unitTab(detail protocol.UnitDetail) node {
 	switch p.route.Get("tab") {
+	case "units":
+		if detail.IsDrawn {
+			return p.unitGraph(detail)
+		}
 	case "compare":
 		return p.compareUnits(detail)
 	case "plan":
@@ -109,6 +117,16 @@ func (p *page) builtLines(detail protocol.UnitDetail) node {
 		el("p.muted.small", "Choose a line to go to where it is set."),
 		el("div.built", attr("role", "group"), label("The built object"), attr("data-stops", "true"), lines),
 		p.showMore("built lines", detail.LineCount))
+}
+
+func (p *page) unitGraph(detail protocol.UnitDetail) node {
+	answer := query.AskEditor(p.answers, p.Folder.Name, protocol.DrawUnits{Unit: detail.Name})
+	return el("div.relations",
+		el("p.lead", "A solid arrow runs from a unit to one that it declares. A dashed one runs to a unit that waits for it."),
+		answered(answer.Status, func() node {
+			return el("div", p.picture("Units", paneRoom, answer.Value.Graph),
+				when(answer.Value.Unrelated > 0, el("p.muted.small", "The cluster gets "+count(answer.Value.Unrelated, "other unit")+". Choose one to see what it is related to.")))
+		}))
 }
 
 // shortPath is a file's name with that of its folder.

@@ -92,9 +92,9 @@ const (
 
 // UnitRow names a unit, and says how it fares.
 type UnitRow struct {
-	// Name is the file that only this unit is built from, or LooseUnit.
+	// Name is the file that only this unit is built from, the ID of one that Flux or Argo CD applies, or LooseUnit.
 	Name, Label string
-	// Builder is empty for the loose manifests.
+	// Builder is OfKustomize, OfHelm, or the kind of the object that declares the unit. It is empty for the loose manifests.
 	Builder string `json:",omitempty"`
 	// Verdict is empty while the unit is pending.
 	Verdict string `json:",omitempty"`
@@ -140,6 +140,8 @@ type UnitDetail struct {
 	Problems []diag.Problem
 	// Values are the files that a chart takes its values from.
 	Values []string
+	// IsDrawn is set for a unit that Flux or Argo CD applies, or that declares one.
+	IsDrawn bool
 	// Nearby are the objects around the chosen one.
 	Nearby []UnitObject
 	Chosen UnitObject
@@ -164,6 +166,19 @@ type BuiltLine struct {
 	Origin Place
 	// Severity is that of the gravest problem on it.
 	Severity diag.Severity `json:",omitempty"`
+}
+
+// DrawUnits asks how the units of Flux and Argo CD that go to one unit's cluster apply, and wait for, each other.
+type DrawUnits struct {
+	Expects[UnitGraph]
+	Unit string
+}
+
+// UnitGraph is the answer to DrawUnits.
+type UnitGraph struct {
+	Graph Graph
+	// Unrelated counts the units that are left out of a large picture, since they have nothing to do with Unit.
+	Unrelated int
 }
 
 // CompareUnits asks how the objects of Other differ from those of Unit.

@@ -54,9 +54,10 @@ type Node struct {
 	Note    string `json:"note,omitempty"`
 	Names   string `json:"names,omitempty"`
 	State   string `json:"state,omitempty"`
-	// A node leads to the page of a Kind, or else to a Place in the editor, if it has either.
-	Kind  GVK   `json:"kind,omitzero"`
-	Place Place `json:"place,omitzero"`
+	// A node leads to the page of a Kind, to a Unit of the folder or to a Place in the editor, if it has one of them.
+	Unit  string `json:"unit,omitempty"`
+	Kind  GVK    `json:"kind,omitzero"`
+	Place Place  `json:"place,omitzero"`
 }
 
 // Edge is an arrow between two nodes, by their indexes.

@@ -48,6 +48,7 @@ func (e *Engine) handleFolder() {
 	handleWithFolder(e, func(f units.Folder, q protocol.CompareUnits) (protocol.UnitComparison, error) {
 		return f.Compare(e.asking, q)
 	})
+	handleWithFolder(e, func(f units.Folder, q protocol.DrawUnits) (protocol.UnitGraph, error) { return f.Draw(q), nil })
 	handleWithFolder(e, func(f units.Folder, q protocol.CompleteInFolder) ([]protocol.Completion, error) {
 		return f.Complete(q.Cursor), nil
 	})

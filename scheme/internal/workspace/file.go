@@ -38,6 +38,8 @@ type file struct {
 	// unit is nil in the editor.
 	unit            *unit
 	isDump, isFound bool
+	// cluster is that of repository.File.
+	cluster string
 	// onlyDefines is set for a file that isn't checked, and only lends its CRDs.
 	onlyDefines  bool
 	placeholders protocol.Placeholders

@@ -44,7 +44,9 @@ func (s *Skipper) Skips(doc Placed, result protocol.Result) bool {
 
 func (s *Skipper) reason(doc Placed, objects []protocol.Object, problems []diag.Problem) protocol.SkipReason {
 	has := func(code diag.Code) bool {
-		return slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.Code == code && (p.IsError() || p.MayBeDefined && p.Severity == diag.Warning) })
+		return slices.ContainsFunc(problems, func(p diag.Problem) bool {
+			return p.Code == code && (p.IsError() || p.MayBeDefined && p.Severity == diag.Warning)
+		})
 	}
 	allErrors := func(test func(diag.Problem) bool) bool {
 		return diag.HasError(problems) && !slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.IsError() && !test(p) })

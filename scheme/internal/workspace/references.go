@@ -56,6 +56,9 @@ func (s *Snapshot) broken(in scope, withNotes bool) (all []brokenReference) {
 		if !withNotes && !found.IsWarning() || found.Part != "" && s.keepsPart(in.members[found.Related], found.Part) {
 			continue
 		}
+		if found.Related >= 0 && areForTwoClusters(in.members[found.From], in.members[found.Related]) {
+			continue
+		}
 		problem := place(found.From, found.Code, found.Path)
 		if problem.Message = found.Message; found.Related < 0 && found.Code != diag.MissingPort && problem.Severity == diag.Warning && s.mayBeElsewhere(in.members[found.From]) {
 			problem.Severity, problem.Message = diag.Note, problem.Message+". A unit that isn't checked may have it"
@@ -70,6 +73,10 @@ func (s *Snapshot) broken(in scope, withNotes bool) (all []brokenReference) {
 		}
 	}
 	return all
+}
+
+func areForTwoClusters(a, b member) bool {
+	return !a.IsLive && !b.IsLive && a.doc.from.cluster != b.doc.from.cluster && a.doc.from.cluster != "" && b.doc.from.cluster != ""
 }
 
 // mayBeElsewhere reports whether what an object refers to may come from a unit that wasn't fetched or followed.

@@ -80,7 +80,7 @@ func (s *Snapshot) openFiles(ctx context.Context, contents *repository.Contents)
 func (s *Snapshot) addFile(from repository.File, f *file, failure error, isUnbuilt bool) error {
 	switch {
 	case failure == nil && (!isUnbuilt || f.mayHoldCRD):
-		f.onlyDefines, s.files = isUnbuilt, append(s.files, f)
+		f.onlyDefines, f.cluster, s.files = isUnbuilt, from.Cluster, append(s.files, f)
 	case isUnbuilt:
 	case from.IsFound || filetree.IsRefused(failure):
 		s.reading.Problems, s.units[0].isIncomplete = append(slices.Clip(s.reading.Problems), repository.Unreadable(from.Name, failure)), true

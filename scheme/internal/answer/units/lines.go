@@ -14,7 +14,7 @@ import (
 
 // printed is a document as its builder prints it. Kustomize hands over JSON, and prints YAML.
 func printed(doc workspace.Placed) (text []byte, isConverted bool) {
-	if doc.Build != nil && !doc.Build.IsChart {
+	if doc.Build != nil && (!doc.Build.IsChart || doc.Build.Unit != "" && doc.Format == document.JSON) {
 		if converted, err := yaml.JSONToYAML(doc.Text); err == nil {
 			return converted, true
 		}

@@ -35,7 +35,7 @@ func (f Folder) Show(ctx context.Context, q protocol.ShowUnit) (detail protocol.
 	}
 	detail.UnitRow, detail.Problems = f.rowOf(part, f.pendingTest()(part)), f.failuresOf(part)
 	if part.Unit != nil {
-		detail.Values = part.Unit.ValuesFiles()
+		detail.Values, detail.IsDrawn = part.Unit.ValuesFiles(), f.isDrawn(part)
 	}
 	if detail.Objects == 0 {
 		return detail, nil

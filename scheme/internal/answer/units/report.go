@@ -233,7 +233,9 @@ func (f Folder) rowOf(part *workspace.Part, isPending bool) protocol.UnitRow {
 		if row.Label, row.Builder = unit.Folder, protocol.OfKustomize; unit.IsChart() {
 			row.Builder = protocol.OfHelm
 		}
-		if unit.TestValues != "" {
+		if unit.ID != "" {
+			row.Label, row.Builder = strings.TrimPrefix(unit.Title, unit.Kind()+" "), unit.Kind()
+		} else if unit.TestValues != "" {
 			row.Label = path.Join(unit.Folder, "ci", unit.TestValues)
 		}
 	}

@@ -27,6 +27,8 @@ type Contents struct {
 	isUsed map[string]bool
 	// controlled has the parts of the units that controllers declare.
 	controlled map[string]protocol.SkipReason
+	// index is nil when nothing is followed.
+	index *index
 }
 
 // Contents is what is built so far. The units whose builds are still due are marked as that.
@@ -35,7 +37,7 @@ func (r *Repository) Contents(cluster build.Cluster) *Contents {
 	defer r.sources.Unlock()
 	to := destinationOf(cluster)
 	followed := r.treeOf(to)
-	c := &Contents{repository: r, Reading: protocol.Reading{Skipped: slices.Clone(r.skipped)}, isUsed: map[string]bool{}, controlled: followed.parts}
+	c := &Contents{repository: r, Reading: protocol.Reading{Skipped: slices.Clone(r.skipped)}, isUsed: map[string]bool{}, controlled: followed.parts, index: followed.index}
 	for _, values := range r.values {
 		c.isUsed[values.Real] = true
 	}
@@ -128,6 +130,9 @@ func (c *Contents) sortFiles() {
 		case real != "" && c.isUsed[real]:
 			c.Files++
 		case real == "" || reason == "" || !file.IsFound && !standsForBuild:
+			if c.index != nil {
+				file.Cluster = c.index.clusterOf(viewpoint{entry: real})
+			}
 			c.Files, c.Loose = c.Files+1, append(c.Loose, file)
 		default:
 			if c.Skipped = append(c.Skipped, protocol.Skipped{File: file.Name, Reason: reason, Renderable: !isBuilding && reason != commentedOut}); reason == unbuiltResource {

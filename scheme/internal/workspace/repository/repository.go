@@ -69,6 +69,8 @@ type File struct {
 	protocol.File
 	// IsFound is set for a file that was found in a folder, and not named outright.
 	IsFound bool
+	// Cluster is empty unless the file is for one of several.
+	Cluster string
 	entry   filetree.Entry
 }
 
@@ -177,7 +179,7 @@ func hasManifestName(name string) bool {
 func (r *Repository) addFile(entry filetree.Entry, isFound bool) {
 	read := func() ([]byte, error) { return r.readFile(entry) }
 	name := r.options.Name(entry.Path)
-	r.files, r.realPaths[name] = append(r.files, File{protocol.File{Name: name, Read: read}, isFound, entry}), entry.Real
+	r.files, r.realPaths[name] = append(r.files, File{File: protocol.File{Name: name, Read: read}, IsFound: isFound, entry: entry}), entry.Real
 }
 
 func (r *Repository) noteFailure(failed string, err error) {
