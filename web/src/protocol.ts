@@ -323,6 +323,7 @@ export interface Node {
   note?: string;
   names?: string;
   state?: string;
+  unit?: string;
   kind?: GVK;
   place?: Place;
 }
@@ -588,6 +589,7 @@ export interface UnitDetail {
   Objects?: number;
   Problems: Problem[] | null;
   Values: string[] | null;
+  IsDrawn: boolean;
   Nearby: UnitObject[] | null;
   Chosen: UnitObject;
   Lines: BuiltLine[] | null;

@@ -28,8 +28,8 @@ func TestAFolderInThePageHasTheFindingsOfValidate(t *testing.T) {
 	page := scheme.New(scheme.Options{Samples: samples.FS, Descriptions: descriptions.New(), Rules: rules.New()})
 	compared := 0
 	for _, script := range scripts {
-		// Only a worker can be stopped, and the test's builder has none.
-		if strings.Contains(script, "limits") {
+		// Only a worker can be stopped, and the test's builder has none. An absolute path leads outside only on a disk.
+		if strings.Contains(script, "limits") || strings.HasSuffix(script, "confined.txtar") {
 			continue
 		}
 		archive, err := txtar.ParseFile(script)

@@ -14,6 +14,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/filetree"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/remote"
 	"github.com/kindscope/kindscope/scheme/builders"
 )
 
@@ -145,3 +146,5 @@ func (b buildFiles) List(path string) (names []string, _ error) {
 	}
 	return names, err
 }
+
+func (buildFiles) Fetched(remote.Source) (string, bool) { return "", false }

@@ -8,13 +8,14 @@ var (
 		"kubectl fails on it. Remove the link, or restore its target.")
 	RenderFailed = define("render-failed", Error, "A kustomization or chart doesn't build.",
 		"The message has the cause that Kustomize or Helm gives.")
-	RenderRefused = define("render-refused", Error, "A build needs a plugin, a file outside the repository, or an address that can't be fetched.",
-		"Kindscope reads nothing else of the machine, and runs no program that a repository names. Copy what is needed into the repository, or check the output of your own build.")
+	RenderRefused = define("render-refused", Error, "A build needs a plugin, a file outside the repository, or something remote.",
+		"Kindscope reads nothing else of the machine, and runs no program that a repository names. Copy what is needed into the repository, or check the output of your own build. "+
+			"It is only a warning for a kustomization's remote base or chart, which `kindscope fetch PATH` downloads.")
 	BuildTimeout = define("build-timeout", Error, "A build takes longer than its time limit.",
 		"Most likely a template loops. Its objects aren't checked, and the rest of the input is.")
 	NotRendered = define("not-rendered", Error, "A chart or kustomization needs a step that hasn't been run.",
-		"A dependency of the chart is missing and has no URL, or a post-renderer's input isn't written. Its objects aren't checked. Run that step, or silence the code to pass without them.")
-	NotFetched = define("not-fetched", Warning, "A build needs a remote chart or base that hasn't been downloaded.",
+		"A dependency of the chart is missing, or a post-renderer's input isn't written. Its objects aren't checked. Run that step or `kindscope fetch PATH`, or silence the code to pass without them.")
+	NotFetched = define("not-fetched", Warning, "A unit of Flux or Argo CD, or a chart's schema, needs something that hasn't been downloaded.",
 		"Its objects aren't checked. `kindscope fetch PATH` downloads what the repository names, and later runs are offline.")
 	NotFollowed = define("not-followed", Warning, "What a Flux or Argo CD object deploys can't be worked out.",
 		"It needs a plugin, a generator that asks a cluster or a service, or a source or value that the repository doesn't hold. Those objects aren't checked.")

@@ -11,6 +11,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/analyzer"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
 )
 
 // verbOf is how a controller sends an object, or Create if there is none. A replacement of a live object
@@ -29,6 +30,19 @@ func verbOf(sent document.Apply, exists bool) server.Verb {
 func addController(request *server.Request, doc document.Document) {
 	if sent := doc.Applied(); sent.Controller != "" && !doc.Build.IsCreatedAnew {
 		request.Verb, request.Manager, request.Force = verbOf(sent, request.Old != nil), sent.Manager, true
+	}
+}
+
+// explainMerge is for a controller's custom object with a value of the wrong type. The field manager stops
+// at the first and says little of it, so the answer to a plain create is shown where that refuses it too.
+func explainMerge(pass *analyzer.Pass, request server.Request, send func(server.Request) (*exchange.Exchange, error)) {
+	causes := pass.Exchange.Response.Causes
+	if pass.Object.Document.Applied().Controller == "" || pass.Entry.CRD == nil || len(causes) == 0 || causes[0].Reason != server.Unmergeable {
+		return
+	}
+	request.Verb, request.Old = server.Create, nil
+	if created, err := send(request); err == nil && len(created.AsWritten.Causes) > 0 {
+		pass.Exchange = created
 	}
 }
 
@@ -51,6 +65,8 @@ func followController(checked *protocol.Object, pass *analyzer.Pass) {
 			checked.CheckedBy, checked.Basis = "", "Not checked: the kind is unknown."
 		case problem.Code == diag.UnsupportedValue && isAddedByFluxOperator(problem, pass):
 			why = "The Flux Operator adds this kind to the CRD, so it is accepted only where that installs Flux"
+		case sent.Manager == "kustomize-controller" && !pass.Object.Document.Build.HasOwnVariables && strings.Contains(problem.Excerpt, "${"):
+			checked.Problems[i].Message = withSentence(problem.Message, "Flux substitutes nothing here, not even a default, unless `postBuild` sets some variable")
 		case problem.Code == diag.LastAppliedSize && sent.Controller != "":
 			checked.Problems[i].Message = strings.Replace(problem.Message, "`kubectl apply --server-side`", "the sync option `ServerSideApply=true`", 1)
 		}

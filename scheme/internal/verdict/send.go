@@ -43,9 +43,14 @@ func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
 		return schemacheck.Against(c.Catalog, pass.Entry, pass.Object, scope)
 	}
 	foreign := pass.Entry.CRD == nil && !c.Catalog.Is(c.Rules.Release())
-	if pass.Exchange, err = exchange.Send(handle, c.request(pass, trace != nil), pass.Object, schema, foreign); err != nil {
+	send := func(request server.Request) (*exchange.Exchange, error) {
+		return exchange.Send(handle, request, pass.Object, schema, foreign)
+	}
+	request := c.request(pass, trace != nil)
+	if pass.Exchange, err = send(request); err != nil {
 		return err
 	}
+	explainMerge(pass, request, send)
 	if err := unreadableTwin(pass.Exchange.Response); err != nil {
 		pass.Exchange = nil
 		return err

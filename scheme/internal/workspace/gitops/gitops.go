@@ -42,6 +42,8 @@ type Surroundings struct {
 	All  func(kind Ref) []*Object
 	// Roots are the folders that may be the top of the repository, the likeliest first.
 	Roots []string
+	// HasPathOf reports whether the repository has a path that some object names in a source. See Path.
+	HasPathOf func(source string) bool
 	// GitURLs and Fetched are those of protocol.Open and protocol.Builds.
 	GitURLs  []string
 	Fetched  func(remote.Source) (path string, isFetched bool)
@@ -57,6 +59,9 @@ func (s Surroundings) KustomizationIn(folder string) *sourcefile.File {
 	}
 	return nil
 }
+
+// Path is one that an object names in a source. Source is a URL, or the name of Flux's object for it.
+type Path struct{ Source, Written string }
 
 // Unit is what an object declares.
 type Unit struct {

@@ -24,8 +24,8 @@ type Source struct {
 	// Name is how a message calls such a source, and At is where it is named.
 	Name string
 	At   sourcefile.Node
-	// IsOwn is set when something other than its URL shows that it is the repository itself.
-	IsOwn bool
+	// IsBootstrap is set for the one that the controller itself is installed from.
+	IsBootstrap bool
 }
 
 // Inside joins a written path to a root, which it can't leave.
@@ -36,23 +36,24 @@ func Inside(root, written string) string { return path.Join(root, path.Clean("/"
 // Without a root, the unit has a problem that says why.
 func (s Surroundings) Root(source Source, written string, u *Unit) (root string, found bool) {
 	isOwn, mayBeOwn := s.compare(source.Remote)
-	isTop := path.Clean("/"+written) == "/"
-	if isOwn = isOwn || source.IsOwn; isOwn || mayBeOwn && !isTop {
-		if root, found = s.rootWith(written); found {
-			return root, true
-		}
+	isOwn = isOwn || mayBeOwn && (s.HasPathOf(source.Name) || s.HasPathOf(source.Remote.URL))
+	mayBeOwn = source.IsBootstrap || mayBeOwn && path.Clean("/"+written) != "/"
+	if !isOwn && !mayBeOwn {
+		return s.Copy(source, "", u)
 	}
-	if first, _, _ := strings.Cut(path.Clean("/" + written)[1:], "/"); isOwn {
-		// A source that is only taken for this repository may be another, if not even the path's first folder is here.
-		if root, found = s.rootWith(first); found || source.Remote.URL != "" {
-			return cmp.Or(root, s.Roots[0]), true
-		}
+	if root, found = s.rootWith(written); found {
+		return root, true
 	}
-	lacks := ""
-	if (mayBeOwn || isOwn) && !isTop {
-		lacks = "this repository has no `" + written + "`, and "
+	first, _, _ := strings.Cut(path.Clean("/" + written)[1:], "/")
+	root, found = s.rootWith(first)
+	// A source that isn't defined here may be another repository, if not even the path's first folder is here.
+	if isOwn || source.IsBootstrap && (found || source.Remote.URL != "" || s.suggest(Inside(s.Roots[0], first)) != "") {
+		return cmp.Or(root, s.Roots[0]), true
 	}
-	return s.Copy(source, lacks, u)
+	if source.Remote.URL == "" {
+		source.At = u.Source
+	}
+	return s.Copy(source, "this repository has no `"+written+"`, and ", u)
 }
 
 // Copy finds the downloaded copy of a source. A problem's message starts with the given words.
@@ -96,7 +97,7 @@ func (s Surroundings) compare(source remote.Source) (isOwn, mayBeOwn bool) {
 		}
 	}
 	isNamesake := slices.Contains(remotes, path.Base(withoutScheme(source.URL)))
-	return isOwn, source.URL == "" || len(remotes) == 0 || isNamesake || source.Kind == remote.OCI
+	return isOwn && source.URL != "", source.URL == "" || len(remotes) == 0 || isNamesake || source.Kind == remote.OCI
 }
 
 var scheme = spelling.Pattern(`^([a-z+]+://)?([^/@]*@)?([^/:]*)(:\d+/|:)?`)

@@ -65,6 +65,12 @@ type mark struct {
 // isOnValue reports whether the problem is about a scalar, and not about a field's name or a whole map or list.
 func (m mark) isOnValue() bool { return !m.onKey && isScalar(m.value) }
 
+// is reports whether a scalar is the marked one. Kustomize trims an inline patch, and with it the last string in the patch.
+func (m mark) is(value any) bool {
+	text, isText := value.(string)
+	return isScalar(value) && value == m.value || isText && strings.TrimSuffix(text, "\n") == m.value
+}
+
 // markOf is the mark of a problem, whose span counts from the start of a built text.
 func markOf(built *document.Parsed, problem diag.Problem) mark {
 	if problem.Path == "" && problem.Span == built.KeySpan(nil) {
@@ -135,7 +141,7 @@ func (o *object) find(m mark, problem diag.Problem) (at sourcefile.Place, same s
 	hasValue := func(i int) bool {
 		path, whole := listitem.Follow(m.path, built, versions[i].Value)
 		value, _ := path.Get(versions[i].Value)
-		return whole && (!m.isOnValue() || value == m.value)
+		return whole && (!m.isOnValue() || m.is(value))
 	}
 	since := lasting(len(versions), hasValue)
 	if since == len(versions) {
@@ -162,7 +168,7 @@ func (o *object) find(m mark, problem diag.Problem) (at sourcefile.Place, same s
 func exactly(node sourcefile.Node, m mark) (_ sourcefile.Place, same sourcefile.Node) {
 	if m.onKey {
 		return node.KeyPlace(), node
-	} else if m.isOnValue() && node.Value == m.value {
+	} else if m.isOnValue() && m.is(node.Value) {
 		return node.Place(), node
 	}
 	return node.Place(), same

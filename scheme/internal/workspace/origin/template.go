@@ -3,7 +3,10 @@
 package origin
 
 import (
+	"cmp"
 	"fmt"
+	"path"
+	"slices"
 	"strings"
 	"sync"
 
@@ -59,6 +62,8 @@ func (t *template) start(line int) (string, int) {
 	file := t.files.File(t.rendered.File)
 	if t.rendered.IsVerbatim {
 		return file.Name, line
+	} else if path.Ext(file.Path) == ".jsonnet" {
+		return file.Name, 1
 	}
 	lines := t.renderedLines()
 	line = min(line, len(lines))
@@ -81,13 +86,25 @@ func (t *template) lineOf(line int) (at sourcefile.Place, source, rendered strin
 	}
 	file := t.files.File(t.rendered.File)
 	written := file.Lines()
-	if !t.rendered.IsVerbatim {
+	if path.Ext(file.Path) == ".jsonnet" {
+		line = lineWithKey(written, rendered)
+	} else if !t.rendered.IsVerbatim {
 		if t.aligned == nil {
 			t.aligned = align(lines, written)
 		}
 		line = t.aligned[line-1] + 1
 	}
 	return file.Line(line), written[min(line, len(written))-1], rendered
+}
+
+// lineWithKey is for a program, whose layout has nothing in common with its output. It prefers a line that has the value too.
+func lineWithKey(program []string, rendered string) int {
+	key, value, _ := strings.Cut(strings.TrimLeft(rendered, " -"), ":")
+	hasKey := func(line string) bool {
+		return strings.Contains(strings.NewReplacer(`"`, "", "'", "").Replace(line), key+":")
+	}
+	hasBoth := func(line string) bool { return hasKey(line) && strings.Contains(line, strings.Trim(value, ` "'`)) }
+	return cmp.Or(slices.IndexFunc(program, hasBoth)+1, slices.IndexFunc(program, hasKey)+1, 1)
 }
 
 func isLiteral(source, rendered string) bool {
@@ -102,9 +119,9 @@ func (t *template) valueOf(m func() mark, source, rendered string) (value source
 	return inValues(t.values, m(), t.built().Value, source)
 }
 
-func (t *template) locate(path fieldpath.Path, onKey bool) (sourcefile.Place, sourcefile.Node) {
-	at, source, rendered := t.lineOf(t.built().KeySpan(path).Line)
-	if value, onKey := t.valueOf(func() mark { return markAt(t.built(), path, onKey) }, source, rendered); value.Exists() {
+func (t *template) locate(field fieldpath.Path, onKey bool) (sourcefile.Place, sourcefile.Node) {
+	at, source, rendered := t.lineOf(t.built().KeySpan(field).Line)
+	if value, onKey := t.valueOf(func() mark { return markAt(t.built(), field, onKey) }, source, rendered); value.Exists() {
 		return value.Locate(nil, onKey)
 	}
 	return at, sourcefile.Node{}

@@ -74,12 +74,6 @@ func (c *Contents) addDeclaredUnit(unit *Unit) {
 	}
 }
 
-// IsUnfollowed reports whether some of the unit's objects aren't known, for lack of something outside the repository.
-func (u *Unit) IsUnfollowed() bool {
-	return (u.Failed || u.Kind() == "ApplicationSet") &&
-		slices.ContainsFunc(u.Problems, func(p diag.Problem) bool { return p.Code == diag.NotFetched || p.Code == diag.NotFollowed })
-}
-
 func (u *Unit) reportDependency(index int, code diag.Code, message string) {
 	dependency := u.target.declared.object.Get("spec", "dependsOn", index)
 	u.Problems = append(slices.Clip(u.Problems), gitops.Or(dependency.Get("name"), dependency).Place().Problem(code, message))

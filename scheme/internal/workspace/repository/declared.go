@@ -117,6 +117,11 @@ func (r *Repository) surroundings(read *reading, from viewpoint, known *index) g
 		All: func(kind gitops.Ref) []*gitops.Object {
 			return ask(func(in *index) []*heldObject { return in.all(from, kind) })
 		},
+		HasPathOf: func(source string) bool {
+			has := r.following.hasPathOf[source]
+			read.assumptions = append(read.assumptions, func(*index) bool { return r.following.hasPathOf[source] == has })
+			return has && source != ""
+		},
 		Roots: r.rootsOf(from.entry), GitURLs: r.options.GitURLs, Fetched: r.options.Builds.Fetched, StandIns: r.following.standIns,
 	}
 }

@@ -20,9 +20,11 @@ func (r *Repository) problemsOf(t *target, built *result) (problems []diag.Probl
 	case !server.IsLight && t.declared != nil:
 		return r.problemsOfDeclared(t, built)
 	case t.isChart():
-		return r.problemsOfChart(t, built)
+		problems, hasObjects = r.problemsOfChart(t, built)
+	default:
+		problems, hasObjects = r.problemsOfKustomization(t, built)
 	}
-	return r.problemsOfKustomization(t, built)
+	return withoutController(t, problems), hasObjects
 }
 
 func (r *Repository) problemsOfKustomization(t *target, built *result) (problems []diag.Problem, hasObjects bool) {

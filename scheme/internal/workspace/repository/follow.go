@@ -17,6 +17,8 @@ import (
 type following struct {
 	signs   map[string]signs
 	entries []*entry
+	// hasPathOf is that of gitops.Surroundings.
+	hasPathOf map[string]bool
 	// trees has the current one of each cluster, and last the one that was made last, also if files have changed since.
 	trees map[string]*tree
 	last  *tree

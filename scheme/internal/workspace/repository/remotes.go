@@ -2,6 +2,7 @@ package repository
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/remote"
@@ -28,7 +29,7 @@ func (u *Unit) schemaWarnings() []diag.Problem {
 	if u.result == nil || u.result.Failure != nil || len(u.result.unfetched) == 0 {
 		return nil
 	}
-	lacking := "`" + u.result.unfetched[0].String() + "`"
+	lacking := "`" + slices.MinFunc(u.result.unfetched, func(a, b remote.Source) int { return strings.Compare(a.URL, b.URL) }).String() + "`"
 	if others := len(u.result.unfetched) - 1; others > 0 {
 		lacking += " and " + spelling.Count(others, "other file")
 	}
@@ -44,21 +45,43 @@ func (t *target) start() sourcefile.Place {
 	return t.root.Line(1)
 }
 
-// countUnfetched notes what a unit's own object, its kustomizations and its builder lack.
-func (c *Contents) countUnfetched(unit *Unit) {
-	var lacking []remote.Source
-	if d := unit.target.declared; d != nil {
+// withoutController is for the problems of a kustomization or chart that is built by itself. Kustomize
+// would download what it lacks, but `helm template` fails on a missing dependency, so that is an error.
+func withoutController(t *target, problems []diag.Problem) []diag.Problem {
+	for i, problem := range problems {
+		if problem.Code == diag.NotFetched && t.isChart() {
+			problems[i].Code, problems[i].Severity = diag.NotRendered, diag.Error
+		} else if problem.Code == diag.NotFetched {
+			problems[i].Code = diag.RenderRefused
+		}
+	}
+	return problems
+}
+
+// unfetched are the sources that the unit's own object, its kustomizations and its builder lack.
+func (u *Unit) unfetched() (lacking []remote.Source) {
+	if d := u.target.declared; d != nil {
 		lacking = slices.Clone(d.Unfetched)
 	}
-	if unit.result != nil {
-		lacking = append(lacking, unit.result.unfetched...)
+	if u.result != nil {
+		lacking = append(lacking, u.result.unfetched...)
 	}
-	if top := unit.target.kustomization; top != nil {
+	if top := u.target.kustomization; top != nil {
 		for k := range top.Walk() {
 			lacking = append(lacking, k.Unfetched...)
 		}
 	}
-	for _, source := range lacking {
+	return lacking
+}
+
+// IsUnfollowed reports whether some of the unit's objects aren't known, for lack of something outside the repository.
+func (u *Unit) IsUnfollowed() bool {
+	return !u.IsDue && (u.Failed || u.Kind() == "ApplicationSet") &&
+		(len(u.unfetched()) > 0 || slices.ContainsFunc(u.Problems, func(p diag.Problem) bool { return p.Code == diag.NotFollowed }))
+}
+
+func (c *Contents) countUnfetched(unit *Unit) {
+	for _, source := range unit.unfetched() {
 		if !slices.Contains(c.Unfetched, source) {
 			c.Unfetched = append(c.Unfetched, source)
 		}

@@ -30,13 +30,15 @@ func Declares(kind gitops.Ref) bool {
 }
 
 // Paths are those that an object names in its source.
-func Paths(object *gitops.Object) []string {
-	if object.Kind == "Kustomization" {
-		return []string{object.Text("spec", "path")}
-	} else if object.Text("spec", "chart", "spec", "sourceRef", "kind") == "GitRepository" {
-		return []string{object.Text("spec", "chart", "spec", "chart")}
+func Paths(object *gitops.Object) []gitops.Path {
+	spec, field := object.Get("spec"), "path"
+	if object.Kind == "HelmRelease" {
+		spec, field = spec.Get("chart", "spec"), "chart"
 	}
-	return nil
+	if kind := spec.Text("sourceRef", "kind"); kind != "GitRepository" && kind != "OCIRepository" {
+		return nil
+	}
+	return []gitops.Path{{Source: sourceName(spec.Get("sourceRef")), Written: spec.Text(field)}}
 }
 
 // reader makes a unit of one object.
