@@ -109,9 +109,14 @@ func TestAnyEditsGiveTheFindingsOfOpeningAnew(t *testing.T) {
 		"charts/cache/ci/a-values.yaml":    {"service: {port: 0}\n"},
 		".kindscope.yaml":                  {"release: 1.20\n", "exclude: [pets]\n", "release-name: A\n", "silence: [invalid-value]\n"},
 	}
-	original, names := exampleFiles(t), slices.Sorted(maps.Keys(versions))
-	r, fresh, random := openRepository(full(t), exampleFiles(t)), full(t), rand.New(rand.NewPCG(1, 2))
-	for step := range 80 {
+	editAtRandom(t, exampleFiles(t), versions, 80)
+}
+
+// editAtRandom gives files one of their versions or their original text, or removes them.
+func editAtRandom(t *testing.T, original map[string]string, versions map[string][]string, steps int) {
+	names := slices.Sorted(maps.Keys(versions))
+	r, fresh, random := openRepository(full(t), maps.Clone(original)), full(t), rand.New(rand.NewPCG(1, 2))
+	for step := range steps {
 		name := names[random.IntN(len(names))]
 		texts := append(slices.Clone(versions[name]), original[name], "")
 		if text := texts[random.IntN(len(texts))]; text != "" {
@@ -120,7 +125,7 @@ func TestAnyEditsGiveTheFindingsOfOpeningAnew(t *testing.T) {
 			r.Remove(name)
 		}
 		anew := openRepository(fresh, maps.Clone(r.files))
-		got, want := r.Review(protocol.ReviewFolder{MostUnits: 10}), anew.Review(protocol.ReviewFolder{MostUnits: 10})
+		got, want := r.Review(protocol.ReviewFolder{MostUnits: 30}), anew.Review(protocol.ReviewFolder{MostUnits: 30})
 		if !slices.Equal(r.problems(), anew.problems()) || !slices.Equal(got.Units, want.Units) || got.Objects != want.Objects {
 			t.Fatalf("after step %d, on %s:\n%q %v\nand opened anew:\n%q %v", step, name, r.problems(), got.Units, anew.problems(), want.Units)
 		}

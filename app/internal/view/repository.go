@@ -122,6 +122,9 @@ func folderSummary(report protocol.FolderReport) node {
 			el("strong.grow", count(report.Pending, "unit")+" to go"+pick(report.Objects > 0, "; so far "+strings.Join(tallies(counts, 0), ", "), "")))
 	}
 	line.Children = append(line.Children, el("span.muted", pick(report.Silenced > 0, number(report.Silenced)+" silenced", "")))
+	if report.Unfollowed > 0 && report.Pending == 0 {
+		line.Children = append(line.Children, el("span.muted", number(report.Built)+" of "+count(report.Built+report.Unfollowed, "unit")+" checked"))
+	}
 	if report.IsReleaseOfFolder {
 		line.Children = append(line.Children, el("span.muted", prose("on "+report.Release+", as `.kindscope.yaml` says")))
 	}

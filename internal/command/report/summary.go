@@ -142,7 +142,7 @@ func (t Tally) Coverage() string {
 	if input.Unfollowed == 0 {
 		return ""
 	}
-	checked := input.Kustomizations + input.Charts + input.Followed
+	checked := input.Built()
 	line := fmt.Sprintf("Checked %d of %s; the rest need something that the repository doesn't hold.", checked, terminal.Count(checked+input.Unfollowed, "unit"))
 	if len(input.Unfetched) > 0 {
 		command := "kindscope fetch"

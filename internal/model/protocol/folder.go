@@ -63,6 +63,8 @@ type FolderReport struct {
 	Silenced int
 	// Pending counts the units that aren't built or checked yet. They add nothing to the other counts.
 	Pending int
+	// Unfollowed counts the units that lack something outside the folder, and Built those that were built.
+	Unfollowed, Built int
 	// CanGoOn is set when asking again would check more.
 	CanGoOn bool
 	// Builds counts those that have finished since the last edit.

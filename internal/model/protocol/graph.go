@@ -39,7 +39,9 @@ const (
 	// NodeDropped was considered and ruled out.
 	NodeDropped = "dropped"
 	// NodeAbsent is referred to, but isn't there.
-	NodeAbsent  = "absent"
+	NodeAbsent = "absent"
+	// NodeCurrent is the one that the view is about.
+	NodeCurrent = "current"
 	NodeWarning = "warning"
 	NodeFailed  = "failed"
 )

@@ -93,6 +93,9 @@ type Reading struct {
 	Silenced int
 }
 
+// Built counts the units of all sorts that were built.
+func (r Reading) Built() int { return r.Kustomizations + r.Charts + r.Followed }
+
 // Checked is the answer to Check. Its Problems have been emitted too.
 type Checked struct {
 	Reading

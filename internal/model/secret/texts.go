@@ -14,7 +14,7 @@ func HideTexts(text string, values []string) string {
 	const unmistakable = 6
 	for _, value := range slices.SortedFunc(slices.Values(withLines(values)), func(a, b string) int { return len(b) - len(a) }) {
 		quoted := strconv.Quote(value)
-		for _, spelling := range []string{value, strings.TrimSpace(value), quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(value))} {
+		for _, spelling := range []string{value, strings.TrimSpace(value), strings.ToLower(value), strings.ToUpper(value), quoted[1 : len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(value))} {
 			switch {
 			case spelling == "" || !strings.Contains(text, spelling):
 			case len(spelling) >= unmistakable:

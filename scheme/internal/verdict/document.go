@@ -5,6 +5,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
@@ -105,6 +106,9 @@ func (r Result) InFile(file string, doc document.Document) protocol.Result {
 		object.Problems = doc.ProblemsInFile(file, object.Problems)
 		for _, text := range []*string{&object.APIVersion, &object.Kind, &object.Group, &object.Version, &object.Name, &object.Namespace, &object.URL} {
 			*text = doc.AsWritten(*text)
+		}
+		for _, text := range []*string{&object.Name, &object.Namespace, &object.URL} {
+			*text = secret.HideTexts(*text, doc.Secrets())
 		}
 	}
 	return moved

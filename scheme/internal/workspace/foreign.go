@@ -57,7 +57,7 @@ func (s *Skipper) reason(doc Placed, objects []protocol.Object, problems []diag.
 	case len(objects) == 0 && !s.matches(doc, typeMetaKey()):
 	case len(objects) == 0 && (has(diag.TypeMeta) || has(diag.NotAnObject)) && !s.matches(doc, objectKey()):
 	// A program's own settings may have TypeMeta, but have no name.
-	case has(diag.UnknownKind) && objects[0].Pack == nil && !s.matches(doc, metadataKey()):
+	case (has(diag.UnknownKind) || has(diag.WrongKind) && objects[0].APIVersion == "v1alpha1") && objects[0].Pack == nil && !s.matches(doc, metadataKey()):
 	case has(diag.Template) && s.matches(doc, actionLine()), allErrors(func(p diag.Problem) bool { return helmObject().MatchString(p.Excerpt) }):
 		return repository.TemplateFile
 	case slices.ContainsFunc(problems, func(p diag.Problem) bool { return p.Code == diag.UnknownField && strings.Contains(p.Path, "$patch") }):

@@ -32,9 +32,9 @@ func withKustomization(files build.Files, folder string, written build.Kustomiza
 		if err := yaml.Unmarshal(content, &known); err != nil {
 			return nil, err
 		}
-		// Kustomize refuses a kustomization that says nothing.
-		if known.CheckEmpty() != nil {
-			known.Namespace = "default"
+		// Kustomize refuses a kustomization that says nothing, and this is how Flux gets around that.
+		if len(known.Resources) == 0 && len(known.BuildMetadata) == 0 {
+			known.BuildMetadata = []string{types.OriginAnnotations}
 		}
 		content, err = json.Marshal(known)
 	}

@@ -1,7 +1,9 @@
 package units
 
 import (
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
@@ -52,6 +54,12 @@ func (f Folder) Draw(q protocol.DrawUnits) (drawn protocol.UnitGraph) {
 func (f Folder) nodeOf(part *workspace.Part, isPending, isChosen bool) protocol.Node {
 	row := f.rowOf(part, isPending)
 	node := protocol.Node{Caption: row.Builder, Label: row.Label, Unit: row.Name}
+	// The picture is of one cluster, and is narrower with the namespace beside the kind.
+	if name, _, _ := strings.Cut(row.Label, " ("); part.Unit.ID != "" {
+		if node.Label = path.Base(name); node.Label != name {
+			node.Caption += " in " + path.Dir(name)
+		}
+	}
 	switch {
 	case row.Verdict == protocol.Rejected:
 		node.State, node.Note = protocol.NodeFailed, "Has errors."
@@ -59,7 +67,7 @@ func (f Folder) nodeOf(part *workspace.Part, isPending, isChosen bool) protocol.
 		node.State, node.Note = protocol.NodeAbsent, "Not checked."
 	}
 	if isChosen {
-		node.State = protocol.NodeChosen
+		node.State = protocol.NodeCurrent
 	}
 	return node
 }

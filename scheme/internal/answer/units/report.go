@@ -45,7 +45,7 @@ func (f Folder) Review(ctx context.Context, q protocol.ReviewFolder) (report pro
 	}
 
 	problems, skipped := slices.Concat(f.Problems, f.Reading.Problems), slices.Clone(f.Reading.Skipped)
-	report.Silenced = f.Reading.Silenced
+	report.Silenced, report.Unfollowed, report.Built = f.Reading.Silenced, f.Reading.Unfollowed, f.Reading.Built()
 	isPending := f.pendingTest()
 	for _, part := range f.Parts {
 		if isPending(part) {

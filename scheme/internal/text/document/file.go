@@ -107,8 +107,7 @@ func (d Document) protect(problems []diag.Problem) {
 // hideBuildSecrets is for an object that may have been given a Secret's values, as variables or by a chart.
 func (d Document) hideBuildSecrets(problem *diag.Problem) {
 	hide := func(text string) string { return secret.HideTexts(text, d.Build.Secrets) }
-	line := d.Unparsed().line(problem.Line - d.Line + 1)
-	if hide(line) == line && hide(problem.Original) == problem.Original {
+	if shown := d.Unparsed().line(problem.Line-d.Line+1) + "\n" + problem.Text() + "\n" + problem.Original; hide(shown) == shown {
 		return
 	}
 	// The message may quote the value in part, or a fix respell it.

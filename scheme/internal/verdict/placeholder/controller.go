@@ -6,6 +6,7 @@ import (
 	"github.com/fluxcd/pkg/envsubst/parse"
 
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
 // Use is a variable that a text reads.
@@ -52,6 +53,16 @@ type StandIns map[string]string
 func (s StandIns) Add(written string) string {
 	s[tokenFor(written)] = written
 	return tokenFor(written)
+}
+
+// ReplaceEncrypted makes an unknown value of each one that SOPS has encrypted.
+func (s StandIns) ReplaceEncrypted(object any) {
+	fieldpath.Walk(object, func(path fieldpath.Path, value any) bool {
+		if text, _ := value.(string); IsEncrypted(text) {
+			path.Set(object, s.Add("${encrypted}"))
+		}
+		return true
+	})
 }
 
 // Spell puts what the user wrote in the place of each token.

@@ -70,6 +70,8 @@ type Unit struct {
 	// Request has no Folder when there is nothing to build. Source is the field that names the folder.
 	build.Request
 	Source sourcefile.Node
+	// Top is the one of Surroundings.Roots that a source was found in, or "".
+	Top string
 	// Settings is the kustomization that is built, or for a chart all its post-renderers in one.
 	Settings sourcefile.Node
 	// Values are those of a chart, or the parameters of an ApplicationSet. ValuesFiles are the paths of the files among them.

@@ -42,6 +42,7 @@ func (s Surroundings) Root(source Source, written string, u *Unit) (root string,
 		return s.Copy(source, "", u)
 	}
 	if root, found = s.rootWith(written); found {
+		u.Top = root
 		return root, true
 	}
 	first, _, _ := strings.Cut(path.Clean("/" + written)[1:], "/")

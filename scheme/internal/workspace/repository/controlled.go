@@ -26,13 +26,16 @@ func (c *Contents) addDeclared(followed *tree, to destination) {
 	}
 	for _, n := range declared {
 		unit := units[n.target]
+		mayHideIt := func(other *node) bool {
+			return units[other.target].Failed && other.declared.Chart == nil && unit.Sees(units[other.target]) || units[other.target].IsDue
+		}
 		for i, ref := range n.declared.DependsOn {
 			at := slices.IndexFunc(declared, func(other *node) bool {
 				return other.declared.object.Fits(ref) && followed.index.sees(n.parent.viewpoint(), other.parent.viewpoint())
 			})
 			if at >= 0 {
 				unit.DependsOn = append(unit.DependsOn, units[declared[at].target])
-			} else if len(followed.due) == 0 && !followed.index.has(n.parent.viewpoint(), ref) {
+			} else if !followed.index.has(n.parent.viewpoint(), ref) && !slices.ContainsFunc(declared, mayHideIt) {
 				unit.reportDependency(i, diag.MissingDependency, "the repository has no "+ref.String()+" for this cluster, and Flux applies nothing of this until that is ready")
 			}
 		}

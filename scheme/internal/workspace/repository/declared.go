@@ -77,7 +77,7 @@ func (r *Repository) readingOf(object *heldObject, parent *node, known *index) *
 	if argo.Declares(object.Ref) {
 		units = argo.Units
 	}
-	for _, unit := range units(r.surroundings(read, parent.viewpoint(), known), object.Object) {
+	for _, unit := range units(r.surroundings(read, parent, known), object.Object) {
 		unit.Secrets = slices.Compact(slices.Sorted(slices.Values(append(unit.Secrets, read.secrets...))))
 		d := &declared{Unit: unit, object: object.Object, file: object.KeyPlace().InFile().File, refined: map[string]*target{}}
 		d.id = strings.TrimSuffix(path.Join(r.relative(parent.entry.path), parent.destination), "/") + ": " + d.title()
@@ -87,7 +87,15 @@ func (r *Repository) readingOf(object *heldObject, parent *node, known *index) *
 	return read
 }
 
-func (r *Repository) surroundings(read *reading, from viewpoint, known *index) gitops.Surroundings {
+func (r *Repository) surroundings(read *reading, parent *node, known *index) gitops.Surroundings {
+	from, roots := parent.viewpoint(), r.rootsOf(parent.entry.path)
+	// Once a unit has shown where the paths count from, a path that fits another folder does so by chance.
+	for above := parent; above.parent != nil; above = above.parent {
+		if top := above.declared.Top; top != "" {
+			roots = slices.Compact([]string{top, roots[0]})
+			break
+		}
+	}
 	ask := func(question func(*index) []*heldObject) (found []*gitops.Object) {
 		answer := question(known)
 		read.assumptions = append(read.assumptions, func(other *index) bool { return slices.EqualFunc(answer, question(other), isSameObject) })
@@ -122,7 +130,7 @@ func (r *Repository) surroundings(read *reading, from viewpoint, known *index) g
 			read.assumptions = append(read.assumptions, func(*index) bool { return r.following.hasPathOf[source] == has })
 			return has && source != ""
 		},
-		Roots: r.rootsOf(from.entry), GitURLs: r.options.GitURLs, Fetched: r.options.Builds.Fetched, StandIns: r.following.standIns,
+		Roots: roots, GitURLs: r.options.GitURLs, Fetched: r.options.Builds.Fetched, StandIns: r.following.standIns,
 	}
 }
 

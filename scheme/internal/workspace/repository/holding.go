@@ -96,7 +96,11 @@ func (w *walk) hold(n *node, from any) *holding {
 			parsed := parse()
 			maps.Copy(w.following.standIns, parsed.StandIns())
 			if objects, _ := manifest.Read(parsed); len(objects) == 1 {
-				held.objects = append(held.objects, &heldObject{Object: objectOf(doc.locator.Node(objects[0].Value), doc.Applied().Namespace), from: from, secrets: doc.Secrets()})
+				object := objectOf(doc.locator.Node(objects[0].Value), doc.Applied().Namespace)
+				if declares(object.Ref) && object.Get("sops").Exists() {
+					w.following.standIns.ReplaceEncrypted(object.Value)
+				}
+				held.objects = append(held.objects, &heldObject{Object: object, from: from, secrets: doc.Secrets()})
 			}
 		}
 	}

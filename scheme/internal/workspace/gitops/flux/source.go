@@ -139,8 +139,9 @@ func layoutOf(copies []sourcefile.Node) (alias, top string, patterns []string) {
 		fixed, rest := doublestar.SplitPattern(pattern)
 		to := strings.TrimPrefix(operation.Text("to"), "@artifact")
 		if !strings.ContainsAny(rest, "*?[{") {
-			// A file or a folder keeps its name in the folder that it is copied to.
-			if fixed, patterns = pattern, append(patterns, path.Join(pattern, "**")); strings.HasSuffix(to, "/") {
+			// A file or a folder keeps its name in the folder that it is copied to. Where that
+			// folder has the same name, Flux's search for manifests still finds the same ones.
+			if fixed, patterns = pattern, append(patterns, path.Join(pattern, "**")); strings.HasSuffix(to, "/") && path.Base(to) != path.Base(pattern) {
 				to = path.Join(to, path.Base(pattern))
 			}
 		}
