@@ -42,7 +42,7 @@ type Surroundings struct {
 	All  func(kind Ref) []*Object
 	// Roots are the folders that may be the top of the repository, the likeliest first.
 	Roots []string
-	// HasPathOf reports whether the repository has a path that some object names in a source. See Path.
+	// HasPathOf reports whether the repository has a path that some unit of its own names in a source.
 	HasPathOf func(source string) bool
 	// GitURLs and Fetched are those of protocol.Open and protocol.Builds.
 	GitURLs  []string
@@ -60,9 +60,6 @@ func (s Surroundings) KustomizationIn(folder string) *sourcefile.File {
 	return nil
 }
 
-// Path is one that an object names in a source. Source is a URL, or the name of Flux's object for it.
-type Path struct{ Source, Written string }
-
 // Unit is what an object declares.
 type Unit struct {
 	// Part tells apart the units of one object, as in "source 2".
@@ -72,6 +69,8 @@ type Unit struct {
 	Source sourcefile.Node
 	// Top is the one of Surroundings.Roots that a source was found in, or "".
 	Top string
+	// OwnSources are those whose paths were found in the repository.
+	OwnSources []string
 	// Settings is the kustomization that is built, or for a chart all its post-renderers in one.
 	Settings sourcefile.Node
 	// Values are those of a chart, or the parameters of an ApplicationSet. ValuesFiles are the paths of the files among them.

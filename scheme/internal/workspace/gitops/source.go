@@ -36,14 +36,16 @@ func Inside(root, written string) string { return path.Join(root, path.Clean("/"
 // Without a root, the unit has a problem that says why.
 func (s Surroundings) Root(source Source, written string, u *Unit) (root string, found bool) {
 	isOwn, mayBeOwn := s.compare(source.Remote)
-	isOwn = isOwn || mayBeOwn && (s.HasPathOf(source.Name) || s.HasPathOf(source.Remote.URL))
-	mayBeOwn = source.IsBootstrap || mayBeOwn && path.Clean("/"+written) != "/"
-	if !isOwn && !mayBeOwn {
-		return s.Copy(source, "", u)
-	}
-	if root, found = s.rootWith(written); found {
-		u.Top = root
+	name, isTop := cmp.Or(source.Remote.URL, source.Name), path.Clean("/"+written) == "/"
+	root, found = s.rootWith(written)
+	switch {
+	case found && !isTop && (isOwn || mayBeOwn || source.IsBootstrap):
+		u.Top, u.OwnSources = root, append(u.OwnSources, name)
 		return root, true
+	case mayBeOwn && s.HasPathOf(name):
+		isOwn = true
+	case !isOwn && !source.IsBootstrap && (!mayBeOwn || isTop):
+		return s.Copy(source, "", u)
 	}
 	first, _, _ := strings.Cut(path.Clean("/" + written)[1:], "/")
 	root, found = s.rootWith(first)

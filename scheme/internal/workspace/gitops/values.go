@@ -60,9 +60,14 @@ func (v *Values) Set(assignment string, asString bool, from sourcefile.Node) err
 
 // Give makes them the values of a unit's chart.
 func (v *Values) Give(u *Unit) {
+	u.Values = v.Node(u.Source)
+	u.Chart.Values = [][]byte{manifest.Encode(u.Values.Value)}
+}
+
+// Node has the values, each at the place that gave it last. The map of them all is placed as otherwise is, if nothing gave any.
+func (v *Values) Node(otherwise sourcefile.Node) sourcefile.Node {
 	merged, layers := MergeMaps(v.merged, nil), v.layers
-	u.Chart.Values = [][]byte{manifest.Encode(merged)}
-	u.Values = sourcefile.Derive(merged, func(path fieldpath.Path, onKey bool) (sourcefile.Place, sourcefile.Node) {
+	return sourcefile.Derive(merged, func(path fieldpath.Path, onKey bool) (sourcefile.Place, sourcefile.Node) {
 		value, _ := path.Get(merged)
 		_, isMap := value.(map[string]any)
 		for _, layer := range slices.Backward(layers) {
@@ -70,7 +75,7 @@ func (v *Values) Give(u *Unit) {
 				return layer.Locate(path, onKey)
 			}
 		}
-		return u.Source.Place(), sourcefile.Node{}
+		return otherwise.Place(), sourcefile.Node{}
 	})
 }
 

@@ -18,8 +18,7 @@ type Overlay struct {
 	top      *kustomization.Kustomization
 	rendered []build.Rendered
 	builder  Builder
-	// values are those that a controller gave to the chart.
-	values sourcefile.Node
+	values   Values
 
 	// byKind and byName are nil until an object asks for its place.
 	byKind map[string][]*kustomization.Lineage
@@ -31,8 +30,8 @@ type Overlay struct {
 // Identity is a built object's.
 type Identity struct{ Kind, Namespace, Name string }
 
-// OfKustomization returns the overlay of a build. Rendered is what its charts gave, from those values if they exist.
-func OfKustomization(files *sourcefile.Set, top *kustomization.Kustomization, rendered []build.Rendered, values sourcefile.Node, builder Builder) *Overlay {
+// OfKustomization returns the overlay of a build. Rendered is what its charts gave, from those values.
+func OfKustomization(files *sourcefile.Set, top *kustomization.Kustomization, rendered []build.Rendered, values Values, builder Builder) *Overlay {
 	return &Overlay{files: files, top: top, rendered: rendered, values: values, builder: builder, templates: map[*sourcefile.File]*template{}}
 }
 

@@ -21,22 +21,21 @@ import (
 type template struct {
 	files    *sourcefile.Set
 	rendered build.Rendered
-	// values, if they exist, are those that a controller gave to the chart.
-	values  sourcefile.Node
-	builder Builder
-	built   func() *document.Parsed
+	values   Values
+	builder  Builder
+	built    func() *document.Parsed
 
 	lines []string
 	// aligned has the index of the template's line for each of those.
 	aligned []int
 }
 
-// OfTemplate returns the locator of a chart's document. If there are values, a problem is marked on the one that caused it.
-func OfTemplate(files *sourcefile.Set, rendered build.Rendered, values sourcefile.Node, builder Builder) Locator {
+// OfTemplate returns the locator of a chart's document.
+func OfTemplate(files *sourcefile.Set, rendered build.Rendered, values Values, builder Builder) Locator {
 	return Locator{files, newTemplate(files, rendered, values, builder)}
 }
 
-func newTemplate(files *sourcefile.Set, rendered build.Rendered, values sourcefile.Node, builder Builder) *template {
+func newTemplate(files *sourcefile.Set, rendered build.Rendered, values Values, builder Builder) *template {
 	parse := func() *document.Parsed {
 		return document.Document{Text: rendered.Text, Line: 1, Column: 1}.Parse(files.MaxBytes)
 	}
@@ -111,17 +110,17 @@ func isLiteral(source, rendered string) bool {
 	return strings.TrimSpace(source) == strings.TrimSpace(rendered)
 }
 
-// valueOf finds the given value that is marked on a rendered line.
-func (t *template) valueOf(m func() mark, source, rendered string) (value sourcefile.Node, onKey bool) {
-	if !t.values.Exists() || t.rendered.IsVerbatim || isLiteral(source, rendered) || len(m().path) == 0 {
+// valueOf finds the one of some values, which may be nil, that is marked on a rendered line.
+func (t *template) valueOf(values func() sourcefile.Node, m func() mark, source, rendered string) (value sourcefile.Node, onKey bool) {
+	if values == nil || t.rendered.IsVerbatim || isLiteral(source, rendered) || len(m().path) == 0 {
 		return value, false
 	}
-	return inValues(t.values, m(), t.built().Value, source)
+	return inValues(values(), m(), t.built().Value, source)
 }
 
 func (t *template) locate(field fieldpath.Path, onKey bool) (sourcefile.Place, sourcefile.Node) {
 	at, source, rendered := t.lineOf(t.built().KeySpan(field).Line)
-	if value, onKey := t.valueOf(func() mark { return markAt(t.built(), field, onKey) }, source, rendered); value.Exists() {
+	if value, onKey := t.valueOf(t.values.All, func() mark { return markAt(t.built(), field, onKey) }, source, rendered); value.Exists() {
 		return value.Locate(nil, onKey)
 	}
 	return at, sourcefile.Node{}
@@ -129,7 +128,7 @@ func (t *template) locate(field fieldpath.Path, onKey bool) (sourcefile.Place, s
 
 func (t *template) isWritten(problem diag.Problem) bool {
 	_, source, rendered := t.lineOf(problem.Line)
-	value, _ := t.valueOf(func() mark { return markOf(t.built(), problem) }, source, rendered)
+	value, _ := t.valueOf(func() sourcefile.Node { return t.values.Given }, func() mark { return markOf(t.built(), problem) }, source, rendered)
 	return value.Exists() || isLiteral(source, rendered)
 }
 
@@ -137,7 +136,11 @@ func (t *template) move(problem *diag.Problem) (isSilenced bool) {
 	defer t.builder.relate(problem)
 	built := *problem
 	at, source, rendered := t.lineOf(built.Line)
-	if value, onKey := t.valueOf(func() mark { return markOf(t.built(), built) }, source, rendered); value.Exists() {
+	values := t.values.All
+	if !t.values.Given.Exists() {
+		values = nil
+	}
+	if value, onKey := t.valueOf(values, func() mark { return markOf(t.built(), built) }, source, rendered); value.Exists() {
 		problem.Related = append(problem.Related, at.Related("rendered by this template"))
 		at, _ = value.Locate(nil, onKey)
 		return at.Move(problem)

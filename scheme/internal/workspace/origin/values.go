@@ -17,6 +17,14 @@ var (
 	plainText = spelling.Pattern(`^[a-z0-9./:-]*$`)
 )
 
+// Values are those of a chart. The zero Values has none.
+type Values struct {
+	// Given exists if a controller gave them. Only then is a problem marked on a value.
+	Given sourcefile.Node
+	// All, which may be nil, lays them over the chart's own.
+	All func() sourcefile.Node
+}
+
 // inValues finds the value that a template has put at a mark of an object. Line is the template's text there.
 // Where several values fit equally well, or the fit may be chance, there is none.
 func inValues(values sourcefile.Node, m mark, object any, line string) (found sourcefile.Node, onKey bool) {

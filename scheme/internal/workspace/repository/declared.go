@@ -126,9 +126,10 @@ func (r *Repository) surroundings(read *reading, parent *node, known *index) git
 			return ask(func(in *index) []*heldObject { return in.all(from, kind) })
 		},
 		HasPathOf: func(source string) bool {
-			has := r.following.hasPathOf[source]
-			read.assumptions = append(read.assumptions, func(*index) bool { return r.following.hasPathOf[source] == has })
-			return has && source != ""
+			has := known.hasPathOf[source]
+			read.assumptions = append(read.assumptions, func(other *index) bool { return other.hasPathOf[source] == has })
+			read.lacksObject = read.lacksObject || !has
+			return has
 		},
 		Roots: roots, GitURLs: r.options.GitURLs, Fetched: r.options.Builds.Fetched, StandIns: r.following.standIns,
 	}

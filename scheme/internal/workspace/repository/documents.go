@@ -3,8 +3,10 @@ package repository
 import (
 	"bytes"
 	"maps"
+	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"sigs.k8s.io/yaml"
 
@@ -54,6 +56,7 @@ type documentMaker struct {
 	// unit is empty unless a controller declares the target.
 	unit    *gitops.Unit
 	builder origin.Builder
+	values  origin.Values
 	made    []builtDocument
 }
 
@@ -66,6 +69,9 @@ func (r *Repository) documentsOf(t *target, built *result, check origin.Check, h
 		m.builder = origin.Builder{Place: func() sourcefile.Place { return t.testValues.Line(1) }, Role: "as built with these values"}
 	case t.kustomization != nil:
 		m.builder = origin.Builder{Place: t.kustomization.Start, Role: "as built by this kustomization"}
+	}
+	if !server.IsLight && t.isChart() {
+		m.values = origin.Values{Given: m.unit.Values, All: sync.OnceValue(m.allValues)}
 	}
 	for _, rendered := range built.Rendered {
 		// Kustomize has made objects of the others.
@@ -81,6 +87,19 @@ func (r *Repository) documentsOf(t *target, built *result, check origin.Check, h
 		slices.SortStableFunc(m.made, func(a, b builtDocument) int { return stageOf(a) - stageOf(b) })
 	}
 	return m.made
+}
+
+func (m *documentMaker) allValues() sourcefile.Node {
+	var all gitops.Values
+	own := m.sources.File(path.Join(m.folder, "values.yaml")).Root()
+	if all.Merge(own); m.declared != nil {
+		all.Merge(m.unit.Values)
+		return all.Node(m.unit.Source)
+	}
+	for _, file := range m.valuesOf(m.target) {
+		all.Merge(file.Root())
+	}
+	return all.Node(m.root.Root())
 }
 
 var kindLine = spelling.Pattern(`(?m)^kind: *["']?(\w+)`)
@@ -103,7 +122,7 @@ func stageOf(doc builtDocument) int {
 func (m *documentMaker) addRendered(rendered build.Rendered) {
 	original, _ := document.Decode(rendered.Text)
 	rendered.Text = m.spell(original)
-	locator := origin.OfTemplate(m.sources, rendered, m.unit.Values, m.builder)
+	locator := origin.OfTemplate(m.sources, rendered, m.values, m.builder)
 	for doc := range document.NewFile(rendered.Text, m.sources.MaxBytes).Documents() {
 		if m.unit.Directory != nil && rendered.IsVerbatim {
 			locator = origin.OfFile(m.sources, m.sources.File(rendered.File), doc, m.builder)
@@ -151,7 +170,7 @@ func (m *documentMaker) locatorOfObjects(built *result, check origin.Check) func
 			}
 		}
 	}
-	overlay := origin.OfKustomization(m.sources, top, rendered, m.unit.Values, m.builder)
+	overlay := origin.OfKustomization(m.sources, top, rendered, m.values, m.builder)
 	return func(id origin.Identity, doc document.Document) origin.Locator { return overlay.Object(id, doc, check) }
 }
 
@@ -228,9 +247,9 @@ func (m *documentMaker) substitute(doc *builtDocument, original []byte) {
 func (m *documentMaker) unsetVariables(doc builtDocument, isUnset func(placeholder.Use) bool, set []string) (problems []diag.Problem) {
 	value, seen := doc.Parse(m.sources.MaxBytes).Value, map[string]bool{}
 	slices.Sort(set)
-	fieldpath.Walk(value, func(path fieldpath.Path, part any) bool {
+	fieldpath.Walk(value, func(field fieldpath.Path, part any) bool {
 		text, _ := part.(string)
-		for _, use := range placeholder.Uses(path.Key() + " " + text) {
+		for _, use := range placeholder.Uses(field.Key() + " " + text) {
 			if !isUnset(use) || seen[use.Name] {
 				continue
 			}
@@ -239,7 +258,7 @@ func (m *documentMaker) unsetVariables(doc builtDocument, isUnset func(placehold
 			if near := spelling.Nearest(use.Name, set); near != "" {
 				advice = "Did you mean `" + near + "`?"
 			}
-			at := doc.locator.Written(path, !strings.Contains(text, use.Expression)).Within(text, use.Expression)
+			at := doc.locator.Written(field, !strings.Contains(text, use.Expression)).Within(text, use.Expression)
 			problem := at.Problem(diag.UnsetVariable, "nothing sets the variable `"+use.Name+"`, so Flux refuses the build, or in older releases leaves it empty. "+advice)
 			problem.Related = append(problem.Related, m.builder.Place().Related(m.builder.Role))
 			problems = append(problems, problem)

@@ -61,7 +61,6 @@ func (r *Repository) signsOf(file filetree.Entry) signs {
 
 // findEntries lists none unless the repository has objects of Flux or Argo CD.
 func (r *Repository) findEntries() (entries []*entry) {
-	r.following.hasPathOf = map[string]bool{}
 	has := func(in *Repository, test func(signs) bool) bool {
 		return slices.ContainsFunc(in.files, func(file File) bool { return test(r.signsOf(file.entry)) })
 	}
@@ -177,20 +176,17 @@ func (r *Repository) noteNamedFolders(entries []*entry) {
 	}
 }
 
-// foldersOf finds the folders that an object names, and notes the sources that they are named in.
 func (r *Repository) foldersOf(object *gitops.Object, from string) (folders []string) {
-	var paths []gitops.Path
+	var paths []string
 	if flux.Declares(object.Ref) {
 		paths = flux.Paths(object)
 	} else if argo.Declares(object.Ref) {
 		paths = argo.Paths(object)
 	}
-	for _, named := range paths {
+	for _, written := range paths {
 		for _, root := range r.rootsOf(from) {
-			if folder := r.sources.File(gitops.Inside(root, named.Written)); folder.Err == nil {
-				if folders = append(folders, folder.Real); folder.Path != root {
-					r.following.hasPathOf[named.Source] = true
-				}
+			if folder := r.sources.File(gitops.Inside(root, written)); folder.Err == nil {
+				folders = append(folders, folder.Real)
 				break
 			}
 		}

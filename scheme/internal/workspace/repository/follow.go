@@ -17,8 +17,6 @@ import (
 type following struct {
 	signs   map[string]signs
 	entries []*entry
-	// hasPathOf is that of gitops.Surroundings.
-	hasPathOf map[string]bool
 	// trees has the current one of each cluster, and last the one that was made last, also if files have changed since.
 	trees map[string]*tree
 	last  *tree
@@ -182,6 +180,9 @@ func (w *walk) follow(parent *node, object *heldObject) {
 	read := w.readingOf(object, parent, w.earlier.index)
 	w.assumptions = append(w.assumptions, read.assumptions...)
 	for _, t := range read.targets {
+		for _, source := range t.declared.OwnSources {
+			w.index.hasPathOf[source] = true
+		}
 		n := &node{target: t, parent: parent, entry: parent.entry, destination: cmp.Or(t.declared.Destination, parent.destination), isProvisional: read.lacksObject}
 		n.isListed = parent.isListed || w.isGiven(t.folder) || w.isGiven(object.KeyPlace().File().Real)
 		if isEndless(n) || t.folder != "" && w.excludes.matchAllIn(w.options.Name(t.folder)) || !n.isListed && object.Kind == "HelmRelease" {

@@ -17,6 +17,8 @@ type index struct {
 	objects []indexed
 	byName  map[gitops.Ref][]indexed
 	crds    []indexedCRD
+	// hasPathOf is that of gitops.Surroundings.
+	hasPathOf map[string]bool
 	// clusters has, by an entry's path, the folders that set its cluster apart from others.
 	clusters map[string][]string
 }
@@ -38,7 +40,7 @@ type viewpoint struct{ entry, destination string }
 func (n *node) viewpoint() viewpoint { return viewpoint{n.entry.path, n.destination} }
 
 func newIndex() *index {
-	return &index{byName: map[gitops.Ref][]indexed{}, clusters: map[string][]string{}}
+	return &index{byName: map[gitops.Ref][]indexed{}, clusters: map[string][]string{}, hasPathOf: map[string]bool{}}
 }
 
 func (x *index) add(n *node, held *holding) {

@@ -28,10 +28,10 @@ func Declares(kind gitops.Ref) bool {
 }
 
 // Paths are those that an Application names in its sources.
-func Paths(object *gitops.Object) (paths []gitops.Path) {
+func Paths(object *gitops.Object) (paths []string) {
 	for _, source := range sourcesOf(object.Get("spec")) {
 		if source.Text("path") != "" {
-			paths = append(paths, gitops.Path{Source: source.Text("repoURL"), Written: source.Text("path")})
+			paths = append(paths, source.Text("path"))
 		}
 	}
 	return paths

@@ -30,7 +30,7 @@ func Declares(kind gitops.Ref) bool {
 }
 
 // Paths are those that an object names in its source.
-func Paths(object *gitops.Object) []gitops.Path {
+func Paths(object *gitops.Object) []string {
 	spec, field := object.Get("spec"), "path"
 	if object.Kind == "HelmRelease" {
 		spec, field = spec.Get("chart", "spec"), "chart"
@@ -38,7 +38,7 @@ func Paths(object *gitops.Object) []gitops.Path {
 	if kind := spec.Text("sourceRef", "kind"); kind != "GitRepository" && kind != "OCIRepository" {
 		return nil
 	}
-	return []gitops.Path{{Source: sourceName(spec.Get("sourceRef")), Written: spec.Text(field)}}
+	return []string{spec.Text(field)}
 }
 
 // reader makes a unit of one object.

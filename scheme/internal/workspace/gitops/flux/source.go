@@ -24,16 +24,11 @@ type artifact struct {
 	lacks func(*sourcefile.File) bool
 }
 
-// sourceName leaves out the namespace, which a kustomization may still change.
-func sourceName(reference sourcefile.Node) string {
-	return reference.Text("kind") + " " + reference.Text("name")
-}
-
 // sourceOf reads the object that a reference names. The object may be nil.
 func (r reader) sourceOf(reference sourcefile.Node) (gitops.Source, *gitops.Object) {
 	ref := r.refTo(sourceGroup, reference.Text("kind"), reference)
 	// Flux's own installation gives this name to the repository that it is installed from.
-	source := gitops.Source{Name: sourceName(reference), At: gitops.Or(reference.Get("name"), reference), IsBootstrap: ref.Name == "flux-system"}
+	source := gitops.Source{Name: ref.String(), At: gitops.Or(reference.Get("name"), reference), IsBootstrap: ref.Name == "flux-system"}
 	object := r.Find(ref)
 	if object == nil {
 		return source, nil
