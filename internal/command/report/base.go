@@ -41,7 +41,7 @@ func skippedParts(c protocol.SinceBase) (text string) {
 		text = " Skipped " + strings.Join(unchanged, " and ") + "."
 	}
 	if c.Unapplied > 0 {
-		text += fmt.Sprintf(" Skipped %s of the input that no controller applies any longer.", terminal.Count(c.Unapplied, "part"))
+		text += fmt.Sprintf(" Skipped %s of the input that no controller's object leads to any longer.", terminal.Count(c.Unapplied, "part"))
 	}
 	return text
 }

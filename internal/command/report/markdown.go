@@ -49,7 +49,7 @@ func (r *planMarkdown) addProblem(problem diag.Problem) {
 
 func (r *planMarkdown) addObject(object protocol.Object) {
 	problems := protocol.Result{Objects: []protocol.Object{object}}.AllProblems()
-	one := entry{subject: object.Kind + " " + nameOf(object), details: printed(func(t *terminal.Terminal) {
+	one := entry{subject: object.Kind + " " + nameOf(object), quote: cmp.Or(object.Unit, object.BuiltWith, object.BuiltBy), details: printed(func(t *terminal.Terminal) {
 		t.Line("# %s", sourceOf(object))
 		if showsChanges(object) {
 			for _, change := range object.Plan.Changes {
@@ -122,7 +122,7 @@ func (r *planMarkdown) Finish(total Tally) {
 	if base := total.Base; base != nil {
 		head += fmt.Sprintf("\nCompared with %s (%s).%s\n", codeSpan(base.Ref), codeSpan(base.shortCommit()), skippedParts(total.Input.SinceBase))
 	}
-	total.Verbose, total.Base = false, nil
+	total.Verbose = false
 	foot := entry{remark: "What was checked", details: printed(func(t *terminal.Terminal) { Summary(t, total) })}.folded()
 	_, _ = r.out.WriteString(fitComment(head, []*section{&r.refused, &r.deleted, &r.unknown, &r.left, &r.gone, &r.warnings, &r.updated, &r.created}, foot))
 }

@@ -116,7 +116,7 @@ func source(file string, line int, builtBy, builtWith string) string {
 }
 
 func sourceOf(object protocol.Object) string {
-	return source(object.File, object.Line, object.BuiltBy, object.BuiltWith)
+	return source(object.File, object.Line, cmp.Or(object.Unit, object.BuiltBy), object.BuiltWith)
 }
 
 const goneRemark = "Only the older manifests have these. `kubectl apply` leaves them in the cluster; Helm deletes them, and so do Flux and Argo CD when they prune."

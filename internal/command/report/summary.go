@@ -142,16 +142,26 @@ func (t Tally) Coverage() string {
 	if input.Unfollowed == 0 {
 		return ""
 	}
-	checked := input.Built()
-	line := fmt.Sprintf("Checked %d of %s; the rest need something that the repository doesn't hold.", checked, terminal.Count(checked+input.Unfollowed, "unit"))
+	verb, checked := "Checked", input.Built()
+	if input.UnchangedUnits > 0 {
+		verb = "Built"
+	}
+	line := fmt.Sprintf("%s %d of %s; the rest need something that the repository doesn't hold.", verb, checked, terminal.Count(checked+input.Unfollowed, "unit"))
 	if len(input.Unfetched) > 0 {
-		command := "kindscope fetch"
-		for _, path := range t.Paths {
-			command += " " + shell.Quote(path)
-		}
-		line += " `" + command + "` downloads " + terminal.Count(len(input.Unfetched), "source") + " for them."
+		line += " `" + t.fetchCommand() + "` downloads " + terminal.Count(len(input.Unfetched), "source") + " for them."
 	}
 	return line
+}
+
+func (t Tally) fetchCommand() string {
+	command := "kindscope fetch"
+	if t.Base != nil {
+		command += " --base " + shell.Quote(t.Base.Ref)
+	}
+	for _, path := range t.Paths {
+		command += " " + shell.Quote(path)
+	}
+	return command
 }
 
 // notChecked says what was skipped or unknown, and the flags that would check it.
@@ -189,6 +199,9 @@ func Skipped(t *terminal.Terminal, all []protocol.Skipped, verbose bool, advice 
 func (t Tally) hints() (hints []string) {
 	if hint := t.packHint(); hint != "" {
 		hints = append(hints, hint)
+	}
+	if t.Base != nil && len(t.Input.Unfetched) == 0 && slices.ContainsFunc(t.Input.Unknown, func(part protocol.UnknownPart) bool { return part.WasUnfetched }) {
+		hints = append(hints, "`"+t.fetchCommand()+"` downloads what the revision names")
 	}
 	if t.strangers {
 		hints = append(hints, unknownKindHint)

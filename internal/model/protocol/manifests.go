@@ -54,6 +54,8 @@ type Object struct {
 	// BuiltBy is the kustomization or chart that gave the object, and BuiltWith a chart's file of test values.
 	BuiltBy   string `json:"builtBy,omitempty"`
 	BuiltWith string `json:"builtWith,omitempty"`
+	// Unit is the Flux or Argo CD object that applies it, with its cluster if the repository has several.
+	Unit string `json:"unit,omitempty"`
 	// Basis says what decided the verdict, and Unknowable what only a cluster could tell.
 	Basis      string          `json:"basis,omitempty"`
 	Unknowable string          `json:"unknowable,omitempty"`

@@ -20,6 +20,8 @@ type UnknownPart struct {
 	// Reason is a sentence without markup or any text of the user's. Cause is the problem behind it, if that isn't emitted.
 	Reason string `json:"reason"`
 	Cause  string `json:"cause,omitempty"`
+	// WasUnfetched is set when the older side lacks a source that can be downloaded.
+	WasUnfetched bool `json:"-"`
 }
 
 // What becomes of an object that is Gone.

@@ -74,8 +74,8 @@ func (e *Engine) check(q protocol.Check) (answer protocol.Checked, err error) {
 			elaborate(&found, checker, doc, own.Applied, q)
 		}
 		for i := range found.Objects {
-			if object := &found.Objects[i]; q.Plan && object.Action == protocol.Create && snapshot.MayHaveExisted(doc) {
-				object.Action, object.Plan = "", &protocol.ObjectPlan{Changes: []protocol.FieldChange{}, Note: "It was checked as a new object, but may exist already."}
+			if found.Objects[i].Unit = doc.UnitTitle(); q.Plan {
+				completePlan(&found.Objects[i], snapshot, doc)
 			}
 		}
 		// Problems have lost the document's own values already.
@@ -128,6 +128,16 @@ func (e *Engine) openForCheck(q protocol.Check) (*workspace.Snapshot, error) {
 		return nil, err
 	}
 	return workspace.Open(e.asking, verdict.NewChecker(target, settings), contents, older)
+}
+
+// completePlan names the namespace that a controller supplies, and takes back a create that isn't certain.
+func completePlan(object *protocol.Object, snapshot *workspace.Snapshot, doc workspace.Placed) {
+	if object.Namespace == "" && object.Namespaced {
+		object.Namespace = doc.AsWritten(doc.Applied().Namespace)
+	}
+	if object.Action == protocol.Create && snapshot.MayHaveExisted(doc, *object) {
+		object.Action, object.Plan = "", &protocol.ObjectPlan{Changes: []protocol.FieldChange{}, Note: "It was checked as a new object, but may exist already."}
+	}
 }
 
 // elaborate adds what needs a document's objects again: how each was stored, its plan and its trace.

@@ -3,11 +3,11 @@ package workspace
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/gitops"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/pruning"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
@@ -18,9 +18,8 @@ func (s *Snapshot) Gone(ctx context.Context) (gone []protocol.Gone, comparison p
 	if err := s.prepare(ctx); err != nil || !s.base.Live.Applies() {
 		return nil, comparison, err
 	}
-	comparison = s.comparison
-	comparison.Unknown = s.unknownParts()
-	f := newFates(s)
+	f, comparison := newFates(s), s.comparison
+	comparison.Unknown = f.unknownParts()
 	var objects []*live.Object
 	for _, object := range s.base.Live.Objects() {
 		if f.isGone(object) {
@@ -93,25 +92,34 @@ func (f fates) namespaceOf(object *live.Object) string {
 	return doc.AsWritten(object.Namespace)
 }
 
+// keeps reports whether a unit's object stands for an older one of its name. A revision's loose files may be for several clusters.
+func (f fates) keeps(u *unit, object *live.Object) bool {
+	if f.pairs.Revision != nil && (u.Unit == nil || object.Unit == 0) {
+		return f.staysInFile[object] || f.ordered.met[meeting{u, object}]
+	}
+	return f.sees(u, object)
+}
+
 func (f fates) isGone(object *live.Object) bool {
 	file, doc, _ := object.Source()
 	old := f.pairs.olderUnit(object.Unit)
 	switch {
-	case !object.IsManifest || f.pairs.isUnapplied[old]:
+	case !object.IsManifest || f.pairs.isUnapplied[old] || old == nil && f.wasUnapplied[file]:
 		return false
 	case doc.Build != nil && doc.Build.IsCreatedAnew && (old == nil || old.ID == "" || pruning.IsShortLived(object.Written())):
 		return false
-	case slices.ContainsFunc(f.holders[object.Ref], func(u *unit) bool { return f.sees(u, object.Unit) }):
+	case slices.ContainsFunc(f.holders[object.Ref], func(u *unit) bool { return f.keeps(u, object) }):
 		return false
-	case old != nil && f.mayRemain(old):
+	case old != nil && (f.mayRemain(old) || f.isDisowned(old)):
+		return false
+	case old != nil && old.ID != "" && slices.ContainsFunc(f.heirsOf(old), func(u *unit) bool { return f.holdsUnsent(u.Unit, object.Kind, object.Name) }):
 		return false
 	case f.pairs.Revision == nil:
 		// Without the same names on both sides, any part that is missing may hold it.
-		return old != nil && old.ID != "" || !slices.ContainsFunc(f.units, func(u *unit) bool { return !u.isOfController() && f.sees(u, object.Unit) && f.isPartial(u) })
+		return old != nil && old.ID != "" || !slices.ContainsFunc(f.units, func(u *unit) bool { return !u.isOfController() && f.sees(u, object) && f.isPartial(u) })
 	}
 	isSkipped := func(skipped protocol.Skipped) bool { return skipped.File == file }
-	return old != nil || !f.ordered.replaced[replacement{unit: f.units[0], file: file}] &&
-		unreadableAround(f.reading.Problems, file) == nil && !slices.ContainsFunc(f.reading.Skipped, isSkipped)
+	return old != nil || !f.isUnreadable(file) && !slices.ContainsFunc(f.reading.Skipped, isSkipped)
 }
 
 // of has no fate for an object that no controller applies.
@@ -121,34 +129,34 @@ func (f fates) of(object *live.Object) (fate, reason string) {
 		return "", ""
 	}
 	_, doc, _ := object.Source()
-	subject := pruning.Object{Object: object.Written(), Controller: controllerOf(old), IsInCRDsFolder: old.IsInCRDsFolder(doc)}
-	if successor := f.pairs.successors[object.Unit]; successor != nil {
-		return subject.WhenDropped(successor.Prunes)
+	subject := pruning.Object{Object: object.Written(), Controller: old.Kind(), IsInCRDsFolder: old.IsInCRDsFolder(doc)}
+	if heirs := f.heirsOf(old); heirs != nil {
+		return subject.WhenDropped(heirs[0].Prunes)
 	}
 	ownersFate := ""
-	if owner := f.ownerOf(old); owner != nil && f.isGone(owner) {
+	if owner := f.ownerOf(old); owner != nil {
 		ownersFate, _ = f.of(owner)
-	} else if owner != nil {
-		return "", ""
 	}
 	return subject.WhenOwnerGoes(ownersFate, old.DeletesWithItself)
 }
 
-// ownerOf finds the older object that declares a unit, or nil.
+// isDisowned reports whether an older unit is gone although the object that declared it isn't.
+func (f fates) isDisowned(old *repository.Unit) bool {
+	if old.ID == "" || f.heirsOf(old) != nil {
+		return false
+	}
+	owner := f.ownerOf(old)
+	return owner != nil && !f.isGone(owner) && (old.Parent == nil || !f.hasBecomeBase(old.Parent))
+}
+
+// ownerOf finds the older object that declares a unit. It is nil for one outside the given paths.
 func (f fates) ownerOf(old *repository.Unit) *live.Object {
-	siblings := f.byUnit[f.pairs.numbers[old.Parent]]
-	if at := slices.IndexFunc(siblings, func(object *live.Object) bool { return declares(object, old) }); at >= 0 {
-		return siblings[at]
+	owner := old.Declaration().Owner
+	for _, object := range f.byUnit[f.pairs.numbers[old.Parent]] {
+		file, _, _ := object.Source()
+		if owner.Fits(gitops.Ref(object.Ref)) && (object.Unit != 0 || file == old.File()) {
+			return object
+		}
 	}
 	return nil
-}
-
-// controllerOf is the kind of the object that declares a unit.
-func controllerOf(u *repository.Unit) string {
-	kind, _, _ := strings.Cut(u.Title, " ")
-	return kind
-}
-
-func declares(object *live.Object, u *repository.Unit) bool {
-	return strings.HasPrefix(u.Title+" ", object.Kind+" "+object.Namespace+"/"+object.Name+" ")
 }

@@ -24,6 +24,7 @@ type ordered struct {
 	// stages are the checkers that the input's CRDs have led to. The next snapshot takes over those that still hold.
 	stages   []stage
 	replaced map[replacement]bool
+	met      map[meeting]bool
 }
 
 type stage struct {
@@ -44,7 +45,7 @@ func (s *Snapshot) prepare(ctx context.Context) error {
 			byUnit[s.unitOf(doc.Placed)] = append(byUnit[s.unitOf(doc.Placed)], doc)
 		}
 	})
-	a := applier{s, ordered{results: map[position]*remembered{}, replaced: map[replacement]bool{}}}
+	a := applier{s, ordered{results: map[position]*remembered{}, replaced: map[replacement]bool{}, met: map[meeting]bool{}}}
 	// Two overlays of one base define the same objects, for different clusters, so each unit is applied by itself.
 	for _, u := range s.units {
 		if len(byUnit[u]) > 0 {
@@ -67,7 +68,12 @@ type applier struct {
 func (a *applier) applyTogether(ctx context.Context, u *unit, docs []entry) {
 	// A chart's test values aren't what is installed, so their objects meet only an older build of the same.
 	isTrial := u.Unit != nil && u.TestValues != "" && u.older == 0
-	state, checker := a.base.Live.Begin(live.Scope{Sees: func(older int) bool { return a.sees(u, older) }, CreatesAll: isTrial}), a.base
+	sees := func(object *live.Object) bool { return a.sees(u, object) }
+	state, checker, older := a.base.Live.Begin(live.Scope{Sees: sees, CreatesAll: isTrial}), a.base, &namesakes{}
+	if !server.IsLight {
+		older = a.namesakesFor(u, sees)
+		state.Choose = older.choose
+	}
 	definitions := make([][]definition, len(docs))
 	for i, doc := range slices.Backward(docs) {
 		definitions[i] = a.definitionsIn(doc)
@@ -90,11 +96,9 @@ func (a *applier) applyTogether(ctx context.Context, u *unit, docs []entry) {
 		if own := doc.recall(a.base); installed < len(crds) && (own == nil || len(own.CRDs) < len(own.Objects)) {
 			checker, installed = a.stageWith(crds), len(crds)
 		}
-		if state.Reader = (live.Reader{Unit: u.older}); doc.Build != nil || doc.from.isFound || a.pairs.Revision != nil {
-			state.Reader.File = doc.File
-		}
+		older.doc = doc
 		result := a.applyOne(doc, checker, state)
-		a.record(u, doc, result, state)
+		a.record(u, doc, result)
 		for _, crd := range result.CRDs {
 			if !crd.Rejected {
 				crds = append(crds, crd.CRD)
@@ -106,13 +110,12 @@ func (a *applier) applyTogether(ctx context.Context, u *unit, docs []entry) {
 	}
 }
 
-func (a *applier) record(u *unit, doc entry, result *remembered, state *live.State) {
+func (a *applier) record(u *unit, doc entry, result *remembered) {
 	a.done.results[doc.position()] = result
 	for _, applied := range result.Applied {
 		ref := applied.View.Ref()
 		if old := applied.View.Old; old != nil {
-			ref = old.Ref
-			state.Meet(old)
+			ref, a.done.met[meeting{u, old}] = old.Ref, true
 		}
 		a.done.replaced[replacement{unit: u, ref: ref}] = true
 	}

@@ -1,6 +1,8 @@
 package workspace
 
 import (
+	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
@@ -23,6 +25,20 @@ type pairing struct {
 	units      map[*repository.Unit]*unit
 	// isUnapplied has the units, of either side, that no controller reaches on their own side though one does on the other.
 	isUnapplied map[*repository.Unit]bool
+	// isOneCluster has the pairs of a cluster's names, which change when a repository gains or loses another.
+	isOneCluster map[clusterNames]bool
+	adopts       map[adoption]bool
+	// unsent has the kinds and names of each unit's Unsent objects, once they are asked for.
+	unsent map[*repository.Unit]map[server.Ref]bool
+}
+
+type (
+	clusterNames struct{ older, newer string }
+	adoption     struct{ older, newer *repository.Unit }
+)
+
+func hasControllers(units []*repository.Unit) bool {
+	return slices.ContainsFunc(units, func(u *repository.Unit) bool { return u.ID != "" })
 }
 
 // olderUnit is nil for 0.
@@ -35,7 +51,11 @@ func (p *pairing) olderUnit(number int) *repository.Unit {
 
 // pairUnits gives each unit the number of its own older build.
 func pairUnits(units []*unit, older Older) pairing {
-	p := pairing{Older: older, numbers: map[*repository.Unit]int{}, successors: map[int]*unit{}, units: map[*repository.Unit]*unit{}, isUnapplied: map[*repository.Unit]bool{}}
+	p := pairing{
+		Older: older, numbers: map[*repository.Unit]int{}, successors: map[int]*unit{}, units: map[*repository.Unit]*unit{},
+		isUnapplied: map[*repository.Unit]bool{}, isOneCluster: map[clusterNames]bool{}, adopts: map[adoption]bool{},
+		unsent: map[*repository.Unit]map[server.Ref]bool{},
+	}
 	var newer []*repository.Unit
 	for _, u := range units {
 		p.units[u.Unit], newer = u, append(newer, u.Unit)
@@ -43,38 +63,70 @@ func pairUnits(units []*unit, older Older) pairing {
 	for i, old := range older.Units {
 		p.numbers[old] = i + 1
 	}
-	if older.Revision != nil {
-		p.findUnapplied(newer, older.Units)
-		p.findUnapplied(older.Units, newer)
+	type identity struct {
+		name, values string
+		repository.Declaration
 	}
-	type identity struct{ id, folder, values string }
-	byFolder := func(u *repository.Unit) identity {
-		if older.Revision != nil {
-			return identity{"", u.RealFolder(), u.TestValues}
-		}
-		return identity{"", u.Folder, u.TestValues}
-	}
-	pairBy(&p, units, func(u *repository.Unit) (identity, bool) {
-		if u.ID != "" {
-			return identity{id: u.ID}, true
-		}
-		return byFolder(u), true
-	})
 	if older.Revision == nil {
+		pairBy(&p, units, func(u *repository.Unit) (identity, bool) {
+			return identity{name: cmp.Or(u.ID, u.Folder), values: u.TestValues}, true
+		})
 		p.pairGivenPaths(units)
 	} else {
+		p.findUnapplied(newer, older.Units)
+		if hasControllers(older.Units) {
+			p.findUnapplied(older.Units, newer)
+		}
+		pairBy(&p, units, func(u *repository.Unit) (identity, bool) {
+			return identity{values: u.TestValues, Declaration: u.Declaration()}, true
+		})
 		// A folder that has been renamed still gives the same objects.
 		pairBy(&p, units, func(u *repository.Unit) (string, bool) {
 			outline := u.Outline()
 			return outline, u.ID == "" && outline != ""
 		})
+		p.findAdopted(newer)
 	}
+	p.pairMovedOwners(units)
 	return p
 }
 
 func (p *pairing) pair(u *unit, old *repository.Unit) {
 	u.older = p.numbers[old]
-	p.successors[u.older] = u
+	if p.successors[u.older] = u; u.ID != "" {
+		p.isOneCluster[clusterNames{old.Cluster, u.Cluster}] = true
+	}
+}
+
+// pairMovedOwners is for a controller's object that is now reached from another file. If it has moved to another cluster, it is another unit.
+func (p *pairing) pairMovedOwners(units []*unit) {
+	// A cluster that has no pair yet may have been renamed.
+	isSpokenFor := func(old, u *repository.Unit) bool {
+		return slices.ContainsFunc(slices.Collect(maps.Keys(p.isOneCluster)), func(names clusterNames) bool { return names.older == old.Cluster || names.newer == u.Cluster })
+	}
+	for _, mayBeRenamed := range []bool{false, true} {
+		for _, u := range units {
+			for i := 0; i < len(p.Units) && u.ID != "" && u.older == 0 && !p.isUnapplied[u.Unit]; i++ {
+				old := p.Units[i]
+				was, is := old.Declaration(), u.Declaration()
+				if was.Entry = is.Entry; was == is && p.isFree(old) && (p.isOneCluster[clusterNames{old.Cluster, u.Cluster}] || mayBeRenamed && !isSpokenFor(old, u.Unit)) {
+					p.pair(u, old)
+				}
+			}
+		}
+	}
+	for _, u := range units {
+		for i := 0; i < len(p.Units) && u.ID != "" && u.older == 0; i++ {
+			if old := p.Units[i]; old.Cluster == u.Cluster && !isSpokenFor(old, u.Unit) {
+				p.isOneCluster[clusterNames{old.Cluster, u.Cluster}] = true
+			}
+		}
+	}
+}
+
+// sharesCluster reports whether controllers send an older unit and a newer one to one cluster.
+func (p *pairing) sharesCluster(old, u *repository.Unit) bool {
+	return p.isOneCluster[clusterNames{old.Cluster, u.Cluster}] && !p.isUnapplied[old] && !p.isUnapplied[u]
 }
 
 func (p *pairing) isFree(old *repository.Unit) bool {
@@ -114,7 +166,7 @@ func (p *pairing) pairGivenPaths(units []*unit) {
 				if u.older != 0 || !p.isFree(old) || !isPlain(u.Unit) || !isPlain(old) || u.TestValues != old.TestValues || u.Folder != "." && old.Folder != "." {
 					continue
 				}
-				if length := live.CommonEnding(u.RealFolder(), old.RealFolder()); length > bestLength || isOnly {
+				if length := commonEnding(u.RealFolder(), old.RealFolder()); length > bestLength || isOnly {
 					best, bestOld, bestLength = u, old, length
 				}
 			}
@@ -126,39 +178,55 @@ func (p *pairing) pairGivenPaths(units []*unit) {
 	}
 }
 
-// findUnapplied marks the folders that are only built by themselves because no controller's object names them any longer, or yet,
-// as when an app's entry is commented out. What they declare isn't applied either.
+// findUnapplied marks the folders and files that only stand by themselves because no controller's object names them any longer,
+// or yet, as when an app's entry is commented out. What they declare isn't applied either.
 func (p *pairing) findUnapplied(units, others []*repository.Unit) {
-	isPlainThere := map[string]bool{}
+	isUnapplied, appliers := map[string]bool{}, appliersAmong(others, units)
 	for _, other := range others {
-		isPlainThere[other.Name()] = isPlainThere[other.Name()] || other.ID == ""
+		isUnapplied[other.Declaration().Entry] = false
 	}
 	for _, u := range units {
-		if u.ID == "" && !isPlainThere[u.Name()] {
-			p.isUnapplied[u] = slices.ContainsFunc(others, func(other *repository.Unit) bool { return other.ID != "" && other.Uses(u.RootPath()) })
+		entry := u.Declaration().Entry
+		if _, isKnown := isUnapplied[entry]; !isKnown {
+			isUnapplied[entry] = slices.ContainsFunc(appliers, func(other *repository.Unit) bool { return other.Uses(entry) })
 		}
+		p.isUnapplied[u] = isUnapplied[entry]
 	}
-	for _, u := range units {
-		for above := u.Parent; above != nil; above = above.Parent {
-			p.isUnapplied[u] = p.isUnapplied[u] || p.isUnapplied[above]
+}
+
+// appliersAmong lists the units of controllers, except one that applies itself and that the other side lacks.
+// Before Flux came to manage its own folder, someone applied that by hand.
+func appliersAmong(units, others []*repository.Unit) []*repository.Unit {
+	return slices.DeleteFunc(slices.Clone(units), func(u *repository.Unit) bool {
+		return u.ID == "" || u.AppliesItself() && !slices.ContainsFunc(others, func(other *repository.Unit) bool { return other.Declaration() == u.Declaration() })
+	})
+}
+
+// findAdopted pairs the older plain units, which someone applied by hand, with the controllers' units that apply them now.
+func (p *pairing) findAdopted(newer []*repository.Unit) {
+	for _, old := range p.Units {
+		for i := 0; old.ID == "" && p.isFree(old) && i < len(newer); i++ {
+			p.adopts[adoption{old, newer[i]}] = newer[i].ID != "" && newer[i].Uses(old.Declaration().Entry)
 		}
 	}
 }
 
-// sees reports whether a unit is applied over the live objects of an older one. Two overlays are two clusters, so a build sees
-// only its own older build, those that a controller sends to its cluster, and the loose objects. Loose manifests may have come
-// from any plain build that has no successor.
-func (s *Snapshot) sees(u *unit, older int) bool {
-	old := s.pairs.olderUnit(older)
-	switch {
-	case older == 0 || older == u.older:
+// sees reports whether a unit is applied over a live object. Two overlays are two clusters, so a build sees only its own
+// older build, those that a controller sends to its cluster, and the loose objects. Loose manifests may have come from
+// any plain build that has no successor.
+func (s *Snapshot) sees(u *unit, object *live.Object) bool {
+	switch old := s.pairs.olderUnit(object.Unit); {
+	case server.IsLight:
 		return true
-	case old == nil:
-		return u.Unit == nil
+	case object.Unit == 0:
+		return !s.wasUnapplied[partOf(object).file]
+	case old == nil || object.Unit == u.older:
+		return old != nil || u.Unit == nil
 	case u.Unit == nil:
 		return old.ID == "" && s.pairs.isFree(old)
+	default:
+		return s.pairs.sharesCluster(old, u.Unit) || s.pairs.adopts[adoption{old, u.Unit}]
 	}
-	return u.Cluster != "" && u.Cluster == old.Cluster && !s.pairs.isUnapplied[old]
 }
 
 // replacement is a live object that a unit applies over. With the zero Ref, it says that a file of the unit may hold any.

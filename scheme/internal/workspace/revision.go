@@ -24,6 +24,19 @@ type Revision struct {
 	problems []diag.Problem
 }
 
+// sinceRevision is what a snapshot knows of its revision. It is zero without one.
+type sinceRevision struct {
+	// skipped has the files that the plan leaves out, which comparison counts.
+	skipped    map[*file]bool
+	comparison protocol.SinceBase
+	// wasUnapplied has the revision's loose files that no controller's object named yet.
+	wasUnapplied map[string]bool
+	// staysInFile has the revision's loose objects whose files still have one of that kind and name.
+	staysInFile map[*live.Object]bool
+	// failedOutside is that of the input's contents.
+	failedOutside []string
+}
+
 // ReadRevision is ReadLive for a revision. What can't be read or built there is no failure, since the input may be its repair.
 func ReadRevision(ctx context.Context, given protocol.Live, contents *repository.Contents, settings verdict.Settings) (*live.Set, Older, error) {
 	readable, revision := *contents, &Revision{contents, slices.Clone(contents.Problems)}
@@ -41,7 +54,10 @@ func ReadRevision(ctx context.Context, given protocol.Live, contents *repository
 // skipUnchanged sets aside the units and loose files that are as the revision had them. They still lend their CRDs.
 func (s *Snapshot) skipUnchanged(contents *repository.Contents) {
 	revision, usesChangedCRD := s.pairs.Revision, s.usersOfChangedCRDs()
-	isSameFile := sameFiles(revision.contents.Loose, contents.Loose)
+	isSameFile, isUnapplied := sameFiles(revision.contents.Loose, contents.Loose), unappliedFiles(contents, revision.contents)
+	if hasControllers(s.pairs.Units) {
+		s.wasUnapplied = unappliedFiles(revision.contents, contents)
+	}
 	s.skipped, s.comparison.HadAnything = map[*file]bool{}, len(s.base.Live.Objects())+len(s.pairs.Units) > 0
 	for _, f := range s.files {
 		switch u := f.unit; {
@@ -49,7 +65,7 @@ func (s *Snapshot) skipUnchanged(contents *repository.Contents) {
 		case u.Unit == nil && isSameFile[f.name] && !usesChangedCRD[olderPart{file: f.name}]:
 			s.skipped[f] = true
 			s.comparison.UnchangedFiles++
-		case u.Unit == nil && revision.wasOnlyAppliedByController(contents, f.name), s.pairs.isUnapplied[u.Unit]:
+		case u.Unit == nil && isUnapplied[f.name], s.pairs.isUnapplied[u.Unit]:
 			s.skipped[f] = true
 			s.comparison.Unapplied++
 		case u.older != 0 && !usesChangedCRD[olderPart{unit: u.older}] && s.isAsBefore(u):
@@ -59,6 +75,8 @@ func (s *Snapshot) skipUnchanged(contents *repository.Contents) {
 		f.unit.isSkipped = f.unit.Unit != nil && s.skipped[f]
 	}
 	s.dropProblemsOfSkipped()
+	s.findStaying()
+	s.failedOutside = contents.FailedOutside
 }
 
 // isAsBefore compares a unit with its older build. One that can't be built is compared by what it would be built from.
@@ -74,7 +92,7 @@ func isSameProblem(a, b diag.Problem) bool {
 	return a.File == b.File && a.Code == b.Code && a.Message == b.Message
 }
 
-// sameFiles has the names of those that two lists have with the same content.
+// sameFiles says, of each file that two lists have, whether its content is the same.
 func sameFiles(older, newer []repository.File) map[string]bool {
 	byName, isSame := map[string]repository.File{}, map[string]bool{}
 	for _, old := range older {
@@ -90,11 +108,18 @@ func sameFiles(older, newer []repository.File) map[string]bool {
 	return isSame
 }
 
-// wasOnlyAppliedByController reports whether a file is only loose because no controller's object names its folder any longer.
-func (r *Revision) wasOnlyAppliedByController(contents *repository.Contents, name string) bool {
-	path := contents.RealPath(name)
-	return !slices.ContainsFunc(r.contents.Loose, func(f repository.File) bool { return f.Name == name }) &&
-		slices.ContainsFunc(r.contents.Units, func(old *repository.Unit) bool { return old.ID != "" && old.Uses(path) })
+// unappliedFiles has those that are only loose on one side because no controller's object names them there.
+func unappliedFiles(side, other *repository.Contents) map[string]bool {
+	isUnapplied, appliers := map[string]bool{}, appliersAmong(other.Units, side.Units)
+	for _, f := range other.Loose {
+		isUnapplied[f.Name] = false
+	}
+	for _, f := range side.Loose {
+		if _, isLooseThere := isUnapplied[f.Name]; !isLooseThere {
+			isUnapplied[f.Name] = slices.ContainsFunc(appliers, func(u *repository.Unit) bool { return u.Uses(side.RealPath(f.Name)) })
+		}
+	}
+	return isUnapplied
 }
 
 // olderPart is an older unit, or else a loose file.
@@ -154,15 +179,11 @@ func (s *Snapshot) dropProblemsOfSkipped() {
 	})
 }
 
-// unreadableAround finds the problem of a file, or of a folder above it, that can't be read.
-func unreadableAround(problems []diag.Problem, name string) []diag.Problem {
-	at := slices.IndexFunc(problems, func(p diag.Problem) bool {
+// isUnreadable reports whether one of some problems says that a file, or a folder above it, can't be read.
+func isUnreadable(problems []diag.Problem, name string) bool {
+	return slices.ContainsFunc(problems, func(p diag.Problem) bool {
 		return p.Code == diag.Unreadable && (p.File == name || strings.HasPrefix(name, p.File+string(filepath.Separator)))
 	})
-	if at < 0 {
-		return nil
-	}
-	return problems[at : at+1]
 }
 
 // causeIn is the gravest of some problems as one line, or "".

@@ -26,6 +26,14 @@ type Placed struct {
 	fileText []byte
 }
 
+// UnitTitle names the Flux or Argo CD object that applies the document, or is "".
+func (p Placed) UnitTitle() string {
+	if u := p.from.unit; u != nil && u.Unit != nil {
+		return u.Title
+	}
+	return ""
+}
+
 // Snapshot is the documents of some files at one moment, and the cluster that they are checked against.
 // Its answers never change. A question stops when its context ends, and may then be asked again.
 type Snapshot struct {
@@ -40,9 +48,7 @@ type Snapshot struct {
 	// across has the problems that only a look at several documents finds.
 	across map[position][]objectProblem
 	pairs  pairing
-	// skipped has the files that a plan since a revision leaves out, which comparison counts.
-	skipped    map[*file]bool
-	comparison protocol.SinceBase
+	sinceRevision
 	// whole is nil unless this is one unit of a repository, and then has them all.
 	whole *Snapshot
 	// editor is nil for files that are read once.

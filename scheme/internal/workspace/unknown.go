@@ -7,6 +7,8 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
@@ -16,7 +18,7 @@ func titleOf(u *repository.Unit) string { return cmp.Or(u.Title, u.Name()) }
 func (s *Snapshot) olderFailure(old *repository.Unit) (_ []diag.Problem, hasFailed bool) {
 	if old == nil {
 		return nil, false
-	} else if old.Failed {
+	} else if old.Failed || old.IsUnfollowed() {
 		return old.Problems, true
 	}
 	broken := s.base.Live.ProblemsOf(s.pairs.numbers[old])
@@ -25,93 +27,147 @@ func (s *Snapshot) olderFailure(old *repository.Unit) (_ []diag.Problem, hasFail
 
 // isPartial reports whether some or all of a unit's objects aren't known. The snapshot must be prepared.
 func (s *Snapshot) isPartial(u *unit) bool {
-	return u.isIncomplete || s.ordered.replaced[replacement{unit: u}]
+	return u.isIncomplete || s.ordered.replaced[replacement{unit: u}] || u.Unit != nil && u.IsUnfollowed() && !u.isSkipped
 }
 
-// MayHaveExisted reports whether a document's objects may be in the cluster although the older manifests don't have them,
-// since the part that would have given them couldn't be read or built.
-func (s *Snapshot) MayHaveExisted(doc Placed) bool {
+// lacksOtherValues reports whether a chart was built without some of its values on one side, and not without the same on the other.
+func (s *Snapshot) lacksOtherValues(u *unit) bool {
+	old := s.pairs.olderUnit(u.older)
+	return old != nil && old.UnknownValues() != u.UnknownValues()
+}
+
+// failsOnlyHere reports whether something outside the given paths, which may declare units in them, fails on one side alone.
+func failsOnlyHere(here, there []string) bool {
+	return slices.ContainsFunc(here, func(name string) bool { return !slices.Contains(there, name) })
+}
+
+// MayHaveExisted reports whether an object may be in the cluster although the older manifests don't have it,
+// since the part that would have given it couldn't be read or built.
+func (s *Snapshot) MayHaveExisted(doc Placed, object protocol.Object) bool {
 	u := s.unitOf(doc)
-	if revision := s.pairs.Revision; revision != nil && u.older == 0 {
-		name := doc.File
-		if u.Unit != nil {
-			name = u.Name()
-		}
-		isInFile := func(p diag.Problem) bool { return p.File == name }
-		if unreadableAround(revision.problems, name) != nil || !u.isOfController() && slices.ContainsFunc(s.base.Live.ProblemsOf(0), isInFile) || s.wasPartOfOther(u, name) {
-			return true
+	if old := s.pairs.olderUnit(u.older); old != nil && old.ID != "" && s.holdsUnsent(old, object.Kind, object.Name) {
+		return true
+	}
+	for ; u.Unit != nil; u = s.pairs.units[u.Parent] {
+		if u.older != 0 {
+			_, hasFailed := s.olderFailure(s.pairs.olderUnit(u.older))
+			return hasFailed || s.lacksOtherValues(u)
+		} else if s.pairs.units[u.Parent] == nil {
+			return s.wasUnreadable(u.File()) || s.wasBase(u) || u.ID != "" && s.pairs.Revision != nil && failsOnlyHere(s.pairs.Revision.contents.FailedOutside, s.failedOutside)
 		}
 	}
-	for ; u != nil && u.Unit != nil; u = s.pairs.units[u.Parent] {
-		if _, hasFailed := s.olderFailure(s.pairs.olderUnit(u.older)); hasFailed || u.older != 0 {
-			return hasFailed
-		}
-		// What declares the unit may have been in a loose file that didn't parse.
-		if u.isOfController() && u.Parent == nil && slices.ContainsFunc(s.base.Live.ProblemsOf(0), func(p diag.Problem) bool { return p.File == u.Name() }) {
-			return true
-		}
-	}
-	return false
+	return s.wasUnreadable(doc.File)
 }
 
-// wasPartOfOther reports whether a new plain unit was a base in the revision, or a loose file was in a build that failed.
-func (s *Snapshot) wasPartOfOther(u *unit, name string) bool {
-	if u.Unit == nil {
-		return slices.ContainsFunc(s.pairs.Revision.contents.Unbuilt, func(f repository.File) bool { return f.Name == name })
-	}
-	return !u.isOfController() && u.TestValues == "" && slices.ContainsFunc(s.pairs.Units, func(old *repository.Unit) bool { return old.Uses(u.RootPath()) })
+// wasUnreadable reports whether the revision has a file that didn't give all its objects.
+func (s *Snapshot) wasUnreadable(name string) bool {
+	revision := s.pairs.Revision
+	return revision != nil && (isUnreadable(revision.problems, name) ||
+		slices.ContainsFunc(s.base.Live.ProblemsOf(0), func(p diag.Problem) bool { return p.File == name }) ||
+		slices.ContainsFunc(revision.contents.Unbuilt, func(f repository.File) bool { return f.Name == name }))
 }
 
-// mayRemain reports whether an older unit's objects may still be in the input, in a part that couldn't be read or built.
-func (s *Snapshot) mayRemain(old *repository.Unit) bool {
-	for ; old != nil; old = old.Parent {
-		if successor := s.pairs.successors[s.pairs.numbers[old]]; successor != nil {
-			return s.isPartial(successor)
-		}
-		isInBrokenFile := old.ID != "" && old.Parent == nil && s.ordered.replaced[replacement{unit: s.units[0], file: old.Name()}]
-		if isInBrokenFile || unreadableAround(s.reading.Problems, old.Name()) != nil || s.hasBecomeBase(old) {
-			return true
+// holdsUnsent reports whether a unit has an object that its controller is told to leave alone.
+func (s *Snapshot) holdsUnsent(u *repository.Unit, kind, name string) bool {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	if s.pairs.unsent[u] == nil {
+		s.pairs.unsent[u] = map[server.Ref]bool{}
+		for _, doc := range u.Unsent() {
+			objects, _ := manifest.Read(doc.Parse(s.base.MaxDocumentBytes))
+			for _, object := range objects {
+				s.pairs.unsent[u][server.Ref{Kind: object.GVK.Kind, Name: object.Meta("name")}] = true
+			}
 		}
 	}
-	return false
+	return s.pairs.unsent[u][server.Ref{Kind: kind, Name: name}]
+}
+
+// wasBase reports whether a new plain unit was only a part of another in the revision.
+func (s *Snapshot) wasBase(u *unit) bool {
+	return s.pairs.Revision != nil && u.older == 0 && u.ID == "" && u.TestValues == "" &&
+		slices.ContainsFunc(s.pairs.Units, func(old *repository.Unit) bool { return old.Uses(u.Declaration().Entry) })
 }
 
 // hasBecomeBase reports whether an older plain unit is now only a part of another.
 func (s *Snapshot) hasBecomeBase(old *repository.Unit) bool {
-	return s.pairs.Revision != nil && old.ID == "" && old.TestValues == "" && slices.ContainsFunc(s.units[1:], func(u *unit) bool { return u.Uses(old.RootPath()) })
+	return s.pairs.Revision != nil && old.ID == "" && old.TestValues == "" &&
+		slices.ContainsFunc(s.units[1:], func(u *unit) bool { return u.ID == "" && u.Uses(old.Declaration().Entry) })
+}
+
+// heirsOf are an older unit's successor, or else the other units that its owner declares now, as for an Application with more sources.
+func (s *Snapshot) heirsOf(old *repository.Unit) (heirs []*unit) {
+	if successor := s.pairs.successors[s.pairs.numbers[old]]; successor != nil {
+		return []*unit{successor}
+	}
+	for _, u := range s.units[1:] {
+		if old.ID != "" && u.Declaration().Owner == old.Declaration().Owner && s.pairs.sharesCluster(old, u.Unit) {
+			heirs = append(heirs, u)
+		}
+	}
+	return heirs
+}
+
+// mayRemain reports whether an older unit's objects may still be in the input, in a part that couldn't be read or built.
+func (s *Snapshot) mayRemain(old *repository.Unit) bool {
+	for ; ; old = old.Parent {
+		if heirs := s.heirsOf(old); heirs != nil {
+			return slices.ContainsFunc(heirs, func(u *unit) bool { return s.isPartial(u) || s.lacksOtherValues(u) })
+		} else if s.pairs.numbers[old.Parent] == 0 {
+			return s.isUnreadable(old.File()) || s.hasBecomeBase(old) || s.isCutOff(old)
+		}
+	}
+}
+
+// isUnreadable reports whether the input has a file that doesn't give all its objects.
+func (s *Snapshot) isUnreadable(name string) bool {
+	return isUnreadable(s.reading.Problems, name) || s.ordered.replaced[replacement{unit: s.units[0], file: name}]
+}
+
+// isCutOff reports whether what declared an older unit may be outside the given paths, and no longer builds.
+func (s *Snapshot) isCutOff(old *repository.Unit) bool {
+	return old.ID != "" && s.pairs.Revision != nil && failsOnlyHere(s.failedOutside, s.pairs.Revision.contents.FailedOutside)
 }
 
 // unknownParts lists the loose files and the units of which one side isn't known. The units below such a one aren't listed again.
-func (s *Snapshot) unknownParts() (parts []protocol.UnknownPart) {
-	add := func(u *repository.Unit, reason string, causes []diag.Problem) {
-		parts = append(parts, protocol.UnknownPart{Name: titleOf(u), Reason: reason, Cause: causeIn(causes)})
+func (f fates) unknownParts() (parts []protocol.UnknownPart) {
+	add := func(name, reason string, causes []diag.Problem) {
+		isUnfetched := slices.ContainsFunc(causes, func(p diag.Problem) bool { return p.Code == diag.NotFetched })
+		parts = append(parts, protocol.UnknownPart{Name: name, Reason: reason, Cause: causeIn(causes), WasUnfetched: isUnfetched})
 	}
-	for _, f := range s.files {
-		if s.pairs.Revision != nil && f.unit.Unit == nil && s.ordered.replaced[replacement{unit: f.unit, file: f.name}] &&
-			slices.ContainsFunc(s.base.Live.Objects(), func(object *live.Object) bool { return partOf(object) == olderPart{file: f.name} }) {
-			parts = append(parts, protocol.UnknownPart{Name: f.name, Reason: "Not all of it can be read, so what happens to its objects isn't known."})
+	for _, file := range f.files {
+		if f.pairs.Revision != nil && file.unit.Unit == nil && f.isUnreadable(file.name) &&
+			slices.ContainsFunc(f.byUnit[0], func(object *live.Object) bool { return partOf(object).file == file.name }) {
+			add(file.name, "Not all of it can be read, so what happens to its objects isn't known.", nil)
 		}
 	}
-	for _, u := range s.units[1:] {
-		causes, hadFailed := s.olderFailure(s.pairs.olderUnit(u.older))
-		switch {
+	for _, u := range f.units[1:] {
+		causes, hadFailed := f.olderFailure(f.pairs.olderUnit(u.older))
+		switch name := titleOf(u.Unit); {
 		case u.isSkipped || u.Failed && len(u.Problems) == 0:
-		case s.isPartial(u):
-			add(u.Unit, "It can't be built, so what happens to its objects isn't known.", nil)
+		case f.isPartial(u):
+			add(name, "It can't be built, so what happens to its objects isn't known.", nil)
 		case hadFailed:
-			add(u.Unit, "It couldn't be built before, so which of its objects exist isn't known.", causes)
-		case u.older == 0 && s.pairs.Revision != nil && s.wasPartOfOther(u, ""):
-			add(u.Unit, "It was only a part of another build before, so whether anything applies it by itself isn't known.", nil)
+			add(name, "It couldn't be built before, so which of its objects exist isn't known.", causes)
+		case f.lacksOtherValues(u):
+			add(name, "Some of its values can't be read on one side, so its objects may come out otherwise.", nil)
+		case f.wasBase(u):
+			add(name, "It was only a part of another build before, so whether anything applies it by itself isn't known.", nil)
 		}
 	}
-	for _, old := range s.pairs.Units {
-		switch causes, hadFailed := s.olderFailure(old); {
-		case !s.pairs.isFree(old):
-		case s.hasBecomeBase(old):
-			add(old, "It is now only a part of another build, so whether anything applied it by itself isn't known.", nil)
-		case s.mayRemain(old):
+	for _, old := range f.pairs.Units {
+		causes, hadFailed := f.olderFailure(old)
+		switch name := titleOf(old); {
+		case !f.pairs.isFree(old):
+		case f.hasBecomeBase(old):
+			add(name, "It is now only a part of another build, so whether anything applied it by itself isn't known.", nil)
+		case f.pairs.numbers[old.Parent] == 0 && f.isCutOff(old):
+			add(name, "Something outside the given paths no longer builds, so whether this is still applied isn't known.", nil)
+		case f.mayRemain(old):
+		case f.isDisowned(old):
+			add(name, "It no longer declares these objects for this cluster, so what happens to them isn't known.", nil)
 		case hadFailed && len(causes) > 0:
-			add(old, "It is gone, and couldn't be built before, so which objects go with it isn't known.", causes)
+			add(name, "It is gone, and couldn't be built before, so which objects go with it isn't known.", causes)
 		}
 	}
 	return parts

@@ -62,7 +62,9 @@ func eachList(results []protocol.Result, visit func(problems *[]diag.Problem, ho
 }
 
 func holderOf(o *protocol.Object) holder {
-	return holder{o.File, cmp.Or(o.BuiltWith, o.BuiltBy), o.Group, o.Kind, o.Namespace, o.Name}
+	// A unit's title gains its cluster when the repository gains a second one.
+	unit, _, _ := strings.Cut(o.Unit, " (")
+	return holder{o.File, cmp.Or(o.BuiltWith, o.BuiltBy) + " " + unit, o.Group, o.Kind, o.Namespace, o.Name}
 }
 
 func findingsIn(results []protocol.Result) (all []*finding) {

@@ -21,9 +21,8 @@ type State struct {
 	namespaces map[server.Ref]string
 	// Defines has the input's own Namespaces, and under a Ref without a name its CRDs' kinds.
 	Defines map[server.Ref]Definition
-	Reader  Reader
-	// namesakes has the older manifests that share their name with another, and that no object has met yet.
-	namesakes map[server.Ref][]*Object
+	// Choose, which may be nil, can decide which live object an applied one meets, or that it meets none.
+	Choose func(server.Ref) (_ *Object, isDecided bool)
 }
 
 // Definition is the place where the input defines a namespace or a kind.
@@ -46,11 +45,13 @@ func (s *Set) In(served *catalog.Catalog) *Set {
 	placed := *s
 	placed.objects = nil
 	for _, object := range s.objects {
-		moved := *object
+		moved, sent := *object, object.origin.document.Applied()
 		if isClusterScoped, known := clusterScoped[server.Ref{Group: moved.Group, Kind: moved.Kind}]; isClusterScoped {
 			moved.Namespace = ""
 		} else if known {
-			moved.Namespace = cmp.Or(moved.Namespace, s.DefaultNamespace())
+			moved.Namespace = cmp.Or(moved.Namespace, sent.Namespace, s.DefaultNamespace())
+		} else {
+			moved.Namespace = cmp.Or(moved.Namespace, sent.Namespace)
 		}
 		placed.objects = append(placed.objects, &moved)
 	}
@@ -59,8 +60,8 @@ func (s *Set) In(served *catalog.Catalog) *Set {
 
 // Scope says what one apply meets. The zero Scope is all the live objects.
 type Scope struct {
-	// Sees, which may be nil, picks the units whose objects are there.
-	Sees func(unit int) bool
+	// Sees, which may be nil, picks the objects that are there.
+	Sees func(*Object) bool
 	// CreatesAll has no applied object meet a live one of its name.
 	CreatesAll bool
 }
@@ -69,13 +70,10 @@ type Scope struct {
 func (s *Set) Begin(scope Scope) *State {
 	state := &State{
 		set: s, createsAll: scope.CreatesAll, namespaces: map[server.Ref]string{}, byKind: map[server.Ref][]*Object{}, Defines: map[server.Ref]Definition{},
-		namesakes: map[server.Ref][]*Object{}, inhabited: map[string]bool{"default": true, "kube-system": true, "kube-public": true, "kube-node-lease": true},
+		inhabited: map[string]bool{"default": true, "kube-system": true, "kube-public": true, "kube-node-lease": true},
 	}
 	for _, object := range s.objects {
-		if scope.Sees == nil || scope.Sees(object.Unit) {
-			if !server.IsLight {
-				state.noteNamesake(object)
-			}
+		if scope.Sees == nil || scope.Sees(object) {
 			state.Put(object)
 		}
 	}

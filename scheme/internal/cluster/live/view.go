@@ -96,8 +96,9 @@ func (s *State) View(served *catalog.Catalog, subject Subject) *View {
 
 func (s *State) findOld(v *View) {
 	ref := v.Ref()
-	if !server.IsLight {
-		if v.Old = closestTo(s.Reader, s.namesakes[ref]); v.Old != nil {
+	if s.Choose != nil {
+		if old, isDecided := s.Choose(ref); isDecided {
+			v.Old = old
 			return
 		}
 	}

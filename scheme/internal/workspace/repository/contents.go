@@ -20,6 +20,8 @@ type Contents struct {
 	Units []*Unit
 	// Unbuilt are the resources of the kustomizations that weren't built. They aren't checked, but their CRDs count.
 	Unbuilt []File
+	// FailedOutside names what wasn't built outside the given paths, and might have declared units inside them.
+	FailedOutside []string
 	protocol.Reading
 
 	repository *Repository

@@ -16,6 +16,9 @@ func (c *Contents) addDeclared(followed *tree, to destination) {
 	}
 	var declared []*node
 	for _, n := range followed.nodes {
+		if n.target != nil && !n.isListed && !n.isBuilt(to) {
+			c.FailedOutside = append(c.FailedOutside, n.name())
+		}
 		if n.parent != nil {
 			declared, units[n.target] = append(declared, n), c.declaredUnit(n, followed, to)
 			units[n.target].Parent = units[n.parent.target]

@@ -28,21 +28,29 @@ import (
 // builtDocument is one that a build gave. Its problems are those of its variables.
 type builtDocument struct {
 	document.Document
-	kind     string
-	locator  origin.Locator
-	isTest   bool
-	problems []diag.Problem
+	kind    string
+	locator origin.Locator
+	// isUnsent is set when an annotation tells the controller to leave the object alone.
+	isTest, isUnsent bool
+	problems         []diag.Problem
 }
 
 // Documents are the unit's objects, each with its origin. Check tells which patch brings a problem.
-func (u *Unit) Documents(check origin.Check, hasVariables bool) (documents []document.Document) {
+func (u *Unit) Documents(check origin.Check, hasVariables bool) []document.Document {
+	return u.documents(check, hasVariables, false)
+}
+
+// Unsent are the objects that the unit has, and that its controller neither applies nor prunes.
+func (u *Unit) Unsent() []document.Document { return u.documents(nil, false, true) }
+
+func (u *Unit) documents(check origin.Check, hasVariables, areUnsent bool) (documents []document.Document) {
 	if u.Failed {
 		return nil
 	}
 	u.repository.sources.Lock()
 	defer u.repository.sources.Unlock()
 	for _, doc := range u.repository.documentsOf(u.target, u.result, check, hasVariables) {
-		if !doc.isTest || !u.repository.omitsTestHooks {
+		if doc.isUnsent == areUnsent && (!doc.isTest || !u.repository.omitsTestHooks) {
 			documents = append(documents, doc.Document)
 		}
 	}
@@ -218,9 +226,8 @@ func (m *documentMaker) add(doc builtDocument, original []byte) {
 	if m.unit.Adjust != nil && ownAnnotation().Match(doc.Text) {
 		annotations = fieldpath.Path{"metadata", "annotations"}.Map(doc.Parse(m.sources.MaxBytes).Value)
 	}
-	if annotations == nil || m.unit.Adjust(annotations, from) {
-		m.made = append(m.made, doc)
-	}
+	doc.isUnsent = annotations != nil && !m.unit.Adjust(annotations, from)
+	m.made = append(m.made, doc)
 }
 
 var ownAnnotation = spelling.Pattern(`kustomize\.toolkit\.fluxcd\.io/(force|ssa|reconcile)|argocd\.argoproj\.io/(hook|sync-options)|helm\.sh/hook`)

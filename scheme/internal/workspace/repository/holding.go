@@ -86,6 +86,9 @@ func (w *walk) hold(n *node, from any) *holding {
 		}
 	}
 	for _, doc := range docs {
+		if doc.isUnsent {
+			continue
+		}
 		held.problems = append(held.problems, doc.problems...)
 		parse := func() *document.Parsed {
 			return placeholder.Substitute(doc.Document, variables).Parse(w.sources.MaxBytes)

@@ -3,27 +3,42 @@ package repository
 import (
 	"bytes"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/gitops"
 )
 
 // GivesTheSameAs reports whether a unit of another revision has the same documents.
 func (u *Unit) GivesTheSameAs(other *Unit, hasVariables bool) bool {
 	return slices.EqualFunc(u.Documents(nil, hasVariables), other.Documents(nil, hasVariables), func(a, b document.Document) bool {
-		return bytes.Equal(a.Text, b.Text)
+		return bytes.Equal(a.Text, b.Text) && a.Applied() == b.Applied()
 	})
 }
 
 // HasTheSameInputsAs reports whether a unit of another revision, at the same place, is made from the same files.
 func (u *Unit) HasTheSameInputsAs(other *Unit) bool {
 	paths := u.inputPaths()
-	return slices.Equal(paths, other.inputPaths()) && !slices.ContainsFunc(paths, func(path string) bool {
+	return reflect.DeepEqual(u.target.settings(), other.target.settings()) && slices.Equal(paths, other.inputPaths()) && !slices.ContainsFunc(paths, func(path string) bool {
 		return !bytes.Equal(u.repository.contentOf(path), other.repository.contentOf(path))
 	})
+}
+
+// settings are all that a controller's object gives a target, also by way of other objects.
+func (t *target) settings() []any {
+	d := t.declared
+	if d == nil {
+		return nil
+	}
+	return append(d.afterBuild(), d.object.Value, d.Values.Value, d.Unfetched, t.request)
+}
+
+func (t *target) isBuilt(to destination) bool {
+	return t.result(to) != nil && t.result(to).Failure == nil
 }
 
 func (u *Unit) inputPaths() []string {
@@ -69,8 +84,35 @@ func (u *Unit) Outline() string {
 	return strings.Join(slices.Sorted(slices.Values(names)), " ")
 }
 
-// RootPath is the real path of a plain unit's kustomization or Chart.yaml.
-func (u *Unit) RootPath() string { return u.target.root.Real }
+// Declaration tells the unit of a Flux or Argo CD object in another revision of the same folder.
+type Declaration struct {
+	// Entry is the real path of the file that the controllers were followed from, or for a plain unit that of its own root.
+	Entry string
+	// Destination is empty for the entry's own cluster. Part tells apart the units of one Owner.
+	Destination, Part string
+	Owner             gitops.Ref
+}
+
+// Declaration has only an Entry for a plain unit.
+func (u *Unit) Declaration() Declaration {
+	if d := u.target.declared; d != nil {
+		return Declaration{u.from.entry, u.from.destination, d.Part, d.object.Ref}
+	}
+	return Declaration{Entry: u.target.root.Real}
+}
+
+// AppliesItself reports whether the unit holds the object that declares it, as Flux's own installation does.
+func (u *Unit) AppliesItself() bool {
+	return u.target.declared != nil && u.Uses(u.from.entry) && (u.Parent == nil || u.Parent.ID == "")
+}
+
+// UnknownValues names a source of a chart's values that couldn't be read, or is "".
+func (u *Unit) UnknownValues() string {
+	if d := u.target.declared; d != nil {
+		return d.Apply.UnknownValues
+	}
+	return ""
+}
 
 // RealPath is that of a file that was found, by its name.
 func (c *Contents) RealPath(name string) string { return c.repository.realPaths[name] }
