@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/secret"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/gitops"
@@ -30,7 +31,9 @@ func (s *Snapshot) Gone(ctx context.Context) (gone []protocol.Gone, comparison p
 	for _, object := range objects {
 		one, old := object.Described(), s.pairs.olderUnit(object.Unit)
 		if old != nil && old.ID != "" {
-			one.Unit, one.Namespace = old.Title, f.namespaceOf(object)
+			// The controller may have supplied the namespace, and a variable may have put a Secret's value into either name.
+			_, doc, _ := object.Source()
+			one.Unit, one.Name, one.Namespace = old.Title, secret.HideTexts(one.Name, doc.Secrets()), secret.HideTexts(doc.AsWritten(object.Namespace), doc.Secrets())
 		}
 		one.Fate, one.Reason = f.of(object)
 		gone, isDeleted[f.refOf(object)] = append(gone, one), one.Fate == protocol.Deleted
@@ -84,12 +87,6 @@ func (f fates) refOf(object *live.Object) clusterRef {
 		return clusterRef{old.Cluster, object.Ref}
 	}
 	return clusterRef{Ref: object.Ref}
-}
-
-// namespaceOf is the one that a controller has put an object in, which its manifest may not name.
-func (f fates) namespaceOf(object *live.Object) string {
-	_, doc, _ := object.Source()
-	return doc.AsWritten(object.Namespace)
 }
 
 // keeps reports whether a unit's object stands for an older one of its name. A revision's loose files may be for several clusters.
