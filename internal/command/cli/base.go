@@ -22,14 +22,18 @@ func (f *checkFlags) registerBase(command *cobra.Command, purpose string) {
 	command.Flags().StringVar(&f.base, "base", "", "Git `ref` "+purpose+", such as origin/main, or origin/main... for where HEAD branched off")
 }
 
-// openInput gives a question its input. The revision is nil without --base, and must be closed even after an error.
+// openInput gives a question its input. The revision is nil without --base, and must be closed.
 func (s *session) openInput(question *protocol.Check, paths []string, flags checkFlags) (base *revision.FS, err error) {
 	if flags.base == "" {
 		question.Opened, err = s.openPaths(paths, flags.repositoryFlags)
 		return nil, err
 	}
 	base, err = s.openBoth(question, paths, flags)
-	return base, cmp.Or(base.Err(), err)
+	if err = cmp.Or(base.Err(), err); err != nil {
+		base.Close()
+		return nil, err
+	}
+	return base, nil
 }
 
 // openBoth gives a question some paths as the work tree has them, and as a revision does. Each path must be on one side at least.

@@ -113,10 +113,10 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 		return err
 	}
 	base, err := s.openInput(&question, paths, flags)
-	defer base.Close()
 	if err != nil {
 		return err
 	}
+	defer base.Close()
 	// A wrong release must fail before anything is printed.
 	for _, release := range flags.releases {
 		if _, err := protocol.Ask(s.explorer, protocol.Check{Release: release}); err != nil {

@@ -75,10 +75,10 @@ func (s *session) fetch(flags checkFlags, paths []string) error {
 func (s *session) readRepository(flags checkFlags, paths []string) (protocol.Reading, error) {
 	question := flags.question
 	base, err := s.openInput(&question, paths, flags)
-	defer base.Close()
 	if err != nil {
 		return protocol.Reading{}, err
 	}
+	defer base.Close()
 	older := question.Base
 	question.Base, question.Depth, question.Emit = nil, protocol.Identify, func(protocol.Result) {}
 	checked, err := ask(s, question)
