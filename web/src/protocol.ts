@@ -355,6 +355,7 @@ export interface Object {
   pack?: Pack;
   builtBy?: string;
   builtWith?: string;
+  unit?: string;
   basis?: string;
   unknowable?: string;
   problems: Problem[] | null;
