@@ -93,7 +93,7 @@ func (s *Snapshot) keepsPart(m member, part string) bool {
 	if m.index >= len(applied) || applied[m.index].Before == nil {
 		return false
 	}
-	after := &manifest.Object{GVK: applied[m.index].View.GVK, Value: manifest.Decode(applied[m.index].After)}
+	after := &manifest.Object{Document: m.doc.Unparsed(), GVK: applied[m.index].View.GVK, Value: manifest.Decode(applied[m.index].After)}
 	return reference.Read(after).Offers(part)
 }
 
