@@ -3,12 +3,12 @@ package baseline
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
-	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
 // holder is the object that has a problem, or just the file for one that belongs to no object.
@@ -32,17 +32,15 @@ type finding struct {
 	isMatched     bool
 }
 
-var (
-	index = spelling.Pattern(`\[\d+\]`)
-	line  = spelling.Pattern(`(?:\b(?:lines?|column) |(?:\.ya?ml|\.json|\.tpl|FILE):)\d+(?::\d+)?`)
-)
+// position matches what changes in a message when lines or items move: the index of an item, and the number of a line.
+const position = `\[\d+\]|(?:\b(?:lines?|column) |(?:\.ya?ml|\.json|\.tpl|FILE):)\d+(?::\d+)?`
 
-func findingOf(of holder, p diag.Problem) *finding {
+func findingOf(of holder, p diag.Problem, positions *regexp.Regexp) *finding {
 	text := p.Text()
 	if p.File != "" {
 		text = strings.ReplaceAll(text, p.File, "FILE")
 	}
-	text, excerpt := line().ReplaceAllString(index().ReplaceAllString(text, "[]"), ""), strings.TrimSpace(p.Excerpt)
+	text, excerpt := positions.ReplaceAllString(text, ""), strings.TrimSpace(p.Excerpt)
 	// A message such as that of a syntax error doesn't say what it is about.
 	if of.kind == "" {
 		text += "\n" + excerpt
@@ -68,9 +66,10 @@ func holderOf(o *protocol.Object) holder {
 }
 
 func findingsIn(results []protocol.Result) (all []*finding) {
+	positions := regexp.MustCompile(position)
 	eachList(results, func(problems *[]diag.Problem, holderOf func(diag.Problem) holder) {
 		for _, p := range *problems {
-			all = append(all, findingOf(holderOf(p), p))
+			all = append(all, findingOf(holderOf(p), p, positions))
 		}
 	})
 	return all
