@@ -36,7 +36,7 @@ func addController(request *server.Request, doc document.Document) {
 // explainMerge is for a controller's custom object with a value of the wrong type. The field manager stops
 // at the first and says little of it, so the answer to a plain create is shown where that refuses it too.
 func explainMerge(pass *analyzer.Pass, request server.Request, send func(server.Request) (*exchange.Exchange, error)) {
-	causes := pass.Exchange.Response.Causes
+	causes := pass.Exchange.Causes
 	if pass.Object.Document.Applied().Controller == "" || pass.Entry.CRD == nil || len(causes) == 0 || causes[0].Reason != server.Unmergeable {
 		return
 	}

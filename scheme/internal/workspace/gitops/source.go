@@ -110,8 +110,8 @@ func withoutScheme(url string) string {
 	return strings.TrimSuffix(path.Clean(scheme().ReplaceAllString(strings.ToLower(url), "$3/")), ".git")
 }
 
-// Folder finds a folder of a source. Without it, the unit has a problem that says why.
-func (s Surroundings) Folder(root string, written sourcefile.Node, u *Unit) (folder string, found bool) {
+// FindFolder finds a folder of a source. Without it, the unit has a problem that says why.
+func (s Surroundings) FindFolder(root string, written sourcefile.Node, u *Unit) (folder string, found bool) {
 	file := s.File(Inside(root, written.Text()))
 	switch at := Or(written, u.Source); {
 	case isOpen(written.Text()) && file.Err != nil:

@@ -31,9 +31,9 @@ type declared struct {
 // title is such as "HelmRelease shop/web".
 func (d *declared) title() string {
 	if d.Part != "" {
-		return d.object.Ref.String() + ", " + d.Part
+		return d.object.String() + ", " + d.Part
 	}
-	return d.object.Ref.String()
+	return d.object.String()
 }
 
 // afterBuild has all that changes the objects of a build, and how they are applied.

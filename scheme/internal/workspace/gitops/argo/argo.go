@@ -157,7 +157,7 @@ func (r reader) readSource() {
 	}
 	folder := r.root
 	if found && r.source.Text("chart") == "" {
-		folder, found = r.Surroundings.Folder(r.root, r.source.Get("path"), r.Unit)
+		folder, found = r.FindFolder(r.root, r.source.Get("path"), r.Unit)
 	}
 	if !found {
 		return
@@ -165,14 +165,14 @@ func (r reader) readSource() {
 	r.source = r.withOverrides(folder)
 	has := func(tool string) bool { return r.source.Get(tool).Value != nil }
 	own := r.KustomizationIn(folder)
-	switch r.Request.Folder = folder; {
+	switch r.Folder = folder; {
 	case has("plugin"):
-		r.Request.Folder, r.Claimed = "", folder
+		r.Folder, r.Claimed = "", folder
 		r.Report(r.source.Get("plugin"), diag.NotFollowed, "a plugin builds `"+r.source.Text("path")+"`, and Kindscope runs none, so it isn't checked")
 	case has("helm") || !has("kustomize") && !has("directory") && own == nil && r.File(path.Join(folder, "Chart.yaml")).Err == nil:
 		r.readChart()
 	case has("kustomize") && own == nil:
-		r.Request.Folder = ""
+		r.Folder = ""
 		r.Report(r.source.Get("kustomize"), diag.RenderFailed, "the folder `"+r.source.Text("path")+"` has no kustomization.yaml")
 	case own != nil && !has("directory"):
 		r.readKustomization(own)

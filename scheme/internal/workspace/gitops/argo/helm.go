@@ -38,7 +38,7 @@ func (r reader) readChart() {
 	}
 	r.setParameters(helm, &values)
 	if values.Give(r.Unit); len(r.Problems) > 0 {
-		r.Claimed, r.Request.Folder = r.Request.Folder, ""
+		r.Claimed, r.Folder = r.Folder, ""
 	}
 }
 
@@ -107,7 +107,7 @@ func (r reader) resolve(written sourcefile.Node) (name string, found bool) {
 	case path.IsAbs(text):
 		return gitops.Inside(r.root, text), true
 	}
-	if name = path.Join(r.Request.Folder, text); !filetree.Within(r.root, name) {
+	if name = path.Join(r.Folder, text); !filetree.Within(r.root, name) {
 		r.Report(written, diag.RenderFailed, "Argo CD refuses `"+text+"`, which is outside the source")
 		return "", false
 	}

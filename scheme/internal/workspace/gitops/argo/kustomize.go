@@ -38,7 +38,7 @@ func (r reader) readKustomization(own *sourcefile.File) {
 		addPairs(k, "commonAnnotations", annotations.Fields())
 	}
 	k.Append("patches", settings.Get("patches").Items()...)
-	k.AddComponents(r.Surroundings, r.Request.Folder, settings.Get("components"), settings.Get("ignoreMissingComponents").Value == true)
+	k.AddComponents(r.Surroundings, r.Folder, settings.Get("components"), settings.Get("ignoreMissingComponents").Value == true)
 	k.Give(r.Unit)
 }
 

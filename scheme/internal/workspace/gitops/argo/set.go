@@ -27,7 +27,7 @@ func readSet(s gitops.Surroundings, object *gitops.Object) []*gitops.Unit {
 	r.ApplicationSet = &build.ApplicationSet{JSON: manifest.Encode(object.Value), Roots: map[string]string{}}
 	for _, generator := range spec.Get("generators").Items() {
 		if r.readGenerator(generator) {
-			r.Request.Folder = s.Roots[0]
+			r.Folder = s.Roots[0]
 		}
 	}
 	return []*gitops.Unit{r.Unit}

@@ -30,13 +30,13 @@ func (r reader) readKustomization() {
 	if !found {
 		return
 	}
-	if r.Request.Folder, found = r.Surroundings.Folder(from.root, spec.Get("path"), r.Unit); !found {
+	if r.Folder, found = r.FindFolder(from.root, spec.Get("path"), r.Unit); !found {
 		return
 	}
-	own := r.KustomizationIn(r.Request.Folder)
+	own := r.KustomizationIn(r.Folder)
 	k := gitops.Edit(own)
 	if own == nil {
-		k.Append("resources", r.scan(from, r.Request.Folder)...)
+		k.Append("resources", r.scan(from, r.Folder)...)
 	}
 	r.edit(k)
 	k.Give(r.Unit)
@@ -57,7 +57,7 @@ func adjust(annotations map[string]any, sent *document.Build) (isSent bool) {
 func (r reader) scan(from artifact, folder string) (resources []sourcefile.Node) {
 	for _, entry := range r.List(folder) {
 		file, extension := r.File(entry.Path), path.Ext(entry.Path)
-		written := "./" + strings.TrimPrefix(entry.Path, r.Request.Folder+"/")
+		written := "./" + strings.TrimPrefix(entry.Path, r.Folder+"/")
 		switch {
 		// An artifact has no links.
 		case file.Real != entry.Path || from.lacks(file):
@@ -84,7 +84,7 @@ func (r reader) edit(k *gitops.Kustomization) {
 			r.Report(component, diag.RenderFailed, "Flux takes only a relative path for a component")
 		}
 	}
-	k.AddComponents(r.Surroundings, r.Request.Folder, spec.Get("components"), spec.Get("ignoreMissingComponents").Value == true)
+	k.AddComponents(r.Surroundings, r.Folder, spec.Get("components"), spec.Get("ignoreMissingComponents").Value == true)
 	for _, image := range spec.Get("images").Items() {
 		k.Update("images", gitops.Or(image.Get("name"), image), func(fields map[string]any) {
 			if image.Text("newTag")+image.Text("digest") != "" {

@@ -33,7 +33,7 @@ func (r reader) readRelease() {
 	var values gitops.Values
 	folder, found := r.findChart(&values)
 	if isRead := r.readValues(&values); found && isRead {
-		r.Request.Folder = folder
+		r.Folder = folder
 	}
 	values.Give(r.Unit)
 	r.readPostRenderers()
@@ -77,7 +77,7 @@ func (r reader) findChart(values *gitops.Values) (folder string, found bool) {
 		r.Report(r.Source, diag.NotFollowed, "a packed chart in a Git repository isn't followed")
 	} else if isThere {
 		root = from.root
-		folder, found = r.Surroundings.Folder(root, chart.Get("chart"), r.Unit)
+		folder, found = r.FindFolder(root, chart.Get("chart"), r.Unit)
 	}
 	return folder, found && r.readValuesFiles(chart, root, values)
 }
