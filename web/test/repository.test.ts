@@ -266,7 +266,7 @@ scenario("Flux is followed, its units are drawn, and a variable is marked where 
       "cluster/sync.yaml":
         fluxKustomization("shop", "overlays/staging") +
         fluxKustomization("apps", "apps", variables) +
-        fluxKustomization("far", "elsewhere"),
+        fluxKustomization("far", "elsewhere").replace("name: flux-system", "name: other"),
       "apps/cache.yaml":
         "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: cache}\nspec:\n" +
         "  chart: {spec: {chart: charts/cache, sourceRef: {kind: GitRepository, name: flux-system}}}\n" +

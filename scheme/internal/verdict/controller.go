@@ -37,7 +37,7 @@ func addController(request *server.Request, doc document.Document) {
 // at the first and says little of it, so the answer to a plain create is shown where that refuses it too.
 func explainMerge(pass *analyzer.Pass, request server.Request, send func(server.Request) (*exchange.Exchange, error)) {
 	causes := pass.Exchange.Causes
-	if pass.Object.Document.Applied().Controller == "" || pass.Entry.CRD == nil || len(causes) == 0 || causes[0].Reason != server.Unmergeable {
+	if server.IsLight || pass.Object.Document.Applied().Controller == "" || pass.Entry.CRD == nil || len(causes) == 0 || causes[0].Reason != server.Unmergeable {
 		return
 	}
 	request.Verb, request.Old = server.Create, nil
@@ -131,7 +131,7 @@ func doubtValues(checked *protocol.Object, object *manifest.Object) {
 func (c *Checker) checkDecryption(checked *protocol.Object, object *manifest.Object) {
 	path := fieldpath.Path{"sops"}
 	block := path.Map(object.Value)
-	if !object.Document.Applied().LacksDecryption || block == nil || checked.Verdict == "" {
+	if server.IsLight || !object.Document.Applied().LacksDecryption || block == nil || checked.Verdict == "" {
 		return
 	}
 	// An operator's own kind may have the block as a field.

@@ -9,6 +9,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/analyzer"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
@@ -47,12 +48,14 @@ func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (pr
 	if checked.Problems = pass.Run(); c.IgnoreMissingSchemas.Has(object.GVK.Group) {
 		excuseUnknownKind(&checked, cmp.Or(pass.Excused, diag.Note))
 	}
-	followController(&checked, pass)
+	if !server.IsLight {
+		followController(&checked, pass)
+		doubtValues(&checked, object)
+	}
 	c.namePack(&checked, pass.Entry)
 	if c.Depth != protocol.Identify && diag.HasError(checked.Problems) {
 		checked.Verdict, checked.Stored = protocol.Rejected, nil
 	}
-	doubtValues(&checked, object)
 	if c.describeApply(&checked, pass); c.TriesOtherVersions {
 		c.nameOtherVersions(&checked, object)
 	}

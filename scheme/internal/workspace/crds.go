@@ -12,6 +12,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -31,7 +32,6 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 	if s.Checker = s.base; earlier != nil {
 		s.Checker, s.units[0].checker = earlier.Checker, earlier.Checker
 	}
-	s.noteUncheckedPeers()
 	if s.findCRDs(ctx); ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
@@ -54,15 +54,28 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 		s.Checker = s.checkerWith(s.crds)
 		s.Checker.TakeOver(last)
 	}
-	own, checkers := map[*unit][]inputCRD{}, map[string]*verdict.Checker{}
+	own := map[*unit][]inputCRD{}
 	for _, crd := range s.crds {
 		if u := s.unitOf(crd.doc.Placed); !crd.doc.from.onlyDefines {
 			own[u] = append(own[u], crd)
 		}
 	}
-	shared := byName(s.crds)
 	for _, u := range s.units {
 		s.reportRivals(own[u])
+	}
+	if server.IsLight {
+		s.units[0].checker = s.Checker
+	} else {
+		s.noteUncheckedPeers()
+		s.chooseCheckers(own)
+	}
+	return nil
+}
+
+// chooseCheckers gives each unit one with the CRDs that count for it.
+func (s *Snapshot) chooseCheckers(own map[*unit][]inputCRD) {
+	shared, checkers := byName(s.crds), map[string]*verdict.Checker{}
+	for _, u := range s.units {
 		if u.Unit != nil && u.shared == s.Checker && u.ID == "" {
 			continue
 		}
@@ -84,7 +97,6 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 		}
 		u.shared, u.crds = s.Checker, counting
 	}
-	return nil
 }
 
 func (s *Snapshot) noteUncheckedPeers() {
@@ -118,13 +130,13 @@ func (s *Snapshot) crdsOfOthers(u *unit) []inputCRD {
 		isOwn[crd.Name()] = isOwn[crd.Name()] || s.unitOf(crd.doc.Placed) == u && !crd.doc.from.onlyDefines
 	}
 	var awaited map[*repository.Unit]bool
-	if u.Unit != nil && len(s.crds) > 0 {
+	if !server.IsLight && u.Unit != nil && len(s.crds) > 0 {
 		awaited = u.Awaited()
 	}
 	var others, ofAwaited []inputCRD
 	for _, crd := range s.crds {
 		switch from := s.unitOf(crd.doc.Placed).Unit; {
-		case isOwn[crd.Name()] || u.Unit != nil && from != nil && !u.Sees(from):
+		case isOwn[crd.Name()] || !server.IsLight && u.Unit != nil && from != nil && !u.Sees(from):
 		// A Kustomization often installs its CRDs through a HelmRelease.
 		case from != nil && (awaited[from] || awaited[from.Parent] && from.Parent != u.Parent && from.IsChart()):
 			ofAwaited = append(ofAwaited, crd)

@@ -6,8 +6,9 @@ import (
 )
 
 // inOrder maps documents, and calls emit in their order. The editor's are mapped one by one, since equal texts share a memo.
+// WebAssembly has only one core.
 func inOrder[T any](s *Snapshot, docs iter.Seq[entry], work func(entry) T, emit func(T)) {
-	if s.editor == nil {
+	if s.editor == nil && runtime.GOARCH != "wasm" {
 		onAllCores(docs, work, emit)
 		return
 	}

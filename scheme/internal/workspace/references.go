@@ -6,6 +6,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/reference"
@@ -81,7 +82,7 @@ func areForTwoClusters(a, b member) bool {
 
 // mayBeElsewhere reports whether what an object refers to may come from a unit that wasn't fetched or followed.
 func (s *Snapshot) mayBeElsewhere(m member) bool {
-	return !m.IsLive && m.doc.Applied().Controller != "" && s.unitOf(m.doc.Placed).hasUncheckedPeer
+	return !server.IsLight && !m.IsLive && m.doc.Applied().Controller != "" && s.unitOf(m.doc.Placed).hasUncheckedPeer
 }
 
 // keepsPart reports whether an object has a key or port after the apply that its manifest lacks, as when another manager has set it.

@@ -11,6 +11,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -141,7 +142,7 @@ func (s *Snapshot) alone(doc entry) *verdict.Result {
 
 func (s *Snapshot) result(doc entry) *verdict.Result {
 	result := s.adding(doc, s.own(doc), s.across[doc.position()])
-	if s.unitOf(doc.Placed).hasUncheckedPeer {
+	if !server.IsLight && s.unitOf(doc.Placed).hasUncheckedPeer {
 		return result.AwaitingCRDs()
 	}
 	return result
