@@ -1,12 +1,19 @@
 package scheme_test
 
 import (
+	"flag"
 	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"sigs.k8s.io/yaml"
+
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
 func fluxKustomization(name, path, more string) string {
@@ -77,5 +84,47 @@ func TestTheUnitsOfAClusterAreDrawn(t *testing.T) {
 	}
 	if want := []string{"flux-system > apps", "settings before> apps", "apps > cache", "flux-system > settings"}; err != nil || !slices.Equal(arrows, want) {
 		t.Errorf("got %q and the error %v, want %q", arrows, err, want)
+	}
+}
+
+var everyMistake = flag.Bool("every-mistake", false, "try each mistake in each field of the controllers' objects, and not a sample")
+
+// An object is followed while it is being typed, so any field may be missing or have any type.
+func TestAControllersObjectWithAnyMistakeGetsAnAnswer(t *testing.T) {
+	const name = "controllers.yaml"
+	text, err := os.ReadFile(filepath.Join("testdata", name))
+	if err != nil {
+		t.Fatal(err)
+	}
+	files, documents := exampleFiles(t), strings.Split(string(text), "---\n")
+	files[name] = string(text)
+	r, random := openRepository(full(t), files), rand.New(rand.NewPCG(1, 2))
+	if report := r.Review(protocol.ReviewFolder{}); report.Built < 8 {
+		t.Fatalf("only %d units are built without a mistake: %q", report.Built, r.problems())
+	}
+	for i, document := range documents {
+		read := func() (object any) {
+			if err := yaml.Unmarshal([]byte(document), &object); err != nil {
+				t.Fatal(err)
+			}
+			return object
+		}
+		fieldpath.Walk(read(), func(path fieldpath.Path, _ any) bool {
+			for _, mistake := range []any{"missing", nil, 1, "", "../..", []any{nil}, map[string]any{"a": nil}} {
+				if len(path) == 0 || !*everyMistake && random.IntN(12) > 0 {
+					continue
+				}
+				object := read()
+				if path.Set(object, mistake); mistake == any("missing") {
+					path.Delete(object)
+				}
+				encoded, _ := yaml.Marshal(object)
+				r.Edit(name, strings.Join(slices.Concat(documents[:i], []string{string(encoded)}, documents[i+1:]), "---\n"))
+				if report := r.Review(protocol.ReviewFolder{}); report.Pending > 0 || report.Objects == 0 {
+					t.Fatalf("with %v at %s of document %d, %d units are pending", mistake, path, i, report.Pending)
+				}
+			}
+			return true
+		})
 	}
 }

@@ -46,6 +46,12 @@ func explainMerge(pass *analyzer.Pass, request server.Request, send func(server.
 	}
 }
 
+// howToRecreate is by a controller's field manager. Helm has no way.
+var howToRecreate = map[string]string{
+	"kustomize-controller": " (`force: true` in its Kustomization)",
+	"argocd-controller":    " (the sync options `Force=true,Replace=true`)",
+}
+
 // followController makes warnings of the errors that a controller's settings get around.
 func followController(checked *protocol.Object, pass *analyzer.Pass) {
 	sent := pass.Object.Document.Applied()
@@ -58,6 +64,8 @@ func followController(checked *protocol.Object, pass *analyzer.Pass) {
 		case problem.Code == diag.ImmutableField && sent.Recreates:
 			why = sent.Controller + " is set to force such a change, so it deletes the object and creates it again"
 			problem.Message, _, _ = strings.Cut(problem.Message, ": ")
+		case problem.Code == diag.ImmutableField && sent.Controller != "":
+			checked.Problems[i].Message = strings.Replace(problem.Message, " (`kubectl replace --force`)", howToRecreate[sent.Manager], 1)
 		case problem.Code == diag.UnknownField && sent.SkipsValidation && !isMerged:
 			why = "With `Validate=false` the server drops it"
 		case problem.MayBeDefined && sent.AwaitsCRD:

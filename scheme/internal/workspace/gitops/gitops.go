@@ -98,9 +98,9 @@ type Unit struct {
 	Claimed   string
 }
 
-// Report adds a problem at a node.
+// Report adds a problem at a node, or at Source if that is missing.
 func (u *Unit) Report(at sourcefile.Node, code diag.Code, message string) {
-	u.Problems = append(u.Problems, at.Place().Problem(code, message))
+	u.Problems = append(u.Problems, Or(at, u.Source).Place().Problem(code, message))
 }
 
 // Variables are those of a Flux Kustomization.

@@ -113,17 +113,17 @@ func withoutScheme(url string) string {
 // FindFolder finds a folder of a source. Without it, the unit has a problem that says why.
 func (s Surroundings) FindFolder(root string, written sourcefile.Node, u *Unit) (folder string, found bool) {
 	file := s.File(Inside(root, written.Text()))
-	switch at := Or(written, u.Source); {
+	switch {
 	case isOpen(written.Text()) && file.Err != nil:
-		u.Report(at, diag.NotFollowed, "`"+s.StandIns.Spell(written.Text())+"` holds a variable whose value isn't known, so that folder isn't checked")
+		u.Report(written, diag.NotFollowed, "`"+s.StandIns.Spell(written.Text())+"` holds a variable whose value isn't known, so that folder isn't checked")
 	case errors.Is(file.Err, fs.ErrNotExist):
-		u.Report(at, diag.MissingPath, "there is no folder `"+written.Text()+"`"+s.suggest(file.Path))
+		u.Report(written, diag.MissingPath, "there is no folder `"+written.Text()+"`"+s.suggest(file.Path))
 	case filetree.IsRefused(file.Err):
-		u.Report(at, diag.RenderRefused, "`"+written.Text()+"` can't be read: "+file.Err.Error())
+		u.Report(written, diag.RenderRefused, "`"+written.Text()+"` can't be read: "+file.Err.Error())
 	case file.Err != nil:
-		u.Report(at, diag.RenderFailed, "`"+written.Text()+"` can't be read: "+file.Err.Error())
+		u.Report(written, diag.RenderFailed, "`"+written.Text()+"` can't be read: "+file.Err.Error())
 	case !file.IsDir():
-		u.Report(at, diag.MissingPath, "`"+written.Text()+"` is a file, and must be a folder")
+		u.Report(written, diag.MissingPath, "`"+written.Text()+"` is a file, and must be a folder")
 	default:
 		return file.Real, true
 	}

@@ -21,10 +21,16 @@ type Values struct {
 }
 
 // Merge lays a map over the values, as a further values file does.
-func (v *Values) Merge(layer sourcefile.Node) {
-	if over, isMap := layer.Value.(map[string]any); isMap {
-		v.merged, v.layers = MergeMaps(v.merged, manifest.Decode(manifest.Encode(over))), append(v.layers, layer)
+func (v *Values) Merge(layer sourcefile.Node) { v.Merger(layer)() }
+
+// Merger returns a function that merges one copy of a layer each time. Set writes into the maps that
+// came from that copy alone, so what it has set there stays when the layer is merged again, as in Flux.
+func (v *Values) Merger(layer sourcefile.Node) func() {
+	if _, isMap := layer.Value.(map[string]any); !isMap {
+		return func() {}
 	}
+	own := manifest.Decode(manifest.Encode(layer.Value))
+	return func() { v.merged, v.layers = MergeMaps(v.merged, own), append(v.layers, layer) }
 }
 
 // MergeText merges the YAML in a string. It reports whether that could be read, and gives the unit a problem if not.

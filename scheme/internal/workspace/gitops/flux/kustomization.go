@@ -118,7 +118,7 @@ func (r reader) readVariables() {
 		isSecret, isOptional := reference.Text("kind") == "Secret", reference.Get("optional").Value == true
 		// A Secret is usually created elsewhere.
 		if variables.IsOpen = variables.IsOpen || data == nil && (isSecret || !isOptional); data == nil && !isSecret && !isOptional {
-			r.Report(gitops.Or(reference.Get("name"), reference), diag.NotFollowed, "the repository has no ConfigMap `"+reference.Text("name")+"` for this cluster, so the values of its variables aren't checked")
+			r.Report(reference.Get("name"), diag.NotFollowed, "the repository has no ConfigMap `"+reference.Text("name")+"` for this cluster, so the values of its variables aren't checked")
 		}
 	}
 	for name := range postBuild.Get("substitute").Fields() {

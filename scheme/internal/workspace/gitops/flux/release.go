@@ -115,6 +115,7 @@ func (r reader) readValuesFiles(chart sourcefile.Node, root string, values *gito
 }
 
 func (r reader) readValues(values *gitops.Values) (isRead bool) {
+	mergeInline := values.Merger(r.spec.Get("values"))
 	for _, reference := range r.spec.Get("valuesFrom").Items() {
 		data, key := r.dataOf(reference), cmp.Or(reference.Text("valuesKey"), "values.yaml")
 		text, holder := data[key], reference.Text("kind")+" `"+reference.Text("name")+"`"
@@ -127,7 +128,7 @@ func (r reader) readValues(values *gitops.Values) (isRead bool) {
 			if !text.Exists() {
 				text = sourcefile.Fixed(r.unknown(key), reference)
 			}
-			values.Merge(r.spec.Get("values"))
+			mergeInline()
 			if err := r.setValue(values, reference, text); err != nil {
 				r.Report(reference.Get("targetPath"), diag.RenderFailed, "Helm can't set this from the "+holder+whyUnlessSecret(reference, err))
 				return false
@@ -142,7 +143,7 @@ func (r reader) readValues(values *gitops.Values) (isRead bool) {
 			}
 		}
 	}
-	values.Merge(r.spec.Get("values"))
+	mergeInline()
 	return true
 }
 

@@ -28,7 +28,7 @@ type artifact struct {
 func (r reader) sourceOf(reference sourcefile.Node) (gitops.Source, *gitops.Object) {
 	ref := r.refTo(sourceGroup, reference.Text("kind"), reference)
 	// Flux's own installation gives this name to the repository that it is installed from.
-	source := gitops.Source{Name: ref.String(), At: gitops.Or(reference.Get("name"), reference), IsBootstrap: ref.Name == "flux-system"}
+	source := gitops.Source{Name: ref.String(), At: reference.Get("name"), IsBootstrap: ref.Name == "flux-system"}
 	object := r.Find(ref)
 	if object == nil {
 		return source, nil
