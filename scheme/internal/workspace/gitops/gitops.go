@@ -37,6 +37,8 @@ type Surroundings struct {
 	// File and List read the file system.
 	File func(path string) *sourcefile.File
 	List func(folder string) []filetree.Entry
+	// IsExcluded is true of what the user has asked to leave alone.
+	IsExcluded func(*sourcefile.File) bool
 	// Find returns an object of the same cluster, or nil. All lists those of a kind.
 	Find func(Ref) *Object
 	All  func(kind Ref) []*Object

@@ -2,7 +2,6 @@ package repository
 
 import (
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -131,7 +130,7 @@ func (r *Repository) surroundings(read *reading, parent *node, known *index) git
 			read.lacksObject = read.lacksObject || !has
 			return has
 		},
-		Roots: roots, GitURLs: r.options.GitURLs, Fetched: r.options.Builds.Fetched, StandIns: r.following.standIns,
+		IsExcluded: r.isExcluded, Roots: roots, GitURLs: r.options.GitURLs, Fetched: r.options.Builds.Fetched, StandIns: r.following.standIns,
 	}
 }
 
@@ -148,7 +147,7 @@ func (r *Repository) targetOf(d *declared, request build.Request) *target {
 		t.root = r.sources.File(path.Join(t.folder, chartName))
 	}
 	t.examine()
-	key := string(manifest.Encode(request))
+	key := keyOf(request)
 	if r.following.builds[key] == nil {
 		r.following.builds[key] = &builds{byCluster: map[string]*result{}}
 	}
@@ -156,81 +155,12 @@ func (r *Repository) targetOf(d *declared, request build.Request) *target {
 	return t
 }
 
+func keyOf(request build.Request) string { return string(manifest.Encode(request)) }
+
 // standIn is the result that a target shows while its build is due, or nil.
 func (r *Repository) standIn(t *target) *result {
 	if t.declared != nil {
 		return r.following.latest[t.name()]
 	}
 	return t.outdated
-}
-
-// refine has a chart built again where its first build shows that this may give something else: with the custom
-// APIs that it asks about, and without its schema if that refuses only values which aren't known.
-func (w *walk) refine(n *node) *node {
-	first, d := n.result(w.to), n.declared
-	if first == nil || !n.isChart() {
-		return n
-	}
-	chart, from, name := *d.Chart, n.viewpoint(), n.name()
-	served := w.earlier.index.served(from, first.NamedAPIs, name)
-	w.assumptions = append(w.assumptions, func(other *index) bool { return slices.Equal(served, other.served(from, first.NamedAPIs, name)) })
-	chart.APIVersions, chart.SkipsSchema = slices.Concat(chart.APIVersions, served), chart.SkipsSchema || refusesOnlyUnknowns(first.Failure, d)
-	if len(served) == 0 && chart.SkipsSchema == d.Chart.SkipsSchema {
-		return n
-	}
-	request := n.request
-	request.Chart = &chart
-	key := string(manifest.Encode(request))
-	if d.refined[key] == nil {
-		d.refined[key] = w.targetOf(d, request)
-	}
-	if n.target, n.isProvisional = d.refined[key], true; w.following.latest[name] == nil {
-		w.following.latest[name] = first
-	}
-	return n
-}
-
-// forget drops what was made from some files, and the builds that asked about the edited ones.
-func (f *following) forget(files, edited []string) {
-	f.trees = nil
-	for _, file := range files {
-		delete(f.signs, file)
-	}
-	for i := 0; f.last != nil && i < len(f.last.index.objects); i++ {
-		object := f.last.index.objects[i].heldObject
-		if read := object.reading; read != nil && slices.ContainsFunc(files, read.uses) {
-			object.reading = nil
-		}
-	}
-	f.keepBuildsOf(f, edited)
-}
-
-func (r *reading) uses(file string) bool {
-	return r.files[file] || slices.ContainsFunc(r.targets, func(t *target) bool { return t.names(file) })
-}
-
-// keepBuildsOf takes the results that were last in use, except those that asked about a changed path.
-func (f *following) keepBuildsOf(earlier *following, changed []string) {
-	if earlier.last == nil {
-		return
-	}
-	isUsed, held := map[*builds]bool{}, map[any]*holding{}
-	for _, n := range earlier.last.nodes {
-		if n.target != nil && n.declared != nil {
-			isUsed[n.builds], isUsed[earlier.builds[string(manifest.Encode(n.declared.Request))]] = true, true
-		} else if n.held != nil && earlier == f {
-			held[n.held.from] = n.held
-		}
-	}
-	kept := map[string]*builds{}
-	for key, built := range earlier.builds {
-		if isUsed[built] {
-			if kept[key] = built; earlier != f {
-				kept[key] = &builds{byCluster: maps.Clone(built.byCluster)}
-			}
-			kept[key].drop(changed)
-		}
-	}
-	f.builds, f.held, f.latest = kept, held, maps.Clone(earlier.latest)
-	maps.Copy(f.standIns, earlier.standIns)
 }

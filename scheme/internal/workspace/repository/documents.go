@@ -128,6 +128,9 @@ func stageOf(doc builtDocument) int {
 }
 
 func (m *documentMaker) addRendered(rendered build.Rendered) {
+	if m.unit.Directory != nil && m.isExcluded(m.sources.File(rendered.File)) {
+		return
+	}
 	original, _ := document.Decode(rendered.Text)
 	rendered.Text = m.spell(original)
 	locator := origin.OfTemplate(m.sources, rendered, m.values, m.builder)

@@ -60,7 +60,7 @@ func (r reader) scan(from artifact, folder string) (resources []sourcefile.Node)
 		written := "./" + strings.TrimPrefix(entry.Path, r.Folder+"/")
 		switch {
 		// An artifact has no links.
-		case file.Real != entry.Path || from.lacks(file):
+		case file.Real != entry.Path || from.lacks(file) || r.IsExcluded(file):
 		case file.IsDir() && r.KustomizationIn(entry.Path) == nil:
 			resources = append(resources, r.scan(from, entry.Path)...)
 		case file.IsDir():
