@@ -257,33 +257,37 @@ const fluxKustomization = (name: string, path: string, more = ""): string =>
   `---\napiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: ${name}, namespace: flux-system}\n` +
   `spec:\n  sourceRef: {kind: GitRepository, name: flux-system}\n  targetNamespace: shop\n  path: ${path}\n${more}`;
 
-scenario("Flux is followed, its units are drawn, and a variable is marked where it is set", withRules, async ({ user }) => {
-  const variables = '  dependsOn: [{name: shop}]\n  postBuild:\n    substitute: {PORT: "70000"}\n';
-  await user.open("#/repository");
-  await user.pickFolder(
-    copyOfExample({
-      ".kindscope.yaml": 'ignore-missing-schemas: ["*.fluxcd.io"]\nexclude: [production]\n',
-      "cluster/sync.yaml":
-        fluxKustomization("shop", "overlays/staging") +
-        fluxKustomization("apps", "apps", variables) +
-        fluxKustomization("far", "elsewhere").replace("name: flux-system", "name: other"),
-      "apps/cache.yaml":
-        "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: cache}\nspec:\n" +
-        "  chart: {spec: {chart: charts/cache, sourceRef: {kind: GitRepository, name: flux-system}}}\n" +
-        "  values:\n    service:\n      port: ${PORT}\n",
-    }),
-  );
-  await user.sees(".summary", /3 of 4 units checked/);
-  await showFile(user, "cluster/sync.yaml");
-  await user.sees(".cm-lintRange-error", "70000");
-  await replace(user, "70000", "7000");
+scenario(
+  "Flux is followed, its units are drawn, and a variable is marked where it is set",
+  withRules,
+  async ({ user }) => {
+    const variables = '  dependsOn: [{name: shop}]\n  postBuild:\n    substitute: {PORT: "70000"}\n';
+    await user.open("#/repository");
+    await user.pickFolder(
+      copyOfExample({
+        ".kindscope.yaml": 'ignore-missing-schemas: ["*.fluxcd.io"]\nexclude: [production]\n',
+        "cluster/sync.yaml":
+          fluxKustomization("shop", "overlays/staging") +
+          fluxKustomization("apps", "apps", variables) +
+          fluxKustomization("far", "elsewhere").replace("name: flux-system", "name: other"),
+        "apps/cache.yaml":
+          "apiVersion: helm.toolkit.fluxcd.io/v2\nkind: HelmRelease\nmetadata: {name: cache}\nspec:\n" +
+          "  chart: {spec: {chart: charts/cache, sourceRef: {kind: GitRepository, name: flux-system}}}\n" +
+          "  values:\n    service:\n      port: ${PORT}\n",
+      }),
+    );
+    await user.sees(".summary", /3 of 4 units checked/);
+    await showFile(user, "cluster/sync.yaml");
+    await user.sees(".cm-lintRange-error", "70000");
+    await replace(user, "70000", "7000");
 
-  await user.follow(/flux-system.apps/);
-  await user.page.locator(".details").getByRole("link", { name: "Units" }).click();
-  await user.sees('[data-picture="Units"] [data-state="current"]', "apps");
-  await user.sees('[data-picture="Units"] [data-state="absent"]', /far.*Not checked/s);
-  await user.page.locator('[data-picture="Units"] a', { hasText: "HelmRelease" }).click();
-  await user.sees(".unit-head", /shop.cache\s*HelmRelease/);
-  await user.page.locator(".details").getByRole("link", { name: "Built" }).click();
-  await user.sees(".built", "7000");
-});
+    await user.follow(/flux-system.apps/);
+    await user.page.locator(".details").getByRole("link", { name: "Units" }).click();
+    await user.sees('[data-picture="Units"] [data-state="current"]', "apps");
+    await user.sees('[data-picture="Units"] [data-state="absent"]', /far.*Not checked/s);
+    await user.page.locator('[data-picture="Units"] a', { hasText: "HelmRelease" }).click();
+    await user.sees(".unit-head", /shop.cache\s*HelmRelease/);
+    await user.page.locator(".details").getByRole("link", { name: "Built" }).click();
+    await user.sees(".built", "7000");
+  },
+);

@@ -11,7 +11,9 @@ import { folder } from "./folder";
 const patienceMs = 300;
 
 export function isAboutFolder(name: string, body: string): boolean {
-  return ["ReviewFolder", "ShowUnit", "CompareUnits", "DrawUnits"].includes(name) || "unit" in (JSON.parse(body) as object);
+  return (
+    ["ReviewFolder", "ShowUnit", "CompareUnits", "DrawUnits"].includes(name) || "unit" in (JSON.parse(body) as object)
+  );
 }
 
 /** An answer that lacks some builds or checks has the views ask again. */
