@@ -242,6 +242,8 @@ export interface FolderReport {
   Notes: number;
   Silenced: number;
   Pending: number;
+  Unfollowed: number;
+  Built: number;
   CanGoOn: boolean;
   Builds: number;
   Release: string;
