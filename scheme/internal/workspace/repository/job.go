@@ -169,6 +169,8 @@ func (j *Job) Finish(output build.Output) {
 			failure.Code, failure.Message = diag.RenderRefused, refusals[at]
 		}
 	}
+	// A schema's references are asked for in no fixed order.
+	slices.SortFunc(j.files.unfetched, func(a, b remote.Source) int { return strings.Compare(a.String(), b.String()) })
 	j.target.byCluster[j.to.key] = &result{output, j.files.inputs}
 }
 

@@ -2,7 +2,6 @@ package repository
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/remote"
@@ -29,7 +28,7 @@ func (u *Unit) schemaWarnings() []diag.Problem {
 	if u.result == nil || u.result.Failure != nil || len(u.result.unfetched) == 0 {
 		return nil
 	}
-	lacking := "`" + slices.MinFunc(u.result.unfetched, func(a, b remote.Source) int { return strings.Compare(a.URL, b.URL) }).String() + "`"
+	lacking := "`" + u.result.unfetched[0].String() + "`"
 	if others := len(u.result.unfetched) - 1; others > 0 {
 		lacking += " and " + spelling.Count(others, "other file")
 	}
