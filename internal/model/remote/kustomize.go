@@ -28,7 +28,7 @@ func isSurelyGit(written string) bool {
 	return strings.EqualFold(address.Host, "github.com") || regexp.MustCompile(`//|\.git(/|$)|/_git/`).MatchString(address.Path)
 }
 
-// HasManifestName reports whether a URL's path ends as the name of a manifest does.
+// HasManifestName reports whether a path, of a file or a URL, ends as the name of a manifest does.
 func HasManifestName(name string) bool {
 	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name)))
 }

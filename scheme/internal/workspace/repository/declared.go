@@ -130,7 +130,7 @@ func (r *Repository) surroundings(read *reading, parent *node, known *index) git
 			read.lacksObject = read.lacksObject || !has
 			return has
 		},
-		IsExcluded: r.isExcluded, Roots: roots, GitURLs: r.options.GitURLs, Fetched: r.options.Builds.Fetched, StandIns: r.following.standIns,
+		IsExcluded: r.IsExcluded, Roots: roots, GitURLs: r.options.GitURLs, Fetched: r.options.Builds.Fetched, StandIns: r.following.standIns,
 	}
 }
 

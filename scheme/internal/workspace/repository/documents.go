@@ -128,7 +128,7 @@ func stageOf(doc builtDocument) int {
 }
 
 func (m *documentMaker) addRendered(rendered build.Rendered) {
-	if m.unit.Directory != nil && m.isExcluded(m.sources.File(rendered.File)) {
+	if m.unit.Directory != nil && m.IsExcluded(m.sources.File(rendered.File)) {
 		return
 	}
 	original, _ := document.Decode(rendered.Text)

@@ -37,10 +37,10 @@ func (r *Repository) RealPlace(name string, line int) diag.Related {
 	return diag.Related{File: r.realPaths[name], Span: diag.Span{Line: line}}
 }
 
-// isExcluded is true of a file that the user has asked to leave alone, and of a folder that holds only such.
-func (r *Repository) isExcluded(file *sourcefile.File) bool {
-	return file.IsDir() && r.excludes.matchAllIn(file.Name) || !file.IsDir() && r.IsExcluded(file)
+// IsExcluded reports whether the user has asked to leave a file alone, or all that a folder holds.
+func (r *Repository) IsExcluded(file *sourcefile.File) bool {
+	if file.IsDir() {
+		return r.excludes.matchAllIn(file.Name)
+	}
+	return r.excludes.match(file.Name)
 }
-
-// IsExcluded reports whether the user has asked to leave a file alone.
-func (r *Repository) IsExcluded(file *sourcefile.File) bool { return r.excludes.match(file.Name) }

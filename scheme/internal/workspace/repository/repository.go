@@ -15,6 +15,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/filetree"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/internal/model/remote"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/kustomization"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
@@ -173,7 +174,7 @@ func whyNotEntered(folder filetree.Entry) protocol.SkipReason {
 
 // hasManifestName takes from folders what kubectl would, and Kustomize's own file.
 func hasManifestName(name string) bool {
-	return slices.Contains([]string{".yaml", ".yml", ".json"}, strings.ToLower(path.Ext(name))) || path.Base(name) == "Kustomization"
+	return remote.HasManifestName(name) || path.Base(name) == "Kustomization"
 }
 
 func (r *Repository) addFile(entry filetree.Entry, isFound bool) {

@@ -111,7 +111,7 @@ func (w *walk) follow(parent *node, object *heldObject) {
 		}
 		n := &node{target: t, parent: parent, entry: parent.entry, destination: cmp.Or(t.declared.Destination, parent.destination), isProvisional: read.lacksObject}
 		n.isListed = parent.isListed || w.isGiven(t.folder) || w.isGiven(object.KeyPlace().File().Real)
-		if isEndless(n) || t.folder != "" && w.isExcluded(w.sources.File(t.folder)) || !n.isListed && object.Kind == "HelmRelease" {
+		if isEndless(n) || t.folder != "" && w.IsExcluded(w.sources.File(t.folder)) || !n.isListed && object.Kind == "HelmRelease" {
 			continue
 		}
 		w.nodes = append(w.nodes, w.refine(n))
