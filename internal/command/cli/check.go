@@ -54,6 +54,12 @@ func (f *checkFlags) complete() (err error) {
 	return err
 }
 
+func (s *session) manifestCommands() []*cobra.Command {
+	return []*cobra.Command{
+		s.inspectCommand(), s.validateCommand(), s.dryRunCommand(), s.planCommand(), s.snapshotCommand(), s.convertCommand(), s.cleanCommand(),
+	}
+}
+
 func (s *session) inspectCommand() *cobra.Command {
 	flags := checkFlags{question: protocol.Check{Depth: protocol.Identify}}
 	command := &cobra.Command{

@@ -144,8 +144,8 @@ change is breaking; 2 wrong usage, or a path or source that can't be read.`,
 	root.SetFlagErrorFunc(func(command *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see `%s --help`", err, command.CommandPath())
 	})
+	root.AddCommand(s.manifestCommands()...)
 	root.AddCommand(
-		s.inspectCommand(), s.validateCommand(), s.dryRunCommand(), s.planCommand(), s.snapshotCommand(), s.convertCommand(), s.cleanCommand(),
 		s.resolveCommand(), s.resourcesCommand(), s.priorityCommand(),
 		s.explainCommand(), s.searchCommand(), s.exportCommand(), s.schemeCommand(),
 		s.diffCommand(), s.upgradeCommand(), s.gatesCommand(), s.packsCommand(), s.fetchCommand(), s.dumpCommand(), s.serveCommand(), s.siteCommand(),

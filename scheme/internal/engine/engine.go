@@ -96,6 +96,7 @@ func New(options Options) *Engine {
 	if !server.IsLight {
 		e.handleLive()
 		e.handleFolder()
+		e.handleAccess()
 	}
 	if takesFiles {
 		e.handleFiles()

@@ -6,6 +6,8 @@ import "github.com/kindscope/kindscope/internal/model/protocol"
 
 // Rules is what one release of the API server does to an object. It is safe for concurrent use.
 type Rules interface {
+	Access
+
 	// Release is the minor version whose code this is.
 	Release() string
 	// BuiltIn returns the pipeline of a built-in kind, or else why there is none.

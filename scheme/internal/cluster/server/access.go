@@ -1,0 +1,4 @@
+package server
+
+// Access is the part of the rules that authorizes requests.
+type Access interface{}
