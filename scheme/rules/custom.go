@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -28,6 +27,7 @@ import (
 	"k8s.io/apiserver/pkg/cel/common"
 
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/rules/internal/crdrule"
 )
 
 // custom serves one version of a CRD, as the apiextensions handler does.
@@ -38,6 +38,7 @@ type custom struct {
 	rules  strategy
 	// cel is a second copy of the strategy's CEL programs, compiled only when they are needed apart.
 	cel       func() *cel.Validator
+	eachRule  func() *crdrule.Set
 	converter func() (managedfields.TypeConverter, error)
 	manager   func() (*managedfields.FieldManager, error)
 }
@@ -75,6 +76,7 @@ func (rules) Custom(body []byte, version string) (_ server.Handler, err error) {
 		return nil, fmt.Errorf("a server would refuse the CRD, whose schema isn't structural: %w", err)
 	}
 	c.cel = sync.OnceValue(func() *cel.Validator { return cel.NewValidator(c.schema, true, celconfig.PerCallLimit) })
+	c.eachRule = sync.OnceValue(func() *crdrule.Set { return crdrule.NewSet(c.schema) })
 	validator, _, err := validation.NewSchemaValidator(declared.OpenAPIV3Schema)
 	subresources, subresourcesErr := apiextensions.GetSubresourcesForVersion(crd, version)
 	if subresources == nil {
@@ -157,12 +159,9 @@ func (c *custom) fieldManager() (*managedfields.FieldManager, error) { return c.
 
 // withSkippedRules runs the CEL rules that a server holds back from a custom resource with other
 // causes, so that all show at once. Rules that merely trip over those causes are left out.
-// Kubernetes gives neither sort of error a type or an origin, so only its text tells.
 func (r *run) withSkippedRules(causes field.ErrorList, old runtime.Object) field.ErrorList {
 	c, isCustom := r.kind.(*custom)
-	at := slices.IndexFunc(causes, func(cause *field.Error) bool {
-		return strings.HasPrefix(cause.Detail, "some validation rules were not checked")
-	})
+	at := slices.IndexFunc(causes, saysRulesWereSkipped)
 	if !isCustom || at < 0 {
 		return causes
 	}
@@ -173,7 +172,5 @@ func (r *run) withSkippedRules(causes field.ErrorList, old runtime.Object) field
 		options = append(options, cel.WithRatcheting(common.NewCorrelatedObject(contentOf(r.object), before, &model.Structural{Structural: c.schema})))
 	}
 	skipped, _ := c.cel().Validate(r.ctx, nil, c.schema, contentOf(r.object), before, celconfig.RuntimeCELCostBudget, options...)
-	return append(slices.Delete(causes, at, at+1), slices.DeleteFunc(skipped, func(cause *field.Error) bool {
-		return strings.Contains(cause.Detail, "evaluating rule") || strings.Contains(cause.Detail, "for rule: ")
-	})...)
+	return append(slices.Delete(causes, at, at+1), slices.DeleteFunc(skipped, crdrule.IsError)...)
 }

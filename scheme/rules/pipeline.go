@@ -89,6 +89,7 @@ func (r *run) pipeline() {
 		mutate,
 		fillMetadata,
 		validate,
+		explainRules,
 		checkNamespaceLabels,
 		admitValid,
 		store,

@@ -38,6 +38,7 @@ func (f *checkFlags) register(command *cobra.Command) {
 	command.Args = needs(1, -1)
 	f.registerReading(command)
 	command.Flags().BoolVar(&f.question.References, "references", false, "warn of references between the objects that point at nothing")
+	command.Flags().BoolVar(&f.question.Conventions, "conventions", false, "add notes on where a CRD departs from Kubernetes' API conventions")
 	f.live.register(command)
 }
 

@@ -110,6 +110,7 @@ type Check struct {
 	Silence              []diag.Code
 	Placeholders         Placeholders
 	References           bool
+	Conventions          bool
 	Trace                bool
 	// Live is nil when nothing is known of the cluster. Plan asks for each applied object's.
 	Live *Live

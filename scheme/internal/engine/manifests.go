@@ -102,7 +102,7 @@ func (e *Engine) openForCheck(q protocol.Check) (*workspace.Snapshot, error) {
 	settings := e.settings
 	settings.ExcuseKindsOfPacks, settings.TriesOtherVersions = false, true
 	settings.Depth, settings.IgnoreMissingSchemas, settings.Silence = q.Depth, q.IgnoreMissingSchemas, q.Silence
-	settings.Placeholders, settings.References = q.Placeholders, q.References
+	settings.Placeholders, settings.References, settings.Conventions = q.Placeholders, q.References, q.Conventions
 	var target *cluster.Cluster
 	var older workspace.Older
 	if q.Base != nil {

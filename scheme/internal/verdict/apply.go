@@ -30,6 +30,8 @@ type Applied struct {
 	Written []*live.Object
 	// Before and After are the object in the manifest's version. After is what was asked for when that is refused.
 	Before, After []byte
+	// Explained is set if the checker's settings ask for it.
+	server.Explained
 }
 
 // Apply is Document for an apply: each object meets the cluster as those before it have left it.
@@ -60,7 +62,7 @@ func (c *Checker) apply(object *manifest.Object) (protocol.Object, Applied) {
 	done := Applied{Checker: c, View: c.view}
 	var response *server.Response
 	if pass.Exchange != nil {
-		response = &pass.Exchange.Response
+		response, done.Explained = &pass.Exchange.Response, pass.Exchange.Explained
 		if done.Before, done.After = response.Old, response.Stored; done.After == nil {
 			done.After = response.Merged
 		}

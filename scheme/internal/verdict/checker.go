@@ -30,7 +30,12 @@ type Settings struct {
 	Silence      []diag.Code
 	Placeholders protocol.Placeholders
 	// References asks for the problems of references between objects.
-	References       bool
+	References bool
+	// Conventions asks for notes on where a CRD departs from Kubernetes' API conventions.
+	Conventions bool
+	// ExplainRules and Try are added to each request.
+	ExplainRules     bool
+	Try              *server.Trial
 	MaxDocumentBytes int
 	Now              func() time.Time
 	NameSuffix       string

@@ -24,7 +24,10 @@ func (c *Checker) Object(object *manifest.Object, trace func(protocol.Step)) pro
 }
 
 func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (protocol.Object, *analyzer.Pass) {
-	pass := &analyzer.Pass{Catalog: c.Catalog, Object: object, Entry: c.Catalog.Map(object.GVK), View: c.view, References: c.References, Upgrading: c.Upgrading}
+	pass := &analyzer.Pass{
+		Catalog: c.Catalog, Rules: c.Rules, Object: object, Entry: c.Catalog.Map(object.GVK), View: c.view,
+		References: c.References, Upgrading: c.Upgrading, Conventions: c.Conventions,
+	}
 	if c.Live != nil && c.Live.EnforcesNamespace && object.Document.Applied().Controller == "" {
 		pass.EnforcedNamespace = c.Live.Namespace
 	}

@@ -82,6 +82,7 @@ func (c *Checker) request(pass *analyzer.Pass, trace bool) server.Request {
 		// Analyzers compare a status, and a CRD's schema, with what is stored.
 		Store: c.Depth == protocol.DryRun || !fieldpath.IsEmpty(pass.Object.Value["status"]) || openapi.IsCRD(entry.GVK),
 	}
+	request.ExplainRules, request.Try = c.ExplainRules, c.Try
 	// A version that is off by default has no recorded warning.
 	if entry.CRD == nil && !c.Catalog.Release.Serves(entry.GVK) {
 		request.DeprecatedBy = release.Number(c.Catalog.Release.Name)

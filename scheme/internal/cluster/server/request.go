@@ -61,6 +61,9 @@ type Request struct {
 	Store bool
 	// Trace asks for Response.Steps.
 	Trace bool
+	// ExplainRules asks for Response.Rules, and Try for Response.Tried.
+	ExplainRules bool
+	Try          *Trial
 }
 
 // User is who sends a request.

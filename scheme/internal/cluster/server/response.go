@@ -28,6 +28,7 @@ type Response struct {
 	// Counted has, for each quota that no controller had counted, the usage that was found before the request.
 	Counted []Usage
 	Steps   []protocol.Step
+	Explained
 }
 
 // Rejected reports whether the server would refuse.

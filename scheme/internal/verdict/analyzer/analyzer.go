@@ -31,5 +31,5 @@ var All = []*Analyzer{
 	readOnlyKind, otherNamespace, requestSize, kubectlValidation, discardedMetadata, secretData, schemaAlone,
 	undecodable, unknownFields, causes, serverWarnings, droppedStatus, droppedKeywords, droppedFields,
 	order, transitions, conflicts, staleObject, unmergeable, lastApplied, admission, suppositions, unknownLive,
-	noNamespace,
+	noNamespace, ruleCost, conventions,
 }

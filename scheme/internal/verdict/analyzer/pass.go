@@ -8,6 +8,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/emulation"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
@@ -17,9 +18,11 @@ import (
 // Pass is all that an analyzer may read about one object, and where it reports.
 type Pass struct {
 	Catalog *catalog.Catalog
-	Object  *manifest.Object
-	Has     Needs
-	Entry   *catalog.Entry
+	// Rules is nil when only schemas can be checked.
+	Rules  server.Rules
+	Object *manifest.Object
+	Has    Needs
+	Entry  *catalog.Entry
 	// Body is the request's JSON.
 	Body []byte
 	// Schema checks the object against its schema, the first time that it is called.
@@ -33,8 +36,8 @@ type Pass struct {
 	EnforcedNamespace string
 	// Foreign is the release of the rules when that isn't the cluster's, whose own schema then decides which fields exist.
 	Foreign string
-	// References and Upgrading are the checker's settings.
-	References, Upgrading bool
+	// References, Upgrading and Conventions are the checker's settings.
+	References, Upgrading, Conventions bool
 	// Excused is that of catalog.Absence, once the pass has run.
 	Excused diag.Severity
 
