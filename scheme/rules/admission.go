@@ -17,7 +17,7 @@ import (
 
 func (r *run) admission() *admit.Request {
 	return &admit.Request{
-		Ctx: r.ctx, Cluster: r.request.Context, Resource: r.request.Resource, Namespace: r.request.Namespace, User: r.user(),
+		Ctx: r.ctx, Cluster: r.request.Context, Resource: r.request.Resource, Subresource: r.request.Subresource, Kind: r.gvk(), Namespace: r.request.Namespace, User: r.user(),
 		Scheme: r.kind, Types: r.kind.types, Old: r.old, OldIsManifest: r.request.OldIsManifest, Copies: r.copies,
 	}
 }

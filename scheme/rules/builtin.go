@@ -14,29 +14,40 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/serializer/versioning"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apimachinery/pkg/util/strategicpatch"
+	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/client-go/applyconfigurations"
 	"k8s.io/kube-aggregator/pkg/apis/apiregistration"
 	apiservicetypes "k8s.io/kube-aggregator/pkg/client/applyconfiguration"
 	pvcutil "k8s.io/kubernetes/pkg/api/persistentvolumeclaim"
 	"k8s.io/kubernetes/pkg/apis/core"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // builtIn is a kind with Go types, which the Scheme creates, defaults and converts.
 type builtIn struct {
 	*runtime.Scheme
-	gvk     schema.GroupVersionKind
-	rules   strategy
-	decoder runtime.Decoder
-	manager func() (*managedfields.FieldManager, error)
+	gvk            schema.GroupVersionKind
+	rules          strategy
+	decoder        runtime.Decoder
+	manager        func() (*managedfields.FieldManager, error)
+	statusEndpoint *statusEndpoint
 }
 
 func newBuiltIn(gvk schema.GroupVersionKind, rules strategy) *builtIn {
 	b := &builtIn{Scheme: scheme, gvk: gvk, rules: rules}
 	b.decoder = json.NewSerializerWithOptions(knownKind(gvk), scheme, scheme, json.SerializerOptions{Strict: true})
-	b.manager = sync.OnceValues(func() (*managedfields.FieldManager, error) {
-		return managedfields.NewDefaultFieldManager(builtInTypes(gvk.Group), runtime.UnsafeObjectConvertor(scheme), scheme, scheme, gvk, b.hub(), "", resetFields(rules))
-	})
+	b.manager = b.newManager("", rules)
+	if status := statusStrategies()[gvk.Kind]; status != nil {
+		b.statusEndpoint = &statusEndpoint{status, b.newManager(protocol.StatusSubresource, status)}
+	}
 	return b
+}
+
+func (b *builtIn) newManager(subresource string, rules rest.RESTUpdateStrategy) func() (*managedfields.FieldManager, error) {
+	return sync.OnceValues(func() (*managedfields.FieldManager, error) {
+		return managedfields.NewDefaultFieldManager(builtInTypes(b.gvk.Group), runtime.UnsafeObjectConvertor(scheme), scheme, scheme, b.gvk, b.hub(), subresource, resetFields(rules))
+	})
 }
 
 // knownKind spares the decoder a pass over the body to find the kind, which the mapper has read already.
@@ -109,6 +120,8 @@ func (b *builtIn) merge(live, patch []byte) ([]byte, error) {
 func (b *builtIn) types() (managedfields.TypeConverter, error) { return builtInTypes(b.gvk.Group), nil }
 
 func (b *builtIn) fieldManager() (*managedfields.FieldManager, error) { return b.manager() }
+
+func (b *builtIn) status() *statusEndpoint { return b.statusEndpoint }
 
 // builtInTypes knows how each list of a group's kinds merges. Each of the server's three layers has its own.
 func builtInTypes(group string) managedfields.TypeConverter {

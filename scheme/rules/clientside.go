@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"net/url"
+	"path"
 	"slices"
 
 	apivalidation "k8s.io/apimachinery/pkg/api/validation"
@@ -34,8 +35,11 @@ func send(r *run) {
 		switch r.request.Verb {
 		case server.ClientSideApply:
 			step.Text = "No object of this name exists. kubectl keeps a copy of the manifest in an annotation, for the next apply, and posts it."
+		case server.Replace:
+			method, address = "PUT", path.Join(address, object.GetName(), r.request.Subresource)
+			step.Func, step.Text = "resource.Helper.Replace", "The client sends the whole object to replace the live one, with the live `resourceVersion` unless it names one. Nothing is merged."
 		case server.ServerSideApply:
-			method, address, query = "PATCH", address+"/"+object.GetName(), fmt.Sprintf("&force=%t", r.request.Force)
+			method, address, query = "PATCH", path.Join(address, object.GetName(), r.request.Subresource), fmt.Sprintf("&force=%t", r.request.Force)
 			step.Func, step.Text = "resource.Helper.Patch", "kubectl sends the whole manifest as an apply patch, and leaves the merge to the server."
 		}
 		step.Facts = []protocol.Fact{{Name: method, Value: address + r.query() + query}}

@@ -25,7 +25,9 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/common"
+	"k8s.io/apiserver/pkg/registry/rest"
 
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/rules/internal/crdrule"
 )
@@ -37,10 +39,11 @@ type custom struct {
 	schema *structural.Structural
 	rules  strategy
 	// cel is a second copy of the strategy's CEL programs, compiled only when they are needed apart.
-	cel       func() *cel.Validator
-	eachRule  func() *crdrule.Set
-	converter func() (managedfields.TypeConverter, error)
-	manager   func() (*managedfields.FieldManager, error)
+	cel            func() *cel.Validator
+	eachRule       func() *crdrule.Set
+	converter      func() (managedfields.TypeConverter, error)
+	manager        func() (*managedfields.FieldManager, error)
+	statusEndpoint *statusEndpoint
 }
 
 func (rules) Custom(body []byte, version string) (_ server.Handler, err error) {
@@ -82,17 +85,29 @@ func (rules) Custom(body []byte, version string) (_ server.Handler, err error) {
 	if subresources == nil {
 		subresources = &apiextensions.CustomResourceSubresources{}
 	}
-	c.rules = customresource.NewStrategy(scheme, crd.Spec.Scope == apiextensions.NamespaceScoped, c.gvk,
-		validator, nil, c.schema, subresources.Status, subresources.Scale, nil)
+	var statusValidator validation.SchemaValidator
+	if status, has := declared.OpenAPIV3Schema.Properties["status"]; has && subresources.Status != nil && err == nil {
+		statusValidator, _, err = validation.NewSchemaValidator(&status)
+	}
+	whole := customresource.NewStrategy(scheme, crd.Spec.Scope == apiextensions.NamespaceScoped, c.gvk,
+		validator, statusValidator, c.schema, subresources.Status, subresources.Scale, nil)
+	c.rules, c.manager = whole, c.newManager("", whole)
+	if subresources.Status != nil {
+		status := customresource.NewStatusStrategy(whole)
+		c.statusEndpoint = &statusEndpoint{status, c.newManager(protocol.StatusSubresource, status)}
+	}
 	c.converter = sync.OnceValues(func() (managedfields.TypeConverter, error) { return customTypesOf(crd) })
-	c.manager = sync.OnceValues(func() (*managedfields.FieldManager, error) {
+	return handler(c), errors.Join(err, subresourcesErr)
+}
+
+func (c *custom) newManager(subresource string, rules rest.RESTUpdateStrategy) func() (*managedfields.FieldManager, error) {
+	return sync.OnceValues(func() (*managedfields.FieldManager, error) {
 		types, err := c.converter()
 		if err != nil {
 			return nil, err
 		}
-		return managedfields.NewDefaultCRDFieldManager(types, c, c, c, c.gvk, c.hub(), "", resetFields(c.rules))
+		return managedfields.NewDefaultCRDFieldManager(types, c, c, c, c.gvk, c.hub(), subresource, resetFields(rules))
 	})
-	return handler(c), errors.Join(err, subresourcesErr)
 }
 
 func (c *custom) decode(body []byte) (versioned runtime.Object, unknown []string, err error) {
@@ -157,12 +172,14 @@ func (c *custom) types() (managedfields.TypeConverter, error) { return c.convert
 
 func (c *custom) fieldManager() (*managedfields.FieldManager, error) { return c.manager() }
 
+func (c *custom) status() *statusEndpoint { return c.statusEndpoint }
+
 // withSkippedRules runs the CEL rules that a server holds back from a custom resource with other
 // causes, so that all show at once. Rules that merely trip over those causes are left out.
 func (r *run) withSkippedRules(causes field.ErrorList, old runtime.Object) field.ErrorList {
 	c, isCustom := r.kind.(*custom)
 	at := slices.IndexFunc(causes, saysRulesWereSkipped)
-	if !isCustom || at < 0 {
+	if !isCustom || at < 0 || r.request.Verbatim {
 		return causes
 	}
 	var before any

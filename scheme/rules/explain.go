@@ -25,7 +25,7 @@ func (r *run) holdsRulesBack() bool {
 	if r.old == nil {
 		return slices.ContainsFunc(r.kind.strategy().Validate(r.ctx, r.object), saysRulesWereSkipped)
 	}
-	return slices.ContainsFunc(r.kind.strategy().ValidateUpdate(r.ctx, r.object, r.old), saysRulesWereSkipped)
+	return slices.ContainsFunc(r.updateStrategy().ValidateUpdate(r.ctx, r.object, r.old), saysRulesWereSkipped)
 }
 
 // saysRulesWereSkipped goes by the text, since Kubernetes gives this cause no type or origin of its own.

@@ -29,6 +29,8 @@ func checkMetadata(r *run) {
 	switch err := rest.EnsureObjectNamespaceMatchesRequestNamespace(expected, metadata); {
 	case err != nil:
 		r.fail(err)
+	case r.request.Verb == server.Replace && r.namesOtherUID():
+		r.refuseUID()
 	case r.old != nil:
 		r.checkResourceVersion(metadata)
 	case r.mergedByServer() && metadata.GetUID() != "":
@@ -48,7 +50,7 @@ func checkMetadata(r *run) {
 func (r *run) checkResourceVersion(metadata metav1.Object) {
 	switch given, live := metadata.GetResourceVersion(), metadataOf(r.old).GetResourceVersion(); {
 	case given == live:
-	case live == placeholderVersion || given == "" && r.kind.strategy().AllowUnconditionalUpdate(r.ctx):
+	case live == placeholderVersion || given == "" && (r.request.Verb == server.Replace || r.kind.strategy().AllowUnconditionalUpdate(r.ctx)):
 		metadata.SetResourceVersion(live)
 	case given == "":
 		// The last manifest had one and this one hasn't, so the patch removes it.
@@ -56,6 +58,15 @@ func (r *run) checkResourceVersion(metadata metav1.Object) {
 	default:
 		r.conflict("resourceVersion", errors.New(genericregistry.OptimisticLockErrorMsg))
 	}
+}
+
+func (r *run) namesOtherUID() bool {
+	uid := metadataOf(r.object).GetUID()
+	return uid != "" && uid != metadataOf(r.old).GetUID()
+}
+
+func (r *run) refuseUID() {
+	r.conflict("uid", fmt.Errorf("Precondition failed: UID in precondition: %v, UID in object meta: %v", metadataOf(r.object).GetUID(), metadataOf(r.old).GetUID()))
 }
 
 func (r *run) conflict(key string, err error) {

@@ -4,14 +4,18 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 	"k8s.io/apimachinery/pkg/runtime"
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/kubernetes/pkg/apis/core"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
@@ -29,11 +33,14 @@ func readOld(r *run) {
 	} else {
 		r.old, err = r.kind.read(r.request.Old)
 	}
+	if err == nil && metadataOf(r.old).GetResourceVersion() == "" {
+		r.supposeReconciled()
+	}
+	if err == nil && r.request.OldKeepsStatus {
+		err = r.keepStatus()
+	}
 	if err == nil {
 		old := metadataOf(r.old)
-		if old.GetResourceVersion() == "" {
-			r.supposeReconciled()
-		}
 		r.supposeSecretValues()
 		old.SetNamespace(r.request.Namespace)
 		old.SetUID(cmp.Or(old.GetUID(), placeholderUID))
@@ -49,7 +56,7 @@ func readOld(r *run) {
 	r.record(func() protocol.Step {
 		step := protocol.Step{Title: "Live object", Func: "resource.Info.Get", Text: "An object of this name exists, so this is an update.", Data: asYAML(r.response.Old)}
 		if r.request.OldIsManifest {
-			step.Text += " It was given as a manifest, and is taken as applied earlier in the same way."
+			step.Text += " It was given as a manifest, and is taken as applied earlier."
 		}
 		return step
 	})
@@ -57,8 +64,11 @@ func readOld(r *run) {
 
 // appliedEarlier is what a server would hold of a manifest that it once accepted.
 func (r *run) appliedEarlier(body []byte, verb server.Verb, manager string) (runtime.Object, error) {
+	if verb == server.Replace {
+		verb, manager = server.ClientSideApply, ""
+	}
 	request := r.request
-	request.Verb, request.Manager, request.Object = verb, manager, body
+	request.Verb, request.Manager, request.Object, request.Subresource = verb, manager, body, ""
 	request.Old, request.OldIsManifest, request.Store, request.Trace = nil, false, true, false
 	kind := r.kind
 	value := manifest.Decode(body)
@@ -83,6 +93,55 @@ func (r *run) appliedEarlier(body []byte, verb server.Verb, manager string) (run
 		return nil, errors.New(response.Causes[0].Text)
 	}
 	return nil, errors.New(earlier.response.Undecodable)
+}
+
+// keepStatus gives a live object the status of its manifest, as if a controller had written that.
+func (r *run) keepStatus() error {
+	written := manifest.Decode(r.request.Old)["status"]
+	if written == nil || r.kind.status() == nil || !r.isCustom() && fieldpath.IsEmpty(written) {
+		return nil
+	}
+	stored, err := r.encode(r.old)
+	if err != nil {
+		return err
+	}
+	object := manifest.Decode(stored)
+	if !r.isCustom() {
+		// The manifest may be of another version. A Go type's empty fields say nothing, and generators write them all.
+		own, err := r.kind.read(r.request.Old)
+		if err != nil {
+			return err
+		}
+		status, given := map[string]any{}, statusPath.Map(manifest.Decode(r.encoded(own)))
+		maps.DeleteFunc(given, func(_ string, value any) bool { return fieldpath.IsEmpty(value) })
+		maps.Copy(status, statusPath.Map(object))
+		maps.Copy(status, given)
+		written = status
+	}
+	object["status"] = written
+	if r.old, err = r.kind.read(manifest.Encode(object)); err == nil && r.updatesStatus() && r.mergedByServer() {
+		r.ownStatus(stored, written)
+	}
+	return err
+}
+
+// ownStatus takes a manifest's status as applied earlier by the request's manager, so that the fields which it now leaves out go.
+func (r *run) ownStatus(stored []byte, status any) {
+	before, err := r.kind.read(stored)
+	manager, managerErr := r.fieldManager()
+	if err != nil || managerErr != nil {
+		return
+	}
+	applied := &unstructured.Unstructured{Object: map[string]any{"status": status}}
+	applied.SetGroupVersionKind(r.gvk())
+	// The field manager is stricter than storage. A status that it can't read has no owner.
+	if after, err := manager.Apply(before, applied, r.request.Manager, true); err == nil {
+		entries := metadataOf(after).GetManagedFields()
+		for i := range entries {
+			entries[i].Time = &metav1.Time{Time: r.request.Now}
+		}
+		metadataOf(r.old).SetManagedFields(entries)
+	}
 }
 
 // supposeReconciled gives an object that no server wrote the status on which its update rules turn.

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/klog/v2"
 
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
@@ -34,6 +35,9 @@ type kind interface {
 	merge(live, patch []byte) ([]byte, error)
 	types() (managedfields.TypeConverter, error)
 	fieldManager() (*managedfields.FieldManager, error)
+	// status and scale are nil for a kind without that subresource.
+	status() *statusEndpoint
+	scale() *scaleEndpoint
 }
 
 type strategy interface {
@@ -50,6 +54,8 @@ type run struct {
 	// body is what is left to decode, and object what has come of it.
 	body   []byte
 	object runtime.Object
+	// isScale is set while the object is the Scale of the request's resource.
+	isScale bool
 	// old is nil on a create.
 	old       runtime.Object
 	differing *differing
@@ -75,7 +81,11 @@ func (r *run) pipeline() {
 			r.fail(fmt.Errorf("Kubernetes' code panicked on this object: %v", cause))
 		}
 	}()
-	for _, stage := range [...]stage{
+	if r.request.Subresource != "" {
+		r.through(subresourceStages(r.request.Subresource)...)
+		return
+	}
+	r.through(
 		readOld,
 		send,
 		mergeClientSide,
@@ -95,10 +105,15 @@ func (r *run) pipeline() {
 		store,
 		takeOver,
 		tryPods,
-	} {
-		if stage(r); r.ended {
+	)
+}
+
+func (r *run) through(stages ...stage) {
+	for _, stage := range stages {
+		if r.ended {
 			return
 		}
+		stage(r)
 	}
 }
 
@@ -120,7 +135,9 @@ func newRun(kind kind, asked server.Request) *run {
 	r := &run{request: asked, kind: kind, body: asked.Object, copies: 1}
 	r.differing = newDiffering(r)
 	verb := "create"
-	if asked.Old != nil || asked.Verb == server.ServerSideApply {
+	if asked.Verb == server.Replace {
+		verb = "update"
+	} else if asked.Old != nil || asked.Verb == server.ServerSideApply {
 		verb = "patch"
 	}
 	if asked.Manager == "" {
@@ -130,7 +147,7 @@ func newRun(kind kind, asked server.Request) *run {
 	r.ctx = request.WithUser(request.WithNamespace(r.ctx, asked.Namespace), r.user())
 	r.ctx = request.WithRequestInfo(r.ctx, &request.RequestInfo{
 		IsResourceRequest: true, Verb: verb, Namespace: asked.Namespace,
-		APIGroup: asked.Resource.Group, APIVersion: asked.Resource.Version, Resource: asked.Resource.Resource,
+		APIGroup: asked.Resource.Group, APIVersion: asked.Resource.Version, Resource: asked.Resource.Resource, Subresource: asked.Subresource,
 	})
 	if asked.Context != nil {
 		r.ctx = context.WithValue(r.ctx, contextKey{}, asked.Context)
@@ -145,10 +162,15 @@ func (r *run) user() user.Info {
 	return &user.DefaultInfo{Name: r.request.User.Name, Groups: r.request.User.Groups}
 }
 
-func (r *run) gvk() schema.GroupVersionKind { return schema.GroupVersionKind(r.request.Resource.GVK) }
+func (r *run) gvk() schema.GroupVersionKind {
+	if r.isScale {
+		return schema.GroupVersionKind(protocol.ScaleKind)
+	}
+	return schema.GroupVersionKind(r.request.Resource.GVK)
+}
 
 func (r *run) gvr() schema.GroupVersionResource {
-	return r.gvk().GroupVersion().WithResource(r.request.Resource.Resource)
+	return schema.GroupVersionKind(r.request.Resource.GVK).GroupVersion().WithResource(r.request.Resource.Resource)
 }
 
 func (r *run) isCustom() bool {

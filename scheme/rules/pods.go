@@ -107,7 +107,7 @@ func tryPods(r *run) {
 	}
 	pod.APIVersion, pod.Kind = "v1", "Pod"
 	request := r.request
-	request.Verb, request.Resource, request.Object = server.Create, podResource, manifest.Encode(pod)
+	request.Verb, request.Resource, request.Subresource, request.Object = server.Create, podResource, "", manifest.Encode(pod)
 	request.Old, request.OldIsManifest, request.Store, request.Trace = nil, false, false, false
 	request.User = &server.User{
 		Name:   serviceaccount.MakeUsername(metav1.NamespaceSystem, w.account+"-controller"),

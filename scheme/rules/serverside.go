@@ -21,7 +21,7 @@ import (
 )
 
 // resetFields are those that a strategy ignores, such as status, and that a manager therefore doesn't come to own.
-func resetFields(rules strategy) map[smdpath.APIVersion]smdpath.Filter {
+func resetFields(rules rest.RESTUpdateStrategy) map[smdpath.APIVersion]smdpath.Filter {
 	switch rules := rules.(type) {
 	case rest.ResetFieldsStrategy:
 		return smdpath.NewExcludeFilterSetMap(rules.GetResetFields())
@@ -45,11 +45,11 @@ func mergeServerSide(r *run) {
 		return
 	}
 	force := r.request.Force
-	if r.old != nil && len(metadataOf(r.old).GetManagedFields()) == 0 {
+	if r.old != nil && len(metadataOf(r.old).GetManagedFields()) == 0 && !r.isScale {
 		force = !r.supposeOwners() || force
 	}
 	apply := func(value map[string]any) (runtime.Object, error) {
-		manager, err := r.kind.fieldManager()
+		manager, err := r.fieldManager()
 		if err != nil {
 			return nil, err
 		}
@@ -138,12 +138,13 @@ func trackFields(r *run) {
 	if r.mergedByServer() {
 		return
 	}
-	if r.request.Verb == server.Create {
+	if r.request.Verb == server.Create || r.request.Verb == server.Replace && !r.isScale && len(metadataOf(r.old).GetManagedFields()) == 0 {
 		// Nothing asks who owns the fields of a plain create, and working it out would double its cost.
+		// Nor does a server start to track an object on an update.
 		metadataOf(r.object).SetManagedFields(nil)
 		return
 	}
-	manager, err := r.kind.fieldManager()
+	manager, err := r.fieldManager()
 	var live, tracked runtime.Object
 	if err == nil {
 		live, err = r.liveOrEmpty()

@@ -12,6 +12,7 @@ import (
 	"k8s.io/apiextensions-apiserver/pkg/registry/customresourcedefinition"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
 	"k8s.io/apimachinery/pkg/runtime/schema"
+	"k8s.io/apiserver/pkg/registry/rest"
 	coreclient "k8s.io/client-go/kubernetes/typed/core/v1"
 	"k8s.io/kube-aggregator/pkg/registry/apiservice"
 	"k8s.io/kubernetes/pkg/registry/admissionregistration/mutatingadmissionpolicy"
@@ -75,6 +76,7 @@ import (
 	"k8s.io/kubernetes/pkg/registry/storage/volumeattachment"
 	"k8s.io/kubernetes/pkg/registry/storage/volumeattributesclass"
 	"k8s.io/kubernetes/pkg/registry/storagemigration/storagemigration"
+	"k8s.io/utils/clock"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
@@ -151,6 +153,42 @@ var strategies = sync.OnceValue(func() map[string]strategy {
 		"VolumeAttachment":                 volumeattachment.Strategy,
 		"VolumeAttributesClass":            volumeattributesclass.Strategy,
 		"StorageVersionMigration":          storagemigration.Strategy,
+	}
+})
+
+// statusStrategies has those of the kinds that have a status subresource.
+var statusStrategies = sync.OnceValue(func() map[string]rest.RESTUpdateStrategy {
+	return map[string]rest.RESTUpdateStrategy{
+		"APIService":                 apiservice.NewStatusStrategy(scheme),
+		"CustomResourceDefinition":   customresourcedefinition.NewStatusStrategy(scheme),
+		"ValidatingAdmissionPolicy":  validatingadmissionpolicy.NewStatusStrategy(validatingadmissionpolicy.NewStrategy(nil, nil)),
+		"DaemonSet":                  daemonset.StatusStrategy,
+		"Deployment":                 deployment.StatusStrategy,
+		"ReplicaSet":                 replicaset.StatusStrategy,
+		"StatefulSet":                statefulset.StatusStrategy,
+		"HorizontalPodAutoscaler":    horizontalpodautoscaler.StatusStrategy,
+		"CronJob":                    cronjob.StatusStrategy,
+		"Job":                        job.StatusStrategy,
+		"CertificateSigningRequest":  certificates.StatusStrategy,
+		"PodCertificateRequest":      podcertificaterequest.NewStatusStrategy(podcertificaterequest.NewStrategy(), admit.AllowAll, clock.RealClock{}),
+		"Namespace":                  namespace.StatusStrategy,
+		"Node":                       node.StatusStrategy,
+		"PersistentVolume":           persistentvolume.StatusStrategy,
+		"PersistentVolumeClaim":      persistentvolumeclaim.StatusStrategy,
+		"Pod":                        pod.StatusStrategy,
+		"ReplicationController":      replicationcontroller.StatusStrategy,
+		"ResourceQuota":              resourcequota.StatusStrategy,
+		"Service":                    service.StatusStrategy,
+		"FlowSchema":                 flowschema.StatusStrategy,
+		"PriorityLevelConfiguration": prioritylevelconfiguration.StatusStrategy,
+		"Ingress":                    ingress.StatusStrategy,
+		"ServiceCIDR":                servicecidr.StatusStrategy,
+		"PodDisruptionBudget":        poddisruptionbudget.StatusStrategy,
+		"DeviceTaintRule":            devicetaintrule.StatusStrategy,
+		"ResourceClaim":              resourceclaim.NewStatusStrategy(resourceclaim.NewStrategy(liveNamespaces{}, admit.AllowAll)),
+		"CSINode":                    csinode.StatusStrategy,
+		"VolumeAttachment":           volumeattachment.StatusStrategy,
+		"StorageVersionMigration":    storagemigration.StatusStrategy,
 	}
 })
 

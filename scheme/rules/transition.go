@@ -23,13 +23,14 @@ func ruleOf(cause *field.Error) rule {
 	return rule{cause.Field, detail, cause.Type}
 }
 
-// addUpdateCauses tells apart the causes that a create of the same object wouldn't have, and finds the changes behind them.
-func (r *run) addUpdateCauses(causes field.ErrorList) {
-	if len(causes) == 0 {
+// addUpdateCauses tells apart the causes that a first write of the same object wouldn't have, and finds the changes behind them.
+func (r *run) addUpdateCauses(causes field.ErrorList, onFirstWrite func() field.ErrorList) {
+	if len(causes) == 0 || r.request.Verbatim {
+		r.addCauses(causes)
 		return
 	}
 	onCreate, seen := map[rule]bool{}, map[string]bool{}
-	for _, cause := range r.causesOnCreate() {
+	for _, cause := range onFirstWrite() {
 		onCreate[ruleOf(cause)] = true
 	}
 	var breakers map[rule][]objectdiff.Change

@@ -1,6 +1,7 @@
 package rules
 
 import (
+	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/kubernetes/pkg/apis/core"
@@ -34,9 +35,9 @@ func validate(r *run) {
 	}
 	strategy := r.kind.strategy()
 	if r.old == nil {
-		r.addCauses(r.causesOnCreate())
+		r.addCauses(r.withRefusal(r.causesOnCreate()))
 	} else {
-		r.addUpdateCauses(r.differing.causes(r.causesOnUpdate()))
+		r.addUpdateCauses(r.withRefusal(r.differing.causes(r.causesOnUpdate())), r.causesOnCreate)
 	}
 	r.checkLastAppliedSize()
 	switch {
@@ -50,13 +51,24 @@ func validate(r *run) {
 	strategy.Canonicalize(r.object)
 }
 
+// withRefusal words the causes as a server's reply does, if the request asks for that.
+func (r *run) withRefusal(causes field.ErrorList) field.ErrorList {
+	if r.request.Verbatim && len(causes) > 0 {
+		r.response.Refusal = apierrors.NewInvalid(r.gvk().GroupKind(), metadataOf(r.object).GetName(), causes).Error()
+	}
+	return causes
+}
+
 func (r *run) validationStep() protocol.Step {
 	step := protocol.Step{
-		Title: "Validation", Stage: protocol.ValidationStage, Func: "rest.BeforeCreate", Facts: []protocol.Fact{{Name: "strategy", Value: goTypeOf(r.kind.strategy())}},
+		Title: "Validation", Stage: protocol.ValidationStage, Func: "rest.BeforeCreate", Facts: []protocol.Fact{{Name: "strategy", Value: goTypeOf(r.updateStrategy())}},
 		Text: "The kind's strategy clears what a client may not set, validates the rest and adds warnings.",
 	}
 	if r.old != nil {
 		step.Func, step.Text = "rest.BeforeUpdate", "The kind's strategy keeps what a client may not change, and validates the new object against the old one."
+	}
+	if r.updatesStatus() {
+		step.Text = "The kind's status strategy takes the new `status`, puts back the live `spec`, and validates the new status against the old one."
 	}
 	for _, warning := range r.response.Warnings {
 		step.Facts = append(step.Facts, protocol.Fact{Name: "warning", Value: warning})
@@ -68,7 +80,7 @@ func (r *run) prepare() {
 	if r.old != nil {
 		metadata, old := metadataOf(r.object), metadataOf(r.old)
 		metadata.SetGeneration(old.GetGeneration())
-		r.kind.strategy().PrepareForUpdate(r.ctx, r.object, r.old)
+		r.updateStrategy().PrepareForUpdate(r.ctx, r.object, r.old)
 		keepSystemFields(metadata, old)
 		return
 	}
@@ -80,7 +92,7 @@ func (r *run) prepare() {
 }
 
 func (r *run) causesOnUpdate() field.ErrorList {
-	return r.withSkippedRules(rest.ValidateUpdate(r.ctx, r.object, r.old, r.kind.strategy()), r.old)
+	return r.withSkippedRules(rest.ValidateUpdate(r.ctx, r.object, r.old, r.updateStrategy()), r.old)
 }
 
 func (r *run) causesOnCreate() field.ErrorList {

@@ -14,10 +14,14 @@ const liveKey = "live"
 func (p *page) liveEditor() node {
 	empty := p.Editor.LiveEmpty
 	open := p.value(liveKey, pick(empty, "closed", "open")) == "open"
+	held := "the manifests are applied over this"
+	if _, subresource := protocol.ParseApplyMode(p.ApplyMode); subresource != "" {
+		held = "the manifests update only the " + subresource + " of this"
+	}
 	return el("section.live", label("In the cluster"), classIf(open, "open"), attr("data-drop", host.ToLive),
 		el("div.bar",
 			el("div.files", button("quiet disclose", host.SetValue.With(liveKey, pick(open, "closed", "open")), expanded(open), el("strong", "In the cluster"),
-				el("span.muted", pick(empty, "nothing, so each object is created", "the manifests are applied over this")))),
+				el("span.muted", pick(empty, "nothing, so each object is created", held)))),
 			p.otherLive(),
 			when(!empty, button("quiet", host.SetLive.With(""), label("Clear the live objects"), "Clear")),
 			when(open, filePicker("Open", host.ToLive, false))),
@@ -35,10 +39,22 @@ func (p *page) otherLive() node {
 }
 
 func (p *page) applyOptions() node {
-	serverSide := p.ApplyMode == protocol.ServerSideMode
-	modes := []option{{"", "Client-side apply"}, {protocol.ServerSideMode, "Server-side apply"}}
+	serverSide, subresource := protocol.ParseApplyMode(p.ApplyMode)
+	// The two menus change one setting, so each option has the other menu's choice in its value.
+	modes := []option{
+		{protocol.ApplyMode(false, subresource), pick(subresource == "", "Client-side apply", "Replace")},
+		{protocol.ApplyMode(true, subresource), "Server-side apply"},
+	}
+	targets := []option{
+		{protocol.ApplyMode(serverSide, ""), "Whole object"},
+		{protocol.ApplyMode(serverSide, protocol.StatusSubresource), "Status subresource"},
+		{protocol.ApplyMode(serverSide, protocol.ScaleSubresource), "Scale subresource"},
+	}
+	mode, change := protocol.ApplyMode(serverSide, subresource), host.ChangeSetting.With("applyMode")
+	manager := pick(serverSide, "kubectl", pick(subresource == "", "kubectl-client-side-apply", "kubectl-replace"))
 	return el("div.row.apply",
-		menu(modes, label("Apply mode"), bound(p.ApplyMode, host.ChangeSetting.With("applyMode"))),
-		el("label.row", "as", textBox(pick(serverSide, "kubectl", "kubectl-client-side-apply"), label("Field manager"), attr("maxlength", "128"), bound(p.Manager, host.ChangeSetting.With("manager")))),
+		menu(modes, label("Apply mode"), bound(mode, change)),
+		menu(targets, label("Subresource"), bound(mode, change)),
+		el("label.row", "as", textBox(manager, label("Field manager"), attr("maxlength", "128"), bound(p.Manager, host.ChangeSetting.With("manager")))),
 		when(serverSide, checkbox("Force conflicts", p.ForceConflicts, host.ChangeSetting.With("forceConflicts"))))
 }

@@ -23,6 +23,8 @@ func (f *liveFlags) register(command *cobra.Command) {
 	flags.BoolVar(&f.ServerSide, "server-side", false, "apply as kubectl apply --server-side does")
 	flags.StringVar(&f.FieldManager, "field-manager", "", "`name` of the manager that comes to own the applied fields (default: kubectl's)")
 	flags.BoolVar(&f.ForceConflicts, "force-conflicts", false, "let a server-side apply take fields from other managers")
+	flags.StringVar(&f.Subresource, "subresource", "", "with --live, send the input as an update of the subresource of this `name`: status or scale")
+	completeWith(command, "subresource", func() []string { return []string{protocol.StatusSubresource, protocol.ScaleSubresource} })
 	flags.StringVarP(&f.Namespace, "namespace", "n", "", "`name` of the namespace to apply to, as in kubectl, and of a chart's release")
 	flags.StringVar(&f.defaultNamespace, "default-namespace", "", "`name` of the namespace of objects that name none, as a kubeconfig's context gives it (default: default)")
 	flags.StringVar(&f.PodSecurity, "pod-security", "", "Pod Security `level` to enforce, whatever a namespace's labels say: baseline, restricted, or one such as restricted:v1.30")
@@ -36,6 +38,8 @@ func (s *session) readLive(flags checkFlags) (*protocol.Live, error) {
 	switch {
 	case f.ForceConflicts && !f.ServerSide:
 		return nil, errors.New("--force-conflicts only works with --server-side")
+	case f.Subresource != "" && len(f.paths) == 0:
+		return nil, errors.New("--subresource only works with --live, which gives the objects to update")
 	case len(f.paths) == 0 && f.ApplyOptions == protocol.ApplyOptions{}:
 		return nil, nil
 	}

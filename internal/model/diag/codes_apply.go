@@ -24,6 +24,12 @@ var (
 		"The change is accepted, and is lost when the last finalizer goes.")
 	UnknownLive = define("unknown-live", Warning, "The verdict on an apply depends on something that the snapshot lacks.",
 		"The live object couldn't be read, or it is an immutable Secret whose values were left out. The object is unchecked. Give `--live` the object itself.")
+	NoSubresource = define("no-subresource", Error, "The kind doesn't have the subresource that the object is sent to.",
+		"A server answers that it can't find the resource. A CRD turns on `status` and `scale` under `subresources`, for each version.")
+	NoLiveObject = define("no-live-object", Error, "An update has no live object to change.",
+		"An update of a subresource never creates an object. Give `--live` the object, with the same name and namespace.")
+	IgnoredChange = define("ignored-change", Warning, "An update of a subresource ignores a change to the rest of the object.",
+		"The server accepts the request, and keeps the live value. Apply the object itself to change the field.")
 	Supposed = define("supposed", Note, "The verdict rests on something that the live objects don't show.",
 		"The message says what was taken for granted.")
 )

@@ -1,6 +1,10 @@
 package protocol
 
-import "github.com/kindscope/kindscope/internal/model/diag"
+import (
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+)
 
 // What an apply does to an object.
 const (
@@ -9,8 +13,33 @@ const (
 	Unchanged = "unchanged"
 )
 
-// ServerSideMode is the Write.ApplyMode of server-side apply. Any other is client-side.
-const ServerSideMode = "server"
+// The subresources that an input can be sent to.
+const (
+	StatusSubresource = "status"
+	ScaleSubresource  = "scale"
+)
+
+// ScaleKind is what the scale subresource takes and gives.
+var ScaleKind = GVK{Group: "autoscaling", Version: "v1", Kind: "Scale"}
+
+const serverSideMode = "server"
+
+// ApplyMode spells a Write.ApplyMode, such as "", "server", "/status" or "server/scale".
+func ApplyMode(serverSide bool, subresource string) (mode string) {
+	if serverSide {
+		mode = serverSideMode
+	}
+	return strings.TrimSuffix(mode+"/"+subresource, "/")
+}
+
+// ParseApplyMode is the inverse of ApplyMode. A link may carry any text, so what isn't known is left out.
+func ParseApplyMode(mode string) (serverSide bool, subresource string) {
+	side, subresource, _ := strings.Cut(mode, "/")
+	if subresource != StatusSubresource && subresource != ScaleSubresource {
+		subresource = ""
+	}
+	return side == serverSideMode, subresource
+}
 
 // ApplyOptions are kubectl's flags of the same names, and a Pod Security level.
 type ApplyOptions struct {
@@ -18,6 +47,10 @@ type ApplyOptions struct {
 	// FieldManager is empty for kubectl's own.
 	FieldManager   string
 	ForceConflicts bool
+	// Subresource is StatusSubresource, ScaleSubresource or empty. Without ServerSide, the input replaces it.
+	Subresource string
+	// Replaces sends the whole object as an update, as `kubectl replace` and a controller do, and merges nothing.
+	Replaces bool
 	// Namespace is that of the objects that name none. It is empty for "default".
 	Namespace string
 	// EnforcesNamespace refuses an object that names another, as kubectl does when it is given one.
@@ -30,8 +63,10 @@ type ApplyOptions struct {
 type Live struct {
 	// Applies makes the verdict that of `kubectl apply`, even when there are no Files.
 	Applies bool
-	Files   []File `json:"-"`
-	Opened  Opened `json:"-"`
+	// IsRevision says that the manifests are those of a Git revision, whose status no cluster was given.
+	IsRevision bool
+	Files      []File `json:"-"`
+	Opened     Opened `json:"-"`
 	ApplyOptions
 }
 

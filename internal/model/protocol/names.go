@@ -1,6 +1,9 @@
 package protocol
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // Resource is one entry of discovery.
 type Resource struct {
@@ -27,6 +30,11 @@ type Subresource struct {
 	Name  string   `json:"name"`
 	Kind  string   `json:"kind"`
 	Verbs []string `json:"verbs,omitempty"`
+}
+
+// HasSubresource reports whether discovery lists a subresource.
+func (r Resource) HasSubresource(name string) bool {
+	return slices.ContainsFunc(r.Subresources, func(s Subresource) bool { return s.Name == name })
 }
 
 // Qualified is the plural with its group, as kubectl takes it.

@@ -63,9 +63,11 @@ type editorLive struct {
 
 // writeLive takes the live objects and the apply's options from a Write, and starts afresh if they have changed.
 func (e *Engine) writeLive(q protocol.Write) (err error) {
-	next := editorLive{name: q.Live, options: protocol.ApplyOptions{
-		ServerSide: q.ApplyMode == protocol.ServerSideMode, FieldManager: q.Manager, ForceConflicts: q.ForceConflicts,
-	}}
+	next := editorLive{name: q.Live, options: protocol.ApplyOptions{FieldManager: q.Manager, ForceConflicts: q.ForceConflicts}}
+	if next.options.ServerSide, next.options.Subresource = protocol.ParseApplyMode(q.ApplyMode); q.Live == "" {
+		// The setting is stored, and out of sight while there are no live objects, so it mustn't refuse everything then.
+		next.options.Subresource = ""
+	}
 	if at := slices.IndexFunc(q.Files, func(f protocol.File) bool { return q.Live != "" && f.Name == q.Live }); at >= 0 {
 		if next.text, err = q.Files[at].Read(); err != nil {
 			return err

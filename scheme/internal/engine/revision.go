@@ -39,7 +39,7 @@ func (e *Engine) checkSince(q protocol.Check) (protocol.Checked, error) {
 
 // withRevision is a cluster that holds what a question's revision sends to it.
 func (e *Engine) withRevision(base *cluster.Cluster, q protocol.Check, settings verdict.Settings) (_ *cluster.Cluster, older workspace.Older, _ error) {
-	given := protocol.Live{Applies: true}
+	given := protocol.Live{Applies: true, IsRevision: true}
 	if q.Live != nil {
 		given.ApplyOptions = q.Live.ApplyOptions
 	}

@@ -39,7 +39,7 @@ func (c *Checker) Apply(parsed *document.Parsed, state *live.State) Result {
 	var applied []Applied
 	result := c.document(parsed, func(object *manifest.Object) protocol.Object {
 		seeing := *c
-		seeing.view = state.View(c.Catalog, c.subjectOf(object))
+		seeing.view = state.View(c.Catalog, c.subjectIn(state, object))
 		var checked protocol.Object
 		var done Applied
 		if unknowns := placeholder.FindInApply(object, seeing.view.Old.WithUnknowns()); unknowns != nil {
@@ -66,14 +66,14 @@ func (c *Checker) apply(object *manifest.Object) (protocol.Object, Applied) {
 		if done.Before, done.After = response.Old, response.Stored; done.After == nil {
 			done.After = response.Merged
 		}
-	} else if old := c.view.Old; old != nil && old.IsManifest && checked.Action == protocol.Update && checked.Verdict != protocol.Rejected {
+	} else if old := c.view.Old; old != nil && old.IsManifest && c.Live.Subresource == "" && checked.Action == protocol.Update && checked.Verdict != protocol.Rejected {
 		// Without the server's rules, the two manifests still tell what the apply asks for.
 		before, after := withoutNamespace(manifest.Decode(old.Body)), withoutNamespace(object.Value)
 		if done.Before, done.After = manifest.Encode(before), manifest.Encode(after); reflect.DeepEqual(before, after) {
 			checked.Action = protocol.Unchanged
 		}
 	}
-	if checked.Verdict != protocol.Rejected && pass.Entry != nil && c.view.Name != "" && pass.Undecided() == "" {
+	if checked.Verdict != protocol.Rejected && pass.Entry != nil && c.view.Name != "" && pass.Undecided() == "" && (response != nil || c.Live.Subresource == "") {
 		done.Written = c.view.Written(pass.Body, response)
 	} else if response != nil {
 		done.Written = c.view.Quotas(nil, response.Counted)
@@ -90,7 +90,7 @@ func withoutNamespace(value map[string]any) map[string]any {
 
 func (c *Checker) subjectOf(object *manifest.Object) live.Subject {
 	subject := live.Subject{GVK: object.GVK, Name: object.Meta("name")}
-	subject.IsCreatedAnew = object.Document.Build != nil && object.Document.Build.IsCreatedAnew
+	subject.IsCreatedAnew = object.Document.Build != nil && object.Document.Build.IsCreatedAnew && !c.Live.OnlyUpdates()
 	sent := object.Document.Applied()
 	isUnplaced := object.Meta("namespace") == "" && sent.Namespace == ""
 	if entry := c.Catalog.Map(object.GVK); entry != nil {
@@ -114,8 +114,9 @@ func (c *Checker) addCluster(request *server.Request) {
 	}
 	if request.Context = (&server.Context{PodSecurity: set.PodSecurity}); c.view != nil {
 		request.Verb, request.Manager, request.Force, request.Store = set.Verb, set.FieldManager, set.ForceConflicts, true
+		request.Subresource = set.Subresource
 		// A dry run shows what kubectl's own does.
-		if request.TakesOver = c.Depth != protocol.DryRun; c.view.IsCreatedAnew {
+		if request.TakesOver = c.Depth != protocol.DryRun && set.Subresource == ""; c.view.IsCreatedAnew {
 			request.Verb = server.Create
 		}
 		c.view.Complete(request)
@@ -142,7 +143,7 @@ func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 		checked.Basis = "Not checked: " + why + "."
 	case c.view.Gap != "":
 		checked.Action = ""
-	case c.view.Old == nil:
+	case c.view.Old == nil && !c.Live.OnlyUpdates():
 		checked.Action = protocol.Create
 	case checked.Verdict == protocol.Accepted && pass.Exchange != nil && (c.changesNothing(pass) || pass.Object.Document.Applied().IsCreatedOnce):
 		checked.Action = protocol.Unchanged
@@ -162,5 +163,5 @@ func (c *Checker) changesNothing(pass *analyzer.Pass) bool {
 	annotation := fieldpath.Path{"metadata", "annotations", protocol.LastApplied}
 	was, _ := annotation.Get(before)
 	is, _ := annotation.Get(after)
-	return reflect.DeepEqual(objectdiff.Content(before), objectdiff.Content(after)) && (was == is || cmp.Or(verbOf(pass.Object.Document.Applied(), true), c.Live.Verb) == server.ServerSideApply)
+	return reflect.DeepEqual(objectdiff.Content(before), objectdiff.Content(after)) && (was == is || c.Live.OnlyUpdates() || cmp.Or(verbOf(pass.Object.Document.Applied(), true), c.Live.Verb) == server.ServerSideApply)
 }

@@ -37,7 +37,7 @@ func addController(request *server.Request, doc document.Document) {
 // at the first and says little of it, so the answer to a plain create is shown where that refuses it too.
 func explainMerge(pass *analyzer.Pass, request server.Request, send func(server.Request) (*exchange.Exchange, error)) {
 	causes := pass.Exchange.Causes
-	if server.IsLight || pass.Object.Document.Applied().Controller == "" || pass.Entry.CRD == nil || len(causes) == 0 || causes[0].Reason != server.Unmergeable {
+	if server.IsLight || pass.OnlyUpdates || pass.Object.Document.Applied().Controller == "" || pass.Entry.CRD == nil || len(causes) == 0 || causes[0].Reason != server.Unmergeable {
 		return
 	}
 	request.Verb, request.Old = server.Create, nil

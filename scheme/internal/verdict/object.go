@@ -31,7 +31,9 @@ func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (pr
 	if c.Live != nil && c.Live.EnforcesNamespace && object.Document.Applied().Controller == "" {
 		pass.EnforcedNamespace = c.Live.Namespace
 	}
+	c.aim(pass)
 	checked := c.identify(object, pass.Entry)
+	c.addSubresourceToURL(&checked, pass)
 	if pass.Entry != nil {
 		pass.Has, pass.Schema = analyzer.Entry, sync.OnceValue(func() schemacheck.Result {
 			return schemacheck.Against(c.Catalog, pass.Entry, object, schemacheck.Whole)
@@ -95,13 +97,15 @@ func (c *Checker) explainBasis(checked *protocol.Object, pass *analyzer.Pass, wh
 	switch {
 	case errors.Is(whyNoRules, errTooLarge):
 		checked.Basis = "Decided by the server's limit on a request; nothing else was checked."
+	case errors.Is(whyNoRules, errNotFound):
+		checked.CheckedBy, checked.Basis = protocol.CheckedBySchema, "Decided by the live objects and the discovery of "+c.Catalog.Name()+": the server has nothing to update."
 	case whyNoRules != nil && pass.Schema().Err != nil:
 		checked.Verdict, checked.CheckedBy, checked.Basis = protocol.Unchecked, "", "Not checked: "+pass.Schema().Err.Error()+"."
 	case whyNoRules != nil:
 		checked.CheckedBy = protocol.CheckedBySchema
 		checked.Basis = fmt.Sprintf("Only the schema was checked, that of %s: %v. A server checks more.", pass.Schema().Origin, whyNoRules)
-	case pass.Entry.CRD != nil:
-		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + ", with " + c.Catalog.OriginOf(pass.Entry) + "."
+	case pass.Target.CRD != nil:
+		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + ", with " + c.Catalog.OriginOf(pass.Target) + "."
 	default:
 		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + "." + c.releaseBasis()
 	}

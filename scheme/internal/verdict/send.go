@@ -18,7 +18,10 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
-var errTooLarge = errors.New("the request is too large")
+var (
+	errTooLarge = errors.New("the request is too large")
+	errNotFound = errors.New("there is nothing to update")
+)
 
 // send takes a pass's object through the server's rules, or says why they can't check it.
 func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
@@ -29,7 +32,10 @@ func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
 	if pass.Undecided() != "" {
 		return errors.New("the live object isn't known")
 	}
-	handle, err := c.handler(pass.Entry)
+	if pass.HasNothingToUpdate() {
+		return errNotFound
+	}
+	handle, err := c.handler(pass.Target)
 	if err != nil {
 		return err
 	}
@@ -75,7 +81,7 @@ func bodyOf(object *manifest.Object, entry *catalog.Entry) []byte {
 }
 
 func (c *Checker) request(pass *analyzer.Pass, trace bool) server.Request {
-	entry := pass.Entry
+	entry := pass.Target
 	request := server.Request{
 		Target:   c.Catalog.Target,
 		Resource: entry.Resource, Namespace: c.namespaceOf(pass.Object, entry), Object: pass.Body, Now: c.Now(), NameSuffix: c.NameSuffix, Trace: trace,
@@ -88,6 +94,8 @@ func (c *Checker) request(pass *analyzer.Pass, trace bool) server.Request {
 		request.DeprecatedBy = release.Number(c.Catalog.Release.Name)
 	}
 	c.addCluster(&request)
-	addController(&request, pass.Object.Document.Document)
+	if !pass.OnlyUpdates {
+		addController(&request, pass.Object.Document.Document)
+	}
 	return request
 }

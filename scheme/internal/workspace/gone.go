@@ -16,7 +16,7 @@ import (
 // Gone lists the older manifests' objects that the input no longer has, and says what else a plan has left out.
 // Where a part of the input couldn't be read or built, nothing is taken to be gone.
 func (s *Snapshot) Gone(ctx context.Context) (gone []protocol.Gone, comparison protocol.SinceBase, _ error) {
-	if err := s.prepare(ctx); err != nil || !s.base.Live.Applies() {
+	if err := s.prepare(ctx); err != nil || !s.base.Live.Applies() || s.base.Live.Subresource != "" {
 		return nil, comparison, err
 	}
 	f, comparison := newFates(s), s.comparison

@@ -33,7 +33,8 @@ type Set struct {
 	// Unread names the kinds of which a snapshot couldn't read all that it needed.
 	Unread []string
 
-	objects []*Object
+	objects    []*Object
+	isRevision bool
 	// problemUnits has the unit of each of the Problems.
 	problemUnits []int
 	// missing are the namespaces of which a server has said that they don't exist.
@@ -44,10 +45,12 @@ type Set struct {
 
 // NewSet returns a set without objects. It must get them all before it is used.
 func NewSet(given protocol.Live) *Set {
-	s := &Set{ApplyOptions: given.ApplyOptions, CRDs: &source.Source{Source: protocol.Source{Name: "the live objects"}}, missing: map[string]bool{}, gaps: map[server.Ref]string{}}
+	s := &Set{ApplyOptions: given.ApplyOptions, isRevision: given.IsRevision, CRDs: &source.Source{Source: protocol.Source{Name: "the live objects"}}, missing: map[string]bool{}, gaps: map[server.Ref]string{}}
 	switch {
 	case given.ServerSide:
 		s.Verb = server.ServerSideApply
+	case given.Replaces || given.Subresource != "":
+		s.Verb = server.Replace
 	case given.Applies:
 		s.Verb = server.ClientSideApply
 	}
@@ -130,6 +133,11 @@ func (s *Set) DefaultNamespace() string {
 // Applies reports whether verdicts are those of `kubectl apply`. The set may be nil.
 func (s *Set) Applies() bool { return s != nil && s.Verb != server.Create }
 
+// OnlyUpdates reports whether an object without a live one is refused. The set may be nil.
+func (s *Set) OnlyUpdates() bool {
+	return s != nil && (s.Verb == server.Replace || s.Subresource != "")
+}
+
 // CheckOptions refuses what kubectl or the server would.
 func CheckOptions(options protocol.ApplyOptions) error {
 	const longestManager = 128
@@ -140,6 +148,9 @@ func CheckOptions(options protocol.ApplyOptions) error {
 		if !unicode.IsPrint(character) {
 			return fmt.Errorf("a field manager's name can't hold %U", character)
 		}
+	}
+	if name := options.Subresource; name != "" && name != protocol.StatusSubresource && name != protocol.ScaleSubresource {
+		return fmt.Errorf("the subresource must be status or scale, not %q", name)
 	}
 	if level := options.PodSecurity; level != "" && !regexp.MustCompile(`^(privileged|baseline|restricted)(:(latest|v1\.(0|[1-9]\d*)))?$`).MatchString(level) {
 		return fmt.Errorf("%q is no Pod Security level: those are privileged, baseline and restricted, as in `restricted` or `baseline:v1.30`", level)

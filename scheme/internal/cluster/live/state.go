@@ -110,6 +110,20 @@ func (s *State) get(ref server.Ref) *Object {
 	return nil
 }
 
+// Named lists the objects of every kind that have a name, in a namespace or in none, by kind.
+func (s *State) Named(namespace, name string) (found []*Object) {
+	for ref := range s.byKind {
+		if ref.Name = name; ref.Namespace != namespace && ref.Namespace != "" {
+			continue
+		}
+		if object := s.get(ref); object != nil {
+			found = append(found, object)
+		}
+	}
+	slices.SortFunc(found, func(a, b *Object) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Group, b.Group)) })
+	return found
+}
+
 // elsewhere finds an object of this kind and name in another namespace.
 func (s *State) elsewhere(ref server.Ref) *Object {
 	ref.Namespace = ""

@@ -24,6 +24,8 @@ type Subject struct {
 	Node string
 	// IsCreatedAnew is set for a Helm hook, which is deleted before it is created again.
 	IsCreatedAnew bool
+	// Rivals names the kinds of the live objects that a Scale could belong to, when there are several.
+	Rivals string
 }
 
 // Ref names the object.
@@ -204,6 +206,7 @@ func (v *View) Complete(request *server.Request) {
 	}
 	if v.Old != nil {
 		request.Old, request.OldIsManifest = v.Old.Body, v.Old.IsManifest
+		request.OldKeepsStatus = v.Old.IsManifest && v.Old.Unit == 0 && !v.state.set.isRevision
 	}
 }
 
@@ -235,7 +238,11 @@ func (v *View) Written(body []byte, response *server.Response) []*Object {
 		object.IsManifest = true
 		return []*Object{object}
 	}
-	return append(v.Quotas(response.Quotas, response.Counted), newObject(v.Ref(), response.Stored, nil))
+	stored := response.Stored
+	if response.Scaled != nil {
+		stored = response.Scaled
+	}
+	return append(v.Quotas(response.Quotas, response.Counted), newObject(v.Ref(), stored, nil))
 }
 
 // Quotas are those that a request has drawn on or counted. Keeping the count spares the next request that work.

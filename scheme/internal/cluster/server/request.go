@@ -17,6 +17,8 @@ const (
 	ServerSideApply Verb = "apply --server-side"
 	// Write stands for `kubectl create`, `edit` and `patch` among applies. With an old object, the request's is a patch.
 	Write Verb = "write"
+	// Replace is a plain update, which needs an old object.
+	Replace Verb = "replace"
 )
 
 // DefaultManager is the field manager that kubectl names for a verb.
@@ -26,6 +28,8 @@ func (v Verb) DefaultManager() string {
 		return "kubectl-client-side-apply"
 	case ServerSideApply:
 		return "kubectl"
+	case Replace:
+		return "kubectl-replace"
 	}
 	return "kubectl-create"
 }
@@ -36,6 +40,8 @@ type Request struct {
 	Target   gate.Target
 	Verb     Verb
 	Resource protocol.Resource
+	// Subresource needs an old object, and the verb Replace or ServerSideApply. For scale, Object is a Scale or of the resource's kind.
+	Subresource string
 	// Namespace is that of the URL.
 	Namespace string
 	Object    []byte
@@ -43,6 +49,8 @@ type Request struct {
 	Old []byte
 	// OldIsManifest says that no server wrote Old, which is then taken as applied earlier with the same verb.
 	OldIsManifest bool
+	// OldKeepsStatus gives such a manifest the status that it has, which an apply would have dropped.
+	OldKeepsStatus bool
 	// Context is nil when nothing is known of the cluster, and then no admission plugin reads it.
 	Context *Context
 	// Manager is the field manager, and Force lets it take fields from others.
@@ -59,6 +67,8 @@ type Request struct {
 	DeprecatedBy int
 	// Store asks for Response.Stored.
 	Store bool
+	// Verbatim asks for Response.Refusal, and for no cause that a server wouldn't give.
+	Verbatim bool
 	// Trace asks for Response.Steps.
 	Trace bool
 	// ExplainRules asks for Response.Rules, and Try for Response.Tried.

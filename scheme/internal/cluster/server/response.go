@@ -17,7 +17,11 @@ type Response struct {
 	// Notices are what apply and admission have to say short of refusing.
 	Notices []Cause
 	Stored  []byte
-	// Sent and Kept are the object before and after its strategy, when that changed more than status.
+	// Scaled is the stored object when the request's is its Scale. Stored, Old and Merged are then Scales.
+	Scaled []byte
+	// Refusal is the whole message of the Status with which a server refuses an invalid object.
+	Refusal string
+	// Sent and Kept are the object before and after its strategy, when that changed more than status, or for a subresource.
 	Sent, Kept []byte
 	// Old is the live object in the request's version.
 	Old []byte
@@ -45,6 +49,7 @@ const (
 	Stale        Reason = "stale"         // it names a resourceVersion or uid that isn't the live one
 	Unmergeable  Reason = "unmergeable"   // kubectl or the field manager can't merge it
 	Unreadable   Reason = "unreadable"    // a live object doesn't fit its kind's type; in a notice, it is one that admission reads
+	Unserved     Reason = "unserved"      // the kind lacks the subresource
 	NoNamespace  Reason = "no-namespace"  // its namespace doesn't exist
 	Denied       Reason = "denied"        // an admission plugin refuses it
 	HugeManifest Reason = "huge-manifest" // client-side apply's annotation passes the limit or, in a notice, nears it

@@ -28,7 +28,7 @@ const (
 // All are the analyzers. Their order decides only which problems are shown when there are too many.
 var All = []*Analyzer{
 	unknownKind, lowerCaseKind, deprecatedVersion, metadataTypes, nulls, mentions,
-	readOnlyKind, otherNamespace, requestSize, kubectlValidation, discardedMetadata, secretData, schemaAlone,
+	nothingToUpdate, ignoredChanges, readOnlyKind, otherNamespace, requestSize, kubectlValidation, discardedMetadata, secretData, schemaAlone,
 	undecodable, unknownFields, causes, serverWarnings, droppedStatus, droppedKeywords, droppedFields,
 	order, transitions, conflicts, staleObject, unmergeable, lastApplied, admission, suppositions, unknownLive,
 	noNamespace, ruleCost, conventions,

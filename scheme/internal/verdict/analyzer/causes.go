@@ -45,6 +45,9 @@ var causes = &Analyzer{
 }
 
 func placeCause(p *Pass, cause server.Cause) fieldpath.Path {
+	if cause.Path != nil {
+		return cause.Path
+	}
 	named, _ := fieldOf(cause)
 	if named == "" && cause.Type == field.ErrorTypeTooLong && p.Entry.Kind == "ConfigMap" {
 		// The limit is on the two together, so the server names neither.
@@ -54,7 +57,7 @@ func placeCause(p *Pass, cause server.Cause) fieldpath.Path {
 		}
 	}
 	// The status is the server's own. What a manifest can do is leave out a version that was once stored.
-	if strings.HasPrefix(named, "status.storedVersions") && openapi.IsCRD(p.Entry.GVK) {
+	if strings.HasPrefix(named, "status.storedVersions") && openapi.IsCRD(p.Entry.GVK) && p.Subresource == "" {
 		return fieldpath.Path{"spec", "versions"}
 	}
 	path := p.Exchange.Locate(named, cause.Value)

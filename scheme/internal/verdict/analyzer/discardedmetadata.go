@@ -22,7 +22,7 @@ var discardedMetadata = &Analyzer{
 				discarded = append(discarded, name)
 			}
 		}
-		if len(discarded) > 0 && !p.updates() {
+		if len(discarded) > 0 && !p.updates() && !p.OnlyUpdates {
 			p.Report(p.Object.KeyProblem(diag.DroppedMetadata, metadataPath.Child(discarded[0]),
 				"the server discards "+spelling.Names(discarded, "and")+" on create; cleaning the object removes what a server sets"))
 		}

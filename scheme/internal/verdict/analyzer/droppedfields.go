@@ -16,7 +16,7 @@ var droppedFields = &Analyzer{
 	Name: "droppedfields", Doc: "warns of what the kind's strategy takes out, and names the feature gate that is to blame", Needs: Response,
 	Run: func(p *Pass) {
 		retired := retiredFields(p)
-		if p.Exchange.Sent == nil && retired == nil {
+		if p.Exchange.Sent == nil && retired == nil || p.Subresource != "" {
 			return
 		}
 		sent, kept := manifest.Decode(p.Exchange.Sent), manifest.Decode(p.Exchange.Kept)

@@ -11,9 +11,15 @@ import (
 var droppedStatus = &Analyzer{
 	Name: "droppedstatus", Doc: "warns of a status that isn't stored", Needs: Response,
 	Run: func(p *Pass) {
-		if written := p.Object.Value["status"]; p.Exchange.Accepted() && !fieldpath.IsEmpty(written) && !survives(written, manifest.Decode(p.Exchange.Stored)["status"]) {
-			p.Report(p.Object.KeyProblem(diag.DroppedStatus, statusPath, "the server drops `status` on create; only a controller sets it, through the status subresource"))
+		written := p.Object.Value["status"]
+		if p.Subresource != "" || !p.Exchange.Accepted() || fieldpath.IsEmpty(written) || survives(written, manifest.Decode(p.Exchange.Stored)["status"]) {
+			return
 		}
+		what := "the server drops `status` on create"
+		if p.updates() {
+			what = "the server keeps the live `status` on an update"
+		}
+		p.Report(p.Object.KeyProblem(diag.DroppedStatus, statusPath, what+"; only a controller sets it, through the status subresource"))
 	},
 }
 

@@ -9,7 +9,7 @@ import (
 
 // explainLeftover adds to a cause at a field that the manifest doesn't have, but the merge has kept from the live object.
 func explainLeftover(p *Pass, cause server.Cause, problem *diag.Problem) {
-	if !p.updates() || p.Exchange.Merged == nil {
+	if !p.updates() || p.OnlyUpdates || p.Exchange.Merged == nil {
 		return
 	}
 	merged := p.mergedPath(cause)

@@ -23,6 +23,11 @@ type Pass struct {
 	Object *manifest.Object
 	Has    Needs
 	Entry  *catalog.Entry
+	// Target is the resource that the request goes to. It is Entry unless the object is a Scale.
+	Target *catalog.Entry
+	// OnlyUpdates is set when the request can't create the object. Subresource is the one that it updates, if any.
+	OnlyUpdates bool
+	Subresource string
 	// Body is the request's JSON.
 	Body []byte
 	// Schema checks the object against its schema, the first time that it is called.

@@ -12,7 +12,7 @@ import (
 var schemaAlone = &Analyzer{
 	Name: "schemaalone", Doc: "reports what the schema finds, when the rules didn't run", Needs: Request,
 	Run: func(p *Pass) {
-		if p.Exchange != nil || len(p.Body) > MaxBody {
+		if p.Exchange != nil || len(p.Body) > MaxBody || p.HasNothingToUpdate() {
 			return
 		}
 		schema := p.Schema()
@@ -20,11 +20,14 @@ var schemaAlone = &Analyzer{
 			p.Report(p.Object.Problem(diag.NotChecked, fieldpath.Path{"kind"}, "not checked: "+schema.Err.Error()))
 			return
 		}
-		dropsStatus := slices.ContainsFunc(p.Entry.Subresources, func(s protocol.Subresource) bool { return s.Name == "status" })
+		dropsStatus := p.Entry.HasSubresource(protocol.StatusSubresource) && p.Subresource != protocol.StatusSubresource
 		// A Go type's schema only describes it: the server may take a missing field for its zero value, and drops status unread.
 		for _, found := range schema.Problems {
 			switch {
 			case isMisplaced(found, schema.Problems):
+				continue
+			case p.Subresource != "" && !found.Undecodable() && found.Code != diag.Limit && (p.Subresource != protocol.StatusSubresource || !found.At.Within(statusPath)):
+				// The rest of the object is the live one's.
 				continue
 			case dropsStatus && found.At.Within(statusPath) && !found.Undecodable() && found.Code != diag.Limit:
 				found.Severity = diag.Warning

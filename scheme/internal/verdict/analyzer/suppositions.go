@@ -17,7 +17,7 @@ var suppositions = &Analyzer{
 			problem.By, problem.Related = diag.ByKubectl, p.View.Old.Related(metadataPath.Child("deletionTimestamp"), "deletion was asked for")
 			p.Report(problem)
 		})
-		if p.View != nil && p.View.Namesake != nil {
+		if p.View != nil && p.View.Namesake != nil && !p.OnlyUpdates {
 			problem := p.Object.Problem(diag.Supposed, name, fmt.Sprintf(
 				"this names no namespace, so it is a new object in `%s`; the live one of this name is in `%s`", p.View.Namespace, p.View.Namesake.Namespace))
 			problem.Related = p.View.Namesake.Related(name, "the live object")

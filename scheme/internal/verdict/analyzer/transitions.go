@@ -31,7 +31,7 @@ var transitions = &Analyzer{
 			detail := plainDetail(cause)
 			problem := p.about(diag.ImmutableField, cause, "")
 			_, written := path.Get(p.Exchange.Value)
-			problem.Message = describeChange(old, written) + ": " + fieldpath.Shorten(strings.TrimSpace(detail), 300) + ". " + adviseOnChange(p, old, written)
+			problem.Message = describeChange(p, old, written) + ": " + fieldpath.Shorten(strings.TrimSpace(detail), 300) + ". " + adviseOnChange(p, old, written)
 			if problem.Related = old.related; written && len(path) == len(merged) {
 				problem.Offer(old.restore(p.Object, p.Exchange.Original(path)))
 			}
@@ -49,7 +49,7 @@ var transitions = &Analyzer{
 }
 
 // describeChange speaks of this change alone, since a rule may allow others, as when a claim can only grow.
-func describeChange(old liveValue, written bool) string {
+func describeChange(p *Pass, old liveValue, written bool) string {
 	switch {
 	case old.value == nil && written:
 		return "can't be added to the live object"
@@ -57,6 +57,8 @@ func describeChange(old liveValue, written bool) string {
 		return "can't be changed in this way"
 	case old.secret:
 		return "can't be changed from its live value"
+	case !written && p.OnlyUpdates:
+		return "isn't in the manifest, so the update would change it from " + old.String()
 	case !written:
 		return "isn't in the manifest, so the apply would change it from " + old.String()
 	}
@@ -76,6 +78,9 @@ func adviseOnChange(p *Pass, old liveValue, written bool) string {
 	keep := "Restore the live value"
 	if old.value == nil && written {
 		keep = "Drop the field"
+	}
+	if p.Subresource != "" {
+		return keep
 	}
 	if how, special := recreating[p.Entry.Kind]; special && p.Entry.CRD == nil {
 		return keep + ", or " + how

@@ -5,6 +5,7 @@ package exchange
 import (
 	"errors"
 	"slices"
+	"strings"
 
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
@@ -46,7 +47,9 @@ func Send(handle server.Handler, request server.Request, object *manifest.Object
 		return x, nil
 	}
 	x.Mending = mend(object.Value, x.Undecodable)
-	x.Value["kind"] = request.Resource.Kind
+	if strings.EqualFold(object.GVK.Kind, request.Resource.Kind) {
+		x.Value["kind"] = request.Resource.Kind
+	}
 	request.Object, request.Trace = manifest.Encode(x.Value), false
 	value, _ := fieldpath.Path{"metadata", "namespace"}.Get(x.Value)
 	if namespace, _ := value.(string); request.Resource.Namespaced && namespace != "" {

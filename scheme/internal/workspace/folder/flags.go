@@ -154,6 +154,11 @@ func (r *flagReader) applyOptions() protocol.ApplyOptions {
 	r.failIf(err != nil, manager, "%v", err)
 	err = live.CheckOptions(options)
 	r.failIf(err != nil, cmp.Or(level, r.last("namespace"), r.last("default-namespace")), "%v", err)
+	subresource := r.last("subresource")
+	options.Subresource = subresource.Text
+	err = live.CheckOptions(options)
+	r.failIf(err != nil, subresource, "%v", err)
+	r.failIf(subresource.Text != "" && !r.Has("live"), subresource, "`subresource` only works with `live`")
 	return options
 }
 

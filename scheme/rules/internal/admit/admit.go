@@ -40,9 +40,12 @@ type Scheme interface {
 
 // Request is what the plugins know besides the object.
 type Request struct {
-	Ctx       context.Context
-	Cluster   *server.Context
-	Resource  protocol.Resource
+	Ctx         context.Context
+	Cluster     *server.Context
+	Resource    protocol.Resource
+	Subresource string
+	// Kind is that of the object, which for the scale subresource isn't the resource's.
+	Kind      schema.GroupVersionKind
 	Namespace string
 	User      user.Info
 	Scheme    Scheme
@@ -74,7 +77,7 @@ func (r *Request) Attributes(object runtime.Object) admission.Attributes {
 	if r.Old != nil {
 		operation, options = admission.Update, &metav1.UpdateOptions{TypeMeta: optionsKind("UpdateOptions")}
 	}
-	return admission.NewAttributesRecord(object, r.Old, gvk, namespace, name, gvk.GroupVersion().WithResource(r.Resource.Resource), "", operation, options, true, r.User)
+	return admission.NewAttributesRecord(object, r.Old, r.Kind, namespace, name, gvk.GroupVersion().WithResource(r.Resource.Resource), r.Subresource, operation, options, true, r.User)
 }
 
 func optionsKind(kind string) metav1.TypeMeta {
@@ -119,7 +122,11 @@ func (c *call) interfaces() admission.ObjectInterfaces {
 	own := server.RefOf(c.Resource.GVK, "", "")
 	for _, resource := range c.Cluster.Resources {
 		if gvk := schema.GroupVersionKind(resource.GVK); server.RefOf(resource.GVK, "", "") == own {
-			equivalents.RegisterKindFor(gvk.GroupVersion().WithResource(resource.Resource), "", gvk)
+			kind := gvk
+			if c.Subresource == protocol.ScaleSubresource {
+				kind = c.Kind
+			}
+			equivalents.RegisterKindFor(gvk.GroupVersion().WithResource(resource.Resource), c.Subresource, kind)
 		}
 	}
 	return &admission.RuntimeObjectInterfaces{
@@ -131,3 +138,6 @@ func (c *call) interfaces() admission.ObjectInterfaces {
 var allowAll = authorizer.AuthorizerFunc(func(context.Context, authorizer.Attributes) (authorizer.Decision, string, error) {
 	return authorizer.DecisionAllow, "", nil
 })
+
+// AllowAll answers the strategies that ask an authorizer in the same way.
+var AllowAll = allowAll

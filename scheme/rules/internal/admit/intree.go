@@ -32,7 +32,7 @@ var claimResize = Plugin{
 	run: func(c *call) {
 		claim, isClaim := c.attributes.GetObject().(*core.PersistentVolumeClaim)
 		old, isUpdate := c.Old.(*core.PersistentVolumeClaim)
-		if !isClaim || !isUpdate || claim.Spec.Resources.Requests.Storage().Cmp(*old.Spec.Resources.Requests.Storage()) <= 0 {
+		if !isClaim || !isUpdate || c.Subresource != "" || claim.Spec.Resources.Requests.Storage().Cmp(*old.Spec.Resources.Requests.Storage()) <= 0 {
 			return
 		}
 		class := server.Ref{Group: storagev1.GroupName, Kind: "StorageClass", Name: helper.GetPersistentVolumeClaimClass(claim)}

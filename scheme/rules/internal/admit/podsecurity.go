@@ -24,6 +24,10 @@ var podSecurity = Plugin{
 	Name: "PodSecurity", Func: "admission.Admission.Validate",
 	Text: "The namespace's labels choose a level. A Pod that breaks the enforced one is refused; a workload only gets a warning.",
 	run: func(c *call) {
+		// The plugin passes over status and scale.
+		if c.Subresource != "" {
+			return
+		}
 		if c.is("", "Namespace") {
 			c.checkExistingPods()
 		} else if (psadmission.DefaultPodSpecExtractor{}).HasPodSpec(c.attributes.GetResource().GroupResource()) {

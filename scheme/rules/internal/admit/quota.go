@@ -32,6 +32,9 @@ var resourceQuota = Plugin{
 			return
 		}
 		evaluator := c.evaluator()
+		if c.Subresource != "" && !evaluator.Handles(c.attributes) {
+			return
+		}
 		for _, live := range quotas {
 			c.drawOn(live, evaluator)
 		}

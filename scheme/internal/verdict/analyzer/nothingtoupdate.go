@@ -1,0 +1,69 @@
+package analyzer
+
+import (
+	"fmt"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+)
+
+var nothingToUpdate = &Analyzer{
+	Name: "nothingtoupdate", Doc: "refuses an update of a subresource that the kind lacks, or of an object that doesn't exist", Needs: Request,
+	Run: func(p *Pass) {
+		isUnserved := LacksSubresource(p.Catalog, p.Target, p.Subresource)
+		if p.Exchange != nil {
+			p.each(server.Unserved, func(server.Cause) { isUnserved = true })
+		}
+		if isUnserved {
+			p.Report(noSubresource(p))
+		} else if p.HasNothingToUpdate() {
+			p.Report(noLiveObject(p))
+		}
+	},
+}
+
+// HasNothingToUpdate reports whether a server would answer an update with 404 Not Found.
+func (p *Pass) HasNothingToUpdate() bool {
+	return p.OnlyUpdates && (p.View.Old == nil && p.View.Gap == "" || LacksSubresource(p.Catalog, p.Target, p.Subresource))
+}
+
+// LacksSubresource is false where discovery is too brief to tell, as that of `kubectl api-resources` is.
+func LacksSubresource(served *catalog.Catalog, entry *catalog.Entry, name string) bool {
+	return name != "" && len(entry.Verbs) > 0 && !served.Summary && !entry.HasSubresource(name)
+}
+
+func noSubresource(p *Pass) diag.Problem {
+	message := fmt.Sprintf("`%s` has no `%s` subresource", p.Target.Qualified(), p.Subresource)
+	if p.Target.CRD != nil {
+		message += fmt.Sprintf(" in %s; its CRD would need `subresources.%s`", p.Target.Version, p.Subresource)
+	}
+	problem := p.fromServer(diag.NoSubresource, fieldpath.Path{"kind"}, message, "the server could not find the requested resource")
+	problem.Path = ""
+	return problem
+}
+
+func noLiveObject(p *Pass) diag.Problem {
+	name, view := metadataPath.Child("name"), p.View
+	where := ""
+	if view.Namespace != "" {
+		where = " in the namespace `" + view.Namespace + "`"
+	}
+	switch {
+	case view.Name == "":
+		return p.Object.Refusal(diag.Required, name, "is required, since an update finds the live object by it", "resource name may not be empty")
+	case view.Rivals != "":
+		return p.Object.Problem(diag.NoLiveObject, name,
+			"a Scale doesn't say which kind it belongs to, and the live objects have this name as "+view.Rivals+". Give the object itself, with the new replica count")
+	case view.GVK == protocol.ScaleKind:
+		return p.Object.Problem(diag.NoLiveObject, name, "no live object of this name"+where+" has a `scale` subresource")
+	}
+	problem := p.fromServer(diag.NoLiveObject, name, "the live objects have no "+p.Target.Kind+" of this name"+where+", and an update can't create one",
+		fmt.Sprintf("%s %q not found", p.Target.Qualified(), view.Name))
+	if view.Namesake != nil {
+		problem.Related = view.Namesake.Related(name, "there is one in `"+view.Namesake.Namespace+"`")
+	}
+	return problem
+}

@@ -1,0 +1,77 @@
+package verdict
+
+import (
+	"cmp"
+	"path"
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
+	"github.com/kindscope/kindscope/scheme/internal/verdict/analyzer"
+)
+
+func (c *Checker) isScale(object *manifest.Object) bool {
+	return object.GVK == protocol.ScaleKind && c.Live.Subresource == protocol.ScaleSubresource
+}
+
+// subjectIn is the object that a request is about. A Scale doesn't name a kind, so its subject is
+// the live object of its name that can be scaled, and of several the one with its uid.
+func (c *Checker) subjectIn(state *live.State, object *manifest.Object) live.Subject {
+	subject := c.subjectOf(object)
+	if !c.isScale(object) {
+		return subject
+	}
+	var found []live.Subject
+	var kinds []string
+	for _, candidate := range state.Named(subject.Namespace, subject.Name) {
+		value := manifest.Decode(candidate.Body)
+		entry := c.servedVersion(protocol.ParseGVK(fieldpath.Text(value, "apiVersion"), candidate.Kind))
+		if entry == nil || analyzer.LacksSubresource(c.Catalog, entry, protocol.ScaleSubresource) {
+			continue
+		}
+		own := live.Subject{GVK: entry.GVK, Namespace: c.namespaceOf(object, entry), Name: subject.Name}
+		if uid := object.Meta("uid"); uid != "" && uid == fieldpath.Text(value, "metadata", "uid") {
+			return own
+		}
+		found, kinds = append(found, own), append(kinds, entry.Kind)
+	}
+	if len(found) == 1 {
+		return found[0]
+	}
+	if len(found) > 1 {
+		subject.Rivals = spelling.Names(kinds, "and")
+	}
+	return subject
+}
+
+// servedVersion is the kind in its own version or else in any other, or nil.
+func (c *Checker) servedVersion(kind protocol.GVK) *catalog.Entry {
+	return cmp.Or(slices.Insert(c.Catalog.VersionsOf(kind), 0, c.Catalog.Map(kind))...)
+}
+
+// aim tells a pass where its request goes. No resource has the kind Scale, so such an object gets an entry of its own.
+func (c *Checker) aim(pass *analyzer.Pass) {
+	if pass.Target = pass.Entry; c.view == nil {
+		return
+	}
+	if pass.OnlyUpdates, pass.Subresource = c.Live.OnlyUpdates(), c.Live.Subresource; !c.isScale(pass.Object) {
+		return
+	}
+	pass.Entry = &catalog.Entry{Resource: protocol.Resource{GVK: protocol.ScaleKind, Namespaced: true}}
+	if pass.Target = cmp.Or(c.Catalog.Map(c.view.GVK), pass.Entry); pass.Target != pass.Entry {
+		pass.Entry.Resource.Resource, pass.Entry.Namespaced = pass.Target.Resource.Resource, pass.Target.Namespaced
+	}
+}
+
+func (c *Checker) addSubresourceToURL(checked *protocol.Object, pass *analyzer.Pass) {
+	if pass.Subresource == "" || pass.Target == nil {
+		return
+	}
+	if checked.URL = ""; checked.Resource != "" {
+		checked.URL = path.Join(pass.Target.URL(c.namespaceOf(pass.Object, pass.Target)), checked.Name, pass.Subresource)
+	}
+}
