@@ -46,7 +46,11 @@ func newBuiltIn(gvk schema.GroupVersionKind, rules strategy) *builtIn {
 
 func (b *builtIn) newManager(subresource string, rules rest.RESTUpdateStrategy) func() (*managedfields.FieldManager, error) {
 	return sync.OnceValues(func() (*managedfields.FieldManager, error) {
-		return managedfields.NewDefaultFieldManager(builtInTypes(b.gvk.Group), runtime.UnsafeObjectConvertor(scheme), scheme, scheme, b.gvk, b.hub(), subresource, resetFields(rules))
+		types, err := b.types()
+		if err != nil {
+			return nil, err
+		}
+		return managedfields.NewDefaultFieldManager(types, runtime.UnsafeObjectConvertor(scheme), scheme, scheme, b.gvk, b.hub(), subresource, resetFields(rules))
 	})
 }
 
@@ -117,7 +121,12 @@ func (b *builtIn) merge(live, patch []byte) ([]byte, error) {
 	return strategicpatch.StrategicMergePatch(live, patch, versioned)
 }
 
-func (b *builtIn) types() (managedfields.TypeConverter, error) { return builtInTypes(b.gvk.Group), nil }
+func (b *builtIn) types() (managedfields.TypeConverter, error) {
+	if protocol.GVK(b.gvk) == protocol.ScaleKind {
+		return scaleTypes()
+	}
+	return builtInTypes(b.gvk.Group), nil
+}
 
 func (b *builtIn) fieldManager() (*managedfields.FieldManager, error) { return b.manager() }
 

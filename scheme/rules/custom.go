@@ -25,7 +25,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	celconfig "k8s.io/apiserver/pkg/apis/cel"
 	"k8s.io/apiserver/pkg/cel/common"
-	"k8s.io/apiserver/pkg/registry/rest"
+	smdpath "sigs.k8s.io/structured-merge-diff/v6/fieldpath"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
@@ -91,23 +91,33 @@ func (rules) Custom(body []byte, version string) (_ server.Handler, err error) {
 	}
 	whole := customresource.NewStrategy(scheme, crd.Spec.Scope == apiextensions.NamespaceScoped, c.gvk,
 		validator, statusValidator, c.schema, subresources.Status, subresources.Scale, nil)
-	c.rules, c.manager = whole, c.newManager("", whole)
+	c.rules, c.manager = whole, c.newManager("", resetFields(whole))
 	if subresources.Status != nil {
 		status := customresource.NewStatusStrategy(whole)
-		c.statusEndpoint = &statusEndpoint{status, c.newManager(protocol.StatusSubresource, status)}
+		c.statusEndpoint = &statusEndpoint{status, c.newManager(protocol.StatusSubresource, c.inVersionsWithStatus(resetFields(status)))}
 	}
 	c.converter = sync.OnceValues(func() (managedfields.TypeConverter, error) { return customTypesOf(crd) })
 	return handler(c), errors.Join(err, subresourcesErr)
 }
 
-func (c *custom) newManager(subresource string, rules rest.RESTUpdateStrategy) func() (*managedfields.FieldManager, error) {
+func (c *custom) newManager(subresource string, reset map[smdpath.APIVersion]smdpath.Filter) func() (*managedfields.FieldManager, error) {
 	return sync.OnceValues(func() (*managedfields.FieldManager, error) {
 		types, err := c.converter()
 		if err != nil {
 			return nil, err
 		}
-		return managedfields.NewDefaultCRDFieldManager(types, c, c, c, c.gvk, c.hub(), subresource, resetFields(rules))
+		return managedfields.NewDefaultCRDFieldManager(types, c, c, c, c.gvk, c.hub(), subresource, reset)
 	})
+}
+
+// inVersionsWithStatus has the status subresource ignore the same fields in the other versions, where they may have their owners.
+func (c *custom) inVersionsWithStatus(reset map[smdpath.APIVersion]smdpath.Filter) map[smdpath.APIVersion]smdpath.Filter {
+	for _, version := range c.crd.Spec.Versions {
+		if subresources, _ := apiextensions.GetSubresourcesForVersion(c.crd, version.Name); subresources != nil && subresources.Status != nil {
+			reset[smdpath.APIVersion(c.gvk.Group+"/"+version.Name)] = reset[smdpath.APIVersion(c.hub().String())]
+		}
+	}
+	return reset
 }
 
 func (c *custom) decode(body []byte) (versioned runtime.Object, unknown []string, err error) {

@@ -71,7 +71,14 @@ func customTypesOf(crd *apiextensions.CustomResourceDefinition) (managedfields.T
 			return nil, err
 		}
 		models[version.Name] = shape.ToKubeOpenAPI()
-		addObjectFields(models[version.Name], true)
+	}
+	return typesOf(models)
+}
+
+// typesOf takes the schema of each version of one kind.
+func typesOf(models map[string]*spec.Schema) (managedfields.TypeConverter, error) {
+	for _, model := range models {
+		addObjectFields(model, true)
 	}
 	own, err := schemaconv.ToSchemaFromOpenAPI(models, false)
 	if err != nil {
@@ -89,7 +96,11 @@ func customTypesOf(crd *apiextensions.CustomResourceDefinition) (managedfields.T
 }
 
 func (t customTypes) ObjectToTyped(object runtime.Object, options ...typed.ValidationOptions) (*typed.TypedValue, error) {
-	return t.parser.Type(object.GetObjectKind().GroupVersionKind().Version).FromUnstructured(contentOf(object), options...)
+	version := t.parser.Type(object.GetObjectKind().GroupVersionKind().Version)
+	if _, isUnstructured := object.(runtime.Unstructured); !isUnstructured {
+		return version.FromStructured(object, options...)
+	}
+	return version.FromUnstructured(contentOf(object), options...)
 }
 
 // addObjectFields declares apiVersion, kind and metadata at the root and in each embedded resource.

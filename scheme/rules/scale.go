@@ -1,10 +1,11 @@
 package rules
 
 import (
+	"bytes"
 	"errors"
-	"fmt"
 	"strconv"
 	"strings"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -14,6 +15,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 	"k8s.io/apimachinery/pkg/util/managedfields"
 	"k8s.io/apimachinery/pkg/util/validation/field"
+	"k8s.io/kube-openapi/pkg/validation/spec"
 	"k8s.io/kubernetes/pkg/apis/apps"
 	"k8s.io/kubernetes/pkg/apis/autoscaling"
 	autoscalingvalidation "k8s.io/kubernetes/pkg/apis/autoscaling/validation"
@@ -29,6 +31,14 @@ import (
 // Kubernetes keeps the way between an object and its Scale in private functions of its storage layers, so it is repeated here.
 
 var replicasPath = fieldpath.Path{"spec", "replicas"}
+
+// scaleTypes describes a Scale to the field manager, since client-go's own types leave it out.
+var scaleTypes = sync.OnceValues(func() (managedfields.TypeConverter, error) {
+	object := func() *spec.Schema { return new(spec.Schema).Typed("object", "") }
+	wanted := object().SetProperty("replicas", *spec.Int32Property())
+	current := object().SetProperty("replicas", *spec.Int32Property()).SetProperty("selector", *spec.StringProperty())
+	return typesOf(map[string]*spec.Schema{protocol.ScaleKind.Version: object().SetProperty("spec", *wanted).SetProperty("status", *current)})
+})
 
 // scaleEndpoint says where a kind keeps the fields of its Scale.
 type scaleEndpoint struct {
@@ -88,8 +98,6 @@ type scaling struct {
 	owners        *managedfields.ScaleHandler
 	// givenScale is set when the request's object is a Scale, and not the parent with another count.
 	givenScale bool
-	// hadCount is false for a custom resource that has no replica count yet.
-	hadCount bool
 }
 
 // updateScale takes the Scale through the handler, gives its count to the parent, and validates that with its own strategy.
@@ -98,7 +106,7 @@ func updateScale(r *run) {
 	given := &unstructured.Unstructured{Object: manifest.Decode(r.body)}
 	s := &scaling{scaleEndpoint: r.kind.scale(), parent: r, givenScale: protocol.GVK(given.GroupVersionKind()) == protocol.ScaleKind}
 	s.readScale(given)
-	s.asScale(send, mergeServerSide, decodeBody, applyDefaults, convertToHub, checkMetadata, trackFields, mutate, s.validateScale)
+	s.asScale(send, mergeServerSide, s.failAsCustomKindsDo, decodeBody, applyDefaults, convertToHub, checkMetadata, trackFields, mutate, s.validateScale)
 	r.through(s.setCount, validate, explainRules)
 	s.asScale(admitValid)
 	r.through(store, tryPods)
@@ -127,8 +135,8 @@ func (s *scaling) readScale(given *unstructured.Unstructured) {
 		request.Force = !r.supposeOwners() || request.Force
 	}
 	s.owners = managedfields.NewScaleHandler(metadataOf(r.old).GetManagedFields(), r.gvk().GroupVersion(), s.versions)
-	old, hadCount, err := s.scaleOf(r.old)
-	if s.hadCount = hadCount; err == nil {
+	old, err := s.scaleOf(r.old)
+	if err == nil {
 		old.ManagedFields, err = s.owners.ToSubresource()
 	}
 	if err != nil {
@@ -155,8 +163,7 @@ func (s *scaling) readScale(given *unstructured.Unstructured) {
 func (s *scaling) scaleFor(given *unstructured.Unstructured) []byte {
 	count, _ := pathOf(s.spec).Get(given.Object)
 	if count == nil {
-		cause := causeOf(field.Required(field.NewPath(s.spec[0], s.spec[1:]...), "the scale subresource takes only this replica count from the object"))
-		s.parent.refuse(cause)
+		s.parent.refuse(server.Cause{Field: pathOf(s.spec).String(), Type: field.ErrorTypeRequired, Detail: "the scale subresource takes only this replica count from the object"})
 		s.parent.ended = true
 	}
 	scale := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"replicas": count}}}
@@ -167,9 +174,9 @@ func (s *scaling) scaleFor(given *unstructured.Unstructured) []byte {
 	return manifest.Encode(scale.Object)
 }
 
-func (s *scaling) scaleOf(object runtime.Object) (_ *autoscaling.Scale, hasCount bool, _ error) {
+func (s *scaling) scaleOf(object runtime.Object) (*autoscaling.Scale, error) {
 	metadata, value := metadataOf(object), manifest.Decode(s.parent.encoded(object))
-	wanted, hasCount, wantedErr := unstructured.NestedInt64(value, s.spec...)
+	wanted, _, wantedErr := unstructured.NestedInt64(value, s.spec...)
 	current, _, currentErr := unstructured.NestedInt64(value, s.status...)
 	selector, selectorErr := s.selectorOf(object)
 	return &autoscaling.Scale{
@@ -178,7 +185,7 @@ func (s *scaling) scaleOf(object runtime.Object) (_ *autoscaling.Scale, hasCount
 			ResourceVersion: metadata.GetResourceVersion(), CreationTimestamp: metadata.GetCreationTimestamp(),
 		},
 		Spec: autoscaling.ScaleSpec{Replicas: int32(wanted)}, Status: autoscaling.ScaleStatus{Replicas: int32(current), Selector: selector},
-	}, hasCount, errors.Join(wantedErr, currentErr, selectorErr)
+	}, errors.Join(wantedErr, currentErr, selectorErr)
 }
 
 func (s *scaling) selectorOf(object runtime.Object) (text string, err error) {
@@ -210,12 +217,30 @@ func (*scaling) GroupVersionKind(schema.GroupVersion) schema.GroupVersionKind {
 	return schema.GroupVersionKind(protocol.ScaleKind)
 }
 
-// validateScale does little for a custom kind, which leaves the count to the validation of the whole object.
+// failAsCustomKindsDo repeats a fault of the server. Its field manager gives a custom kind's converter the Scale
+// that it has changed, or an empty one where the count has no owner, and that converter knows no Scale.
+func (s *scaling) failAsCustomKindsDo(r *run) {
+	if !s.parent.isCustom() || !r.mergedByServer() {
+		return
+	}
+	before, after := r.old.DeepCopyObject().(*autoscaling.Scale), r.object.DeepCopyObject().(*autoscaling.Scale)
+	isUnowned := len(before.ManagedFields) == 0 && len(metadataOf(s.parent.old).GetManagedFields()) > 0
+	if before.ManagedFields, after.ManagedFields = nil, nil; !isUnowned && bytes.Equal(r.encoded(before), r.encoded(after)) {
+		return
+	}
+	r.ended = true
+	r.refuse(server.Cause{
+		Reason: server.Unmergeable, Text: "request to convert CR to an invalid group/version: autoscaling/v1",
+		Detail: "a server fails when a server-side apply changes the scale of a custom kind. Send a plain update",
+	})
+	r.record(func() protocol.Step {
+		return protocol.Step{Title: "Conversion", Func: "conversion.crConverter.ConvertToVersion", Text: "The merged Scale goes to the custom kind's converter, which doesn't know it."}
+	})
+}
+
+// validateScale does nothing for a custom kind, which leaves the count to the validation of the whole object.
 func (s *scaling) validateScale(r *run) {
 	if s.parent.isCustom() {
-		if count, _ := replicasPath.Get(manifest.Decode(r.body)); count == nil && !s.hadCount && r.mergedByServer() {
-			r.end(server.Invalid, replicasPath, fmt.Errorf("the spec replicas field %q cannot be empty", "."+strings.Join(s.spec, ".")))
-		}
 		return
 	}
 	r.addCauses(autoscalingvalidation.ValidateScaleUpdate(r.ctx, r.object.(*autoscaling.Scale), r.old.(*autoscaling.Scale), scheme, s))
@@ -268,12 +293,16 @@ func (s *scaling) answerAsGiven() {
 	case s.givenScale:
 		r.response.Scaled, r.response.Old, r.response.Merged = r.response.Stored, s.scale.encoded(s.scale.old), nil
 		if s.scale.object != nil && !s.scale.ended {
-			r.response.Merged = s.scale.encoded(s.scale.object)
+			asked := *s.scale.old.(*autoscaling.Scale)
+			asked.Spec = s.scale.object.(*autoscaling.Scale).Spec
+			r.response.Merged = s.scale.encoded(&asked)
 		}
 		if r.response.Stored != nil {
-			stored, _, _ := s.scaleOf(r.object)
-			stored.ManagedFields = metadataOf(s.scale.object).GetManagedFields()
+			stored, _ := s.scaleOf(r.object)
 			r.response.Stored = s.scale.encoded(stored)
+			// A server's reply leaves out the owners, which a plan shows.
+			stored.ManagedFields = metadataOf(s.scale.object).GetManagedFields()
+			r.response.Merged = s.scale.encoded(stored)
 		}
 	case r.object != nil:
 		if given, err := r.kind.read(r.request.Object); err == nil {

@@ -156,6 +156,8 @@ func trackFields(r *run) {
 	if err == nil {
 		metadataOf(r.object).SetManagedFields(metadataOf(tracked).GetManagedFields())
 		r.stampManagers()
+	} else if r.request.Verb == server.Replace {
+		metadataOf(r.object).SetManagedFields(metadataOf(r.old).GetManagedFields())
 	}
 	r.record(func() protocol.Step {
 		return protocol.Step{

@@ -19,6 +19,9 @@ func (f Flags) Options() protocol.ApplyOptions {
 		if manager, named := strings.CutPrefix(flag, "--field-manager="); named {
 			options.FieldManager = manager
 		}
+		if subresource, named := strings.CutPrefix(flag, "--subresource="); named {
+			options.Subresource = subresource
+		}
 	}
 	return options
 }

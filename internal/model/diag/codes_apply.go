@@ -27,7 +27,7 @@ var (
 	NoSubresource = define("no-subresource", Error, "The kind doesn't have the subresource that the object is sent to.",
 		"A server answers that it can't find the resource. A CRD turns on `status` and `scale` under `subresources`, for each version.")
 	NoLiveObject = define("no-live-object", Error, "An update has no live object to change.",
-		"An update of a subresource never creates an object. Give `--live` the object, with the same name and namespace.")
+		"An update of a subresource doesn't create the object. Give `--live` the object, with the same name and namespace.")
 	IgnoredChange = define("ignored-change", Warning, "An update of a subresource ignores a change to the rest of the object.",
 		"The server accepts the request, and keeps the live value. Apply the object itself to change the field.")
 	Supposed = define("supposed", Note, "The verdict rests on something that the live objects don't show.",

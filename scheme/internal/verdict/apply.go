@@ -63,7 +63,7 @@ func (c *Checker) apply(object *manifest.Object) (protocol.Object, Applied) {
 	var response *server.Response
 	if pass.Exchange != nil {
 		response, done.Explained = &pass.Exchange.Response, pass.Exchange.Explained
-		if done.Before, done.After = response.Old, response.Stored; done.After == nil {
+		if done.Before, done.After = response.Old, response.Stored; done.After == nil || response.Scaled != nil {
 			done.After = response.Merged
 		}
 	} else if old := c.view.Old; old != nil && old.IsManifest && c.Live.Subresource == "" && checked.Action == protocol.Update && checked.Verdict != protocol.Rejected {

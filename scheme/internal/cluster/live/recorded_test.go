@@ -42,3 +42,19 @@ func TestAppliesGetTheServersAnswer(t *testing.T) {
 		}
 	}
 }
+
+func TestUpdatesOfStatusAndScaleGetTheServersAnswer(t *testing.T) {
+	engine := scheme.New(scheme.Options{Samples: samples.FS, Rules: rules.New()})
+	for _, recorded := range recordings.SubresourceUpdates(t) {
+		var object protocol.Object
+		question := protocol.Check{Depth: protocol.DryRun, Emit: func(found protocol.Result) { object = append(found.Objects, object)[0] }}
+		question.Files = []protocol.File{protocol.FileOf("input.json", recorded.Input)}
+		question.Live = &protocol.Live{Applies: true, Files: []protocol.File{protocol.FileOf("live.json", []byte(recorded.Live))}, ApplyOptions: recorded.Flags.Options()}
+		if _, err := engine.Ask(question); err != nil || object.Kind == "" {
+			t.Fatalf("%s gave no object: %v", recorded.Name, err)
+		}
+		if why := recorded.Disagreement(object); why != "" {
+			t.Errorf("%s %v: %s", recorded.Name, recorded.Flags, why)
+		}
+	}
+}

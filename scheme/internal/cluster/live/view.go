@@ -190,6 +190,9 @@ func (s *State) gather(v *View, served *catalog.Catalog) {
 	}
 }
 
+// IsServerSide reports whether the request is a server-side apply.
+func (v *View) IsServerSide() bool { return v.state.set.ServerSide }
+
 // WithOld returns the view with another body for the live object.
 func (v *View) WithOld(body []byte) *View {
 	other, old := *v, *v.Old

@@ -27,7 +27,15 @@ var nothingToUpdate = &Analyzer{
 
 // HasNothingToUpdate reports whether a server would answer an update with 404 Not Found.
 func (p *Pass) HasNothingToUpdate() bool {
-	return p.OnlyUpdates && (p.View.Old == nil && p.View.Gap == "" || LacksSubresource(p.Catalog, p.Target, p.Subresource))
+	return p.OnlyUpdates && (p.View.Old == nil && p.View.Gap == "" && !p.createsThroughStatus() || LacksSubresource(p.Catalog, p.Target, p.Subresource))
+}
+
+// createsThroughStatus is true of the two kinds for which a server creates a missing object when its status is updated.
+func (p *Pass) createsThroughStatus() bool {
+	if p.Subresource != protocol.StatusSubresource || p.Target == nil || p.View.Old != nil || p.View.Name == "" || !p.Catalog.BuiltIn(p.Target.Group) {
+		return false
+	}
+	return p.Target.Kind == "Service" || p.Target.Kind == "ValidatingAdmissionPolicy" && p.View.IsServerSide()
 }
 
 // LacksSubresource is false where discovery is too brief to tell, as that of `kubectl api-resources` is.
