@@ -5,20 +5,34 @@ import (
 	"strings"
 
 	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/kindscope/kindscope/scheme/rules/internal/crdrule"
 )
 
-// explainRules runs a custom kind's CEL rules again, one at a time, on the object that validation saw.
+// explainRules runs the CEL rules and policies again, an expression at a time, on the object that validation saw.
 func explainRules(r *run) {
-	c, isCustom := r.kind.(*custom)
-	if !isCustom || r.unvalidated || !r.request.ExplainRules {
+	if r.unvalidated || !r.request.ExplainRules {
 		return
 	}
+	if c, isCustom := r.kind.(*custom); isCustom {
+		r.explainKindsRules(c.eachRule())
+	}
+	if r.request.Context != nil {
+		r.admission().ExplainPolicies(r.object, r.request.Try, &r.response.Explained)
+		r.response.PoliciesHeldBack = r.response.Rejected()
+	}
+}
+
+func (r *run) explainKindsRules(set *crdrule.Set) {
 	var old map[string]any
 	if r.old != nil {
 		old = contentOf(r.old)
 	}
-	r.response.Rules = c.eachRule().Evaluate(r.ctx, contentOf(r.object), old)
+	r.response.Rules = set.Evaluate(r.ctx, contentOf(r.object), old)
 	r.response.RulesHeldBack = len(r.response.Causes) > 0 && r.holdsRulesBack()
+	if trial := r.request.Try; trial != nil && trial.Policy == "" {
+		r.response.Tried = set.Try(r.ctx, trial.Field, trial.Expression, contentOf(r.object), old)
+	}
 }
 
 func (r *run) holdsRulesBack() bool {

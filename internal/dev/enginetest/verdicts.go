@@ -64,6 +64,7 @@ func (p *player) play(e *scheme.Explorer, words []string) {
 	flags.StringVar(&use.Release, "release", "", "")
 	flags.BoolFunc("ignore-missing-schemas", "", check.IgnoreMissingSchemas.Add)
 	flags.BoolVar(&check.References, "references", false, "")
+	flags.BoolVar(&check.Conventions, "conventions", false, "")
 	flags.BoolVar(&check.Placeholders.Unknown, "placeholders", false, "")
 	each := func(name string, take func(string)) {
 		flags.Func(name, "", func(value string) error { take(value); return nil })

@@ -29,4 +29,28 @@ type Tried struct {
 	Failure     string
 	Type        string
 	Evaluations []Evaluation
+	// Estimate is set for an expression that could be a rule of a CRD.
+	Estimate *Estimate
+}
+
+// Estimate is the most that a rule of a CRD can cost, as a server works it out.
+type Estimate struct {
+	// Failure is why the rule doesn't compile.
+	Failure string
+	// Cost is for all the Times that one object can have the rule's field. MessageCost is that of its messageExpression.
+	Cost, Times, MessageCost uint64
+	// IsTooHigh is set when the rule is over its own budget, or over its share of a schema that is over the total.
+	IsTooHigh      bool
+	CostWithLimits uint64
+}
+
+// Highest is the cost that is held against the budget of one expression.
+func (e Estimate) Highest() uint64 { return max(e.Cost, e.MessageCost) }
+
+// SizeLimit is a maxItems, maxProperties or maxLength that a costly rule needs.
+type SizeLimit struct {
+	Field, Keyword string
+	// Written is nil when the schema has no such limit.
+	Written   *int64
+	Suggested int64
 }

@@ -1,7 +1,6 @@
 package apidiff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,17 +12,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
-var (
-	identifier = regexp.MustCompile(`\w+`)
-	celEscapes = strings.NewReplacer("__underscores__", "__", "__dot__", ".", "__dash__", "-", "__slash__", "/")
-)
-
-func mentions(rule protocol.Rule, name string) bool {
-	return slices.ContainsFunc(identifier.FindAllString(rule.Rule, -1), func(word string) bool { return celEscapes.Replace(word) == name || word == "__"+name+"__" })
-}
-
 func rulesMention(schema *openapi.Schema, name string) bool {
-	return slices.ContainsFunc(schema.Rules, func(rule protocol.Rule) bool { return mentions(rule, name) })
+	return slices.ContainsFunc(schema.Rules, func(rule protocol.Rule) bool { return celrule.Mentions(rule, name) })
 }
 
 func oneLine(rule protocol.Rule) string { return strings.Join(strings.Fields(rule.Rule), " ") }
@@ -34,8 +24,6 @@ func findRule(rules []protocol.Rule, rule protocol.Rule) int {
 	})
 }
 
-func onUpdate(rule protocol.Rule) bool { return mentions(rule, "oldSelf") && !rule.OptionalOldSelf }
-
 func (f *fieldComparer) celRules(n *node) {
 	for _, rule := range n.after.Rules {
 		switch at, named := findRule(n.before.Rules, rule), "the rule `"+oneLine(rule)+"`"; {
@@ -44,7 +32,7 @@ func (f *fieldComparer) celRules(n *node) {
 		case at >= 0:
 		case f.follows(n, rule):
 			f.constrained(n, false, named+", which takes all that passed")
-		case onUpdate(rule):
+		case celrule.IsAboutUpdates(rule):
 			f.constrained(n, true, named+", which may refuse an update")
 		default:
 			f.constrained(n, true, named)
@@ -65,13 +53,13 @@ func (f *fieldComparer) follows(n *node, rule protocol.Rule) bool {
 	goal, err := f.rules.ParseRule(rule.Rule)
 	var premises []server.Expression
 	for _, old := range n.before.Rules {
-		applies := !mentions(old, "oldSelf") || mentions(rule, "oldSelf") && old.OptionalOldSelf == rule.OptionalOldSelf
+		applies := !celrule.Mentions(old, "oldSelf") || celrule.Mentions(rule, "oldSelf") && old.OptionalOldSelf == rule.OptionalOldSelf
 		if premise, err := f.rules.ParseRule(old.Rule); applies && err == nil {
 			premises = append(premises, premise)
 		}
 	}
 	variables := map[string]celrule.Field{"self": {Before: n.before, After: n.after}}
-	if onUpdate(rule) {
+	if celrule.IsAboutUpdates(rule) {
 		variables["oldSelf"] = variables["self"]
 	}
 	return err == nil && celrule.Follows(goal, premises, variables)

@@ -25,7 +25,7 @@ func (c *Catalog) Schema(entry *Entry) (Schema, error) {
 	var err error
 	if crd := entry.CRD; crd != nil {
 		found.Origin = c.OriginOf(entry)
-		found.Root, err = crd.Schema(crd.Version(entry.Version), c.Release.Name, c.releaseSchemas)
+		found.Root, err = c.SchemaIn(crd, crd.Version(entry.Version))
 		return found, err
 	}
 	for _, lossy := range []bool{false, true} {
@@ -52,6 +52,11 @@ func (c *Catalog) Schema(entry *Entry) (Schema, error) {
 		found.Root, err = set.Kind(entry.GVK)
 	}
 	return found, err
+}
+
+// SchemaIn is the schema of a version of any CRD, installed or not, with the ObjectMeta of the catalog's release.
+func (c *Catalog) SchemaIn(crd *openapi.CRD, version *openapi.CRDVersion) (*openapi.Schema, error) {
+	return crd.Schema(version, c.Release.Name, c.releaseSchemas)
 }
 
 func (c *Catalog) releaseSchemas() *openapi.Set {

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"iter"
 	"reflect"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/packlist"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
 // CRDKind is the kind of a CRD, and CRDGroup its group.
@@ -130,8 +132,8 @@ func ParseCRDOutline(outline []byte, whole func() []byte) (*CRD, error) {
 	return crd, err
 }
 
-// rawSchema is nil for a version without a schema.
-func (c *CRD) rawSchema(v *CRDVersion) (json.RawMessage, error) {
+// RawSchema is nil for a version without a schema.
+func (c *CRD) RawSchema(v *CRDVersion) (json.RawMessage, error) {
 	if c.whole != nil {
 		whole, err := c.whole()
 		if err != nil {
@@ -175,6 +177,21 @@ func (c *CRD) Version(name string) *CRDVersion {
 	return nil
 }
 
+// VersionsIn pairs each version with its place in the manifest that the CRD was read from.
+func (c *CRD) VersionsIn(manifest map[string]any) iter.Seq2[fieldpath.Path, *CRDVersion] {
+	return func(yield func(fieldpath.Path, *CRDVersion) bool) {
+		versions := fieldpath.Path{"spec", "versions"}
+		written, _ := versions.Get(manifest)
+		listed, _ := written.([]any)
+		for i, one := range listed {
+			at := slices.IndexFunc(c.Versions, func(v *CRDVersion) bool { return v.Name == fieldpath.Text(one, "name") })
+			if at >= 0 && !yield(versions.Child(i), c.Versions[at]) {
+				return
+			}
+		}
+	}
+}
+
 // Discovery is what a server lists for one version: the resource, then its subresources.
 func (c *CRD) Discovery(v *CRDVersion) []metav1.APIResource {
 	listed := []metav1.APIResource{{
@@ -211,7 +228,7 @@ func (c *CRD) Deprecation(v *CRDVersion) string {
 // Schema returns the schema of one version, or nil when it has none. Shared supplies the
 // ObjectMeta of the named release.
 func (c *CRD) Schema(v *CRDVersion, release string, shared func() *Set) (*Schema, error) {
-	raw, err := c.rawSchema(v)
+	raw, err := c.RawSchema(v)
 	if raw == nil {
 		return nil, err
 	}

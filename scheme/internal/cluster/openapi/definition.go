@@ -16,7 +16,7 @@ func (c *CRD) MetadataField(version, name string) *Schema {
 	}
 	field := &Schema{}
 	// A schema that can't be read is reported where it is used.
-	raw, _ := c.rawSchema(c.Version(version))
+	raw, _ := c.RawSchema(c.Version(version))
 	if unmarshalUnstructured(raw, &root) == nil && root.Properties.Metadata != nil && root.Properties.Metadata.Properties[name] != nil {
 		field = root.Properties.Metadata.Properties[name]
 	}

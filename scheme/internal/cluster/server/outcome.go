@@ -13,7 +13,11 @@ type Explained struct {
 	Rules []RuleOutcome
 	// RulesHeldBack says that a server wouldn't have run the kind's rules, because the object breaks the schema in other ways.
 	RulesHeldBack bool
-	Tried         protocol.Tried
+	// PoliciesHeldBack says that a server wouldn't have asked the policies, because the object is invalid.
+	PoliciesHeldBack bool
+	// PolicyCosts has, by its name, the most that a policy's validations have cost for one binding and parameter.
+	PolicyCosts map[string]uint64
+	Tried       protocol.Tried
 }
 
 // Rule is a CEL expression of a CRD or of a policy.

@@ -7,6 +7,7 @@ import "github.com/kindscope/kindscope/internal/model/protocol"
 // Rules is what one release of the API server does to an object. It is safe for concurrent use.
 type Rules interface {
 	Access
+	Language
 
 	// Release is the minor version whose code this is.
 	Release() string
@@ -24,9 +25,6 @@ type Rules interface {
 	// Protobuf encodes an object, and FromProtobuf decodes one. Both describe the envelope.
 	Protobuf(body []byte) (encoded []byte, envelope []protocol.Fact, err error)
 	FromProtobuf(encoded []byte) (body []byte, envelope []protocol.Fact, err error)
-
-	// ParseRule reads a CEL rule of a CRD.
-	ParseRule(rule string) (Expression, error)
 
 	// Registry lists everything in the runtime.Scheme.
 	Registry() protocol.Registry

@@ -98,12 +98,21 @@ func (p *Parsed) Move(path, target fieldpath.Path) *diag.Fix {
 
 // AddEntry writes a key and a string as the first entry of the map at a path.
 func (p *Parsed) AddEntry(path fieldpath.Path, key, value string) *diag.Fix {
+	return p.addFirst(path, key, value, spellLike)
+}
+
+// AddSource is AddEntry for a value that is written as it stands, such as a number.
+func (p *Parsed) AddSource(path fieldpath.Path, key, text string) *diag.Fix {
+	return p.addFirst(path, key, text, func(_ *yamlnode.Node, text string) string { return text })
+}
+
+func (p *Parsed) addFirst(path fieldpath.Path, key, value string, spell func(*yamlnode.Node, string) string) *diag.Fix {
 	_, mapping, exact := p.Find(path)
 	if !exact || mapping.Kind != yamlnode.MappingNode || len(mapping.Content) == 0 {
 		return nil
 	}
 	first := mapping.Content[0]
-	entry, separator := spellLike(first, key)+": "+spellLike(first, value), ", "
+	entry, separator := spellLike(first, key)+": "+spell(first, value), ", "
 	if isBlockMap(mapping) {
 		separator = "\n" + strings.Repeat(" ", first.Column-1)
 	}

@@ -21,19 +21,34 @@ import (
 
 var validatingPolicies = Plugin{
 	Name: validating.PluginName, Func: "validating.dispatcher.Dispatch", Text: "Each policy that a binding ties to this object runs its CEL expressions on it.",
-	run: func(c *call) {
-		if rules.IsExemptAdmissionConfigurationResource(c.attributes) {
-			return
-		}
-		bindings := all[validating.PolicyBinding](c, admissionv1.GroupName, "ValidatingAdmissionPolicyBinding")
-		for _, policy := range all[validating.Policy](c, admissionv1.GroupName, "ValidatingAdmissionPolicy") {
-			for _, binding := range bindings {
-				if binding.value.Spec.PolicyName == policy.Name {
-					c.validateBy(policy, binding.value)
-				}
+	run: func(c *call) { c.eachBinding(c.validateBy) },
+}
+
+func (c *call) eachBinding(visit func(typed[validating.Policy], *validating.PolicyBinding)) {
+	if rules.IsExemptAdmissionConfigurationResource(c.attributes) {
+		return
+	}
+	bindings := all[validating.PolicyBinding](c, admissionv1.GroupName, "ValidatingAdmissionPolicyBinding")
+	for _, policy := range all[validating.Policy](c, admissionv1.GroupName, "ValidatingAdmissionPolicy") {
+		for _, binding := range bindings {
+			if binding.value.Spec.PolicyName == policy.Name {
+				visit(policy, binding.value)
 			}
 		}
-	},
+	}
+}
+
+// dispatch calls a validator once for each parameter of a binding, if the policy and the binding match the request.
+func (c *call) dispatch(policy typed[validating.Policy], binding *validating.PolicyBinding, validator validating.Validator) error {
+	hook := validating.PolicyHook{Policy: policy.value, Bindings: []*validating.PolicyBinding{binding}, Evaluator: validator}
+	hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = c.paramsOf(policy.value.Spec.ParamKind)
+	// Attributes refuse a second, different audit annotation, and each dispatch may add one.
+	attributes := c.Attributes(c.attributes.GetObject())
+	return validating.NewDispatcher(allowAll, generic.NewPolicyMatcher(c.matcher())).Dispatch(c.Ctx, attributes, c.interfaces(), []validating.PolicyHook{hook})
+}
+
+func compiledValidating(policy typed[validating.Policy]) validating.Validator {
+	return must(remember(policy.Body, "", func() (validating.Validator, error) { return compileValidating(policy.value), nil }))
 }
 
 func (c *call) matcher() *matching.Matcher { return matching.NewMatcher(namespaces{call: c}, nil) }
@@ -67,8 +82,7 @@ func (d *decisions) expression(index, decisions int) *server.PolicyExpression {
 func (d *decisions) Validate(ctx context.Context, resource schema.GroupVersionResource, attributes *admission.VersionedAttributes,
 	param runtime.Object, namespace *corev1.Namespace, budget int64, authz authorizer.UnconditionalAuthorizer,
 ) validating.ValidateResult {
-	compiled := must(remember(d.policy.Body, "", func() (validating.Validator, error) { return compileValidating(d.policy.value), nil }))
-	result := compiled.Validate(ctx, resource, attributes, param, namespace, budget, authz)
+	result := compiledValidating(d.policy).Validate(ctx, resource, attributes, param, namespace, budget, authz)
 	for i, decision := range result.Decisions {
 		if d.ran = true; decision.Action == validating.ActionDeny {
 			d.denied = append(d.denied, denial{decision.Message, d.expression(i, len(result.Decisions))})
@@ -79,11 +93,7 @@ func (d *decisions) Validate(ctx context.Context, resource schema.GroupVersionRe
 
 func (c *call) validateBy(policy typed[validating.Policy], binding *validating.PolicyBinding) {
 	found := &decisions{policy: policy}
-	hook := validating.PolicyHook{Policy: policy.value, Bindings: []*validating.PolicyBinding{binding}, Evaluator: found}
-	hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = c.paramsOf(policy.value.Spec.ParamKind)
-	// Attributes refuse a second, different audit annotation, and each dispatch may add one.
-	attributes := c.Attributes(c.attributes.GetObject())
-	err := validating.NewDispatcher(allowAll, generic.NewPolicyMatcher(c.matcher())).Dispatch(c.Ctx, attributes, c.interfaces(), []validating.PolicyHook{hook})
+	err := c.dispatch(policy, binding, found)
 	actions := binding.Spec.ValidationActions
 	outcome := "fails"
 	switch {

@@ -33,6 +33,9 @@ func (p place) field() string {
 
 // placesIn lists where an object has the node's field. Old is nil on a create.
 func (n *node) placesIn(object, old map[string]any) (places []place) {
+	if object == nil {
+		return nil
+	}
 	if n.parent == nil {
 		top := place{value: object}
 		if old != nil {

@@ -2,6 +2,7 @@
 package crdrule
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -87,7 +88,8 @@ type rule struct {
 func NewSet(schema *structural.Structural) *Set {
 	bare := schema.DeepCopy()
 	(&structural.Visitor{Structural: func(s *structural.Structural) bool {
-		s.XValidations = nil
+		// A node has a copy of a property's schema, and shares its limits through this pointer.
+		s.XValidations, s.ValueValidation = nil, cmp.Or(s.ValueValidation, &structural.ValueValidation{})
 		return true
 	}}).Visit(bare)
 	set := &Set{nodes: (&node{schema: bare}).all()}

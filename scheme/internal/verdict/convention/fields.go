@@ -1,0 +1,58 @@
+package convention
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/kindscope/kindscope/internal/model/diag"
+)
+
+var lowerCamelCase = regexp.MustCompile(`^[a-z][a-zA-Z0-9]*$`)
+
+func (r *review) checkField(f *field) {
+	isConditions := f.name == "conditions" && f.parent.name == "status" && f.Item().Field("type") != nil
+	switch {
+	case isConditions && (f.ListType != "map" || !slices.Equal(f.ListKeys, []string{"type"})):
+		r.note(diag.FieldConvention, f.path, "conditions are meant to be a list of type `map` with the key `type`, so that each appears once and each controller can own its own")
+	case f.Type == "array" && f.ListType == "":
+		r.noteListType(f)
+	case f.Type == "number":
+		r.note(diag.FieldConvention, f.path, "a floating-point number may change on its way through JSON and other languages; use an integer in a smaller unit, or a quantity")
+	}
+	if f.name != "" && !lowerCamelCase.MatchString(f.name) {
+		r.note(diag.FieldConvention, f.path, "the names of fields are meant to be in lower camel case, such as `maxReplicas`")
+	}
+	// A list's key must be required or have a default, and tools often give it both.
+	if f.isRequired() && f.Default != nil && !f.isListKey() {
+		r.note(diag.FieldConvention, f.path, "this field is required and has a default; the server fills it in before it checks, so it is in fact optional")
+	}
+}
+
+func (f *field) isListKey() bool {
+	return f.parent != nil && f.parent.parent != nil && f.parent.parent.ListType == "map" && slices.Contains(f.parent.parent.ListKeys, f.name)
+}
+
+func (r *review) noteListType(f *field) {
+	adding := func(listType string) *diag.Fix {
+		return r.object.Document.AddEntry(r.object.Base.Child(f.path...), "x-kubernetes-list-type", listType)
+	}
+	const atomic = "this list has no `x-kubernetes-list-type`, so server-side apply replaces it whole and its items may repeat; say `atomic` if that is meant, or else "
+	if item := f.Item(); item != nil && item.Type == "object" {
+		r.note(diag.ListWithoutType, f.path, atomic+"`map`, with `x-kubernetes-list-map-keys`", adding("atomic"))
+	} else {
+		r.note(diag.ListWithoutType, f.path, atomic+"`set`", adding("atomic"), adding("set"))
+	}
+}
+
+func (r *review) checkStatus(v version) {
+	status := v.root.path.Child("properties", "status")
+	switch declared, isServed := v.root.Field("status") != nil, v.Subresources != nil && v.Subresources.Status != nil; {
+	case declared && !isServed:
+		r.note(diag.StatusSubresource, status, "this version has a `status` and no `subresources.status`, so whoever may edit the object may write its status, "+
+			"and each change of the status raises `metadata.generation`")
+	case isServed && !declared && v.root.Closed():
+		r.note(diag.StatusSubresource, v.path.Child("subresources", "status"), "the schema has no `status`, so the server drops all that is written to this subresource")
+	case isServed && declared && slices.Contains(v.root.Required, "status") && v.root.Field("status").Default == nil:
+		r.note(diag.StatusSubresource, status, "`status` is required, and the server drops it from a new object, so no object can be created")
+	}
+}

@@ -1,0 +1,71 @@
+// Package celvalue writes CEL's values and types for people.
+package celvalue
+
+import (
+	"fmt"
+	"regexp"
+
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
+
+	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+)
+
+// SelfType is the name to give the type of `self`, under which those of its fields are named.
+const SelfType = "selfType"
+
+var ownTypes = regexp.MustCompile(SelfType + `[\w.@]*`)
+
+// TypeName spells a type as CEL does, and any that the schema declares as "object".
+func TypeName(of *types.Type) string { return ownTypes.ReplaceAllString(of.String(), "object") }
+
+// Result is that of an expression that decides nothing: its value as JSON, or its error.
+func Result(value ref.Val, err error) (result, text string) {
+	const longest = 2000
+	if err != nil {
+		return protocol.Errs, err.Error()
+	}
+	return protocol.Gives, fieldpath.Shorten(fieldpath.JSON(plain(value)), longest)
+}
+
+func plain(value ref.Val) any {
+	switch native := value.Value().(type) {
+	case map[string]any, []any:
+		// Iterating over a part of the object would escape its field names.
+		return native
+	}
+	switch value := value.(type) {
+	case types.Null:
+		return nil
+	case types.Bool, types.Int, types.Uint, types.String:
+		return value.Value()
+	case types.Double:
+		if fieldpath.JSON(value) != "" {
+			return value
+		}
+	case *types.Optional:
+		if value.HasValue() {
+			return plain(value.GetValue())
+		}
+		return "optional.none()"
+	case traits.Mapper:
+		fields := map[string]any{}
+		for keys := value.Iterator(); keys.HasNext() == types.True; {
+			key := keys.Next()
+			fields[fmt.Sprint(plain(key))] = plain(value.Get(key))
+		}
+		return fields
+	case traits.Lister:
+		items := []any{}
+		for each := value.Iterator(); each.HasNext() == types.True; {
+			items = append(items, plain(each.Next()))
+		}
+		return items
+	}
+	if text, isText := value.ConvertToType(types.StringType).(types.String); isText {
+		return string(text)
+	}
+	return fmt.Sprint(value.Value())
+}
