@@ -14,6 +14,7 @@ func explainRules(r *run) {
 	if r.unvalidated || !r.request.ExplainRules {
 		return
 	}
+	r.response.IsExplained = true
 	if c, isCustom := r.kind.(*custom); isCustom {
 		r.explainKindsRules(c.eachRule())
 	}

@@ -39,6 +39,11 @@ const (
 	InspectUnit       Action = "inspectUnit"
 	TakeUnitAsApplied Action = "takeUnitAsApplied"
 
+	SetBenchPane Action = "setBenchPane"
+	FillBench Action = "fillBench"
+	TryInBench Action = "tryInBench"
+	OpenInBench Action = "openInBench"
+
 	TakeFiles     Action = "takeFiles"
 	LoadText      Action = "loadText"
 	LoadPasted    Action = "loadPasted"
@@ -66,6 +71,14 @@ const (
 	ToLive       = "live"
 	ToSources    = "sources"
 	SourcePrefix = "source:"
+)
+
+// BenchKey comes before the name of one of the workbench's editors, or one of the other names here. That makes
+// its key in State.Values and, for an editor, the destination of its files.
+const (
+	BenchKey         = "workbench "
+	BenchSubresource = "subresource"
+	BenchScope       = "scope"
 )
 
 // ExampleKey is the key of the example cluster among the sources.

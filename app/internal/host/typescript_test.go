@@ -21,17 +21,22 @@ func TestTheScriptsTypesAreThoseOfGo(t *testing.T) {
 	types.of(reflect.TypeFor[State]())
 	types.of(reflect.TypeFor[Settings]())
 	types.of(reflect.TypeFor[diag.Span]())
+	types.of(reflect.TypeFor[protocol.BenchTrial]())
 	questions := []string{
 		question(types, protocol.Load{}), question(types, protocol.Use{}), question(types, protocol.Write{}),
 		question(types, protocol.Complete{}), question(types, protocol.Hover{}), question(types, protocol.Review{}),
 		question(types, protocol.FindSecrets{}), question(types, protocol.Extract{}), question(types, protocol.TryVersions{}), question(types, Layout{}),
 		question(types, protocol.WriteFolder{}), question(types, protocol.Advance{}), question(types, protocol.ReviewFolder{}), question(types, protocol.ShowUnit{}),
 		question(types, protocol.CompleteInFolder{}), question(types, protocol.HoverInFolder{}),
+		question(types, protocol.ReviewBench{}), question(types, protocol.CompleteInBench{}), question(types, protocol.HoverInBench{}), question(types, protocol.BenchOf{}),
 	}
 
 	var file strings.Builder
 	file.WriteString("// Generated from the Go types by `go test ./app/internal/host -update`. Don't edit.\n\n")
-	fmt.Fprintf(&file, "export const liveFile = %q;\n\nexport type Action =%s;\n\n", LiveFile, actions(t))
+	fmt.Fprintf(&file, "export const liveFile = %q;\n\nexport const benchKey = %q;\n\n", LiveFile, BenchKey)
+	fmt.Fprintf(&file, "/** The name of each part of the workbench. */\nexport const benchParts = {\n  definition: %q,\n  object: %q,\n  old: %q,\n  subresource: %q,\n  at: %q,\n  expression: %q,\n};\n\n",
+		protocol.DefinitionPane, protocol.ObjectPane, protocol.OldPane, BenchSubresource, BenchScope, protocol.ExpressionPane)
+	fmt.Fprintf(&file, "export type Action =%s;\n\n", actions(t))
 	fmt.Fprintf(&file, "/** The questions that the scripts ask or read, each with its answer. */\nexport interface Questions {\n%s}\n", strings.Join(questions, ""))
 	for _, name := range slices.Sorted(maps.Keys(types.declared)) {
 		fmt.Fprintf(&file, "\nexport interface %s {\n%s}\n", name, types.declared[name])
@@ -72,7 +77,7 @@ func (s typeScript) of(t reflect.Type) string {
 		return "boolean"
 	case reflect.String:
 		return "string"
-	case reflect.Int, reflect.Int64, reflect.Float64:
+	case reflect.Int, reflect.Int64, reflect.Uint64, reflect.Float64:
 		return "number"
 	case reflect.Pointer:
 		return s.of(t.Elem())

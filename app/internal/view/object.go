@@ -24,6 +24,7 @@ func (p *page) object() node {
 			verdict(object),
 			p.judgedBy(object),
 			packOffer(object),
+			p.benchLink(detail),
 			when(len(detail.Terminating) > 0, callout("warning", el("div", el("strong", "Why it is stuck terminating"),
 				el("ul", each(detail.Terminating, func(reason string) node { return el("li", prose(reason)) }))))),
 			el("h3", "TypeMeta", el("span.note", "what it is, and where it goes")),

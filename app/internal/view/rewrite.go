@@ -57,13 +57,17 @@ func (p *page) rewrite(adjective string, answer query.Answer[protocol.Rewrite]) 
 				el("ul", each(result.Lost, func(lost string) node { return el("li", el("code", lost)) }))))),
 			el("figure.code",
 				el("figcaption",
-					el("span.row.grow", badge(protocol.Added, "+ added"), badge(protocol.Changed, "~ changed"), badge(protocol.Removed, "− dropped")),
+					changeLegend(),
 					when(result.Apply != nil, button("primary", p.applying(result.File, result.Apply, answer.Fresh), "Replace the original")),
 					button("quiet", host.OpenFile.With(strings.ToLower(result.Kind)+"-"+adjective+".yaml", result.YAML, ""), "Open as a file"),
 					copyButton("the "+adjective+" object", result.YAML)),
 				el("pre.difference", scrollable, each(firstOf(result.Lines, p.limit(lines)), diffLine))),
 			p.showMore(lines, len(result.Lines)))
 	})
+}
+
+func changeLegend() node {
+	return el("span.row.grow", badge(protocol.Added, "+ added"), badge(protocol.Changed, "~ changed"), badge(protocol.Removed, "− dropped"))
 }
 
 var diffTags = map[string]string{"": "span", protocol.Added: "ins", protocol.Changed: "mark", protocol.Removed: "del"}

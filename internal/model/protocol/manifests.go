@@ -192,6 +192,8 @@ type Detail struct {
 	Lookup      []Fact
 	// Versions are the other apiVersions in which the catalog serves the kind.
 	Versions []string
+	// SuitsWorkbench is set for a CRD, a ValidatingAdmissionPolicy and a custom resource whose CRD is known.
+	SuitsWorkbench bool
 }
 
 // MetaField is one field of ObjectMeta, set or not.

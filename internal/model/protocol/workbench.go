@@ -1,56 +1,128 @@
 package protocol
 
-// The results of an Evaluation.
+import "github.com/kindscope/kindscope/internal/model/diag"
+
+// The workbench's editors, which are the files of its problems and places.
 const (
-	Passes = "passes"
-	Fails  = "fails"
-	// Errs is the result of an expression that doesn't compile, reads what isn't there or costs too much.
-	Errs = "error"
-	// Ratcheted is a failure that the server lets pass, since the value hasn't changed.
-	Ratcheted = "ratcheted"
-	NotRun    = "not run"
-	// Gives is the result of an expression that has a value and decides nothing.
-	Gives = "gives"
+	DefinitionPane = "definition"
+	ObjectPane     = "object"
+	OldPane        = "older version"
+	ExpressionPane = "expression"
 )
 
-// Evaluation is one run of a CEL expression.
-type Evaluation struct {
-	// Field is the place in the object, such as spec.ports[1]. It is empty for the whole object.
-	Field  string
-	Result string
-	// Text is the server's message, the value as JSON, or why the expression didn't run.
-	Text string
-	Cost uint64
+// Bench is what the workbench holds. Each question about it carries all of that.
+type Bench struct {
+	// Definition has CRDs or policies, with any bindings, parameters and namespaces.
+	Definition string `json:"definition"`
+	Object     string `json:"object"`
+	Old        string `json:"old"`
+	// Subresource is empty for an update of the object itself.
+	Subresource string `json:"subresource"`
 }
 
-// Tried is what came of an expression that is no part of a definition.
-type Tried struct {
-	// Failure is why it doesn't compile.
-	Failure     string
-	Type        string
-	Evaluations []Evaluation
-	// Estimate is set for an expression that could be a rule of a CRD.
+// BenchTrial is an expression that the user tries.
+type BenchTrial struct {
+	// At is one of BenchReport.Scopes. Anything else stands for the report's DefaultScope.
+	At         string `json:"at"`
+	Expression string `json:"expression"`
+}
+
+// ReviewBench asks for the verdicts, and for the result and cost of every CEL expression.
+type ReviewBench struct {
+	Expects[BenchReport]
+	Bench
+}
+
+// BenchReport answers ReviewBench.
+type BenchReport struct {
+	Problems []diag.Problem
+	// Definitions and Object have no problems of their own. Object is nil when there is none.
+	Definitions []Object
+	Object      *Object
+	Notes       []string
+	Sets        []RuleSet
+	// Scopes are where an expression can be tried: the fields of the CRD, and the policies.
+	Scopes       []string
+	DefaultScope string
+}
+
+// RuleSet is the expressions of one version of a CRD, or of one policy.
+type RuleSet struct {
+	Title    string
+	IsPolicy bool
+	Notes    []string
+	Rules    []BenchRule
+	// Estimate and Cost are the totals that are held against the budgets. Only a CRD has an estimate.
+	Estimate, Cost uint64
+}
+
+// BenchRule is one expression, with its results on the object.
+type BenchRule struct {
+	// Place has no line when the definition isn't in the workbench.
+	Place Place
+	// Label is the rule's field, or the expression's part in its policy. Scope is where to try it.
+	Label, Scope        string
+	Expression, Message string
+	// Result is the gravest of its evaluations', and empty without an object. IsAbsent says that the object lacks its field.
+	Result   string
+	IsAbsent bool
+	// Evaluations are the gravest few of its Runs, and Cost and HighestCost are of them all.
+	Evaluations       []Evaluation
+	Runs              int
+	Cost, HighestCost uint64
+	// Estimate is nil in a policy.
 	Estimate *Estimate
+	Limits   []PlacedLimit
 }
 
-// Estimate is the most that a rule of a CRD can cost, as a server works it out.
-type Estimate struct {
-	// Failure is why the rule doesn't compile.
-	Failure string
-	// Cost is for all the Times that one object can have the rule's field. MessageCost is that of its messageExpression.
-	Cost, Times, MessageCost uint64
-	// IsTooHigh is set when the rule is over its own budget, or over its share of a schema that is over the total.
-	IsTooHigh      bool
-	CostWithLimits uint64
+// PlacedLimit is a limit with the place of its field's schema.
+type PlacedLimit struct {
+	SizeLimit
+	Place Place
 }
 
-// Highest is the cost that is held against the budget of one expression.
-func (e Estimate) Highest() uint64 { return max(e.Cost, e.MessageCost) }
+// TryExpression asks what an expression gives on the workbench's object.
+type TryExpression struct {
+	Expects[Tried]
+	Bench
+	BenchTrial
+}
 
-// SizeLimit is a maxItems, maxProperties or maxLength that a costly rule needs.
-type SizeLimit struct {
-	Field, Keyword string
-	// Written is nil when the schema has no such limit.
-	Written   *int64
-	Suggested int64
+// CompleteInBench is Complete for the workbench's editors.
+type CompleteInBench struct {
+	Expects[BenchCompletions]
+	Bench
+	BenchTrial
+	Cursor Place `json:"cursor"`
+}
+
+// BenchCompletions replace a name of CEL when InExpression is set, and otherwise a word of YAML.
+type BenchCompletions struct {
+	Completions  []Completion
+	InExpression bool
+}
+
+// HoverInBench is Hover for the workbench's editors.
+type HoverInBench struct {
+	Expects[Field]
+	Bench
+	Cursor Place `json:"cursor"`
+}
+
+// BenchExamples asks for what an empty workbench offers.
+type BenchExamples struct {
+	Expects[[]BenchExample]
+}
+
+// BenchExample fills every part of the workbench.
+type BenchExample struct {
+	Title, Summary string
+	Bench          Bench
+	Trial BenchTrial
+}
+
+// BenchOf asks for a workbench that starts from the editor's object at the cursor.
+type BenchOf struct {
+	Expects[Bench]
+	Cursor Place `json:"cursor"`
 }

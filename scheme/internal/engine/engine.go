@@ -97,6 +97,7 @@ func New(options Options) *Engine {
 		e.handleLive()
 		e.handleFolder()
 		e.handleAccess()
+		e.handleWorkbench()
 	}
 	if takesFiles {
 		e.handleFiles()

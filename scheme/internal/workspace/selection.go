@@ -37,6 +37,12 @@ func (s *Snapshot) DocumentAt(cursor protocol.Place) (doc document.Document, lin
 	return found.Document, line, column
 }
 
+// DocumentIn is DocumentAt for a text that is in no editor.
+func DocumentIn(text []byte, cursor protocol.Place) (doc document.Document, line, column int) {
+	editor := &Editor{memos: map[string]*memo{}}
+	return (&Snapshot{files: []*file{editor.split(cursor.File, text)}}).DocumentAt(cursor)
+}
+
 // around returns the cursor's document, then the next and the one before where there are such.
 func (s *Snapshot) around(cursor protocol.Place) (docs []entry) {
 	at := slices.IndexFunc(s.files, func(f *file) bool { return f.name == cursor.File })

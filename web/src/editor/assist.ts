@@ -5,32 +5,47 @@ import type { Diagnostic } from "@codemirror/lint";
 import type { Extension, Text } from "@codemirror/state";
 import { hoverTooltip, type EditorView, type Tooltip } from "@codemirror/view";
 import { ask } from "../engine/supervisor";
-import type { Fix, Problem, Questions } from "../protocol";
+import type { Completion, Field, Fix, Place, Problem } from "../protocol";
 import { placeOf, rangeOf } from "./positions";
 
-const wordBeforeCursor = /[\w./-]*$/;
+const yamlWord = /[\w./-]*$/;
+const celName = /\w*$/;
 
-/** The file that help is asked about. */
-interface Subject {
-  name: string;
-  isInFolder: boolean;
+/** Where an editor gets its completions and descriptions. */
+export interface Help {
+  complete(cursor: Place): Promise<{ completions?: Completion[] | null; inExpression?: boolean }>;
+  hover(cursor: Place): Promise<Field | null>;
 }
 
 /** Help is optional: without an answer there is simply none. */
-async function askAt<N extends "Complete" | "Hover">(name: N, file: Subject, doc: Text, offset: number) {
-  const question: Questions[N][0] = { cursor: { file: file.name, ...placeOf(doc, offset) } };
-  const asked = file.isInFolder ? `${name}InFolder` : name;
-  return JSON.parse(await ask(asked, JSON.stringify(question), true).catch(() => "null")) as Questions[N][1] | null;
+export async function askForHelp<Answer>(name: string, question: object, aboutEditor = true): Promise<Answer | null> {
+  return JSON.parse(await ask(name, JSON.stringify(question), aboutEditor).catch(() => "null")) as Answer | null;
 }
 
-async function complete(file: Subject, context: CompletionContext): Promise<CompletionResult | null> {
-  const word = context.matchBefore(wordBeforeCursor);
-  if (!word || (word.text === "" && !context.explicit && !context.matchBefore(/: $/))) return null;
-  const completions = await askAt("Complete", file, context.state.doc, context.pos);
-  if (!completions) return null;
+/** The help for a file that the engine holds. The folder's questions have a suffix. */
+export function helpWithFiles(suffix: "" | "InFolder"): Help {
+  return {
+    complete: async (cursor) => ({ completions: await askForHelp<Completion[]>(`Complete${suffix}`, { cursor }) }),
+    hover: (cursor) => askForHelp(`Hover${suffix}`, { cursor }),
+  };
+}
+
+async function complete(help: Help, file: string, context: CompletionContext): Promise<CompletionResult | null> {
+  if (!context.explicit && !context.matchBefore(/([\w./?-]|: )$/)) return null;
+  const { completions, inExpression } = await help.complete({ file, ...placeOf(context.state.doc, context.pos) });
+  const word = context.matchBefore(inExpression ? celName : yamlWord);
+  if (!completions || !word) return null;
+  if (inExpression && !context.explicit && word.text === "" && !context.matchBefore(/\.\??$/)) return null;
   // What is typed in full needs no completing, and Enter should start a new line.
   if (!context.explicit && completions.some(({ insert }) => insert === word.text)) return null;
-  const options = completions.map(({ label, insert, detail, info }) => ({ label, apply: insert, detail, info }));
+  const options = completions.map(({ label, insert, detail, info }) => ({
+    label,
+    apply: insert,
+    detail,
+    info,
+    // Fields come before functions.
+    boost: inExpression && insert.includes("(") ? -1 : 0,
+  }));
   return { from: word.from, options };
 }
 
@@ -40,8 +55,8 @@ function element(tag: string, className: string, ...children: (Node | string)[])
   return node;
 }
 
-async function describe(file: Subject, view: EditorView, offset: number): Promise<Tooltip | null> {
-  const field = await askAt("Hover", file, view.state.doc, offset);
+async function describe(help: Help, file: string, view: EditorView, offset: number): Promise<Tooltip | null> {
+  const field = await help.hover({ file, ...placeOf(view.state.doc, offset) });
   if (!field?.name) return null;
   const type = field.required ? `${field.type}, required` : field.type;
   const paragraphs = [
@@ -61,15 +76,15 @@ async function describe(file: Subject, view: EditorView, offset: number): Promis
   return { pos: word?.from ?? offset, end: word?.to, create: () => ({ dom }) };
 }
 
-export function assistance(file: () => Subject): Extension {
+export function assistance(help: Help, file: () => string): Extension {
   return [
     autocompletion({
-      override: [(context) => complete(file(), context)],
+      override: [(context) => complete(help, file(), context)],
       icons: false,
       // A key leaves the cursor at its value, which may have choices too.
       activateOnCompletion: ({ apply }) => typeof apply === "string" && apply.endsWith(": "),
     }),
-    hoverTooltip((view, offset) => describe(file(), view, offset), { hideOnChange: true }),
+    hoverTooltip((view, offset) => describe(help, file(), view, offset), { hideOnChange: true }),
   ];
 }
 

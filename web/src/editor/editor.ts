@@ -16,20 +16,16 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import type { Place, Problem } from "../protocol";
-import { assistance, diagnosticsOf } from "./assist";
+import { assistance, diagnosticsOf, type Help } from "./assist";
 import { indentation } from "./indent";
 import { offsetOf } from "./positions";
 import { theme } from "./theme";
 
+const forYaml = [lintGutter(), lineNumbers(), highlightActiveLine(), highlightActiveLineGutter(), yaml(), indentation];
+
 const common = [
-  lintGutter(),
-  lineNumbers(),
-  highlightActiveLine(),
-  highlightActiveLineGutter(),
   highlightSpecialChars(),
   history(),
-  yaml(),
-  indentation,
   theme,
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
   // The page opens a dropped file beside the text; CodeMirror would insert it.
@@ -57,7 +53,9 @@ interface Editable {
 interface Options<File> {
   label: string;
   hint: string;
-  isOfFolder?: boolean;
+  help: Help;
+  /** Set for an editor of CEL, which isn't YAML. */
+  isExpression?: boolean;
   onEdit(file: File, doc: Text): void;
   onCursor?(state: EditorState): void;
 }
@@ -73,8 +71,9 @@ export class Editor<File extends Editable> {
 
   constructor(private readonly options: Options<File>) {
     this.extensions = [
+      options.isExpression ? EditorView.lineWrapping : forYaml,
       common,
-      assistance(() => ({ name: this.shown?.name ?? "", isInFolder: Boolean(options.isOfFolder) })),
+      assistance(options.help, () => this.shown?.name ?? ""),
       placeholder(options.hint),
       EditorView.contentAttributes.of({ "aria-label": options.label, tabindex: "0" }),
       EditorView.updateListener.of((update) => this.record(update)),

@@ -3,7 +3,8 @@
 import type { Fix, Place, Problem } from "../protocol";
 import { changed } from "../state/changes";
 import { activate, edit, fileNamed, workspace, type EditorFile } from "../state/workspace";
-import { applyFix } from "./assist";
+import { applyFix, helpWithFiles } from "./assist";
+import { benchEditors } from "./bench";
 import { Editor } from "./editor";
 import { folderEditor } from "./folder";
 import { placeOf } from "./positions";
@@ -11,6 +12,7 @@ import { placeOf } from "./positions";
 const manifests = new Editor<EditorFile>({
   label: "Manifest",
   hint: "Paste or drop YAML or JSON here",
+  help: helpWithFiles(""),
   onEdit: edit,
   onCursor({ doc, selection }) {
     workspace.cursor = placeOf(doc, selection.main.head);
@@ -20,6 +22,7 @@ const manifests = new Editor<EditorFile>({
 const live = new Editor<EditorFile>({
   label: "Live objects",
   hint: "Paste the output of kubectl get -o yaml --show-managed-fields",
+  help: helpWithFiles(""),
   onEdit: edit,
 });
 
@@ -56,7 +59,7 @@ export function markProblems(problems: Problem[]): void {
 customElements.define(
   "kindscope-editor",
   class extends HTMLElement {
-    static readonly observedAttributes = ["data-live", "data-file"];
+    static readonly observedAttributes = ["data-live", "data-file", "data-bench"];
 
     connectedCallback(): void {
       this.editor().putInto(this);
@@ -69,7 +72,7 @@ customElements.define(
 
     private editor() {
       if (this.hasAttribute("data-file")) return folderEditor;
-      return this.hasAttribute("data-live") ? live : manifests;
+      return benchEditors.get(this.dataset.bench ?? "") ?? (this.hasAttribute("data-live") ? live : manifests);
     }
   },
 );

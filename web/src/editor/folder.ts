@@ -5,13 +5,13 @@ import { editFolderFile, folder, isRead, readLate, show, type Shown } from "../f
 import type { Fix, Place, Problem } from "../protocol";
 import { addressWith, navigate } from "../state/address";
 import { changed } from "../state/changes";
-import { applyFix } from "./assist";
+import { applyFix, helpWithFiles } from "./assist";
 import { Editor } from "./editor";
 
 export const folderEditor = new Editor<Shown>({
   label: "File of the folder",
   hint: "",
-  isOfFolder: true,
+  help: helpWithFiles("InFolder"),
   onEdit: ({ name }, doc) => editFolderFile(name, doc),
 });
 

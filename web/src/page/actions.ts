@@ -1,15 +1,18 @@
 // What the views' controls can do. app/internal/host names the same actions for Go.
 
+import { applyFix } from "../editor/assist";
+import { benchEditors } from "../editor/bench";
 import { fixFile, goTo } from "../editor/editors";
 import { fixInFolder, goToInFolder } from "../editor/folder";
-import { loadRules } from "../engine/supervisor";
+import { ask, loadRules } from "../engine/supervisor";
 import { textOfUnit } from "../folder/asking";
 import { retryBuilders } from "../folder/builds";
 import { addFile, folder, revert } from "../folder/folder";
 import { closeFolder, openExample } from "../folder/opening";
 import { isAtFolder } from "../folder/place";
 import { downloadPatch, saveIntoFolder } from "../folder/takeout";
-import { liveFile, type Action, type Fix, type Place, type Settings } from "../protocol";
+import { benchParts, liveFile, type Action, type Bench, type BenchTrial, type Fix, type Place, type Settings } from "../protocol";
+import { benchPath, fillBench, isAtBench, replaceBenchParts } from "../state/bench";
 import { catalogChanged } from "../state/catalog";
 import { changed } from "../state/changes";
 import { forgetEverything } from "../state/forget";
@@ -102,6 +105,7 @@ export const actions = {
   },
   takeAsApplied: () => setLive(workspace.active.doc.toString()),
   async goTo(place: Place, selectLine: boolean) {
+    if (isAtBench()) return benchEditors.get(place.file)?.goTo(place, selectLine);
     if (isAtFolder() && place.file !== liveFile) return goToInFolder(place, selectLine);
     showEditor();
     if (place.file === liveFile) values.set("live", "open");
@@ -109,7 +113,9 @@ export const actions = {
   },
   async fix(file: string, fix: Fix, version: number) {
     if (version !== workspace.version) return;
-    if (isAtFolder() && file !== liveFile) await fixInFolder(file, fix);
+    const pane = isAtBench() && benchEditors.get(file);
+    if (pane) applyFix(pane.view, fix);
+    else if (isAtFolder() && file !== liveFile) await fixInFolder(file, fix);
     else fixFile(file, fix);
   },
 
@@ -134,6 +140,21 @@ export const actions = {
     navigate("#/inspect");
   },
   takeUnitAsApplied: async (unit: string) => setLive(await textOfUnit(unit)),
+
+  setBenchPane: (name: string, text: string) => replaceBenchParts({ [name]: text }, `${text ? "Replaced" : "Cleared"} the ${name}.`),
+  fillBench(bench: Bench, trial: BenchTrial) {
+    fillBench({ ...bench, ...trial });
+    navigate(`#${benchPath}`);
+  },
+  tryInBench({ at, expression }: BenchTrial) {
+    replaceBenchParts({ [benchParts.at]: at, [benchParts.expression]: expression.trim() }, "Replaced the expression.");
+    navigate(addressWith("tab", "try"));
+    benchEditors.get(benchParts.expression)?.focus();
+  },
+  async openInBench(cursor: Place) {
+    fillBench(JSON.parse(await ask("BenchOf", JSON.stringify({ cursor }), true)) as Bench);
+    navigate(`#${benchPath}`);
+  },
 
   takeFiles: (destination: Destination, files: Picked[]) => take(files, destination),
   loadText,

@@ -1,5 +1,6 @@
 // All that the views, which are Go, see of the page. app/internal/host is the other end.
 
+import { markBenchProblems, showBench } from "../editor/bench";
 import { markProblems, showFiles } from "../editor/editors";
 import { folderEditor, showDrawnFile } from "../editor/folder";
 import { loading } from "../engine/progress";
@@ -12,7 +13,7 @@ import { opening } from "../folder/opening";
 import { addressedFile } from "../folder/place";
 import { canSave } from "../folder/takeout";
 import { layOut, windowWidth } from "../pictures/load";
-import type { Questions, State } from "../protocol";
+import type { Bench, Questions, State } from "../protocol";
 import { download, site } from "../site";
 import { catalog } from "../state/catalog";
 import { onChange } from "../state/changes";
@@ -40,6 +41,7 @@ const timeFormat = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", tim
 function snapshot(): string {
   leaveEarlyBox();
   showFiles();
+  showBench();
   const state: State = {
     ...settings,
     hash: location.hash,
@@ -103,6 +105,9 @@ async function answer(name: string, body: string, aboutEditor: boolean): Promise
   while (name === "TryVersions" && isUnfinished() && version === workspace.version) json = await ask(name, body, true);
   if (name === "Review" && version === workspace.version) {
     markProblems((JSON.parse(json) as Questions["Review"][1]).Problems ?? []);
+  }
+  if (name === "ReviewBench") {
+    markBenchProblems((JSON.parse(json) as Questions["ReviewBench"][1]).Problems ?? [], JSON.parse(body) as Bench);
   }
   return json;
 }

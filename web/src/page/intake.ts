@@ -2,17 +2,18 @@
 
 import type { Attachment } from "../engine/messages";
 import { openFolder } from "../folder/opening";
+import { benchKey } from "../protocol";
 import { bytesOf } from "../site";
 import { complain, reasonOf, tell } from "../state/notices";
 import { addSource } from "../state/sources";
 import { decode } from "../state/text";
-import { addToLive, openFromDisk } from "../state/opening";
+import { addToLive, openFromDisk, openInBench } from "../state/opening";
 import type { NewFile } from "../state/workspace";
 import { addressWith, navigate } from "../state/address";
 
 /**
- * "editor", "repository", "live", "sources", or the name of a parameter of the address. In the last case the source
- * is set aside, and the parameter names it.
+ * "editor", "repository", "live", "sources", the key of one of the workbench's editors, or the name of a parameter of
+ * the address. In the last case the source is set aside, and the parameter names it.
  */
 export type Destination = string;
 
@@ -60,7 +61,7 @@ export async function take(files: Picked[], destination: Destination): Promise<v
     if (destination === "repository") navigate("#/inspect");
     destination = "editor";
   }
-  const toEditor = destination === "editor" || destination === "live";
+  const toEditor = destination === "editor" || destination === "live" || destination.startsWith(benchKey);
   const wanted = files
     .filter(({ path }) => !path.includes("/.git/") && (!toEditor || !path.includes("/") || manifestName.test(path)))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
@@ -99,6 +100,7 @@ async function openInEditor(attachments: Attachment[], destination: Destination)
     else texts.push({ name, text, original: lossy ? data : undefined });
   }
   if (destination === "live") addToLive(texts);
+  else if (destination.startsWith(benchKey)) openInBench(destination.slice(benchKey.length), texts);
   else openFromDisk(texts);
   for (const archive of archives) await load(archive.name, [archive], "sources");
 }

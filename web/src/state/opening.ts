@@ -1,5 +1,6 @@
 // Files from disk, which may be newer copies of those in the editor.
 
+import { replaceBenchParts } from "./bench";
 import { namesOf, tell, warn } from "./notices";
 import { closeFiles, openFiles, replaceLive, toDoc, workspace, type EditorFile, type NewFile } from "./workspace";
 
@@ -33,11 +34,17 @@ export function openFromDisk(files: NewFile[]): void {
 export function addToLive(files: NewFile[]): void {
   const held = workspace.live.doc.toString();
   const added = files.map(({ text }) => toDoc(text).toString()).filter((text) => !held.includes(text.trim()));
-  if (added.length > 0)
-    replaceLive(
-      [held, ...added]
-        .filter(Boolean)
-        .map((text) => `${text.trimEnd()}\n`)
-        .join("---\n"),
-    );
+  if (added.length > 0) replaceLive(joined([held, ...added]));
+}
+
+export function openInBench(pane: string, files: NewFile[]): void {
+  if (files.length === 0) return;
+  replaceBenchParts({ [pane]: joined(files.map(({ text }) => text)) }, `Replaced the ${pane}.`);
+}
+
+function joined(texts: string[]): string {
+  return texts
+    .filter(Boolean)
+    .map((text) => `${text.trimEnd()}\n`)
+    .join("---\n");
 }

@@ -16,8 +16,8 @@ class Scratch<T> {
     return this.entries.get(key)?.value;
   }
 
-  set(key: string, value: T): void {
-    this.entries.set(key, { value, path: currentAddress().path });
+  set(key: string, value: T, path = currentAddress().path): void {
+    this.entries.set(key, { value, path });
     if (key !== searchKey) saveSoon();
     changed();
   }

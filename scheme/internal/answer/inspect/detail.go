@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
@@ -53,6 +54,9 @@ func Detail(c *catalog.Catalog, object *manifest.Object, checked protocol.Object
 	detail := protocol.Detail{
 		Object: checked, Metadata: Metadata(object), Tree: tree(object, question.Toggled),
 		Terminating: whyTerminating(object), Lookup: Lookup(object.Value, question.Lookup),
+	}
+	if entry := c.Map(object.GVK); entry != nil {
+		detail.SuitsWorkbench = entry.CRD != nil || openapi.IsCRD(entry.GVK) || entry.Kind == "ValidatingAdmissionPolicy"
 	}
 	for _, other := range c.VersionsOf(object.GVK) {
 		if other.GVK != object.GVK {

@@ -8,8 +8,9 @@ import (
 
 // Explained is what the CEL expressions made of a request, one by one.
 type Explained struct {
+	// IsExplained is unset if the request ended before validation.
+	IsExplained bool
 	// Rules has an outcome for each rule of a custom kind, and for each expression of a validating policy that matches.
-	// It lacks the kind's rules if the request ended before validation.
 	Rules []RuleOutcome
 	// RulesHeldBack says that a server wouldn't have run the kind's rules, because the object breaks the schema in other ways.
 	RulesHeldBack bool

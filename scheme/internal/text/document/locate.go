@@ -104,6 +104,23 @@ func (p *Parsed) PathAt(line, column int) (path fieldpath.Path, onKey, found boo
 	return path, onKey, found
 }
 
+// ValueAround returns the path and the start of the scalar value that a position is in or just after. The value may have several lines.
+func (p *Parsed) ValueAround(line, column int) (path fieldpath.Path, start diag.Span, found bool) {
+	keyColumn := 0
+	p.walkNodes(nil, p.Root(), func(at fieldpath.Path, node *yaml.Node, isKey bool) {
+		if node.Line > line || node.Line == line && node.Column >= column {
+			return
+		}
+		if isKey {
+			keyColumn = node.Column
+		}
+		// A further line of a value is indented more than its key.
+		isWithin := node.Line == line || min(indentation(p.line(line)), column-1) >= keyColumn
+		path, start, found = at, diag.At(node.Line, node.Column, 0), !isKey && node.Kind == yaml.ScalarNode && isWithin
+	})
+	return path, start, found
+}
+
 // walkNodes visits each node where it is written, so not through aliases.
 func (p *Parsed) walkNodes(path fieldpath.Path, node *yaml.Node, visit func(fieldpath.Path, *yaml.Node, bool)) {
 	if node == nil {

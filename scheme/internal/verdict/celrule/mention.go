@@ -15,7 +15,18 @@ var (
 
 // Mentions reports whether a rule's text has the name of a variable or a field, however it is escaped.
 func Mentions(rule protocol.Rule, name string) bool {
-	return slices.ContainsFunc(identifier.FindAllString(rule.Rule, -1), func(word string) bool { return escapes.Replace(word) == name || word == "__"+name+"__" })
+	return slices.ContainsFunc(identifier.FindAllString(rule.Rule, -1), func(word string) bool { return Unescape(word) == name })
+}
+
+// Unescape is the name of the field that a word of a rule stands for. A reserved word stands between double underscores.
+func Unescape(word string) string {
+	if name := escapes.Replace(word); name != word {
+		return name
+	}
+	if inner, isOpened := strings.CutPrefix(word, "__"); isOpened {
+		return strings.TrimSuffix(inner, "__")
+	}
+	return word
 }
 
 // IsAboutUpdates reports whether a rule runs only where there is an old value.
