@@ -81,6 +81,9 @@ func buildFirstPart() (bundle, error) {
 		return bundled, err
 	}
 	step("Compiling the views and the light engine to WebAssembly", "about a minute")
+	if err := copyApimachinery(); err != nil {
+		return bundled, err
+	}
 	return bundled, errors.Join(page.build(), copyStatic(), copyBrotliDecoder(), writeIcons())
 }
 

@@ -27,7 +27,7 @@ const (
 
 var (
 	// Without inlining the download is a seventh smaller. The runtime, the page's updates and reading keep it, for their speed.
-	page = program{name: "page", quality: 11, flags: []string{"-tags", pageTag + "," + lightTag}, shrinking: inliningOnly("runtime", "internal/...", "./app", "./app/internal/dom", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
+	page = program{name: "page", quality: 11, workspace: "wasm/page/page.work", flags: []string{"-tags", pageTag + "," + lightTag}, shrinking: inliningOnly("runtime", "internal/...", "./app", "./app/internal/dom", "./scheme/internal/text/document", "strings", "bytes", "unicode/utf8")}
 	// The other tags leave out gRPC's tracing, which would add 28 MB, and HTTP/2. At a higher quality, compressing would take minutes.
 	rulesEngine = program{name: "rules", quality: 9, workspace: "wasm/rules/rules.work", flags: []string{"-tags", pageTag + ",grpcnotrace,nethttpomithttp2"}, shrinking: withoutInlining(cold...)}
 	builders    = program{name: "builders", quality: 9, flags: []string{"-tags", "nethttpomithttp2"}, shrinking: withoutInlining(cold...)}
