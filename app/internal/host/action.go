@@ -40,9 +40,9 @@ const (
 	TakeUnitAsApplied Action = "takeUnitAsApplied"
 
 	SetBenchPane Action = "setBenchPane"
-	FillBench Action = "fillBench"
-	TryInBench Action = "tryInBench"
-	OpenInBench Action = "openInBench"
+	FillBench    Action = "fillBench"
+	TryInBench   Action = "tryInBench"
+	OpenInBench  Action = "openInBench"
 
 	TakeFiles     Action = "takeFiles"
 	LoadText      Action = "loadText"

@@ -12,7 +12,9 @@ import (
 
 var resultTones = map[string]string{protocol.Passes: protocol.Accepted, protocol.Fails: protocol.Rejected, protocol.Errs: protocol.Rejected, protocol.Ratcheted: "warning"}
 
-func resultBadge(result string) node { return when(result != "" && result != protocol.Gives, badge(resultTones[result], result)) }
+func resultBadge(result string) node {
+	return when(result != "" && result != protocol.Gives, badge(resultTones[result], result))
+}
 
 // cost writes a number of CEL's units. An estimate can have twenty digits.
 func cost(units uint64) string {
@@ -38,7 +40,9 @@ func (p *page) ruleSets(report protocol.BenchReport) node {
 }
 
 func (p *page) ruleSet(set protocol.RuleSet, hasObject bool) node {
-	isIdle := func(rule protocol.BenchRule) bool { return rule.IsAbsent && !rule.Estimate.IsTooHigh && rule.Estimate.Failure == "" }
+	isIdle := func(rule protocol.BenchRule) bool {
+		return rule.IsAbsent && !rule.Estimate.IsTooHigh && rule.Estimate.Failure == ""
+	}
 	shown := slices.DeleteFunc(slices.Clone(set.Rules), isIdle)
 	idle := slices.DeleteFunc(slices.Clone(set.Rules), func(rule protocol.BenchRule) bool { return !isIdle(rule) })
 	key := "idle rules " + set.Title

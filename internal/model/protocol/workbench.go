@@ -118,7 +118,7 @@ type BenchExamples struct {
 type BenchExample struct {
 	Title, Summary string
 	Bench          Bench
-	Trial BenchTrial
+	Trial          BenchTrial
 }
 
 // BenchOf asks for a workbench that starts from the editor's object at the cursor.
