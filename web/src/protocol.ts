@@ -2,6 +2,18 @@
 
 export const liveFile = "(cluster)";
 
+export const benchKey = "workbench ";
+
+/** The name of each part of the workbench. */
+export const benchParts = {
+  definition: "definition",
+  object: "object",
+  old: "older version",
+  subresource: "subresource",
+  at: "scope",
+  expression: "expression",
+};
+
 export type Action =
   | "typeParam"
   | "chooseParam"
@@ -32,6 +44,10 @@ export type Action =
   | "retryBuilders"
   | "inspectUnit"
   | "takeUnitAsApplied"
+  | "setBenchPane"
+  | "fillBench"
+  | "tryInBench"
+  | "openInBench"
   | "takeFiles"
   | "loadText"
   | "loadPasted"
@@ -67,6 +83,10 @@ export interface Questions {
   ShowUnit: [Partial<ShowUnit>, UnitDetail];
   CompleteInFolder: [Partial<CompleteInFolder>, Completion[]];
   HoverInFolder: [Partial<HoverInFolder>, Field];
+  ReviewBench: [Partial<ReviewBench>, BenchReport];
+  CompleteInBench: [Partial<CompleteInBench>, BenchCompletions];
+  HoverInBench: [Partial<HoverInBench>, Field];
+  BenchOf: [Partial<BenchOf>, Bench];
 }
 
 export interface Advance {
@@ -88,6 +108,53 @@ export interface Arrow {
   Label: Box;
 }
 
+export interface Bench {
+  definition: string;
+  object: string;
+  old: string;
+  subresource: string;
+}
+
+export interface BenchCompletions {
+  Completions: Completion[] | null;
+  InExpression: boolean;
+}
+
+export interface BenchOf {
+  cursor: Place;
+}
+
+export interface BenchReport {
+  Problems: Problem[] | null;
+  Definitions: Object[] | null;
+  Object: Object | null;
+  Notes: string[] | null;
+  Sets: RuleSet[] | null;
+  Scopes: string[] | null;
+  DefaultScope: string;
+}
+
+export interface BenchRule {
+  Place: Place;
+  Label: string;
+  Scope: string;
+  Expression: string;
+  Message: string;
+  Result: string;
+  IsAbsent: boolean;
+  Evaluations: Evaluation[] | null;
+  Runs: number;
+  Cost: number;
+  HighestCost: number;
+  Estimate: Estimate | null;
+  Limits: PlacedLimit[] | null;
+}
+
+export interface BenchTrial {
+  at: string;
+  expression: string;
+}
+
 export interface Box {
   X: number;
   Y: number;
@@ -107,6 +174,16 @@ export interface Carried {
 }
 
 export interface Complete {
+  cursor: Place;
+}
+
+export interface CompleteInBench {
+  definition: string;
+  object: string;
+  old: string;
+  subresource: string;
+  at: string;
+  expression: string;
   cursor: Place;
 }
 
@@ -152,6 +229,22 @@ export interface Editor {
   held: string[];
   otherFiles: number;
   otherLive: string[];
+}
+
+export interface Estimate {
+  Failure: string;
+  Cost: number;
+  Times: number;
+  MessageCost: number;
+  IsTooHigh: boolean;
+  CostWithLimits: number;
+}
+
+export interface Evaluation {
+  Field: string;
+  Result: string;
+  Text: string;
+  Cost: number;
 }
 
 export interface Extracted {
@@ -285,6 +378,14 @@ export interface Hover {
   cursor: Place;
 }
 
+export interface HoverInBench {
+  definition: string;
+  object: string;
+  old: string;
+  subresource: string;
+  cursor: Place;
+}
+
 export interface HoverInFolder {
   cursor: Place;
 }
@@ -390,6 +491,14 @@ export interface Place {
   column: number;
 }
 
+export interface PlacedLimit {
+  Field: string;
+  Keyword: string;
+  Written: number | null;
+  Suggested: number;
+  Place: Place;
+}
+
 export interface Placement {
   Graph: Graph;
   Width: number;
@@ -450,6 +559,13 @@ export interface Review {
   Cursor: Place;
 }
 
+export interface ReviewBench {
+  definition: string;
+  object: string;
+  old: string;
+  subresource: string;
+}
+
 export interface ReviewFolder {
   File: string;
   Unit: string;
@@ -462,6 +578,15 @@ export interface Rule {
   rule: string;
   message?: string;
   optionalOldSelf?: boolean;
+}
+
+export interface RuleSet {
+  Title: string;
+  IsPolicy: boolean;
+  Notes: string[] | null;
+  Rules: BenchRule[] | null;
+  Estimate: number;
+  Cost: number;
 }
 
 export interface SecretsFound {

@@ -37,6 +37,21 @@ func gvkOf(object map[string]any) protocol.GVK {
 	return protocol.ParseGVK(strings.TrimPrefix(apiVersion, "/"), kind)
 }
 
+// childOf is Schema.Child, and knows that a CRD's `items` and `additionalProperties` hold a schema, which OpenAPI leaves untyped.
+func childOf(schema *openapi.Schema, step any) *openapi.Schema {
+	if schema != nil && schema.ShortName() == "JSONSchemaProps" && (step == "items" || step == "additionalProperties") {
+		return schema
+	}
+	return schema.Child(step)
+}
+
+func schemaAt(schema *openapi.Schema, path fieldpath.Path) *openapi.Schema {
+	for _, step := range path {
+		schema = childOf(schema, step)
+	}
+	return schema
+}
+
 // Hover describes the field at a position of a document.
 func Hover(c *catalog.Catalog, rules server.Rules, parsed *document.Parsed, line, column int) protocol.Field {
 	path, _, found := parsed.PathAt(line, column)
@@ -50,7 +65,7 @@ func Hover(c *catalog.Catalog, rules server.Rules, parsed *document.Parsed, line
 		if name, isKey := step.(string); isKey && schema.Field(name) != nil {
 			at = &place{parent: at, name: name, schema: schema.Field(name)}
 		}
-		if schema = schema.Child(step); schema == nil {
+		if schema = childOf(schema, step); schema == nil {
 			return protocol.Field{}
 		}
 	}
@@ -113,9 +128,9 @@ func Complete(c *catalog.Catalog, text string, line, column, maxBytes int) []pro
 
 func completeIn(root *openapi.Schema, object any, path fieldpath.Path, isKey, hasColon bool) []protocol.Completion {
 	if !isKey {
-		return completeValue(root.At(path))
+		return completeValue(schemaAt(root, path))
 	}
-	parent := root.At(path.Parent())
+	parent := schemaAt(root, path.Parent())
 	completions := completeValue(parent)
 	for _, name := range parent.FieldNames() {
 		if _, written := path.Parent().Child(name).Get(object); written {

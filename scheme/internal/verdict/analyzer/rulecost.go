@@ -41,6 +41,7 @@ func isOverBudget(cause server.Cause) bool {
 func (p *Pass) reportLimits(root fieldpath.Path, estimates []server.RuleEstimate) {
 	var fields []string
 	limits, rules := map[string]server.SizeLimit{}, map[string][]diag.Related{}
+	needsOthers := map[string]bool{}
 	for _, estimate := range estimates {
 		for _, limit := range estimate.Limits {
 			lowest, isKnown := limits[limit.Field]
@@ -50,6 +51,7 @@ func (p *Pass) reportLimits(root fieldpath.Path, estimates []server.RuleEstimate
 			if !isKnown || limit.Suggested < lowest.Suggested {
 				limits[limit.Field] = limit
 			}
+			needsOthers[limit.Field] = needsOthers[limit.Field] || len(estimate.Limits) > 1
 			rules[limit.Field] = append(rules[limit.Field], p.Object.Related(root.Child(estimate.Path...), "a rule that needs it"))
 		}
 	}
@@ -62,7 +64,7 @@ func (p *Pass) reportLimits(root fieldpath.Path, estimates []server.RuleEstimate
 			cause, fix = fmt.Sprintf("has `%s: %d`", limit.Keyword, *limit.Written), p.Object.Document.ReplaceSource(p.Object.Base.Child(at...), "Change to "+size, size)
 		}
 		note := p.Object.KeyProblem(diag.SizeLimitNeeded, at, fmt.Sprintf("`%s` %s, which makes a rule's estimated cost too high; %s would be low enough", field, cause, size))
-		if note.Related = rules[field]; len(fields) > 1 {
+		if note.Related = rules[field]; needsOthers[field] {
 			note.Message += ", together with the other limits that are noted"
 		}
 		note.Offer(fix)
