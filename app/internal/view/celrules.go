@@ -18,9 +18,8 @@ func resultBadge(result string) node {
 
 // cost writes a number of CEL's units. An estimate can have twenty digits.
 func cost(units uint64) string {
-	const most = 1e15
-	if units > most {
-		return "over " + number(most)
+	if units >= 1e10 {
+		return strings.Replace(strconv.FormatFloat(float64(units), 'e', 1, 64), "e+", "e", 1)
 	}
 	return number(int(units))
 }
@@ -41,7 +40,7 @@ func (p *page) ruleSets(report protocol.BenchReport) node {
 
 func (p *page) ruleSet(set protocol.RuleSet, hasObject bool) node {
 	isIdle := func(rule protocol.BenchRule) bool {
-		return rule.IsAbsent && !rule.Estimate.IsTooHigh && rule.Estimate.Failure == ""
+		return rule.IsAbsent && !isRefused(rule)
 	}
 	shown := slices.DeleteFunc(slices.Clone(set.Rules), isIdle)
 	idle := slices.DeleteFunc(slices.Clone(set.Rules), func(rule protocol.BenchRule) bool { return !isIdle(rule) })
@@ -65,6 +64,11 @@ func (p *page) ruleSet(set protocol.RuleSet, hasObject bool) node {
 			"Each expression's cost includes the variables that it reads.")))
 }
 
+// isRefused reports whether a rule keeps its CRD from being accepted.
+func isRefused(rule protocol.BenchRule) bool {
+	return rule.Estimate != nil && (rule.Estimate.IsTooHigh || rule.Estimate.Failure != "")
+}
+
 func celRule(rule protocol.BenchRule) node {
 	name := el("span.name.grow", rule.Label)
 	if rule.Place.Line > 0 {
@@ -75,7 +79,7 @@ func celRule(rule protocol.BenchRule) node {
 		estimate = estimateOf(*rule.Estimate)
 	}
 	told := slices.DeleteFunc(slices.Clone(rule.Evaluations), func(e protocol.Evaluation) bool { return e.Text == "" })
-	return el("li.cel-rule", class(resultTones[rule.Result]),
+	return el("li.cel-rule", class(pick(isRefused(rule), protocol.Rejected, resultTones[rule.Result])),
 		el("div.row", name, resultBadge(rule.Result),
 			button("quiet", host.TryInBench.With(protocol.BenchTrial{At: rule.Scope, Expression: rule.Expression}), label("Try this expression of "+rule.Label), "Try")),
 		el("pre.expression", strings.TrimSpace(rule.Expression)),
@@ -107,7 +111,7 @@ func evaluationList(evaluations []protocol.Evaluation, namesPlaces bool) node {
 		// The server's message begins with the field.
 		return el("li", class(resultTones[e.Result]), when(namesPlaces && e.Field != "" && !strings.HasPrefix(e.Text, e.Field), el("span.path", e.Field+" ")),
 			when(e.Result == protocol.Gives, el("span.muted", "→ ")), text,
-			when(e.Result == protocol.Ratcheted, el("span.muted", " The value hasn't changed, so the server only warns.")))
+			when(e.Result == protocol.Ratcheted, el("p.muted", "The value hasn't changed, so the server only warns.")))
 	})))
 }
 

@@ -19,8 +19,8 @@ func (p *page) bench() protocol.Bench {
 	}
 }
 
-func (p *page) workbench() node {
-	p.namesFiles = false
+func (p *page) benchView() node {
+	p.namesFiles = true
 	bench := p.bench()
 	isEmpty := bench.Definition+bench.Object+bench.Old == ""
 	var report query.Answer[protocol.BenchReport]
@@ -33,17 +33,16 @@ func (p *page) workbench() node {
 		results = answered(report.Status, func() node { return p.benchResults(report.Value) })
 	}
 	updates := []option{{"", "the object"}, {protocol.StatusSubresource, "its status"}, {protocol.ScaleSubresource, "its scale"}}
-	sentAs := el("p.muted", "Without one, the object is created.")
+	sentAs := el("p.muted.sent-as", "Without one, the object is created.")
 	if bench.Old != "" {
-		sentAs = el("label.row", "Send an update of", menu(updates, p.scratch(host.BenchKey+host.BenchSubresource, "")))
+		sentAs = el("label.row.sent-as", "Send an update of", menu(updates, p.scratch(host.BenchKey+host.BenchSubresource, "")))
 	}
 	return el("div.bench",
 		el("h1.unseen", "Workbench"),
 		p.benchPane("definition", protocol.DefinitionPane, "CRD or policy", report, nil),
 		el("div.objects-side",
 			p.benchPane("", protocol.ObjectPane, "Object", report, nil),
-			p.benchPane(pick(bench.Old == "", "old unused", "old"), protocol.OldPane, "Older version", report, el("div.sent-as", sentAs,
-				when(bench.Object != "" && bench.Object != bench.Old, button("quiet", host.SetBenchPane.With(protocol.OldPane, bench.Object), "Copy the object here"))))),
+			p.benchPane(pick(bench.Old == "", "old unused", "old"), protocol.OldPane, "Older version", report, sentAs)),
 		el("section.pane.details", label("Results"), scrollable, results))
 }
 
@@ -52,10 +51,11 @@ func (p *page) benchPane(classes, pane, title string, report query.Answer[protoc
 	problems := slices.DeleteFunc(slices.Clone(report.Value.Problems), func(problem diag.Problem) bool { return problem.File != pane })
 	// An error comes before the notes on conventions, which may be many.
 	slices.SortStableFunc(problems, func(a, b diag.Problem) int { return gravity(b) - gravity(a) })
-	destination := host.BenchKey + pane
+	destination, text, object := host.BenchKey+pane, p.benchValue(pane), p.benchValue(protocol.ObjectPane)
 	return el("section.source", class(classes), label(title), attr("data-drop", destination),
 		el("div.bar", el("h2.grow", title),
-			when(p.benchValue(pane) != "", button("quiet", host.SetBenchPane.With(pane, ""), label("Clear: "+title), "Clear")),
+			when(pane == protocol.OldPane && text == "" && object != "", button("quiet", host.SetBenchPane.With(pane, object), "Copy the object")),
+			when(text != "", button("quiet", host.SetBenchPane.With(pane, ""), label("Clear: "+title), "Clear")),
 			filePicker("Open", destination, false)),
 		el("kindscope-editor", attr("data-bench", pane)),
 		footer,
@@ -85,7 +85,7 @@ func (p *page) benchExamples() node {
 	})
 }
 
-var benchTabs = []option{{"", "Rules"}, {"try", "Try an expression"}, {"stored", "Stored"}, {"examples", "Examples"}}
+var benchTabs = []option{{"", "Rules"}, {"try", "Expression"}, {"stored", "Stored"}, {"examples", "Examples"}}
 
 func (p *page) benchResults(report protocol.BenchReport) node {
 	var tab node
@@ -105,7 +105,7 @@ func (p *page) benchResults(report protocol.BenchReport) node {
 	}
 	return el("div",
 		el("ul.bare.verdicts", label("Verdicts"), attr("aria-live", "polite"), each(checked, func(o protocol.Object) node {
-			return el("li", el("span.grow", kindName(o.Kind), " ", el("span.name", o.Name)), badge(o.Verdict, o.Verdict))
+			return el("li", el("span.grow", attr("title", o.Kind+" "+o.Name), kindName(o.Kind), " ", el("span.name", o.Name)), badge(o.Verdict, o.Verdict))
 		})),
 		notes("warning", report.Notes),
 		p.tabs("Results", "tab", benchTabs),

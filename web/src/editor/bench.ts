@@ -16,7 +16,11 @@ interface Pane {
 
 const help: Help = {
   async complete(cursor) {
-    const answer = await askForHelp<Questions["CompleteInBench"][1]>("CompleteInBench", { ...benchContents(), cursor }, false);
+    const answer = await askForHelp<Questions["CompleteInBench"][1]>(
+      "CompleteInBench",
+      { ...benchContents(), cursor },
+      false,
+    );
     return { completions: answer?.Completions, inExpression: answer?.InExpression };
   },
   hover: (cursor) => askForHelp("HoverInBench", { ...benchContents(), cursor }, false),
@@ -38,9 +42,9 @@ function editorOf(name: string, label: string, hint: string): [string, Editor<Pa
 }
 
 export const benchEditors = new Map([
-  editorOf(benchParts.definition, "CRD or policy", "Paste or drop a CRD, or a policy with its binding and parameters"),
+  editorOf(benchParts.definition, "CRD or policy", "Paste or drop a CRD or a policy"),
   editorOf(benchParts.object, "Object", "The object to check"),
-  editorOf(benchParts.old, "Older version", "The object as it was before an update"),
+  editorOf(benchParts.old, "Older version", "The object before an update"),
   editorOf(benchParts.expression, "Expression", "A CEL expression"),
 ]);
 

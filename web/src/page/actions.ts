@@ -11,7 +11,16 @@ import { addFile, folder, revert } from "../folder/folder";
 import { closeFolder, openExample } from "../folder/opening";
 import { isAtFolder } from "../folder/place";
 import { downloadPatch, saveIntoFolder } from "../folder/takeout";
-import { benchParts, liveFile, type Action, type Bench, type BenchTrial, type Fix, type Place, type Settings } from "../protocol";
+import {
+  benchParts,
+  liveFile,
+  type Action,
+  type Bench,
+  type BenchTrial,
+  type Fix,
+  type Place,
+  type Settings,
+} from "../protocol";
 import { benchPath, fillBench, isAtBench, replaceBenchParts } from "../state/bench";
 import { catalogChanged } from "../state/catalog";
 import { changed } from "../state/changes";
@@ -141,7 +150,8 @@ export const actions = {
   },
   takeUnitAsApplied: async (unit: string) => setLive(await textOfUnit(unit)),
 
-  setBenchPane: (name: string, text: string) => replaceBenchParts({ [name]: text }, `${text ? "Replaced" : "Cleared"} the ${name}.`),
+  setBenchPane: (name: string, text: string) =>
+    replaceBenchParts({ [name]: text }, `${text ? "Replaced" : "Cleared"} the ${name}.`),
   fillBench(bench: Bench, trial: BenchTrial) {
     fillBench({ ...bench, ...trial });
     navigate(`#${benchPath}`);

@@ -3,6 +3,7 @@ package celvalue
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 
 	"github.com/google/cel-go/common/types"
@@ -42,8 +43,9 @@ func plain(value ref.Val) any {
 	case types.Bool, types.Int, types.Uint, types.String:
 		return value.Value()
 	case types.Double:
-		if fieldpath.JSON(value) != "" {
-			return value
+		// JSON has no infinity.
+		if number := float64(value); !math.IsInf(number, 0) && !math.IsNaN(number) {
+			return number
 		}
 	case *types.Optional:
 		if value.HasValue() {
