@@ -49,9 +49,12 @@ func Check(object *manifest.Object, served *catalog.Catalog, rules server.Rules)
 	for v := range r.versions() {
 		r.checkStatus(v)
 		r.checkPaths(v)
+		r.checkRules(v)
+	}
+	// These come last, since a large CRD has more of them than are shown.
+	for v := range r.versions() {
 		for f := range v.root.all {
 			r.checkField(f)
-			r.checkRules(v, f)
 		}
 	}
 	return r.notes

@@ -9,12 +9,21 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/celrule"
 )
 
-func (r *review) checkRules(v version, f *field) {
+func (r *review) checkRules(v version) {
+	for f := range v.root.all {
+		if v.Served {
+			r.checkRulesAt(f)
+		} else if len(f.Rules) > 0 {
+			r.noteValue(diag.UselessRule, v.path.Child("served"), "this version has CEL rules, which never run while it isn't served")
+			return
+		}
+	}
+}
+
+func (r *review) checkRulesAt(f *field) {
 	for i, rule := range f.Rules {
 		at := f.path.Child("x-kubernetes-validations", i, "rule")
 		switch {
-		case !v.Served:
-			r.noteValue(diag.UselessRule, at, "this rule never runs, because its version isn't served")
 		case f.isNeverThere():
 			r.noteValue(diag.UselessRule, at, "this rule never runs, because a list or map above it is limited to 0 items")
 		case celrule.IsAboutUpdates(rule) && f.isListKey():
