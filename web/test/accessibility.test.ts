@@ -54,6 +54,11 @@ async function tour(user: Visitor, check: (where: string) => Promise<void>): Pro
     await user.open(`#/repository?file=overlays/production/size.yaml&tab=${tab}`);
     await check(`the example repository's tab "${tab}"`);
   }
+  await user.follow("Workbench");
+  await user.press(/^A rule that costs too much/);
+  await check("the workbench's rules");
+  await user.follow("Expression");
+  await check("the workbench's expression");
   await user.press("Share");
   await check("the share dialog");
   await user.page.keyboard.press("Escape");

@@ -31,6 +31,8 @@ func budget(name string, units, most uint64) node {
 			el("span", el("strong", cost(units)), " of "+cost(most))))
 }
 
+const mostRulesInView = 5
+
 func (p *page) ruleSets(report protocol.BenchReport) node {
 	if len(report.Sets) == 0 {
 		return el("p.muted", "There is no CRD or ValidatingAdmissionPolicy yet. The Examples tab has some.")
@@ -44,6 +46,10 @@ func (p *page) ruleSet(set protocol.RuleSet, hasObject bool) node {
 	}
 	shown := slices.DeleteFunc(slices.Clone(set.Rules), isIdle)
 	idle := slices.DeleteFunc(slices.Clone(set.Rules), func(rule protocol.BenchRule) bool { return !isIdle(rule) })
+	// A short list keeps its order, so that nothing jumps as the user types.
+	if len(shown) > mostRulesInView {
+		slices.SortStableFunc(shown, func(a, b protocol.BenchRule) int { return urgency(b) - urgency(a) })
+	}
 	key := "idle rules " + set.Title
 	isOpen := p.Values[key] != "" || len(shown) == 0
 	if isOpen {
@@ -69,6 +75,14 @@ func isRefused(rule protocol.BenchRule) bool {
 	return rule.Estimate != nil && (rule.Estimate.IsTooHigh || rule.Estimate.Failure != "")
 }
 
+func toneOf(rule protocol.BenchRule) string {
+	return pick(isRefused(rule), protocol.Rejected, resultTones[rule.Result])
+}
+
+func urgency(rule protocol.BenchRule) int {
+	return slices.Index([]string{"warning", protocol.Rejected}, toneOf(rule))
+}
+
 func celRule(rule protocol.BenchRule) node {
 	name := el("span.name.grow", rule.Label)
 	if rule.Place.Line > 0 {
@@ -79,7 +93,7 @@ func celRule(rule protocol.BenchRule) node {
 		estimate = estimateOf(*rule.Estimate)
 	}
 	told := slices.DeleteFunc(slices.Clone(rule.Evaluations), func(e protocol.Evaluation) bool { return e.Text == "" })
-	return el("li.cel-rule", class(pick(isRefused(rule), protocol.Rejected, resultTones[rule.Result])),
+	return el("li.cel-rule", class(toneOf(rule)),
 		el("div.row", name, resultBadge(rule.Result),
 			button("quiet", host.TryInBench.With(protocol.BenchTrial{At: rule.Scope, Expression: rule.Expression}), label("Try this expression of "+rule.Label), "Try")),
 		el("pre.expression", strings.TrimSpace(rule.Expression)),
