@@ -25,7 +25,7 @@ type Flags struct {
 	Packs, From, Live []flagfile.Value
 	protocol.ApplyOptions
 	protocol.Leniency
-	References bool
+	References, Conventions bool
 
 	exclude []string
 	builds  protocol.Builds
@@ -33,7 +33,8 @@ type Flags struct {
 
 // Over gives the settings of the command, as these flags change them.
 func (f *Flags) Over(settings verdict.Settings) verdict.Settings {
-	settings.ExcuseKindsOfPacks, settings.TriesOtherVersions, settings.References = false, true, f.References
+	settings.ExcuseKindsOfPacks, settings.TriesOtherVersions = false, true
+	settings.References, settings.Conventions = f.References, f.Conventions
 	settings.IgnoreMissingSchemas, settings.Silence, settings.Placeholders = f.IgnoreMissingSchemas, f.Silence, f.Placeholders
 	return settings
 }
@@ -64,7 +65,7 @@ func readFlags(tree *filetree.Tree) (*Flags, error) {
 	}
 	flags.Release, flags.Gates, flags.Cluster = r.last("release"), r.last("feature-gates"), r.last("cluster")
 	flags.Packs, flags.From, flags.Live = r.list("pack"), r.paths("from"), r.paths("live")
-	flags.IgnoreMissingSchemas, flags.References = r.groups("ignore-missing-schemas"), r.isSet("references")
+	flags.IgnoreMissingSchemas, flags.References, flags.Conventions = r.groups("ignore-missing-schemas"), r.isSet("references"), r.isSet("conventions")
 	flags.Silence, flags.Placeholders, flags.ApplyOptions = r.codes(), r.placeholders(), r.applyOptions()
 	flags.builds.Placeholders = flags.Placeholders
 	flags.exclude, flags.builds.ReleaseName, flags.builds.Namespace = flagfile.Texts(r.list("exclude")), r.last("release-name").Text, flags.Namespace
