@@ -13,6 +13,7 @@ import (
 	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	admissioncel "k8s.io/apiserver/pkg/admission/plugin/cel"
 	apiservercel "k8s.io/apiserver/pkg/cel"
+	"k8s.io/utils/lru"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
@@ -33,13 +34,21 @@ func structuralOf(schema []byte) (*structural.Structural, error) {
 	return structural.NewStructural(&internal)
 }
 
+// estimated is by a schema's JSON. A CRD's versions often share one, and the workbench asks again at each edit of its object.
+var estimated = lru.New(8)
+
 func (rules) EstimateRules(schema []byte) ([]server.RuleEstimate, error) {
+	if known, isKnown := estimated.Get(string(schema)); isKnown {
+		return known.([]server.RuleEstimate), nil
+	}
 	defer hold(settings{})()
 	shape, err := structuralOf(schema)
 	if err != nil {
 		return nil, err
 	}
-	return crdrule.Estimate(shape), nil
+	estimates := crdrule.Estimate(shape)
+	estimated.Add(string(schema), estimates)
+	return estimates, nil
 }
 
 func (rules) CompileTrial(target gate.Target, schema []byte, trial server.Trial) protocol.Tried {

@@ -41,11 +41,14 @@ func (p *page) object() node {
 }
 
 func verdict(o protocol.Object) node {
-	outcome := cmp.Or(o.Verdict, protocol.Unchecked)
 	return el("div.verdict",
-		el("div.row", el("h2.grow", kindName(o.Kind), " ", el("span.name", o.Name)),
-			badge(outcome, outcome+pick(o.CheckedBy == protocol.CheckedBySchema, " by the schema", ""))),
+		el("div.row", el("h2.grow", kindName(o.Kind), " ", el("span.name", o.Name)), verdictBadge(o)),
 		el("p.muted.small", prose(o.Basis), " ", prose(o.Unknowable)))
+}
+
+func verdictBadge(o protocol.Object) node {
+	outcome := cmp.Or(o.Verdict, protocol.Unchecked)
+	return badge(outcome, outcome+pick(o.CheckedBy == protocol.CheckedBySchema, " by the schema", ""))
 }
 
 func typeMeta(o protocol.Object) node {

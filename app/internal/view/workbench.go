@@ -105,7 +105,7 @@ func (p *page) benchResults(report protocol.BenchReport) node {
 	}
 	return el("div",
 		el("ul.bare.verdicts", label("Verdicts"), attr("aria-live", "polite"), each(checked, func(o protocol.Object) node {
-			return el("li", el("span.grow", attr("title", o.Kind+" "+o.Name), kindName(o.Kind), " ", el("span.name", o.Name)), badge(o.Verdict, o.Verdict))
+			return el("li", el("span.grow", attr("title", o.Kind+" "+o.Name), kindName(o.Kind), " ", el("span.name", o.Name)), verdictBadge(o))
 		})),
 		notes("warning", report.Notes),
 		p.tabs("Results", "tab", benchTabs),

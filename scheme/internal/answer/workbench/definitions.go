@@ -7,7 +7,6 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
-	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
@@ -48,8 +47,6 @@ type definitions struct {
 	supposed pane
 	// cluster serves the CRDs.
 	cluster *cluster.Cluster
-	// estimates are by a schema's JSON.
-	estimates map[string][]server.RuleEstimate
 }
 
 type writtenCRD struct {
@@ -68,7 +65,7 @@ func isAdmission(object *manifest.Object, kind string) bool {
 }
 
 func readDefinitions(text string, base *verdict.Checker) *definitions {
-	d := &definitions{pane: readPane(protocol.DefinitionPane, text, base.MaxDocumentBytes), estimates: map[string][]server.RuleEstimate{}}
+	d := &definitions{pane: readPane(protocol.DefinitionPane, text, base.MaxDocumentBytes)}
 	installed := &source.Source{Source: protocol.Source{Name: "the workbench"}}
 	var bindings []byte
 	for _, object := range d.objects {

@@ -58,32 +58,22 @@ func (w *Workbench) newKind(crd writtenCRD, version *openapi.CRDVersion, isOfObj
 	return k
 }
 
-func (w *Workbench) estimatesOf(k *kind) (_ []server.RuleEstimate, err error) {
-	known := w.defined.estimates
-	if _, isKnown := known[string(k.raw)]; !isKnown {
-		estimates, err := w.base.Rules.EstimateRules(k.raw)
-		if err != nil {
-			return nil, err
-		}
-		known[string(k.raw)] = estimates
-	}
-	return known[string(k.raw)], nil
-}
-
 func (w *Workbench) rulesOfKind(k *kind, s sent) protocol.RuleSet {
 	set := protocol.RuleSet{Title: k.Name() + " " + k.version.Name}
-	estimates, err := w.estimatesOf(k)
+	estimates, err := w.base.Rules.EstimateRules(k.raw)
 	if err != nil {
 		set.Notes = append(set.Notes, "The schema's rules can't be read: "+err.Error())
 	}
 	outcomes := slices.DeleteFunc(slices.Clone(s.Rules), func(outcome server.RuleOutcome) bool { return outcome.Policy != "" })
-	hasRun := k.isOfObject && len(outcomes) == len(estimates)
+	hasRun := k.isOfObject && s.IsExplained && len(outcomes) == len(estimates)
 	switch {
 	case s.object == nil || len(estimates) == 0:
 	case !k.isOfObject:
 		set.Notes = append(set.Notes, "The rules didn't run, since the object isn't of this kind and version.")
+	case !s.IsExplained:
+		set.Notes = append(set.Notes, s.whyUnexplained())
 	case !hasRun:
-		set.Notes = append(set.Notes, "The rules didn't run, since the request didn't get as far as validation.")
+		set.Notes = append(set.Notes, "No rule ran, since this release drops them from a CRD.")
 	case s.RulesHeldBack:
 		set.Notes = append(set.Notes, "A server runs no rule while a required field is missing, or a value has the wrong type, is too long or isn't among its choices. These results are for after that is mended.")
 	}

@@ -61,7 +61,7 @@ func whyNotRun(name string, s sent) string {
 	case slices.ContainsFunc(s.Rules, func(o server.RuleOutcome) bool { return o.Policy == name }):
 		return "A match condition isn't true, so the rest didn't run."
 	case !s.IsExplained:
-		return "The policy didn't run, since the request didn't get as far as validation."
+		return s.whyUnexplained()
 	}
 	return notMatched
 }

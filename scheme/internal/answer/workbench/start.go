@@ -66,7 +66,7 @@ func StartingFrom(ctx context.Context, s *workspace.Snapshot, chosen workspace.S
 	if view := chosen.Applied.View; view != nil && view.Old.Written() != nil {
 		bench.Old = textOf(view.Old.Written())
 	}
-	if entry := s.Checker.Catalog.Map(object.GVK); entry != nil && entry.CRD != nil {
+	if entry := s.Checker.Catalog.Map(object.GVK); entry != nil && entry.CRD != nil && entry.CRD.Raw() != nil {
 		bench.Definition = splice.Plain(manifest.Decode(entry.CRD.Raw()))
 	}
 	for _, other := range all {

@@ -99,7 +99,7 @@ func (w *Workbench) Try(asked protocol.BenchTrial) protocol.Tried {
 	case s.object == nil:
 		tried.Note = "There is no object to try it on."
 	case !s.IsExplained:
-		tried.Note = "It didn't run, since the request didn't get as far as validation."
+		tried.Note = s.whyUnexplained()
 	case at.policy != nil:
 		tried.Note = notMatched
 	case !k.isOfObject:

@@ -80,6 +80,14 @@ type sent struct {
 	server.Explained
 }
 
+// whyUnexplained is for an object whose request didn't reach the expressions.
+func (s sent) whyUnexplained() string {
+	if checked := s.result.Objects[0]; checked.Verdict != protocol.Rejected {
+		return "No expression ran. " + checked.Basis
+	}
+	return "No expression ran, since the object is refused before that."
+}
+
 func (w *Workbench) readObject() sent {
 	s := sent{pane: readPane(protocol.ObjectPane, w.bench.Object, w.base.MaxDocumentBytes)}
 	if len(s.objects) > 0 {

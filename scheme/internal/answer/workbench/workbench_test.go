@@ -42,6 +42,7 @@ func (p *player) printf(format string, args ...any) {
 // The commands of a scenario are:
 //
 //	set PART [FILE]         fills definition, object or old from a file, or sets the subresource
+//	release NAME
 //	review
 //	try SCOPE: EXPRESSION
 //	complete SCOPE: TEXT    as typed into the expression's editor
@@ -70,6 +71,8 @@ func (p *player) play(s scenario.Scenario, command string) {
 		} else {
 			*parts[first] = string(s.File(second))
 		}
+	case "release":
+		ask(p, protocol.Use{Release: first})
 	case "review":
 		p.printReport(ask(p, protocol.ReviewBench{Bench: p.bench}))
 	case "try":

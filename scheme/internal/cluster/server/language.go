@@ -9,7 +9,7 @@ import (
 type Language interface {
 	// ParseRule reads a CEL rule of a CRD.
 	ParseRule(rule string) (Expression, error)
-	// EstimateRules has an entry for each rule of a schema, in the order of Explained.Rules.
+	// EstimateRules has an entry for each rule of a schema, in the order of Explained.Rules. They must not be changed.
 	EstimateRules(schema []byte) ([]RuleEstimate, error)
 	// CompileTrial says whether a release would compile an expression at a field, and estimates its cost.
 	CompileTrial(target gate.Target, schema []byte, trial Trial) protocol.Tried

@@ -38,12 +38,17 @@ func Estimate(schema *structural.Structural) []server.RuleEstimate {
 	return estimates
 }
 
+const untyped = "This field has no type in the schema, so CEL can't read it."
+
 func baseEnvironment() *environment.EnvSet {
 	return environment.MustBaseEnvSet(environment.DefaultCompatibilityVersion())
 }
 
 func (r rule) estimate() protocol.Estimate {
 	declared := model.SchemaDeclType(r.at.schema, r.at.isResource())
+	if declared == nil {
+		return protocol.Estimate{Failure: untyped}
+	}
 	results, err := cel.Compile(withRule(r.at.schema, r.written), declared, celconfig.PerCallLimit, baseEnvironment(), cel.StoredExpressionsEnvLoader())
 	if err != nil {
 		return protocol.Estimate{Failure: err.Error()}

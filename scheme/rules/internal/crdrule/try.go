@@ -6,7 +6,9 @@ import (
 
 	celgo "github.com/google/cel-go/cel"
 	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/types"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structural "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
 	"k8s.io/apimachinery/pkg/util/version"
@@ -28,15 +30,19 @@ func (s *Set) Try(ctx context.Context, field, expression string, object, old map
 	n := s.nodes[at]
 	declared := model.SchemaDeclType(n.schema, n.isResource())
 	if declared == nil {
-		return protocol.Tried{Failure: "This field has no type in the schema, so CEL can't read it."}
+		return protocol.Tried{Failure: untyped}
 	}
-	checked, program, err := compile(declared, expression)
-	if err != nil {
-		return protocol.Tried{Failure: err.Error()}
+	// An expression that only compiles with an optional `oldSelf` is meant for a rule with optionalOldSelf.
+	checked, program, err := compile(declared, expression, false)
+	isOptional := err != nil
+	if isOptional {
+		if checked, program, _ = compile(declared, expression, true); program == nil {
+			return protocol.Tried{Failure: err.Error()}
+		}
 	}
 	tried := protocol.Tried{Type: celvalue.TypeName(checked.OutputType())}
 	if checked.OutputType() == celgo.BoolType {
-		estimate := rule{at: n, written: apiextensionsv1.ValidationRule{Rule: expression}}.estimate()
+		estimate := rule{at: n, written: apiextensionsv1.ValidationRule{Rule: expression, OptionalOldSelf: &isOptional}}.estimate()
 		tried.Estimate = &estimate
 	}
 	schema := n.schema
@@ -47,14 +53,12 @@ func (s *Set) Try(ctx context.Context, field, expression string, object, old map
 	for _, place := range n.placesIn(object, old) {
 		evaluation := protocol.Evaluation{Field: place.field(), Result: protocol.NotRun}
 		switch {
-		case place.old() == nil && readsOldSelf(checked.NativeRep()):
+		case place.old() == nil && !isOptional && readsOldSelf(checked.NativeRep()):
 			evaluation.Text = needsOld
 		case spent > celconfig.RuntimeCELCostBudget:
 			evaluation.Text = budgetSpent
 		default:
-			value, details, err := program.ContextEval(ctx, map[string]any{
-				cel.ScopedVarName: cel.UnstructuredToVal(place.value, schema), cel.OldScopedVarName: cel.UnstructuredToVal(place.old(), schema),
-			})
+			value, details, err := program.ContextEval(ctx, place.variables(schema, isOptional))
 			evaluation.Result, evaluation.Text = celvalue.Result(value, err)
 			if cost := details.ActualCost(); cost != nil {
 				evaluation.Cost, spent = *cost, spent+*cost
@@ -65,12 +69,26 @@ func (s *Set) Try(ctx context.Context, field, expression string, object, old map
 	return tried
 }
 
+func (p place) variables(schema *structural.Structural, isOptional bool) map[string]any {
+	old := cel.UnstructuredToVal(p.old(), schema)
+	if isOptional && p.old() == nil {
+		old = types.OptionalNone
+	} else if isOptional {
+		old = types.OptionalOf(old)
+	}
+	return map[string]any{cel.ScopedVarName: cel.UnstructuredToVal(p.value, schema), cel.OldScopedVarName: old}
+}
+
 // compile declares what a rule sees. Kubernetes' own compiler would refuse an expression that isn't true or false.
-func compile(declared *apiservercel.DeclType, expression string) (*celgo.Ast, celgo.Program, error) {
+func compile(declared *apiservercel.DeclType, expression string, isOptional bool) (*celgo.Ast, celgo.Program, error) {
 	self := declared.MaybeAssignTypeName(celvalue.SelfType)
+	old := self.CelType()
+	if isOptional {
+		old = celgo.OptionalType(old)
+	}
 	environments, err := baseEnvironment().Extend(environment.VersionedOptions{
 		IntroducedVersion: version.MajorMinor(1, 0), DeclTypes: []*apiservercel.DeclType{self},
-		EnvOptions: []celgo.EnvOption{celgo.Variable(cel.ScopedVarName, self.CelType()), celgo.Variable(cel.OldScopedVarName, self.CelType())},
+		EnvOptions: []celgo.EnvOption{celgo.Variable(cel.ScopedVarName, self.CelType()), celgo.Variable(cel.OldScopedVarName, old)},
 	})
 	if err != nil {
 		return nil, nil, err
