@@ -13,8 +13,6 @@ import (
 
 const closedGroups = "closed groups"
 
-var verbs = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}
-
 func (p *page) browse() node {
 	if name, isProject := projectOf(p.route); isProject {
 		return p.project(name)
@@ -28,6 +26,8 @@ func (p *page) browse() node {
 	switch p.route.Get("as") {
 	case projectsLayout:
 		content = p.projectList(question.Filter)
+	case accessLayout:
+		content = p.permissions(question.Filter)
 	case "map":
 		content = p.apiMap(question)
 	case "table":
@@ -40,21 +40,26 @@ func (p *page) browse() node {
 		question.SortBy, question.Summaries = protocol.ByPurpose, true
 		content = p.listing(question, "kind", func(l protocol.Listing) node { return purposes(l.Resources) })
 	}
-	layouts, listsKinds := []option{{"", "By purpose"}, {"groups", "By group"}, {"table", "Table"}, {"map", "Map"}}, p.route.Get("as") != projectsLayout
+	layouts, listsKinds := []option{{"", "By purpose"}, {"groups", "By group"}, {"table", "Table"}, {"map", "Map"}, {accessLayout, "Access"}}, p.route.Get("as") != projectsLayout
 	if p.Kept.Offered > 0 {
 		layouts = append(layouts, option{projectsLayout, "Projects"})
 	}
+	hasMenus, lead := listsKinds, "Every API that the cluster serves: what each kind is for, and the groups and versions that it is in."
+	if !listsKinds {
+		lead = "The projects whose custom kinds this site has, at each of their versions."
+	} else if p.route.Get("as") == accessLayout {
+		hasMenus, lead = false, "What RBAC lets a user do with each kind, and the binding, role and rule behind each answer."
+	}
 	return el("div.column",
-		heading("Browse", pick(listsKinds, "Every API that the cluster serves: what each kind is for, and the groups and versions that it is in.",
-			"The projects whose custom kinds this site has, at each of their versions.")),
+		heading("Browse", lead),
 		p.movedNotice(),
 		el("div.row.filters",
 			textBox(pick(listsKinds, "Filter by name, short name or category", "Filter by project or kind"), class("grow"), label("Filter"), startHere, p.param("q", "")),
-			when(listsKinds, p.paramMenu("scope", question.Scope, []option{{"", "Any scope"}, {"namespaced", "Namespaced"}, {"cluster", "Cluster"}}, label("Scope"))),
-			when(listsKinds, p.paramMenu("verb", question.Verb, append([]option{{"", "Any verb"}}, plainOptions(verbs...)...), label("Verb"))),
+			when(hasMenus, p.paramMenu("scope", question.Scope, []option{{"", "Any scope"}, {"namespaced", "Namespaced"}, {"cluster", "Cluster"}}, label("Scope"))),
+			when(hasMenus, p.paramMenu("verb", question.Verb, append([]option{{"", "Any verb"}}, plainOptions(protocol.ResourceVerbs...)...), label("Verb"))),
 			p.tabs("Layout", "as", layouts)),
 		content,
-		when(p.route.Get("as") == "" || listsKinds && question.Filter != "", projectsSection(p.offered(question.Filter).Value)))
+		when(p.route.Get("as") == "" || hasMenus && question.Filter != "", projectsSection(p.offered(question.Filter).Value)))
 }
 
 // movedNotice says when the chosen release has replaced a dump's own.

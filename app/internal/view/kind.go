@@ -51,12 +51,15 @@ func (p *page) kindTabs(kind protocol.KindPage, fields fieldTree) node {
 		return fields.draw()
 	}
 	var tab node
-	if p.route.Get("tab") == "request" {
+	switch p.route.Get("tab") {
+	case "request":
 		tab = p.requestBuilder(*kind.Resource)
-	} else {
+	case accessLayout:
+		tab = p.holders(*kind.Resource)
+	default:
 		tab = fields.draw()
 	}
-	return el("div", p.tabs("About the kind", "tab", []option{{"", "Fields"}, {"request", "Request builder"}}), el("div.tab", tab))
+	return el("div", p.tabs("About the kind", "tab", []option{{"", "Fields"}, {"request", "Request builder"}, {accessLayout, "Who may use it"}}), el("div.tab", tab))
 }
 
 func resourceNames(r protocol.Resource) node {

@@ -23,24 +23,24 @@ func callRoute(call protocol.Call) route.Route {
 		With("dryRun", pick(call.DryRun, "true", "")).With("path", call.Path).With("query", call.Query)
 }
 
+// subresourceOptions lists a resource's subresources for a menu, and the verbs of the chosen one.
+func subresourceOptions(r protocol.Resource, chosen string) (options []option, verbs []string) {
+	options, verbs = []option{{"", "none"}}, r.Verbs
+	for _, s := range r.Subresources {
+		if options = append(options, option{s.Name, s.Name}); s.Name == chosen {
+			verbs = s.Verbs
+		}
+	}
+	if chosen != "" && !slices.Contains(options, option{chosen, chosen}) {
+		options = append(options, option{chosen, chosen + " (not served)"})
+	}
+	return options, verbs
+}
+
 func (p *page) requestBuilder(r protocol.Resource) node {
 	call := protocol.Call{GVK: r.GVK, Subresource: p.route.Get("sub")}
-	subresources, allowed := []option{{"", "none"}}, r.Verbs
-	for _, s := range r.Subresources {
-		subresources = append(subresources, option{s.Name, s.Name})
-		if s.Name == call.Subresource {
-			allowed = s.Verbs
-		}
-	}
-	if call.Subresource != "" && !slices.Contains(subresources, option{call.Subresource, call.Subresource}) {
-		subresources = append(subresources, option{call.Subresource, call.Subresource + " (not served)"})
-	}
-	var offered []option
-	for _, verb := range verbs {
-		if len(allowed) == 0 || slices.Contains(allowed, verb) {
-			offered = append(offered, option{verb, verb})
-		}
-	}
+	subresources, allowed := subresourceOptions(r, call.Subresource)
+	offered := plainOptions(protocol.VerbsAmong(allowed)...)
 	// A call that the server refuses is shown as it is, and the engine says so.
 	if call.Verb = p.route.Get("verb"); call.Verb == "" && len(offered) > 0 {
 		call.Verb = offered[0].value
@@ -82,7 +82,7 @@ func (p *page) requestBuilder(r protocol.Resource) node {
 					el("pre.request", el("strong", request.Method), " ", colouredURL(request.Path, r.GVK, r.Resource), strings.TrimPrefix(url, request.Path))),
 				when(len(request.Notes) > 0, callout("note", el("div", each(request.Notes, func(note string) node { return el("p", prose(note)) })))),
 				codeBlock("kubectl", request.Kubectl), codeBlock("object.json", request.Body),
-				codeBlock("RBAC rule", request.RBAC), codeBlock("Go, with the dynamic client", request.Go))
+				codeBlock("RBAC rule", request.RBAC), p.mayMake(request.Needs), codeBlock("Go, with the dynamic client", request.Go))
 		}),
 		el("h2", "From a URL"),
 		el("p.muted.small", prose("Paste a URL, a `curl` command, or lines from `kubectl -v=6` or an audit log, and see which calls they are.")),

@@ -53,7 +53,7 @@ func (p *page) trace() node {
 }
 
 // toolsWithRules run Kubernetes' own code.
-var toolsWithRules = []string{"unstructured", "roles", "encode", "decode", "merge", "owners", "admission"}
+var toolsWithRules = []string{"unstructured", "roles", "encode", "decode", "merge", "owners", "admission", "access"}
 
 func (p *page) toolMissing(tool string) node {
 	if !slices.Contains(toolsWithRules, tool) {

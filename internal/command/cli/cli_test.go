@@ -41,7 +41,7 @@ func (r result) expect(t *testing.T, status int, parts ...string) {
 }
 
 // prose matches the values that may be reworded or that change by themselves.
-var prose = regexp.MustCompile(`"(message|serverMessage|text|title|basis|unknowable|reason|error|creationTimestamp|was)": "(?:[^"\\]|\\.)*"`)
+var prose = regexp.MustCompile(`"(message|serverMessage|text|title|basis|unknowable|reason|error|creationTimestamp|was|summary)": "(?:[^"\\]|\\.)*"`)
 
 // The golden files are a promise: a field in them may be joined by others, but never renamed or removed.
 func TestJSONKeepsItsShape(t *testing.T) {
@@ -59,6 +59,8 @@ func TestJSONKeepsItsShape(t *testing.T) {
 		"explain":   {"explain cats.spec" + small, ""},
 		"search":    {"search whiskers" + small, ""},
 		"diff":      {"diff example.com/v1/Cat example.com/v2/Cat" + small, ""},
+		"can-i":     {"can-i delete pods --as alice -", viewers("alice")},
+		"who-can":   {"who-can get /metrics -", strings.Replace(viewers("alice"), "name: view}", "name: cluster-admin}", 1)},
 		"scheme":    {"scheme batch/v1beta1/CronJob", ""},
 	} {
 		printed := run(t, c.stdin, c.line+" -o json").stdout
@@ -122,6 +124,7 @@ func TestEscapesStayText(t *testing.T) {
 	for line, stdin := range map[string]string{
 		"inspect --trace -": manifest, "validate -": manifest, "validate -o json -": manifest, "validate -o github -": manifest, "validate -o junit -": manifest,
 		"dry-run -": manifest, "clean -": strings.ReplaceAll(manifest, `\u202e`, ""), "explain cats.spec --from -": crd, "search error cat --from -": crd, "resolve \x1b[2J": "",
+		"who-can get pods -": viewers(escapes), "can-i get pods --as \x1b[2J -": viewers(escapes),
 	} {
 		printed := run(t, stdin, line)
 		if all := printed.stdout + printed.stderr; all == "" || strings.ContainsAny(all, "\x1b\a\u009b\u202e") || strings.Contains(all, "\n::error::x") {

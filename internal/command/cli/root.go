@@ -114,8 +114,8 @@ func (s *session) rootCommand(version string) *cobra.Command {
 		Short: "See how Kubernetes names its APIs and reads a manifest, without a cluster",
 		Long: `Kindscope shows how Kubernetes names its APIs and reads a manifest, without a cluster.
 
-Exit status: 0 all is well, warnings too; 1 an object is rejected, a name isn't found or a
-change is breaking; 2 wrong usage, or a path or source that can't be read.`,
+Exit status: 0 all is well, warnings too; 1 an object is rejected, a name isn't found, a
+change is breaking or a request isn't allowed; 2 wrong usage, or a path or source that can't be read.`,
 		Example: `  kindscope validate manifests/
   kindscope resolve cert --from cluster.json
   kindscope explain deployment.spec.strategy
@@ -147,6 +147,7 @@ change is breaking; 2 wrong usage, or a path or source that can't be read.`,
 	root.AddCommand(s.manifestCommands()...)
 	root.AddCommand(
 		s.resolveCommand(), s.resourcesCommand(), s.priorityCommand(),
+		s.canICommand(), s.whoCanCommand(),
 		s.explainCommand(), s.searchCommand(), s.exportCommand(), s.schemeCommand(),
 		s.diffCommand(), s.upgradeCommand(), s.gatesCommand(), s.packsCommand(), s.fetchCommand(), s.dumpCommand(), s.serveCommand(), s.siteCommand(),
 	)

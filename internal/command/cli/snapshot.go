@@ -16,13 +16,20 @@ import (
 func (s *session) snapshotCommand() *cobra.Command {
 	var repository repositoryFlags
 	var kubeconfig, context, namespace, timeout string
+	var withRBAC bool
 	command := &cobra.Command{
 		Use: "snapshot PATH...", Short: "Fetch the live objects that some manifests need, for --live",
 		Long: "Reads from the current kubeconfig's cluster each manifest's live object, its Namespace and CRD, and the LimitRanges,\n" +
 			"quotas, policies and webhook configurations that bear on it. It only reads, and leaves out every Secret's values.\n" +
-			"What it may not read is recorded in the output, and an object whose live state is missing stays unchecked.",
-		Example: "  kindscope snapshot manifests/ > live.yaml\n  kindscope plan manifests/ --live live.yaml",
-		Args:    needs(1, -1),
+			"What it may not read is recorded in the output, and an object whose live state is missing stays unchecked.\n" +
+			"With --rbac it also reads every role and binding, for can-i and who-can, and needs no PATH.",
+		Example: "  kindscope snapshot manifests/ > live.yaml\n  kindscope plan manifests/ --live live.yaml\n  kindscope snapshot --rbac > rbac.yaml",
+		Args: func(command *cobra.Command, paths []string) error {
+			if withRBAC {
+				return nil
+			}
+			return needs(1, -1)(command, paths)
+		},
 		RunE: func(command *cobra.Command, paths []string) error {
 			var snapshot *kubeclient.Snapshot
 			err := s.opened(func(paths []string) error {
@@ -38,13 +45,13 @@ func (s *session) snapshotCommand() *cobra.Command {
 				if err != nil {
 					return err
 				}
-				if len(needed) == 0 {
+				if len(needed) == 0 && len(paths) > 0 {
 					return protocol.NotFoundError("the input holds no object")
 				}
-				if snapshot, err = kubeclient.TakeSnapshot(command.Context(), config, needed); err != nil {
+				if snapshot, err = kubeclient.TakeSnapshot(command.Context(), config, needed, withRBAC); err != nil {
 					return err
 				}
-				if namespace == "" && own != "default" {
+				if namespace == "" && own != "default" && len(needed) > 0 {
 					s.errs.Notes([]string{fmt.Sprintf("Objects that name no namespace were looked for in the context's, so check them with --default-namespace %s.", own)})
 				}
 				return nil
@@ -62,11 +69,15 @@ func (s *session) snapshotCommand() *cobra.Command {
 	flags.StringVar(&kubeconfig, "kubeconfig", "", "`path` of the kubeconfig (default: $KUBECONFIG, or ~/.kube/config)")
 	flags.StringVar(&context, "context", "", "`name` of the kubeconfig's context to use")
 	flags.StringVarP(&namespace, "namespace", "n", "", "`name` of the namespace of objects that name none (default: the context's)")
+	flags.BoolVar(&withRBAC, "rbac", false, "also fetch every Role, ClusterRole and binding")
 	flags.StringVar(&timeout, "request-timeout", "1m", "`duration` to wait for each request; 0 means no limit")
 	return command
 }
 
 func (s *session) needed(paths []string, flags repositoryFlags, namespace string) (_ []protocol.Needed, err error) {
+	if len(paths) == 0 {
+		return nil, nil
+	}
 	question := protocol.Needs{Namespace: namespace}
 	if question.Placeholders, err = flags.readVariables(); err != nil {
 		return nil, err

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	rbacv1 "k8s.io/api/rbac/v1"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/api/meta"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -45,7 +46,8 @@ func clientConfig(kubeconfig, contextName string) clientcmd.ClientConfig {
 }
 
 // TakeSnapshot sends only GET requests. What the server refuses is recorded, and any other failure is an error.
-func TakeSnapshot(ctx context.Context, config *rest.Config, needed []protocol.Needed) (*Snapshot, error) {
+// WithRBAC adds every role and binding.
+func TakeSnapshot(ctx context.Context, config *rest.Config, needed []protocol.Needed, withRBAC bool) (*Snapshot, error) {
 	f, err := newFetcher(ctx, config)
 	if err != nil {
 		return nil, err
@@ -53,7 +55,14 @@ func TakeSnapshot(ctx context.Context, config *rest.Config, needed []protocol.Ne
 	for _, object := range needed {
 		f.addFor(object)
 	}
-	f.addAdmission()
+	if len(needed) > 0 {
+		f.addAdmission()
+	}
+	if withRBAC {
+		for _, kind := range []string{"ClusterRole", "ClusterRoleBinding", "Role", "RoleBinding"} {
+			f.keep(f.read(query{kind: rbacv1.SchemeGroupVersion.WithKind(kind)})...)
+		}
+	}
 	return &f.Snapshot, f.failure
 }
 

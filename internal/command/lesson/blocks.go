@@ -15,7 +15,7 @@ import (
 )
 
 // tools are those that protocol.Run takes.
-var tools = []string{"identify", "metadata", "discovery", "mapper", "resolve", "deferred", "unstructured", "accessor", "roles", "crd", "encode", "decode", "merge", "owners", "admission"}
+var tools = []string{"identify", "metadata", "discovery", "mapper", "resolve", "deferred", "unstructured", "accessor", "roles", "crd", "encode", "decode", "merge", "owners", "admission", "access"}
 
 // fenced reads a fenced block: an example, a step, an expectation, a question, or plain code.
 func (c *converter) fenced(info, content string, line int) (protocol.Markup, error) {

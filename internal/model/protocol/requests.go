@@ -27,6 +27,8 @@ type Request struct {
 	// Body is the object.json that the command sends, when it doesn't fetch one.
 	Body  string
 	Notes []string
+	// Needs is all that the server's authorizer is asked.
+	Needs []Access
 }
 
 // ReadCalls asks which calls a text has: URLs, or lines of kubectl's log or of an audit log.

@@ -7,7 +7,7 @@ import { catalog, catalogChanged } from "../state/catalog";
 import { changed } from "../state/changes";
 import { pack, unpack, type Shared } from "../state/link";
 import { complain, reasonOf, tell } from "../state/notices";
-import { crdsIn } from "../state/parts";
+import { accessPartsOf, crdsIn } from "../state/parts";
 import { findSecretsAside, nameOfHeld } from "../state/secrets";
 import { holdForVisit, settings } from "../state/settings";
 import { newFile, openFiles, replaceLive, switchLive, toDoc, touch, workspace } from "../state/workspace";
@@ -23,6 +23,14 @@ const nothingYet: Share = { link: "", carries: [], held: [], withSecrets: false,
 export let share = nothingYet;
 
 const showsEditor = (path: string) => /^\/(inspect|compare)/.test(path);
+
+/** These parts of Browse depend on the roles and bindings in both editors. */
+function showsAccess(): boolean {
+  const { path, params } = currentAddress();
+  if (!path.startsWith("/browse")) return false;
+  const tab = params.get("tab");
+  return params.get("as") === "access" || tab === "access" || (tab === "request" && Boolean(params.get("user")));
+}
 
 /** Elsewhere a view depends only on the editor's CRDs, and a kind's page only on that kind's. */
 function crdsFor(path: string): string[] {
@@ -60,13 +68,15 @@ export async function makeLink(release: string, withSecrets: boolean): Promise<v
   const crds = showsEditor(path) ? [] : crdsFor(path);
   const crdFile = { name: "crds.yaml", doc: toDoc(crds.map((crd) => `${crd.trimEnd()}\n`).join("---\n")) };
   // The active file goes first, because the first is the one that the reader sees.
-  const files = showsEditor(path) ? [...new Set([workspace.active, ...workspace.files]), workspace.live] : [crdFile];
-  for (const file of files) {
-    const { text, leftOut } = await carry(file.doc.toString(), (document) => nameOfHeld(document, file.name));
+  const edited = showsEditor(path) ? [...new Set([workspace.active, ...workspace.files])] : workspace.files;
+  const onlyAccess = showsAccess();
+  for (const file of showsEditor(path) || onlyAccess ? [...edited, workspace.live] : [crdFile]) {
+    const whole = onlyAccess ? accessPartsOf(file.doc.toString()) : file.doc.toString();
+    const { text, leftOut } = await carry(whole, (document) => nameOfHeld(document, file.name));
     if (!text) continue;
     if (file === workspace.live) shared.live = text;
     else shared.files.push({ name: file.name, text });
-    if (file !== workspace.active) continue;
+    if (file !== workspace.active || onlyAccess) continue;
     const { line, column } = workspace.cursor;
     const linesGone = leftOut.reduce((sum, gone) => sum + Math.min(gone.lines, Math.max(line - gone.line + 1, 0)), 0);
     shared.cursor = { file: file.name, line: Math.max(line - linesGone, 1), column };
@@ -114,7 +124,7 @@ function openText({ files, cursor, live = "" }: Shared): void {
   if (first && hadText) tell("The link's manifest opened as another file. Your own text is beside it.");
 
   const own = workspace.live;
-  if (!showsEditor(currentAddress().path) || own.doc.eq(toDoc(live))) return;
+  if (!(showsEditor(currentAddress().path) || showsAccess()) || own.doc.eq(toDoc(live))) return;
   if (own.doc.length === 0) return void replaceLive(live);
   switchLive({ ...newFile(liveFile, live), lent: true });
   tell("In this tab the cluster holds what the link says. Your own live objects are kept.", () => switchLive(own));

@@ -33,13 +33,27 @@ export function withoutParts(text: string, unwanted: (part: string) => boolean):
     .join("");
 }
 
+function isCRD(part: string): boolean {
+  const kind =
+    /^[\s{-]*["']?kind["']?\s*:\s*["']?CustomResourceDefinition\b|[{,]\s*"?kind"?:\s*"?CustomResourceDefinition\b/m;
+  return kind.test(part) && /\bplural["']?\s*:/.test(part);
+}
+
+/** A text with only its roles, bindings and CRDs, each on its own lines. It is empty if it has none. */
+export function accessPartsOf(text: string): string {
+  // An item of a RoleList may lack its kind.
+  const policy = /\bkind["']?\s*:\s*["']?(Cluster)?Role(Binding)?\b|^[\s{-]*["']?(verbs|aggregationRule)["']?\s*:/m;
+  const bearsOnAccess = (part: string) => policy.test(part) || isCRD(part);
+  const framesList = (part: string) => /^items:|^kind: *\w*List\b/m.test(part) || /^apiVersion: *\S+\s*$/.test(part);
+  const kept = withoutParts(text, (part) => !bearsOnAccess(part) && !framesList(part));
+  return bearsOnAccess(kept) ? kept : "";
+}
+
 /** The CRDs in a text, each as a document of its own. */
 export function crdsIn(text: string): string[] {
-  const isCRD =
-    /^[\s{-]*["']?kind["']?\s*:\s*["']?CustomResourceDefinition\b|[{,]\s*"?kind"?:\s*"?CustomResourceDefinition\b/m;
   return partsOf(text)
     .map(({ from, to }) => text.slice(from, to))
-    .filter((part) => isCRD.test(part) && /\bplural["']?\s*:/.test(part))
+    .filter(isCRD)
     .map((part) => {
       const dash = /^ *- /.exec(part)?.[0];
       return dash

@@ -17,8 +17,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
-	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
-	"github.com/kindscope/kindscope/scheme/internal/text/document"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
@@ -33,6 +32,7 @@ type call struct {
 	protocol.Call
 	resource protocol.Resource
 	release  string
+	server   gate.Target
 	limit    int64
 	// extra is Query, parsed.
 	extra url.Values
@@ -44,7 +44,7 @@ func newCall(c *catalog.Catalog, asked protocol.Call) (*call, error) {
 	if entry == nil {
 		return nil, protocol.NotFoundError(c.WhyAbsent(asked.GVK).Message)
 	}
-	k := &call{Call: asked, resource: entry.Resource, release: c.Release.Name}
+	k := &call{Call: asked, resource: entry.Resource, release: c.Release.Name, server: c.Target}
 	return k, k.normalise()
 }
 
@@ -64,7 +64,8 @@ func Build(c *catalog.Catalog, asked protocol.Call, starter func() string) (prot
 	for name, values := range k.extra {
 		query[name] = append(query[name], values...)
 	}
-	request := protocol.Request{Method: methods[k.Verb], Path: (&url.URL{Path: k.path()}).EscapedPath(), Query: query.Encode(), RBAC: k.rbac()}
+	request := protocol.Request{Method: methods[k.Verb], Path: (&url.URL{Path: k.path()}).EscapedPath(), Query: query.Encode(), Needs: k.needs(query)}
+	request.RBAC = k.rbac(request.Needs)
 	if k.Verb == "create" && !k.streams() {
 		request.Body = k.posted(starter())
 	}
@@ -222,22 +223,4 @@ func (k *call) path() string {
 		}
 	}
 	return path + k.Path
-}
-
-func (k *call) rbac() string {
-	role, resource := "ClusterRole", strings.TrimSuffix(k.resource.Resource+"/"+k.Subresource, "/")
-	if k.Namespace != "" {
-		role = "Role in the namespace " + strconv.Quote(k.Namespace)
-	}
-	// Since this release, opening a stream with a GET takes the permission of a POST too.
-	const firstToAskCreate = 35
-	verbs := k.Verb
-	if k.streams() && k.is("get") && release.Number(k.release) >= firstToAskCreate {
-		verbs += ", create"
-	}
-	rule := fmt.Sprintf("# In a %s\n- apiGroups: [%s]\n  resources: [%s]\n  verbs: [%s]\n", role, document.Scalar(k.resource.Group), document.Scalar(resource), verbs)
-	if name := cmp.Or(k.Name, selectedName(k.FieldSelector)); name != "" && k.Verb != "deletecollection" {
-		rule += "  resourceNames: [" + document.Scalar(name) + "]\n"
-	}
-	return rule
 }

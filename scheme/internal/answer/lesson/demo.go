@@ -35,7 +35,7 @@ var tools = map[string]toolFunc{
 func toolsWithRules() map[string]toolFunc {
 	return map[string]toolFunc{
 		"roles": onObject(Toolbox.roles), "encode": onObject(Toolbox.encode), "decode": Toolbox.decode,
-		"merge": onApplies(explainMerge), "owners": onApplies(explainOwners), "admission": onApplies(explainAdmission),
+		"merge": onApplies(explainMerge), "owners": onApplies(explainOwners), "admission": onApplies(explainAdmission), "access": Toolbox.access,
 	}
 }
 
