@@ -60,7 +60,8 @@ scenario(
     await user.open("#/browse?as=access");
     await user.rulesLoaded();
     await user.follow("Group flyers");
-    await user.sees(".access .verb", "impersonate users");
+    await user.follow("impersonate users: allowed");
+    await user.sees(".others .decision", "yes");
     await user.follow("get namespaces: only for shop");
     await user.sees(".decision", "yes");
     await user.follow("get kites: allowed");

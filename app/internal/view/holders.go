@@ -19,7 +19,7 @@ func (p *page) holders(r protocol.Resource) node {
 	if r.Namespaced {
 		request.Namespace = strings.TrimSpace(p.route.Get("ns"))
 	}
-	answer := query.AskEditor(p.answers, r.Link(), protocol.WhoCan{Access: request, Verbs: protocol.VerbsAmong(served), AnyNamespace: request.Namespace == ""})
+	answer := query.AskEditor(p.answers, r.Link(), protocol.WhoCan{Access: request, Verbs: protocol.VerbsAmong(served), AnyNamespace: r.Namespaced && request.Namespace == ""})
 	var own, defaults []protocol.Holder
 	for _, holder := range append(answer.Value.Holders, answer.Value.Limited...) {
 		if holder.IsDefault {

@@ -37,14 +37,6 @@ func (p *page) permissionTree(filter string) node {
 	})
 	found := answer.Value
 	return answered(answer.Status, func() node {
-		var urls, others []protocol.Access
-		for _, request := range found.Others {
-			if request.Path != "" {
-				urls = append(urls, request)
-			} else {
-				others = append(others, request)
-			}
-		}
 		byGroup := protocol.Runs(found.Rows, func(row protocol.Permission) string { return row.GVK.Group })
 		return el("div",
 			el("div.row.pager",
@@ -54,8 +46,8 @@ func (p *page) permissionTree(filter string) node {
 			when(found.Matched == 0, el("p", "No kind matches. ", el("a", href(p.route.With("q", "")), "Clear the filter"), ".")),
 			el("ul.groups", each(byGroup, p.permissionGroup)),
 			p.showMore("permissions", found.Total),
-			when(filter == "", p.otherPermissions("Other verbs, and resources that aren't served", others)),
-			when(filter == "", p.otherPermissions("URLs that aren't resources", urls)),
+			when(filter == "" && len(found.Others) > 0, el("section.others", el("h2", "Other verbs, resources that aren't served, and URLs"),
+				el("ul.bare", each(firstOf(found.Others, p.limit("others")), p.permissionRow)), p.showMore("others", len(found.Others)))),
 			p.accessBasis(found.AccessBasis))
 	})
 }
@@ -69,9 +61,13 @@ func (p *page) permissionGroup(rows []protocol.Permission) node {
 
 // permissionRow has a place for each verb, so that they line up in columns. The reason for the chosen one opens beneath.
 func (p *page) permissionRow(row protocol.Permission) node {
-	name := el("a.name.kind", href(kindRoute(row.GVK).With("tab", accessLayout)), row.GVK.Kind)
-	if row.Request.Subresource != "" {
-		name = el("span.subresource", resourceName(row.Request.Resource+"/"+row.Request.Subresource))
+	target := strings.TrimSuffix(row.Request.Resource+"/"+row.Request.Subresource, "/")
+	name, id := el("a.name.kind", href(kindRoute(row.GVK).With("tab", accessLayout)), row.GVK.Kind), strings.TrimSuffix(row.GVK.Link()+"/"+row.Request.Subresource, "/")
+	if row.GVK.Kind == "" {
+		target = row.Request.Path + target + pick(row.Request.Group == "", "", " in "+row.Request.Group) + pick(row.Request.Name == "", "", " named "+row.Request.Name)
+		name, id = el("span.name", target), target
+	} else if row.Request.Subresource != "" {
+		name = el("span.subresource", resourceName(target))
 	}
 	var reason node
 	cells := each(row.Verbs, func(verb protocol.VerbPermission) node {
@@ -79,28 +75,13 @@ func (p *page) permissionRow(row protocol.Permission) node {
 		if request.Verb = verb.Verb; verb.Named != nil {
 			request, state, says = *verb.Named, "limited", "only for "+someOf(verb.Names)
 		}
-		key := verb.Verb + "/" + strings.TrimSuffix(row.GVK.Link()+"/"+request.Subresource, "/")
+		key := verb.Verb + "/" + id
 		isOpen := p.route.Get("why") == key
 		if isOpen {
 			reason = p.decision(p.asker(), key, request)
 		}
-		return el("a.verb", class(state+" at-"+verb.Verb), href(p.route.With("why", pick(isOpen, "", key))), expanded(isOpen), attr("title", says),
-			label(verb.Verb+" "+strings.TrimSuffix(request.Resource+"/"+request.Subresource, "/")+": "+says), verb.Verb)
+		return el("a.verb", class(state), classIf(row.GVK.Kind != "", "at-"+verb.Verb), href(p.route.With("why", pick(isOpen, "", key))), expanded(isOpen),
+			attr("title", says), label(verb.Verb+" "+target+": "+says), verb.Verb)
 	})
 	return el("li.permission", name, el("span.verbs", cells), reason)
-}
-
-// otherPermissions draws what has no place on the tree.
-func (p *page) otherPermissions(title string, requests []protocol.Access) node {
-	var reason node
-	links := each(firstOf(requests, p.limit(title)), func(request protocol.Access) node {
-		key := request.Verb + " " + request.Path + request.Resource + pick(request.Group == "", "", "."+request.Group) +
-			pick(request.Subresource == "", "", "/"+request.Subresource) + pick(request.Name == "", "", " "+request.Name)
-		isOpen := p.route.Get("why") == key
-		if isOpen {
-			reason = p.decision(p.asker(), key, request)
-		}
-		return el("a.verb", class(pick(request.Name == "", "allowed", "limited")), href(p.route.With("why", pick(isOpen, "", key))), expanded(isOpen), key)
-	})
-	return when(len(requests) > 0, el("section", el("h2", title), el("div.chips", links), p.showMore(title, len(requests)), reason))
 }

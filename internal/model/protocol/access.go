@@ -239,12 +239,13 @@ type Permissions struct {
 	// Matched counts the resources that pass the filter, Usable those with which the user may do something, and Total the rows before the limit.
 	Matched, Usable, Total int
 	// Others are allowed too: URLs, verbs such as bind and impersonate, and resources that aren't served.
-	Others []Access
+	Others []Permission
 	AccessBasis
 }
 
 // Permission is what a user may do with one resource or subresource.
 type Permission struct {
+	// GVK is empty among Others.
 	GVK GVK
 	// Request lacks only its verb.
 	Request Access

@@ -77,28 +77,41 @@ func (p *Policy) allowedNames(bindings []held, request protocol.Access) (names [
 	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
-// othersOf lists what some rules allow that has no place among the served resources and their verbs.
-func (p *Policy) othersOf(bindings []held, namespace string) (others []protocol.Access) {
-	seen := map[protocol.Access]bool{}
+// othersOf lists what some rules allow that has no place among the served resources and their verbs. URLs come last.
+func (p *Policy) othersOf(bindings []held, namespace string) (others []protocol.Permission) {
+	positions := map[protocol.Access]int{}
+	add := func(request protocol.Access) {
+		verb := protocol.VerbPermission{Verb: request.Verb, Allowed: true}
+		request.Verb = ""
+		if _, isKnown := positions[request]; !isKnown {
+			positions[request], others = len(others), append(others, protocol.Permission{Request: request})
+		}
+		if row := &others[positions[request]]; !slices.ContainsFunc(row.Verbs, func(known protocol.VerbPermission) bool { return known.Verb == verb.Verb }) {
+			row.Verbs = append(row.Verbs, verb)
+		}
+	}
 	for _, one := range bindings {
 		for _, written := range one.rules {
+			// The default roles still name many resources that no release serves any more.
+			isDefault := written.path[len(written.path)-1].original != nil
 			for _, request := range requestsOf(written.PolicyRule, namespace) {
-				isServed := request.Path == "" && (request.Group == "*" || request.Resource == "*" || p.entryOf(request) != nil)
-				isInTree := isServed && (request.Verb == "*" || slices.Contains(protocol.ResourceVerbs, request.Verb))
-				if !isInTree && !seen[request] && one.binding.countsIn(request.Namespace) {
-					seen[request], others = true, append(others, request)
+				isServed := request.Group == "*" || request.Resource == "*" || p.entryOf(request) != nil
+				isOrdinary := request.Path == "" && (request.Verb == "*" || slices.Contains(protocol.ResourceVerbs, request.Verb))
+				if (!isOrdinary || !isServed && !isDefault) && one.binding.countsIn(request.Namespace) {
+					add(request)
 				}
 			}
 		}
 	}
+	slices.SortStableFunc(others, func(a, b protocol.Permission) int { return strings.Compare(a.Request.Path, b.Request.Path) })
 	return others
 }
 
-// requestsOf has a request for each verb and each URL or resource of a rule, which is for the first of any names.
+// requestsOf has a request for each verb and each URL or resource of a rule, and for each of its names.
 func requestsOf(written protocol.PolicyRule, namespace string) (requests []protocol.Access) {
-	name := ""
-	if len(written.ResourceNames) > 0 {
-		name = written.ResourceNames[0]
+	names := written.ResourceNames
+	if len(names) == 0 {
+		names = []string{""}
 	}
 	for _, verb := range written.Verbs {
 		for _, path := range written.NonResourceURLs {
@@ -107,7 +120,9 @@ func requestsOf(written protocol.PolicyRule, namespace string) (requests []proto
 		for _, group := range written.APIGroups {
 			for _, both := range written.Resources {
 				resource, subresource, _ := strings.Cut(both, "/")
-				requests = append(requests, protocol.Access{Verb: verb, Group: group, Resource: resource, Subresource: subresource, Name: name, Namespace: namespace})
+				for _, name := range names {
+					requests = append(requests, protocol.Access{Verb: verb, Group: group, Resource: resource, Subresource: subresource, Name: name, Namespace: namespace})
+				}
 			}
 		}
 	}
