@@ -29,8 +29,11 @@ func (p *Parsed) readPastTabs(parserSays string) bool {
 		// Where only tabs indent, they are meant to line up.
 		ways = []untabbed{p.withTabStops(2), p.withTabStops(4), p.withTabStops(8)}
 	}
-	if p.readings = validReadings(p.Document, ways); len(p.readings) == 0 {
-		p.readings = validReadings(p.Document, p.linedUp())
+	if p.readings = validReadings(p.Document, ways); len(p.readings) == 0 || len(p.readings[0].Problems) > 0 {
+		// Tab stops may also give valid YAML that loses text, as when only the first line has a tab.
+		if linedUp := validReadings(p.Document, p.linedUp()); len(p.readings) == 0 || len(linedUp) > 0 && len(linedUp[0].Problems) < len(p.readings[0].Problems) {
+			p.readings = linedUp
+		}
 	}
 	if len(p.readings) == 0 {
 		return false
