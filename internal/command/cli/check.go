@@ -58,6 +58,7 @@ func (f *checkFlags) complete() (err error) {
 func (s *session) manifestCommands() []*cobra.Command {
 	return []*cobra.Command{
 		s.inspectCommand(), s.validateCommand(), s.dryRunCommand(), s.planCommand(), s.snapshotCommand(), s.convertCommand(), s.cleanCommand(),
+		s.testCommand(),
 	}
 }
 

@@ -29,7 +29,11 @@ func (f *repositoryFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	f.registerBuilding(command)
 	flags.BoolVar(&f.render, "render", false, "build each kustomization and chart")
-	flags.StringSliceVar(&f.silenced, "silence", nil, "neither print nor fail on problems with this `code`; repeatable")
+	f.registerSilence(command)
+}
+
+func (f *repositoryFlags) registerSilence(command *cobra.Command) {
+	command.Flags().StringSliceVar(&f.silenced, "silence", nil, "neither print nor fail on problems with this `code`; repeatable")
 	completeWith(command, "silence", func() (codes []string) {
 		for _, code := range diag.Codes() {
 			codes = append(codes, string(code))

@@ -36,6 +36,8 @@ func hint(p diag.Problem) string {
 		return unknownKindHint
 	case diag.OtherNamespace:
 		return "`--default-namespace` sets the namespace of only those objects that name none"
+	case diag.NoCRD:
+		return "`--from PATH` loads the CRD from anywhere, and `--pack NAME` from a downloaded pack"
 	case diag.NeedsValues:
 		return "`--values FILE` gives them"
 	case diag.BuildTimeout:

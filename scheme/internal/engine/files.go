@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/answer/crdtest"
 	"github.com/kindscope/kindscope/scheme/internal/answer/explain"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
@@ -20,6 +21,13 @@ func (e *Engine) handleFiles() {
 	})
 	handle(e, e.check)
 	handle(e, e.needs)
+	handle(e, func(q protocol.TestCRDs) (protocol.Tested, error) {
+		checker, err := e.checker(protocol.Side{})
+		if err != nil {
+			return protocol.Tested{}, err
+		}
+		return crdtest.Run(e.asking, checker, q)
+	})
 	handle(e, e.rewriteFiles)
 	handle(e, e.compareFiles)
 	handleWithCatalog(e, e.indexPacks)

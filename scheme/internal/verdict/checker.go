@@ -12,6 +12,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
@@ -81,6 +82,11 @@ func (c *Checker) TakeOver(earlier *Checker) {
 	})
 }
 
+// HandlerOf compiles one version of a CRD, as the cluster's release would store it. The checker must have rules.
+func (c *Checker) HandlerOf(crd *openapi.CRD, version string) (server.Handler, error) {
+	return c.Rules.Custom(c.asStored(crd), version)
+}
+
 func (c *Checker) handler(entry *catalog.Entry) (server.Handler, error) {
 	type load = func() (server.Handler, error)
 	cached, known := c.handlers.Load(entry)
@@ -90,7 +96,7 @@ func (c *Checker) handler(entry *catalog.Entry) (server.Handler, error) {
 			case c.Rules == nil:
 				return nil, errors.New("the server's rules aren't loaded")
 			case entry.CRD != nil:
-				return c.Rules.Custom(c.asStored(entry.CRD), entry.Version)
+				return c.HandlerOf(entry.CRD, entry.Version)
 			case c.Catalog.BuiltIn(entry.Group):
 				return c.Rules.BuiltIn(entry.GVK)
 			}

@@ -7,6 +7,9 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/kindscope/kindscope/internal/model/filetree"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
 // excludes are globs that match a path when they fit any run of its segments.
@@ -47,4 +50,12 @@ func (e excludes) match(path string) bool {
 // matchAllIn reports whether anything in a folder would match, whatever its name.
 func (e excludes) matchAllIn(folder string) bool {
 	return e.match(folder+"/\x00") && e.match(folder+"/\x00\x00")
+}
+
+// Skipper tells which entries a walk of a folder passes over: the excluded ones, and the folders that hold no manifests.
+func Skipper(open protocol.Open) (func(filetree.Entry) bool, error) {
+	globs, err := newExcludes(open.Exclude)
+	return func(entry filetree.Entry) bool {
+		return entry.IsDir() && whyNotEntered(entry) != "" || globs.match(open.Name(entry.Path))
+	}, err
 }
