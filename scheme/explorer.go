@@ -47,11 +47,12 @@ type Explorer struct {
 	release  string
 	sources  []string
 	canBuild bool
+	hasRules bool
 }
 
 // New returns an Explorer of a built-in release. Nothing is read until the first question.
 func New(options Options) *Explorer {
-	return &Explorer{engine: engine.New(engine.Options(options)), release: options.Release, canBuild: options.Builders != nil}
+	return &Explorer{engine: engine.New(engine.Options(options)), release: options.Release, canBuild: options.Builders != nil, hasRules: options.Rules != nil}
 }
 
 // Ask is how Kindscope's own page and command ask everything. Its questions are internal, and may change.

@@ -31,6 +31,8 @@ type Problem struct {
 	Line, Column int
 	// Severity is "error", "warning" or "note".
 	Severity string
+	// Code names the sort of problem, such as "immutable-field", and never changes. docs/codes.md lists them.
+	Code string
 	// Field is spelled as the server spells it.
 	Field string
 	// Message is for people, and may be reworded.
@@ -52,7 +54,7 @@ func (r *Report) add(found protocol.Result) {
 
 func publicProblems(problems []diag.Problem) (public []Problem) {
 	for _, p := range problems {
-		public = append(public, Problem{File: p.File, Line: p.Line, Column: p.Column, Severity: string(p.Severity), Field: p.Field, Message: p.Text()})
+		public = append(public, Problem{File: p.File, Line: p.Line, Column: p.Column, Severity: string(p.Severity), Code: string(p.Code), Field: p.Field, Message: p.Text()})
 	}
 	return public
 }

@@ -61,7 +61,7 @@ func validateStatus(r *run) {
 	r.prepare()
 	r.response.Kept = r.encoded(r.object)
 	r.response.Merged = r.response.Kept
-	if r.addUpdateCauses(r.withRefusal(r.causesOnUpdate()), r.causesOnFirstStatus); len(r.response.Causes) == 0 {
+	if r.addUpdateCauses(r.withRefusals(r.causesOnUpdate()), r.causesOnFirstStatus); len(r.response.Causes) == 0 {
 		r.warn(r.updateStrategy().WarningsOnUpdate(r.ctx, r.object, r.old)...)
 		r.updateStrategy().Canonicalize(r.object)
 	}

@@ -1,7 +1,6 @@
 package rules
 
 import (
-	apierrors "k8s.io/apimachinery/pkg/api/errors"
 	"k8s.io/apimachinery/pkg/util/validation/field"
 	"k8s.io/apiserver/pkg/registry/rest"
 	"k8s.io/kubernetes/pkg/apis/core"
@@ -35,9 +34,9 @@ func validate(r *run) {
 	}
 	strategy := r.kind.strategy()
 	if r.old == nil {
-		r.addCauses(r.withRefusal(r.causesOnCreate()))
+		r.addCauses(r.withRefusals(r.causesOnCreate()))
 	} else {
-		r.addUpdateCauses(r.withRefusal(r.differing.causes(r.causesOnUpdate())), r.causesOnCreate)
+		r.addUpdateCauses(r.withRefusals(r.differing.causes(r.causesOnUpdate())), r.causesOnCreate)
 	}
 	r.checkLastAppliedSize()
 	switch {
@@ -49,14 +48,6 @@ func validate(r *run) {
 		r.warn(r.differing.warnings(strategy.WarningsOnUpdate(r.ctx, r.object, r.old))...)
 	}
 	strategy.Canonicalize(r.object)
-}
-
-// withRefusal words the causes as a server's reply does, if the request asks for that.
-func (r *run) withRefusal(causes field.ErrorList) field.ErrorList {
-	if r.request.Verbatim && len(causes) > 0 {
-		r.response.Refusal = apierrors.NewInvalid(r.gvk().GroupKind(), metadataOf(r.object).GetName(), causes).Error()
-	}
-	return causes
 }
 
 func (r *run) validationStep() protocol.Step {

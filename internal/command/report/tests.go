@@ -121,6 +121,10 @@ func testSummary(t *terminal.Terminal, tested protocol.Tested) {
 	case len(crds) > 0:
 		t.Line("Tested %s on Kubernetes %s.", strings.Join(crds, ", "), tested.Release)
 	}
+	if reworded := slices.DeleteFunc(slices.Clone(tested.Cases), func(c protocol.TestCase) bool { return c.WordedAs == "" }); len(reworded) > 0 {
+		t.Line("The expected error of %s is in another release's wording, such as that of %s at %s:%d.",
+			terminal.Count(len(reworded), "case"), reworded[0].WordedAs, reworded[0].File, reworded[0].Line)
+	}
 	if tested.Rules > 0 {
 		t.Line("The cases make %d of %s fail.", tested.FailedRules, terminal.Count(tested.Rules, "CEL rule"))
 	}

@@ -61,6 +61,8 @@ type TestCase struct {
 	Result string `json:"result"`
 	// Reason says why it was skipped.
 	Reason string `json:"reason,omitempty"`
+	// WordedAs is set when its expected error is the server's only in another release's wording, such as "1.33".
+	WordedAs string `json:"wordedAs,omitempty"`
 	// CRDFiles are those that it ran on.
 	CRDFiles []string      `json:"crdFiles"`
 	Problems []CaseProblem `json:"-"`

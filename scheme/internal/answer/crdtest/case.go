@@ -26,6 +26,7 @@ type testCase struct {
 	initial, updated, expected sourcefile.Node
 	faults
 	whySkipped string
+	wordedAs   string
 	ranOn      []string
 	failures   []protocol.CaseProblem
 }
@@ -135,7 +136,7 @@ func (c *testCase) checkServed(object sourcefile.Node, d *definition) {
 func (c *testCase) result() protocol.TestCase {
 	result := protocol.TestCase{
 		File: c.suite.file.Name, Line: c.node.Line(), On: c.on, Result: protocol.CasePassed, CRDFiles: append([]string{}, c.ranOn...),
-		Suite: cmp.Or(c.suite.root.Text("name"), c.suite.root.Text("crdName")),
+		Suite: cmp.Or(c.suite.root.Text("name"), c.suite.root.Text("crdName")), WordedAs: c.wordedAs,
 	}
 	result.Name = cmp.Or(c.node.Text("name"), fmt.Sprintf("the case at line %d", result.Line))
 	for _, problem := range c.problems {

@@ -1,6 +1,7 @@
 package crdtest
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"reflect"
@@ -96,6 +97,7 @@ func asYAML(object map[string]any) string {
 
 // report adds a run to its case. A failure that several of the CRD's files share is given once, and names them.
 func (r *run) report() {
+	r.testCase.wordedAs = cmp.Or(r.testCase.wordedAs, r.wordedAs)
 	if r.ranOn = append(r.ranOn, r.crd.File); r.failure == nil {
 		return
 	}

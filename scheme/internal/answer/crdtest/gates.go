@@ -14,6 +14,7 @@ import (
 // Annotations say which of those a file is for. The same annotations are on FeatureGate objects, which list the gates that are on there.
 const (
 	featureSetKey = "release.openshift.io/feature-set"
+	ownGatesKey   = "release.openshift.io/feature-gate"
 	majorKey      = "release.openshift.io/major-version"
 	profilePrefix = "include.release.openshift.io/"
 	gatesFolder   = "payload-manifests/featuregates"
@@ -29,6 +30,7 @@ func (s *suite) keepGated(p *project) {
 			gates = append(gates, gate.Text())
 		}
 	}
+	s.isGated = len(gates) > 0
 	var kept []*definition
 	for _, d := range s.crds {
 		fits := true
@@ -51,14 +53,24 @@ func (s *suite) keepGated(p *project) {
 }
 
 // variant is what a CRD or a FeatureGate object is for. An empty list stands for all.
-type variant struct{ sets, majors, profiles []string }
+type variant struct {
+	sets, majors, profiles []string
+	// gates are those without which the CRD isn't installed.
+	gates []string
+}
+
+// isPreview reports whether a CRD's file is only for clusters that can't be upgraded, on which OpenShift tries features out.
+func (d *definition) isPreview() bool {
+	sets := variantOf(d.value).sets
+	return len(sets) > 0 && !slices.ContainsFunc(sets, func(set string) bool { return !strings.HasSuffix(set, "NoUpgrade") })
+}
 
 func variantOf(object any) (v variant) {
 	annotations := fieldpath.Path{"metadata", "annotations"}.Map(object)
 	list := func(key string) []string {
 		return strings.FieldsFunc(fieldpath.Text(annotations, key), func(r rune) bool { return r == ',' || r == ' ' })
 	}
-	v.sets, v.majors = list(featureSetKey), list(majorKey)
+	v.sets, v.majors, v.gates = list(featureSetKey), list(majorKey), list(ownGatesKey)
 	for _, key := range slices.Sorted(maps.Keys(annotations)) {
 		if strings.HasPrefix(key, profilePrefix) && annotations[key] != "false" {
 			v.profiles = append(v.profiles, key)
@@ -74,7 +86,7 @@ func overlap(a, b []string) bool {
 // gateIn tells whether a gate was on when a CRD's file was generated.
 func (p *project) gateIn(d *definition, gate, folder string) (isOn, isKnown bool) {
 	own := variantOf(d.value)
-	if slices.Contains(own.sets, everyGateSet) {
+	if slices.Contains(own.sets, everyGateSet) || slices.Contains(own.gates, gate) {
 		return true, true
 	} else if len(own.sets) == 0 {
 		own.sets = []string{"Default"}

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"sync"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -25,12 +26,12 @@ type installer struct {
 	checker *verdict.Checker
 	// refusals has a func() []diag.Problem for the digest of each CRD.
 	refusals sync.Map
-	// isRefused has each definition that a suite uses, in the order of used.
-	isRefused map[*definition]bool
-	used      []*definition
-	byVersion map[endpointKey]*endpoint
-	endpoints []*endpoint
-	problems  []diag.Problem
+	// used are the CRDs of the suites. No case can be run on one that isUnusable.
+	used       []*definition
+	isUnusable map[*definition]bool
+	byVersion  map[endpointKey]*endpoint
+	endpoints  []*endpoint
+	problems   []diag.Problem
 }
 
 type endpointKey struct {
@@ -46,7 +47,7 @@ type endpoint struct {
 }
 
 func newInstaller(checker *verdict.Checker) *installer {
-	return &installer{checker: checker, isRefused: map[*definition]bool{}, byVersion: map[endpointKey]*endpoint{}}
+	return &installer{checker: checker, isUnusable: map[*definition]bool{}, byVersion: map[endpointKey]*endpoint{}}
 }
 
 // errorsOf are the reasons why a server would refuse to create a CRD.
@@ -59,9 +60,10 @@ func (i *installer) errorsOf(crd map[string]any) []diag.Problem {
 
 // judge reports the CRDs of some suites that a server would refuse.
 func (i *installer) judge(ctx context.Context, suites []*suite) {
+	isNeeded := map[*definition]bool{}
 	for _, s := range suites {
 		for _, d := range s.crds {
-			if !slices.Contains(i.used, d) {
+			if isNeeded[d] = isNeeded[d] || s.isGated || !d.isPreview(); !slices.Contains(i.used, d) {
 				i.used = append(i.used, d)
 			}
 		}
@@ -73,9 +75,18 @@ func (i *installer) judge(ctx context.Context, suites []*suite) {
 		}
 		for _, problem := range i.errorsOf(d.value) {
 			problem, _ = d.mark(problem, exchange.Mending{Value: d.value}.Locate(problem.Path, nil))
-			i.problems, i.isRefused[d] = append(i.problems, problem), true
+			if i.isUnusable[d] = i.isUnusable[d] || !isAboutCost(problem); !isNeeded[d] && isAboutCost(problem) {
+				problem.Severity, problem.Message = diag.Warning, problem.Message+". This file is only for a preview feature set, which no test asks for"
+			}
+			i.problems = append(i.problems, problem)
 		}
 	}
+}
+
+// isAboutCost is true of a refusal that leaves the schema usable: a server that has the CRD already goes on serving it.
+// Kubernetes gives these causes no type of their own.
+func isAboutCost(refusal diag.Problem) bool {
+	return strings.Contains(refusal.Original, "estimated rule cost") || strings.Contains(refusal.Original, "estimated messageExpression cost")
 }
 
 // endpoint is for one goroutine, and what it returns for any.
@@ -110,8 +121,11 @@ func (i *installer) patched(d *definition, version string, patches []any) (_ *en
 		}
 	}
 	crd, err := openapi.ParseCRD(body)
-	if refusals := i.errorsOf(manifest.Decode(body)); len(refusals) > 0 {
-		err = errors.New(refusals[0].Text())
+	for _, refusal := range i.errorsOf(manifest.Decode(body)) {
+		// A cost that the CRD has without the patches is reported there.
+		if err == nil && (!isAboutCost(refusal) || len(i.errorsOf(d.value)) == 0) {
+			err = errors.New(refusal.Text())
+		}
 	}
 	if err != nil {
 		return nil, -1, fmt.Errorf("a server would refuse the CRD with these patches: %w", err)

@@ -1,7 +1,6 @@
 package crdtest
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -25,6 +24,7 @@ type run struct {
 	failure *failure
 	// failedRules are those that gave the error which the case expects.
 	failedRules []ruleKey
+	wordedAs    string
 }
 
 // step is one request of a case.
@@ -100,7 +100,7 @@ func (r *run) send(to *endpoint, s step, request server.Request) (stored []byte,
 	}
 	request = r.installed.complete(request, to)
 	response := handle(request)
-	refusal, wanted := refusalOf(response, to.resource.GVK), r.wants(s.expectation)
+	refusal, wanted := refusalOf(response, to.resource.GVK, request.Target.Minor), r.wants(s.expectation)
 	switch {
 	case refusal == "" && wanted == "":
 		return response.Stored, true
@@ -108,10 +108,12 @@ func (r *run) send(to *endpoint, s step, request server.Request) (stored []byte,
 		r.failure = r.unexpectedAcceptance(s)
 	case wanted == "":
 		r.failure = unexpectedRefusal(s, response, refusal)
-	case !strings.Contains(refusal, wanted):
+	case !strings.Contains(refusal, wanted) && otherWording(response, wanted, request.Target.Minor) == "":
 		r.failure = &failure{at: r.node.Get(s.expectation), message: "the server refuses " + s.what + ", but its error doesn't have this text", refusal: refusal}
 	default:
-		request.ExplainRules = true
+		if request.ExplainRules = true; !strings.Contains(refusal, wanted) {
+			r.wordedAs = otherWording(response, wanted, request.Target.Minor)
+		}
 		r.noteFailedRules(handle(request), to)
 	}
 	return nil, false
@@ -127,13 +129,35 @@ func (i *installer) complete(request server.Request, to *endpoint) server.Reques
 }
 
 // refusalOf is the text of the error that a client gets, or empty.
-func refusalOf(response server.Response, kind protocol.GVK) string {
+func refusalOf(response server.Response, kind protocol.GVK, minor int) string {
 	if response.Undecodable != "" {
 		return fmt.Sprintf("%s in version %q cannot be handled as a %[1]s: %[3]s", kind.Kind, kind.Version, response.Undecodable)
-	} else if len(response.Causes) > 0 {
-		return cmp.Or(response.Refusal, response.Causes[0].Text)
+	}
+	for _, refusal := range response.Refusals {
+		if minor <= refusal.Until {
+			return refusal.Text
+		}
+	}
+	if len(response.Causes) > 0 {
+		return response.Causes[0].Text
 	}
 	return ""
+}
+
+// otherWording names the release nearest to a minor whose error has a text, or is empty.
+// A test file quotes the server that its authors ran, and a newer wording of the same causes is no fault of the CRD.
+func otherWording(response server.Response, wanted string, minor int) (release string) {
+	since := 0
+	for _, refusal := range response.Refusals {
+		switch has := strings.Contains(refusal.Text, wanted); {
+		case has && refusal.Until < minor:
+			release = fmt.Sprintf("1.%d", refusal.Until)
+		case has && release == "":
+			release = fmt.Sprintf("1.%d", since)
+		}
+		since = refusal.Until + 1
+	}
+	return release
 }
 
 // withIdentity is a copy of an object in the tests' namespace, with a generated name unless it has or is given one.

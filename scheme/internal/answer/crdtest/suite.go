@@ -21,10 +21,11 @@ const (
 
 // suite is one document of a test file.
 type suite struct {
-	file  *file
-	root  sourcefile.Node
-	cases []*testCase
-	crds  []*definition
+	file    *file
+	root    sourcefile.Node
+	cases   []*testCase
+	crds    []*definition
+	isGated bool
 	faults
 }
 
@@ -118,10 +119,15 @@ func readSuites(f *file) (suites []*suite, problems []diag.Problem) {
 // losses are the problems of parsing after which a part of the text is missing. Each could hide a case or an expectation.
 func losses(problems []diag.Problem) (lost []diag.Problem) {
 	for _, problem := range problems {
-		if problem.IsError() || slices.Contains([]diag.Code{diag.DuplicateKey, diag.MissingSeparator, diag.UnreadText}, problem.Code) {
-			problem.Severity, problem.Fixes = diag.Error, nil
-			lost = append(lost, problem)
+		switch problem.Fixes = nil; {
+		case problem.Code == diag.DuplicateKey:
+			problem.Message = "this key is given twice and only this one counts, so what the earlier one holds isn't tested"
+		case problem.Code == diag.MissingSeparator || problem.Code == diag.UnreadText:
+			problem.Severity = diag.Error
+		case !problem.IsError():
+			continue
 		}
+		lost = append(lost, problem)
 	}
 	return lost
 }
@@ -168,7 +174,7 @@ func (s *suite) chooseCRDs(p *project) {
 
 // plan makes a run for each case and each of the suite's CRDs.
 func (s *suite) plan(installed *installer) (runs []*run) {
-	if slices.ContainsFunc(s.crds, func(d *definition) bool { return installed.isRefused[d] }) {
+	if slices.ContainsFunc(s.crds, func(d *definition) bool { return installed.isUnusable[d] }) {
 		s.skip("a server would refuse its CRD")
 	}
 	if version := s.root.Get("version"); version.Text() != "" {

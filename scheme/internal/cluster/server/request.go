@@ -67,7 +67,7 @@ type Request struct {
 	DeprecatedBy int
 	// Store asks for Response.Stored.
 	Store bool
-	// Verbatim asks for Response.Refusal, and for no cause that a server wouldn't give.
+	// Verbatim asks for Response.Refusals, and for no cause that a server wouldn't give.
 	Verbatim bool
 	// Trace asks for Response.Steps.
 	Trace bool

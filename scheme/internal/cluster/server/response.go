@@ -1,6 +1,8 @@
 package server
 
 import (
+	"math"
+
 	"k8s.io/apimachinery/pkg/util/validation/field"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -19,8 +21,8 @@ type Response struct {
 	Stored  []byte
 	// Scaled is the stored object when the request's is its Scale. Stored, Old and Merged are then Scales.
 	Scaled []byte
-	// Refusal is the whole message of the Status with which a server refuses an invalid object.
-	Refusal string
+	// Refusals has the whole message with which servers refuse an invalid custom resource, in each of its wordings, the oldest first.
+	Refusals []Refusal
 	// Sent and Kept are the object before and after its strategy, when that changed more than status, or for a subresource.
 	Sent, Kept []byte
 	// Old is the live object in the request's version.
@@ -34,6 +36,15 @@ type Response struct {
 	Steps   []protocol.Step
 	Explained
 }
+
+// Refusal is a message as releases have it up to a minor version.
+type Refusal struct {
+	Until int
+	Text  string
+}
+
+// Newest is the Until of today's wording.
+const Newest = math.MaxInt
 
 // Rejected reports whether the server would refuse.
 func (o Response) Rejected() bool { return o.Undecodable != "" || len(o.Unknown)+len(o.Causes) > 0 }
