@@ -82,7 +82,8 @@ func (r *junitReport) addCase(one junitCase, problems []diag.Problem) {
 	if at := slices.IndexFunc(problems, func(p diag.Problem) bool {
 		return p.Severity == diag.Error || r.failOnWarning && p.Severity == diag.Warning
 	}); at >= 0 {
-		one.Failure, one.Skipped, one.Output = &junitMessage{Message: terminal.Safe(headline(problems[at])), Code: problems[at].Code, Text: one.Output}, nil, ""
+		firstLine, _, _ := strings.Cut(headline(problems[at]), "\n")
+		one.Failure, one.Skipped, one.Output = &junitMessage{Message: terminal.Safe(firstLine), Code: problems[at].Code, Text: one.Output}, nil, ""
 		suite.Failures++
 	} else if one.Skipped != nil {
 		suite.Skipped++

@@ -126,7 +126,7 @@ func testSummary(t *terminal.Terminal, tested protocol.Tested) {
 			terminal.Count(len(reworded), "case"), reworded[0].WordedAs, reworded[0].File, reworded[0].Line)
 	}
 	if tested.Rules > 0 {
-		t.Line("The cases make %d of %s fail.", tested.FailedRules, terminal.Count(tested.Rules, "CEL rule"))
+		t.Line("CEL rules covered by a case that makes them fail: %d of %d.", tested.FailedRules, tested.Rules)
 	}
 	counts, others := countResults(tested.Cases), ""
 	if errors := len(slices.DeleteFunc(slices.Clone(tested.Problems), func(p diag.Problem) bool { return !p.IsError() })); errors > 0 {

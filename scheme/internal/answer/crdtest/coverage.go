@@ -1,7 +1,6 @@
 package crdtest
 
 import (
-	"cmp"
 	"context"
 	"slices"
 	"strings"
@@ -46,8 +45,11 @@ func addCoverage(ctx context.Context, tested *protocol.Tested, installed *instal
 	}
 	var versions []*servedVersion
 	for _, d := range installed.used {
+		if isRun[d] == nil {
+			continue
+		}
 		for index, declared := range d.Versions {
-			if isRun[d] != nil && (declared.Served || isRun[d][declared.Name]) {
+			if declared.Served || isRun[d][declared.Name] {
 				versions = append(versions, &servedVersion{crd: d, index: index, endpoint: installed.endpoint(d, declared.Name)})
 			}
 		}
@@ -79,12 +81,15 @@ func (i *installer) rulesOf(e *endpoint) []server.RuleOutcome {
 
 // note is empty if a comment on the rule silences it.
 func (v *servedVersion) note(rule server.Rule) []diag.Problem {
-	where := cmp.Or(rule.Field, "the whole object")
+	where := "the whole object"
+	if rule.Field != "" {
+		where = "`" + rule.Field + "`"
+	}
 	if len(v.crd.Versions) > 1 {
 		where += " in " + v.resource.Version
 	}
 	expression := fieldpath.Shorten(strings.Join(strings.Fields(rule.Expression), " "), 100)
-	problem := diag.UntestedRule.At(diag.Span{}, "no case makes this rule of "+where+" fail: "+expression)
+	problem := diag.UntestedRule.At(diag.Span{}, "no case makes this rule fail, on "+where+": "+expression)
 	problem, isSilenced := v.crd.mark(problem, fieldpath.Path{"spec", "versions", v.index, "schema", openapi.SchemaKey}.Child(rule.Path...))
 	if problem.Field = rule.Field; isSilenced {
 		return nil

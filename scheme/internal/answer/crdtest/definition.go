@@ -16,8 +16,12 @@ import (
 
 // definition is a CRD, and where it is written.
 type definition struct {
+	// CRD is nil for one that is too broken to define a kind. It is still found, or an old copy of it would be tested in its place.
 	*openapi.CRD
-	value map[string]any
+	// name is empty if the file doesn't parse, and unparsed then says why.
+	name     string
+	unparsed []diag.Problem
+	value    map[string]any
 	// written doesn't exist for the CRD of a pack or a dump, which has no lines to mark.
 	written sourcefile.Node
 	// digest is that of the spec, which several files may share.
@@ -25,7 +29,7 @@ type definition struct {
 }
 
 func newDefinition(crd *openapi.CRD, value map[string]any, written sourcefile.Node) *definition {
-	return &definition{CRD: crd, value: value, written: written, digest: sha256.Sum256(manifest.Encode(value["spec"]))}
+	return &definition{CRD: crd, name: fieldpath.Text(value, "metadata", "name"), value: value, written: written, digest: sha256.Sum256(manifest.Encode(value["spec"]))}
 }
 
 // declared is a version, served or not, or nil.
@@ -36,7 +40,7 @@ func (d *definition) declared(name string) *openapi.CRDVersion {
 	return nil
 }
 
-// definitionsIn leaves out what defines no kind, such as a patch of a CRD.
+// definitionsIn leaves out the patches of CRDs, and templates.
 func definitionsIn(f *file) (found []*definition) {
 	if !f.mentions(openapi.CRDKind) {
 		return nil
@@ -45,10 +49,17 @@ func definitionsIn(f *file) (found []*definition) {
 		if !openapi.IsCRD(kindOf(object)) {
 			continue
 		}
-		if crd, err := openapi.ParseCRD(manifest.Encode(object.Value)); err == nil {
+		crd, err := openapi.ParseCRD(manifest.Encode(object.Value))
+		if err == nil {
 			crd.File = f.Name
+		}
+		if err == nil || object.Get("spec", "names").Exists() && object.Get("spec", "versions").Exists() {
 			found = append(found, newDefinition(crd, object.Value.(map[string]any), object))
 		}
+	}
+	unparsed := slices.DeleteFunc(f.ParseProblems(), func(p diag.Problem) bool { return !p.IsError() })
+	if len(unparsed) > 0 && !slices.ContainsFunc(unparsed, func(p diag.Problem) bool { return p.Code == diag.Template }) && f.mentions(openapi.SchemaKey) {
+		found = append(found, &definition{unparsed: unparsed})
 	}
 	return found
 }
@@ -76,7 +87,7 @@ func (p *project) crdsOf(s *suite) []*definition {
 		for _, f := range files {
 			if f.mentions(name) {
 				found = append(found, slices.DeleteFunc(slices.Clone(f.crds()), func(d *definition) bool {
-					return name != "" && d.Name() != name && d.written.Text("metadata", "name") != name
+					return name != "" && d.name != name && d.unparsed == nil
 				})...)
 			}
 		}
@@ -124,40 +135,18 @@ func (p *project) loaded(name string, inPack bool) []*definition {
 	return nil
 }
 
-// explainAbsence offers a name that is alike, and tells why the files that were searched and have this name define no CRD.
+// explainAbsence offers a name that is alike, from the files that were searched.
 func (p *project) explainAbsence(name sourcefile.Node) diag.Problem {
 	problem := name.Place().Problem(diag.NoCRD, "no CRD of this name was found in the project, the sources or the packs in use")
 	var others []string
-	var reasons []diag.Problem
 	for _, known := range p.files.Range {
-		f := known.(*file)
-		for _, d := range f.crds() {
-			others = append(others, d.Name())
-		}
-		if f.mentions(openapi.CRDKind) && f.mentions(name.Text()) {
-			reasons = append(reasons, f.whyNoCRD(name.Text())...)
+		for _, d := range known.(*file).crds() {
+			others = append(others, d.name)
 		}
 	}
 	slices.Sort(others)
 	if meant := spelling.Nearest(name.Text(), others); meant != "" {
 		problem.Message += "; did you mean `" + meant + "`?"
 	}
-	slices.SortFunc(reasons, byPlace)
-	for _, why := range reasons {
-		problem.Related = append(problem.Related, diag.Related{File: why.File, Span: why.Span, Message: "this may be the CRD, but can't be read as one: " + why.Message})
-	}
 	return problem
-}
-
-func (f *file) whyNoCRD(name string) []diag.Problem {
-	for _, object := range f.Objects() {
-		if object.Text("metadata", "name") != name {
-			continue
-		}
-		if _, err := openapi.ParseCRD(manifest.Encode(object.Value)); err != nil {
-			return []diag.Problem{object.KeyPlace().Problem(diag.NoCRD, err.Error())}
-		}
-	}
-	unparsed := slices.DeleteFunc(f.ParseProblems(), func(p diag.Problem) bool { return !p.IsError() })
-	return unparsed[:min(len(unparsed), 1)]
 }

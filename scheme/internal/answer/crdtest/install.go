@@ -68,10 +68,18 @@ func (i *installer) judge(ctx context.Context, suites []*suite) {
 			}
 		}
 	}
-	onAllCores(ctx, i.used, func(d *definition) { i.errorsOf(d.value) })
+	onAllCores(ctx, i.used, func(d *definition) {
+		if d.unparsed == nil {
+			i.errorsOf(d.value)
+		}
+	})
 	for _, d := range i.used {
 		if ctx.Err() != nil {
 			return
+		}
+		if i.isUnusable[d] = d.CRD == nil; d.unparsed != nil {
+			i.problems = append(i.problems, d.unparsed...)
+			continue
 		}
 		for _, problem := range i.errorsOf(d.value) {
 			problem, _ = d.mark(problem, exchange.Mending{Value: d.value}.Locate(problem.Path, nil))

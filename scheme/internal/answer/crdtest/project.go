@@ -38,8 +38,8 @@ type project struct {
 type file struct {
 	*sourcefile.File
 	// folder and base are empty for a stream. isNamed is set when a path names this very file.
-	folder, base string
-	isNamed      bool
+	folder, base     string
+	isGiven, isNamed bool
 	// unreadable is known once the text has been asked for.
 	unreadable error
 	crds       func() []*definition
@@ -90,8 +90,8 @@ func (p *project) add(given protocol.Path) error {
 }
 
 func (p *project) give(f *file, isNamed bool) {
-	if f.isNamed = f.isNamed || isNamed; !slices.Contains(p.given, f) {
-		p.given = append(p.given, f)
+	if f.isNamed = f.isNamed || isNamed; !f.isGiven {
+		p.given, f.isGiven = append(p.given, f), true
 	}
 }
 
