@@ -134,7 +134,7 @@ func (s *scaling) readScale(given *unstructured.Unstructured) {
 	if r.mergedByServer() && len(metadataOf(r.old).GetManagedFields()) == 0 {
 		request.Force = !r.supposeOwners() || request.Force
 	}
-	s.owners = managedfields.NewScaleHandler(metadataOf(r.old).GetManagedFields(), r.gvk().GroupVersion(), s.versions)
+	s.owners = s.ownersOf(r.old)
 	old, err := s.scaleOf(r.old)
 	if err == nil {
 		old.ManagedFields, err = s.owners.ToSubresource()
@@ -157,6 +157,10 @@ func (s *scaling) readScale(given *unstructured.Unstructured) {
 			Text:  "The scale subresource shows the live object as a Scale, which it makes from these fields. The request changes that Scale.",
 		}
 	})
+}
+
+func (s *scaling) ownersOf(object runtime.Object) *managedfields.ScaleHandler {
+	return managedfields.NewScaleHandler(metadataOf(object).GetManagedFields(), s.parent.gvk().GroupVersion(), s.versions)
 }
 
 // scaleFor is the Scale that asks for the replica count of a whole object.
@@ -301,7 +305,7 @@ func (s *scaling) answerAsGiven() {
 			stored, _ := s.scaleOf(r.object)
 			r.response.Stored = s.scale.encoded(stored)
 			// A server's reply leaves out the owners, which a plan shows.
-			stored.ManagedFields = metadataOf(s.scale.object).GetManagedFields()
+			stored.ManagedFields, _ = s.ownersOf(r.object).ToSubresource()
 			r.response.Merged = s.scale.encoded(stored)
 		}
 	case r.object != nil:

@@ -84,3 +84,31 @@ scenario("a feature gate can be switched", { rules: true }, async ({ user }) => 
   await user.press("Reset the feature gates");
   await user.sees(".problem.warning", "ContainerStopSignals");
 });
+
+const quota = (hard: string, used: string) => `apiVersion: v1
+kind: ResourceQuota
+metadata: {name: team}
+spec:
+  hard: {pods: "${hard}"}
+status:
+  used: {pods: "${used}"}
+`;
+
+scenario("an update of the status is stored and shared", { rules: true }, async ({ user, stranger }) => {
+  await user.open("#/inspect?tab=plan");
+  await user.write(quota("20", "4"));
+  await user.press("Paste live objects");
+  await user.write(quota("10", "3"), user.liveEditor);
+  await user.sees(".field-changes", "spec.hard.pods");
+  await user.choose("Subresource", "/status");
+  await user.sees(".field-changes", /^status\.used\.pods.*"3".*"4"/s);
+  await user.choose("Apply mode", "server/status");
+  await user.storedWith("server/status");
+  await user.sees(".problem.warning", "an update of status ignores this change");
+
+  await user.press("Share");
+  const reader = await stranger();
+  await reader.open(await user.link());
+  await reader.rulesLoaded();
+  await reader.sees(".plan", /status\.used\.pods.*kubectl \(Apply, status\)/s);
+});

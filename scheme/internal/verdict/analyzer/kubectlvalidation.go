@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
@@ -11,7 +12,7 @@ import (
 var kubectlValidation = &Analyzer{
 	Name: "kubectlvalidation", Doc: "adds what kubectl refuses against OpenAPI v2 and a server wouldn't: a required field before any default, and a null in a list or map", Needs: Request,
 	Run: func(p *Pass) {
-		if p.kubectlValidates() && p.Object.Document.Applied().Controller == "" {
+		if p.kubectlValidates() && p.Object.Document.Applied().Controller == "" && p.Subresource != protocol.ScaleSubresource {
 			// Without a readable schema, kubectl checks nothing either.
 			schema, _ := p.Catalog.Schema(p.Entry)
 			validateAsKubectl(p, make(fieldpath.Path, 0, 16), p.Object.Value, schema.Root, true)
