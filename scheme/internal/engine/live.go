@@ -10,6 +10,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/answer/inspect"
 	"github.com/kindscope/kindscope/scheme/internal/cluster"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
@@ -64,8 +65,9 @@ type editorLive struct {
 // writeLive takes the live objects and the apply's options from a Write, and starts afresh if they have changed.
 func (e *Engine) writeLive(q protocol.Write) (err error) {
 	next := editorLive{name: q.Live, options: protocol.ApplyOptions{FieldManager: q.Manager, ForceConflicts: q.ForceConflicts}}
-	if next.options.ServerSide, next.options.Subresource = protocol.ParseApplyMode(q.ApplyMode); q.Live == "" {
+	if next.options.ServerSide, next.options.Subresource = protocol.ParseApplyMode(q.ApplyMode); q.Live == "" || server.IsLight {
 		// The setting is stored, and out of sight while there are no live objects, so it mustn't refuse everything then.
+		// The light engine leaves subresources to the one with the rules.
 		next.options.Subresource = ""
 	}
 	if at := slices.IndexFunc(q.Files, func(f protocol.File) bool { return q.Live != "" && f.Name == q.Live }); at >= 0 {

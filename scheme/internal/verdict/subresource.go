@@ -8,6 +8,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/live"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
@@ -22,7 +23,7 @@ func (c *Checker) isScale(object *manifest.Object) bool {
 // the live object of its name that can be scaled, and of several the one with its uid.
 func (c *Checker) subjectIn(state *live.State, object *manifest.Object) live.Subject {
 	subject := c.subjectOf(object)
-	if !c.isScale(object) {
+	if server.IsLight || !c.isScale(object) {
 		return subject
 	}
 	var found []live.Subject
@@ -55,7 +56,7 @@ func (c *Checker) servedVersion(kind protocol.GVK) *catalog.Entry {
 
 // aim tells a pass where its request goes. No resource has the kind Scale, so such an object gets an entry of its own.
 func (c *Checker) aim(pass *analyzer.Pass) {
-	if pass.Target = pass.Entry; c.view == nil {
+	if pass.Target = pass.Entry; server.IsLight || c.view == nil {
 		return
 	}
 	if pass.OnlyUpdates, pass.Subresource = c.Live.OnlyUpdates(), c.Live.Subresource; !c.isScale(pass.Object) {
@@ -68,7 +69,7 @@ func (c *Checker) aim(pass *analyzer.Pass) {
 }
 
 func (c *Checker) addSubresourceToURL(checked *protocol.Object, pass *analyzer.Pass) {
-	if pass.Subresource == "" || pass.Target == nil {
+	if server.IsLight || pass.Subresource == "" || pass.Target == nil {
 		return
 	}
 	if checked.URL = ""; checked.Resource != "" {

@@ -3,6 +3,7 @@ package analyzer
 import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
@@ -11,7 +12,7 @@ import (
 var ignoredChanges = &Analyzer{
 	Name: "ignoredchanges", Doc: "warns of each written value that an update of a subresource doesn't store", Needs: Response,
 	Run: func(p *Pass) {
-		if p.Subresource == "" || p.Exchange.Sent == nil || !p.Exchange.Accepted() {
+		if server.IsLight || p.Subresource == "" || p.Exchange.Sent == nil || !p.Exchange.Accepted() {
 			return
 		}
 		sent := manifest.Decode(p.Exchange.Sent)

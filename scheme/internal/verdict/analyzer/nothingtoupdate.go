@@ -13,6 +13,9 @@ import (
 var nothingToUpdate = &Analyzer{
 	Name: "nothingtoupdate", Doc: "refuses an update of a subresource that the kind lacks, or of an object that doesn't exist", Needs: Request,
 	Run: func(p *Pass) {
+		if server.IsLight || !p.OnlyUpdates {
+			return
+		}
 		isUnserved := LacksSubresource(p.Catalog, p.Target, p.Subresource)
 		if p.Exchange != nil {
 			p.each(server.Unserved, func(server.Cause) { isUnserved = true })
@@ -27,12 +30,12 @@ var nothingToUpdate = &Analyzer{
 
 // HasNothingToUpdate reports whether a server would answer an update with 404 Not Found.
 func (p *Pass) HasNothingToUpdate() bool {
-	return p.OnlyUpdates && (p.View.Old == nil && p.View.Gap == "" && !p.createsThroughStatus() || LacksSubresource(p.Catalog, p.Target, p.Subresource))
+	return !server.IsLight && p.OnlyUpdates && (p.View.Old == nil && p.View.Gap == "" && !p.createsThroughStatus() || LacksSubresource(p.Catalog, p.Target, p.Subresource))
 }
 
 // createsThroughStatus is true of the two kinds for which a server creates a missing object when its status is updated.
 func (p *Pass) createsThroughStatus() bool {
-	if p.Subresource != protocol.StatusSubresource || p.Target == nil || p.View.Old != nil || p.View.Name == "" || !p.Catalog.BuiltIn(p.Target.Group) {
+	if server.IsLight || p.Subresource != protocol.StatusSubresource || p.Target == nil || p.View.Old != nil || p.View.Name == "" || !p.Catalog.BuiltIn(p.Target.Group) {
 		return false
 	}
 	return p.Target.Kind == "Service" || p.Target.Kind == "ValidatingAdmissionPolicy" && p.View.IsServerSide()
