@@ -1,8 +1,9 @@
 // Makes and opens share links.
 
 import { ask } from "../engine/supervisor";
-import { liveFile, type HeldDocument, type Questions, type Settings, type Share } from "../protocol";
+import { benchKey, liveFile, type HeldDocument, type Questions, type Settings, type Share } from "../protocol";
 import { site } from "../site";
+import { isAtBench, openBenchLink } from "../state/bench";
 import { catalog, catalogChanged } from "../state/catalog";
 import { changed } from "../state/changes";
 import { pack, unpack, type Shared } from "../state/link";
@@ -35,7 +36,7 @@ function showsAccess(): boolean {
 /** Elsewhere a view depends only on the editor's CRDs, and a kind's page only on that kind's. */
 function crdsFor(path: string): string[] {
   const [, group = "", kind = ""] = /^\/browse\/([^/]+)\/[^/]+\/([^/]+)/.exec(path) ?? [];
-  if (group === "core" || /^\/(learn|sources|repository)/.test(path)) return [];
+  if (group === "core" || /^\/(learn|sources|repository|workbench)/.test(path)) return [];
   const crds = workspace.files.flatMap(({ doc }) => crdsIn(doc.toString()));
   return crds.filter((crd) => !group || (crd.includes(`.${group}`) && crd.includes(kind)));
 }
@@ -84,7 +85,8 @@ export async function makeLink(release: string, withSecrets: boolean): Promise<v
   shared.values = {};
   for (const [key, typed] of Object.entries(values.all(path)).filter(([key]) => key !== searchKey)) {
     const { text, leftOut } = await carry(typed, (one) => (one.name ? nameOfHeld(one, "") : "what you typed here"));
-    if (text || leftOut.length === 0) shared.values[key] = text;
+    // A link empties the parts of the workbench that it lacks.
+    if (text || (leftOut.length === 0 && !isAtBench())) shared.values[key] = text;
   }
 
   const link = location.origin + location.pathname + addressWith(param, await pack(shared));
@@ -109,7 +111,10 @@ export async function openLink(): Promise<void> {
   try {
     const shared = await unpack(payload);
     openText(shared);
-    for (const [key, value] of Object.entries(shared.values ?? {})) values.set(key, value);
+    if (isAtBench()) openBenchLink(shared.values ?? {});
+    for (const [key, value] of Object.entries(shared.values ?? {})) {
+      if (!key.startsWith(benchKey)) values.set(key, value);
+    }
     for (const [key, members] of Object.entries(shared.sets ?? {})) sets.set(key, members);
     borrowSettings(shared);
   } catch (error) {

@@ -29,9 +29,16 @@ export function replaceBenchParts(parts: Record<string, string>, notice: string)
   tell(notice, () => replaced.forEach(([name, text]) => setBenchPart(name, text)));
 }
 
-/** Replaces all of the workbench. What isn't given is emptied. */
+function replaceAll(textOf: (field: keyof typeof benchParts) => string | undefined, notice: string): void {
+  const fields = Object.keys(benchParts) as (keyof typeof benchParts)[];
+  replaceBenchParts(Object.fromEntries(fields.map((field) => [benchParts[field], textOf(field) ?? ""])), notice);
+}
+
+/** What isn't given is emptied. */
 export function fillBench(contents: Partial<Bench & BenchTrial>): void {
-  const parts = Object.entries(benchParts).map(([field, name]) => [name, contents[field as keyof typeof benchParts]]);
-  const filled = Object.fromEntries(parts.map(([name, text]) => [name, text ?? ""])) as Record<string, string>;
-  replaceBenchParts(filled, "Replaced what the workbench held.");
+  replaceAll((field) => contents[field], "Replaced what the workbench held.");
+}
+
+export function openBenchLink(carried: Record<string, string>): void {
+  replaceAll((field) => carried[benchKey + benchParts[field]], "The link replaced what the workbench held.");
 }
