@@ -36,7 +36,15 @@ var (
 )
 
 // cold are large packages that are generated or hardly run. The rules and the builders name the same, and so share what is compiled.
-var cold = []string{"k8s.io/api/...", "k8s.io/client-go/...", "google.golang.org/...", "go.etcd.io/...", "go.opentelemetry.io/...", "crypto/...", "net/..."}
+var cold = []string{
+	"k8s.io/api/...", "k8s.io/client-go/...", "google.golang.org/...", "go.etcd.io/...", "go.opentelemetry.io/...", "crypto/...", "net/...",
+	"k8s.io/...v1alpha...", "k8s.io/...v1beta...", "k8s.io/apiserver/pkg/apis/...", "k8s.io/kube-aggregator/...", "k8s.io/kubernetes/plugin/...",
+	"k8s.io/kubernetes/pkg/printers/...", "k8s.io/kubernetes/pkg/registry/...", "k8s.io/kubernetes/pkg/apis/resource/...",
+	"k8s.io/kubernetes/pkg/apis/admissionregistration/...", "k8s.io/kubernetes/pkg/apis/certificates/...", "k8s.io/kubernetes/pkg/apis/flowcontrol/...",
+	"k8s.io/kubernetes/pkg/apis/scheduling/...", "k8s.io/kubernetes/pkg/apis/storage/...", "k8s.io/apiextensions-apiserver/pkg/apis/...",
+	"k8s.io/apiserver/pkg/admission/...", "k8s.io/apiserver/pkg/cel/library", "github.com/google/cel-go/ext",
+	"github.com/prometheus/...", "github.com/fxamacker/...", "./scheme/internal/answer/...",
+}
 
 func withoutInlining(packages ...string) []string {
 	flags := []string{"-trimpath"}
