@@ -49,7 +49,7 @@ scenario("every step has its promised outcome, and every question its marks", { 
     await user.settled();
     assert.ok(user.page.url().endsWith(`#/learn/${lesson.name}`));
     await user.page.locator(".output .steps li").first().waitFor();
-    await user.page.locator(".workbench svg [data-part=node]").first().waitFor();
+    await user.page.locator(".tool-panel svg [data-part=node]").first().waitFor();
 
     let [examples, steps] = [0, 0];
     for (const block of lesson.body) {
@@ -76,10 +76,10 @@ scenario("every step has its promised outcome, and every question its marks", { 
   await user.open("#/learn/group-version-kind");
   await user.fill("Example 1", "apiVersion: batch/v1\nkind: Job\n");
   await user.sees(".output", "jobs");
-  await user.sees(".workbench svg", /batch.*Job.*jobs/);
+  await user.sees(".tool-panel svg", /batch.*Job.*jobs/);
   await user.press("Reset");
-  await user.page.locator(".workbench").nth(1).getByRole("button", { name: "Reset" }).click();
-  await user.sees(".workbench ~ .workbench .facts", /^group\s*"{2}/);
+  await user.page.locator(".tool-panel").nth(1).getByRole("button", { name: "Reset" }).click();
+  await user.sees(".tool-panel ~ .tool-panel .facts", /^group\s*"{2}/);
   await user.follow("Inspect");
   assert.equal(await user.editorText(), configMap("mine"));
 });

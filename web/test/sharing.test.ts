@@ -72,6 +72,6 @@ scenario("a link carries the selected object, typed text and the CRD it needs", 
   await (await follow()).sees("main", /colour.*red.*blue/s);
 
   await user.open("#/learn/who-wins-a-name");
-  await user.page.locator(".workbench textarea").first().fill("netpol");
+  await user.page.locator(".tool-panel textarea").first().fill("netpol");
   await (await follow()).sees(".output", "networkpolicies");
 });

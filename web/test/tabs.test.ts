@@ -114,7 +114,7 @@ scenario("what is typed into a lesson or a tool, or comes with a link, survives 
   await user.page.getByText("Or paste").click();
   await user.fill("Paste a dump or CRDs", secret);
   await user.open("#/learn/who-wins-a-name");
-  await user.page.locator(".workbench textarea").first().fill("netpol");
+  await user.page.locator(".tool-panel textarea").first().fill("netpol");
   await user.press("Share");
   const reader = await stranger();
   await reader.open(await user.link());

@@ -37,7 +37,7 @@ type screen struct {
 var screens = []screen{
 	{"inspect", "Inspect", host.ToEditor, (*page).inspect},
 	{"repository", "Repository", host.ToRepository, (*page).repository},
-	{"workbench", "Workbench", host.BenchKey + protocol.DefinitionPane, (*page).benchView},
+	{"workbench", "Workbench", host.BenchKey + protocol.DefinitionPane, (*page).workbench},
 	{"browse", "Browse", host.ToSources, (*page).browse},
 	{"resolve", "Resolve", host.ToSources, (*page).resolve},
 	{"priority", "Priority", previewParam, (*page).priority},

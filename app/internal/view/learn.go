@@ -69,7 +69,7 @@ func (w *lessonWriter) markup(m protocol.Markup) node {
 		return textNode(m.Text)
 	case "try":
 		w.examples++
-		return w.workbenchOn(w.cluster(m), w.name+" "+w.example(), w.example(), m.Tool, m.Text)
+		return w.toolPanelOn(w.cluster(m), w.name+" "+w.example(), w.example(), m.Tool, m.Text)
 	case "step":
 		return w.step(m)
 	case "expect":

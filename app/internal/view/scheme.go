@@ -29,7 +29,7 @@ func (p *page) scheme() node {
 	tab := p.route.Get("tab")
 	content := p.needsRules()
 	if tool, ok := schemeTools[tab]; ok {
-		content = el("section", el("p.lead", tool.lead), p.workbench("scheme "+tab, "Input", tab, tool.example))
+		content = el("section", el("p.lead", tool.lead), p.toolPanel("scheme "+tab, "Input", tab, tool.example))
 	} else if content == nil {
 		content = p.registry()
 	}

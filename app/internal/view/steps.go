@@ -62,12 +62,12 @@ func (p *page) toolMissing(tool string) node {
 	return p.needsRules()
 }
 
-// workbench is an editable input, and what one of the engine's tools makes of it.
-func (p *page) workbench(key, name, tool, example string) node {
-	return p.workbenchOn(protocol.LessonCluster{}, key, name, tool, example)
+// toolPanel is an editable input, and what one of the engine's tools makes of it.
+func (p *page) toolPanel(key, name, tool, example string) node {
+	return p.toolPanelOn(protocol.LessonCluster{}, key, name, tool, example)
 }
 
-func (p *page) workbenchOn(cluster protocol.LessonCluster, key, name, tool, example string) node {
+func (p *page) toolPanelOn(cluster protocol.LessonCluster, key, name, tool, example string) node {
 	input := p.value(key, example)
 	var diagram node
 	output := p.toolMissing(tool)
@@ -83,7 +83,7 @@ func (p *page) workbenchOn(cluster protocol.LessonCluster, key, name, tool, exam
 		})
 	}
 	rows := min(strings.Count(input, "\n")+2, 28)
-	return el("div.workbench",
+	return el("div.tool-panel",
 		el("div.input",
 			el("div.row", el("span.caption.grow", "Edit this"), button("quiet", host.SetValue.With(key, example), classIf(input == example, "idle"), "Reset")),
 			textArea(name, rows, p.scratch(key, example))),

@@ -19,7 +19,7 @@ func (p *page) bench() protocol.Bench {
 	}
 }
 
-func (p *page) benchView() node {
+func (p *page) workbench() node {
 	p.namesFiles = true
 	bench := p.bench()
 	isEmpty := bench.Definition+bench.Object+bench.Old == ""

@@ -19,6 +19,7 @@ const only = (wanted: unknown, what: string, detail = ""): Carried[] => (wanted 
 export function listCarried(address: string, shared: Shared): Carried[] {
   const { release, gates, packs, applyMode, manager, forceConflicts, files, cursor, live } = shared;
   const { values = {}, sets = {} } = shared;
+  const [side, subresource] = (applyMode ?? "").split("/");
   const byField: Record<keyof Shared, Carried[]> = {
     release: only(release, "The release", release),
     gates: only(gates, "The feature gates", gates),
@@ -26,7 +27,7 @@ export function listCarried(address: string, shared: Shared): Carried[] {
     files: files.map(({ name, text }) => ({ what: `A file of ${lines(text)}`, detail: name })),
     cursor: only(cursor, "The place of the cursor", `${cursor?.file}:${cursor?.line}`),
     live: only(live, `The live objects, ${lines(live ?? "")}`),
-    applyMode: only(applyMode, "Server-side apply"),
+    applyMode: [...only(side, "Server-side apply"), ...only(subresource, "The subresource", subresource)],
     manager: only(manager, "The field manager", manager),
     forceConflicts: only(forceConflicts, "Force conflicts"),
     values: Object.entries(values).map(([key, text]) => ({
