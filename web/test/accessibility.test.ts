@@ -11,7 +11,7 @@ const addresses = [
   "browse?q=a",
   "browse?as=table&q=app",
   "browse/autoscaling/v2/HorizontalPodAutoscaler?field=spec.metrics",
-  "browse/apps/v1/Deployment?tab=request&user=alice",
+  "browse/apps/v1/Deployment?tab=request&user=intern",
   "browse?as=access&user=system:kube-scheduler&q=pods&why=get/core/v1/Pod",
   "browse/batch/v1/CronJob?tab=access",
   "resolve",

@@ -104,9 +104,9 @@ func (s *session) canICommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "can-i VERB (TYPE[/NAME] | /URL) [PATH...] --as USER", Short: "Say whether RBAC allows a user a request, and why",
 		Long: "Answers as `kubectl auth can-i` does, with Kubernetes' own authorizer. The exit status is 0 for yes and 1 for no.\n" + accessSources,
-		Example: "  kindscope can-i list secrets -n shop --as alice --live rbac.yaml\n" +
+		Example: "  kindscope can-i list secrets -n shop --as intern --live rbac.yaml\n" +
 			"  kindscope can-i create pods --subresource exec --as system:serviceaccount:ci:deployer --render overlays/prod\n" +
-			"  kindscope can-i --list -n shop --as alice --as-group ops manifests/",
+			"  kindscope can-i --list -n shop --as intern --as-group ops manifests/",
 		ValidArgsFunction: s.completeAccess,
 		RunE: s.opened(func(args []string) error {
 			if err := f.check(); err != nil {

@@ -79,8 +79,8 @@ func viewers(user string) string {
 }
 
 func TestRolesAreReadHoweverTheyWereSaved(t *testing.T) {
-	const question = "can-i get pods --as alice "
-	windows := "\ufeff" + strings.ReplaceAll(namespace+"---\n"+viewers("alice"), "\n", "\r\n")
+	const question = "can-i get pods --as intern "
+	windows := "\ufeff" + strings.ReplaceAll(namespace+"---\n"+viewers("intern"), "\n", "\r\n")
 	var wide []byte
 	for _, unit := range utf16.Encode([]rune(windows)) {
 		wide = binary.LittleEndian.AppendUint16(wide, unit)
@@ -107,10 +107,10 @@ func TestAFullExportBringsItsOwnDefaults(t *testing.T) {
 
 func TestTheRolesOfARealServer(t *testing.T) {
 	server, _, client := realServer(t)
-	create(t, client, "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", viewers("alice"))
+	create(t, client, "/apis/rbac.authorization.k8s.io/v1/clusterrolebindings", viewers("intern"))
 	snapshot := run(t, "", "snapshot --rbac --kubeconfig", server.Kubeconfig)
-	run(t, "", "can-i get pods --as alice --live", saved(t, snapshot)).expect(t, exitOK, "ClusterRoleBinding viewers")
+	run(t, "", "can-i get pods --as intern --live", saved(t, snapshot)).expect(t, exitOK, "ClusterRoleBinding viewers")
 
 	refused := run(t, "", "snapshot --rbac --context "+apiserver.Guest+" --kubeconfig", server.Kubeconfig)
-	run(t, "", "can-i get pods --as alice --live", saved(t, refused)).expect(t, exitFound, "couldn't read all roles and bindings")
+	run(t, "", "can-i get pods --as intern --live", saved(t, refused)).expect(t, exitFound, "couldn't read all roles and bindings")
 }

@@ -59,8 +59,8 @@ func TestJSONKeepsItsShape(t *testing.T) {
 		"explain":   {"explain cats.spec" + small, ""},
 		"search":    {"search whiskers" + small, ""},
 		"diff":      {"diff example.com/v1/Cat example.com/v2/Cat" + small, ""},
-		"can-i":     {"can-i delete pods --as alice -", viewers("alice")},
-		"who-can":   {"who-can get /metrics -", strings.Replace(viewers("alice"), "name: view}", "name: cluster-admin}", 1)},
+		"can-i":     {"can-i delete pods --as intern -", viewers("intern")},
+		"who-can":   {"who-can get /metrics -", strings.Replace(viewers("intern"), "name: view}", "name: cluster-admin}", 1)},
 		"scheme":    {"scheme batch/v1beta1/CronJob", ""},
 	} {
 		printed := run(t, c.stdin, c.line+" -o json").stdout

@@ -71,11 +71,11 @@ func TestTheTreeJudgesARequestAsAServerGetsIt(t *testing.T) {
 		user, namespace, resource, verb string
 		names                           []string
 	}{
-		{"bob", "default", "nodes", "get", nil},
-		{"bob", "", "namespaces", "get", []string{"default"}},
-		{"bob", "default", "namespaces", "list", nil},
-		{"alice", "shop", "configmaps", "list", []string{"flags", "settings"}},
-		{"alice", "shop", "configmaps", "create", nil},
+		{"tester", "default", "nodes", "get", nil},
+		{"tester", "", "namespaces", "get", []string{"default"}},
+		{"tester", "default", "namespaces", "list", nil},
+		{"intern", "shop", "configmaps", "list", []string{"flags", "settings"}},
+		{"intern", "shop", "configmaps", "create", nil},
 	} {
 		rows := ask(t, e, protocol.ListPermissions{User: protocol.User{Name: c.user}, Namespace: c.namespace, All: true}).Rows
 		verbs := rows[slices.IndexFunc(rows, func(row protocol.Permission) bool { return row.Request.Resource == c.resource })].Verbs

@@ -16,7 +16,7 @@ import (
 func canIOf(input string) (q protocol.CanI, _ error) {
 	match := regexp.MustCompile(`(?m)^\s*#+[ \t]*(?:\$[ \t]*)?kubectl[ \t]+auth[ \t]+can-i\b(.*)`).FindStringSubmatch(input)
 	if match == nil {
-		return q, errors.New("a comment must ask the question, as in `# kubectl auth can-i get pods --as alice`")
+		return q, errors.New("a comment must ask the question, as in `# kubectl auth can-i get pods --as intern`")
 	}
 	q.Typed = &protocol.Typed{Namespace: "default"}
 	var arguments []string
@@ -54,7 +54,7 @@ func canIOf(input string) (q protocol.CanI, _ error) {
 		*target = value
 	}
 	if len(arguments) != 2 || q.User.Name == "" {
-		return q, errors.New("the question needs a verb, a resource or URL, and a user, as in `kubectl auth can-i get pods --as alice`")
+		return q, errors.New("the question needs a verb, a resource or URL, and a user, as in `kubectl auth can-i get pods --as intern`")
 	}
 	if q.Typed.Verb, q.Typed.Target = arguments[0], arguments[1]; inAll {
 		q.Typed.Namespace = ""
