@@ -70,7 +70,9 @@ scenario(
     await openBench(reader, address);
     await reader.sees(".cel-rule.rejected", "minPercent must not be above maxPercent");
     await reader.sees(".sent-as", "the object is created");
-    await reader.undo();
+    await reader.press(/^Undo history/);
+    await reader.page.locator("#undo li", { hasText: "The link replaced" }).getByRole("button").click();
+    await reader.settled();
     assert.equal(await reader.editorText(box(reader, "Older version")), "# mine");
   },
 );
