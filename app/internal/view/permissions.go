@@ -61,7 +61,7 @@ func (p *page) permissionGroup(rows []protocol.Permission) node {
 
 // permissionRow has a place for each verb, so that they line up in columns. The reason for the chosen one opens beneath.
 func (p *page) permissionRow(row protocol.Permission) node {
-	target := strings.TrimSuffix(row.Request.Resource+"/"+row.Request.Subresource, "/")
+	target := row.Request.ResourceInRule()
 	name, id := el("a.name.kind", href(kindRoute(row.GVK).With("tab", accessLayout)), row.GVK.Kind), strings.TrimSuffix(row.GVK.Link()+"/"+row.Request.Subresource, "/")
 	if row.GVK.Kind == "" {
 		target = row.Request.Path + target + pick(row.Request.Group == "", "", " in "+row.Request.Group) + pick(row.Request.Name == "", "", " named "+row.Request.Name)

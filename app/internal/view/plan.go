@@ -69,7 +69,7 @@ func (p *page) objectPlan(object protocol.Object, fresh bool) node {
 	if plan == nil {
 		return nil
 	}
-	reasons := slices.DeleteFunc(slices.Clone(object.Problems), func(problem diag.Problem) bool { return !problem.IsError() })
+	reasons := diag.Errors(object.Problems)
 	return el("div",
 		el("h2", kindName(object.Kind), " ", el("span.name", object.Name), " ", el("span.would", pick(rejected, "would be rejected", outcomes[object.Action]))),
 		when(len(reasons) > 0, el("section", label("Reasons"), p.problemList("reasons", reasons, fresh))),

@@ -122,7 +122,7 @@ func save(changes *edit.Changes, results []protocol.Rewrite) error {
 
 func (s *session) printRewrites(all protocol.Rewrites, flags rewriteFlags) {
 	if flags.question.InPlace {
-		all.Problems = slices.DeleteFunc(all.Problems, func(p diag.Problem) bool { return !p.IsError() })
+		all.Problems = diag.Errors(all.Problems)
 	}
 	report.Problems(s.errs, all.Problems)
 	separator := ""

@@ -103,12 +103,8 @@ func countResults(cases []protocol.TestCase) map[string]int {
 
 func testSummary(t *terminal.Terminal, tested protocol.Tested) {
 	var crds []string
-	for start, cases := 0, tested.Cases; start < len(cases); {
-		first, end := cases[start], start+1
-		for end < len(cases) && cases[end].File == first.File && cases[end].Reason == first.Reason {
-			end++
-		}
-		if start = end; first.Reason != "" {
+	for _, alike := range protocol.Runs(tested.Cases, func(c protocol.TestCase) string { return c.File + "\x00" + c.Reason }) {
+		if first := alike[0]; first.Reason != "" {
 			t.Line("%s %s", t.Paint(terminal.Yellow, "skipped:"), first.File+": "+first.Reason)
 		}
 	}
@@ -129,7 +125,7 @@ func testSummary(t *terminal.Terminal, tested protocol.Tested) {
 		t.Line("CEL rules covered by a case that makes them fail: %d of %d.", tested.FailedRules, tested.Rules)
 	}
 	counts, others := countResults(tested.Cases), ""
-	if errors := len(slices.DeleteFunc(slices.Clone(tested.Problems), func(p diag.Problem) bool { return !p.IsError() })); errors > 0 {
+	if errors := len(diag.Errors(tested.Problems)); errors > 0 {
 		others = "; " + terminal.Count(errors, "other error")
 	}
 	t.Line("%s in %s: %d passed, %d failed, %d skipped%s.", terminal.Count(len(tested.Cases), "case"), terminal.Count(tested.Files, "file"),

@@ -25,6 +25,16 @@ type Session struct {
 // Command answers what follows its name on a scenario's line. An error is part of the output.
 type Command func(s *Session, argument string) error
 
+// Ask ends the test if a question gets no answer.
+func Ask[A any](t *testing.T, engine protocol.Asker, question protocol.Question[A]) A {
+	t.Helper()
+	answer, err := protocol.Ask(engine, question)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return answer
+}
+
 // Run plays each scenario on an engine of its own, with the files under sources/ loaded.
 func Run(t *testing.T, pattern string, options scheme.Options, commands map[string]Command) {
 	t.Helper()

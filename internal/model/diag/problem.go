@@ -138,3 +138,8 @@ func (p Problem) IsError() bool { return p.Severity == Error }
 
 // HasError reports whether any of the problems is a refusal.
 func HasError(problems []Problem) bool { return slices.ContainsFunc(problems, Problem.IsError) }
+
+// Errors are the refusals among some problems, in a new list.
+func Errors(problems []Problem) []Problem {
+	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return !p.IsError() })
+}

@@ -35,6 +35,14 @@ type Access struct {
 	Path      string `json:"path,omitempty"`
 }
 
+// ResourceInRule is the resource with its subresource, as a rule spells them.
+func (a Access) ResourceInRule() string {
+	if a.Subresource == "" {
+		return a.Resource
+	}
+	return a.Resource + "/" + a.Subresource
+}
+
 // Naming returns the request for one object. The URL of a Namespace is in that namespace, so a RoleBinding there counts.
 func (a Access) Naming(name string) Access {
 	if a.Name = name; a.Group == "" && a.Resource == "namespaces" && a.Verb != "list" && a.Verb != "watch" {

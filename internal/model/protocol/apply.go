@@ -19,6 +19,11 @@ const (
 	ScaleSubresource  = "scale"
 )
 
+// IsUpdatable reports whether an input can be sent to the subresource of this name.
+func IsUpdatable(subresource string) bool {
+	return subresource == StatusSubresource || subresource == ScaleSubresource
+}
+
 // ScaleKind is what the scale subresource takes and gives.
 var ScaleKind = GVK{Group: "autoscaling", Version: "v1", Kind: "Scale"}
 
@@ -35,7 +40,7 @@ func ApplyMode(serverSide bool, subresource string) (mode string) {
 // ParseApplyMode is the inverse of ApplyMode. A link may carry any text, so what isn't known is left out.
 func ParseApplyMode(mode string) (serverSide bool, subresource string) {
 	side, subresource, _ := strings.Cut(mode, "/")
-	if subresource != StatusSubresource && subresource != ScaleSubresource {
+	if !IsUpdatable(subresource) {
 		subresource = ""
 	}
 	return side == serverSideMode, subresource

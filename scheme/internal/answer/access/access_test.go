@@ -6,21 +6,13 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"github.com/kindscope/kindscope/internal/dev/enginetest"
 	"github.com/kindscope/kindscope/internal/dev/recordings"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
 	"github.com/kindscope/kindscope/scheme"
 	"github.com/kindscope/kindscope/scheme/rules"
 )
-
-func ask[A any](t *testing.T, e protocol.Asker, question protocol.Question[A]) A {
-	t.Helper()
-	answer, err := protocol.Ask(e, question)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return answer
-}
 
 // editorWith has a recorded scenario's objects in its editor.
 func editorWith(t *testing.T, scenario string) protocol.Asker {
@@ -31,7 +23,7 @@ func editorWith(t *testing.T, scenario string) protocol.Asker {
 			write.Names, write.Files = append(write.Names, file.Name), append(write.Files, protocol.FileOf(file.Name, file.Data))
 		}
 	}
-	ask(t, e, write)
+	enginetest.Ask(t, e, write)
 	return e
 }
 
@@ -39,16 +31,16 @@ func editorWith(t *testing.T, scenario string) protocol.Asker {
 func TestTheTreeAndWhoCanAgreeWithCanI(t *testing.T) {
 	for _, scenario := range []string{"rules", "aggregation", "applied"} {
 		e, allowed := editorWith(t, scenario), 0
-		for _, bound := range ask(t, e, protocol.ListSubjects{}).Bound {
-			tree := ask(t, e, protocol.ListPermissions{User: bound.User, Namespace: "shop", All: true, Filter: "co"})
+		for _, bound := range enginetest.Ask(t, e, protocol.ListSubjects{}).Bound {
+			tree := enginetest.Ask(t, e, protocol.ListPermissions{User: bound.User, Namespace: "shop", All: true, Filter: "co"})
 			for i, row := range slices.Concat(tree.Rows, tree.Others) {
 				// One verb of each row keeps the test quick.
 				verb, request := row.Verbs[i%len(row.Verbs)], row.Request
 				if request.Verb = verb.Verb; verb.Named != nil {
 					request, verb.Allowed = *verb.Named, true
 				}
-				decision := ask(t, e, protocol.CanI{User: bound.User, Access: request})
-				isListed := slices.ContainsFunc(ask(t, e, protocol.WhoCan{Access: request}).Holders, func(holder protocol.Holder) bool {
+				decision := enginetest.Ask(t, e, protocol.CanI{User: bound.User, Access: request})
+				isListed := slices.ContainsFunc(enginetest.Ask(t, e, protocol.WhoCan{Access: request}).Holders, func(holder protocol.Holder) bool {
 					return holder.User.Name == bound.User.Name && holder.User.Name != "" || holder.Subject.Kind == "Group" && slices.Contains(decision.User.Groups, holder.Subject.Name)
 				})
 				if verb.Allowed != decision.Allowed || isListed != decision.Allowed || decision.Allowed == (len(decision.Misses) > 0) {
@@ -77,7 +69,7 @@ func TestTheTreeJudgesARequestAsAServerGetsIt(t *testing.T) {
 		{"intern", "shop", "configmaps", "list", []string{"flags", "settings"}},
 		{"intern", "shop", "configmaps", "create", nil},
 	} {
-		rows := ask(t, e, protocol.ListPermissions{User: protocol.User{Name: c.user}, Namespace: c.namespace, All: true}).Rows
+		rows := enginetest.Ask(t, e, protocol.ListPermissions{User: protocol.User{Name: c.user}, Namespace: c.namespace, All: true}).Rows
 		verbs := rows[slices.IndexFunc(rows, func(row protocol.Permission) bool { return row.Request.Resource == c.resource })].Verbs
 		if got := verbs[slices.IndexFunc(verbs, func(verb protocol.VerbPermission) bool { return verb.Verb == c.verb })]; got.Allowed || !slices.Equal(got.Names, c.names) {
 			t.Errorf("%+v: got %+v", c, got)

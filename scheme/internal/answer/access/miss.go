@@ -96,7 +96,7 @@ func (s search) nothingNear(bindings []held) []difference {
 			roles = append(roles, name)
 		}
 	}
-	what := "`" + cmp.Or(s.request.Path, withSubresource(s.request)) + "`"
+	what := "`" + cmp.Or(s.request.Path, s.request.ResourceInRule()) + "`"
 	if len(roles) == 0 {
 		return differs("no-binding", 0, "only Kubernetes' default bindings apply to %s, and none of their rules comes near this request for %s.", userTitle(s.user), what)
 	}

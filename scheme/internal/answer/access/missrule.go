@@ -50,7 +50,7 @@ func (s search) ofURLs(written protocol.PolicyRule) []difference {
 }
 
 func (s search) ofResources(written protocol.PolicyRule) []difference {
-	wanted := withSubresource(s.request)
+	wanted := s.request.ResourceInRule()
 	for _, resource := range written.Resources {
 		base, subresource, _ := strings.Cut(resource, "/")
 		switch {

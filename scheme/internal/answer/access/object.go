@@ -136,6 +136,5 @@ func (s *source) place(path fieldpath.Path) *protocol.Place {
 		file, line := s.Document.StartInFile(s.file, s.Line())
 		return &protocol.Place{File: file, Line: line, Column: 1}
 	}
-	found := s.Document.RelatedInFile(s.file, s.Related(path, ""))
-	return &protocol.Place{File: found.File, Line: found.Line, Column: found.Column}
+	return new(s.Place(s.file, path))
 }

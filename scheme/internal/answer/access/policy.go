@@ -56,7 +56,7 @@ func Read(checker *verdict.Checker, held *live.Set, input []Document) (*Policy, 
 	}
 	empty := live.NewSet(protocol.Live{Applies: true, ApplyOptions: protocol.ApplyOptions{Namespace: held.DefaultNamespace()}})
 	r := reader{
-		Policy:  &Policy{authorizer: checker.Rules, catalog: checker.Catalog, objects: map[server.Ref]*object{}, leftOut: errorsAmong(held.LeftOut())},
+		Policy:  &Policy{authorizer: checker.Rules, catalog: checker.Catalog, objects: map[server.Ref]*object{}, leftOut: diag.Errors(held.LeftOut())},
 		checker: verdict.NewChecker(checker.Holding(empty), checker.Settings).At(protocol.Validate),
 		state:   empty.Begin(live.Scope{}),
 	}
@@ -128,10 +128,6 @@ func (r *reader) addDefaults(held *live.Set) {
 	}
 }
 
-func errorsAmong(problems []diag.Problem) []diag.Problem {
-	return slices.DeleteFunc(slices.Clone(problems), func(problem diag.Problem) bool { return !problem.IsError() })
-}
-
 // isMeant also takes an object whose apiVersion is wrong, so that its refusal is reported. Other groups have kinds of these names too.
 func (r *reader) isMeant(written *manifest.Object) bool {
 	return isPolicyKind(written.GVK.Kind) && r.catalog.BuiltIn(written.GVK.Group)
@@ -141,7 +137,7 @@ func (r *reader) add(doc Document, isLive bool) {
 	parsed := doc.Parse(r.checker.MaxDocumentBytes)
 	objects, problems := manifest.Read(parsed)
 	if len(objects) == 0 && bytes.Contains(doc.Text, []byte(rbacGroup)) {
-		r.leftOut = append(r.leftOut, doc.ProblemsInFile(doc.File, errorsAmong(slices.Concat(parsed.Problems, problems)))...)
+		r.leftOut = append(r.leftOut, doc.ProblemsInFile(doc.File, diag.Errors(slices.Concat(parsed.Problems, problems)))...)
 	}
 	if !slices.ContainsFunc(objects, r.isMeant) {
 		return
@@ -194,7 +190,7 @@ func (r *reader) takeApplied(from *source, checked protocol.Object, applied verd
 	// What doesn't fit its type is refused, and as much of it as can be read may still explain a no.
 	o, _ := newObject(ref, body, from)
 	if checked.Verdict == protocol.Rejected {
-		refusals := errorsAmong(checked.Problems)
+		refusals := diag.Errors(checked.Problems)
 		if o.refusal = "its errors are silenced"; len(refusals) > 0 {
 			o.refusal = refusals[0].Text()
 		}

@@ -89,7 +89,7 @@ func (a *asked) checkScope(entry *catalog.Entry) {
 	if entry == nil {
 		return
 	}
-	if a.Subresource == "" && slices.ContainsFunc(entry.Subresources, func(s protocol.Subresource) bool { return s.Name == a.Name }) {
+	if a.Subresource == "" && entry.HasSubresource(a.Name) {
 		a.notes = append(a.notes, fmt.Sprintf("`%s/%s` is the object named `%[2]s`. The subresource is asked about as in `kubectl auth can-i %[3]s %[1]s --subresource %[2]s`.", a.Resource, a.Name, a.Verb))
 	}
 	switch {

@@ -76,7 +76,7 @@ func (p *Policy) doing(request protocol.Access) string {
 	if request.Resource == "*" && request.Subresource == "" {
 		text += " every resource"
 	} else {
-		text += " `" + withSubresource(request) + "`"
+		text += " `" + request.ResourceInRule() + "`"
 	}
 	if request.Group != "" {
 		text += " of the group `" + request.Group + "`"
@@ -90,13 +90,6 @@ func (p *Policy) doing(request protocol.Access) string {
 		return text + " in all namespaces"
 	}
 	return text
-}
-
-func withSubresource(request protocol.Access) string {
-	if request.Subresource == "" {
-		return request.Resource
-	}
-	return request.Resource + "/" + request.Subresource
 }
 
 // userTitle takes a user without a name for any member of the first group.

@@ -29,7 +29,7 @@ func (k *call) needs(query url.Values) []protocol.Access {
 
 // rbac writes the narrowest rule that meets some needs, which differ only in their verbs.
 func (k *call) rbac(needs []protocol.Access) string {
-	role, resource := "ClusterRole, with a ClusterRoleBinding", strings.TrimSuffix(k.resource.Resource+"/"+k.Subresource, "/")
+	role, resource := "ClusterRole, with a ClusterRoleBinding", needs[0].ResourceInRule()
 	if k.Namespace != "" {
 		role = "Role in the namespace " + strconv.Quote(k.Namespace)
 	}

@@ -8,6 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/util/sets"
 	"k8s.io/apiserver/pkg/endpoints/request"
 
+	"github.com/kindscope/kindscope/internal/dev/enginetest"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
@@ -17,12 +18,12 @@ func TestACallNeedsWhatTheServerAsksItsAuthorizer(t *testing.T) {
 		{}, {Namespace: "shop", Name: "web"}, {Namespace: "shop", FieldSelector: "metadata.name=web"},
 		{Query: "fieldSelector=metadata.name%3Dweb&watch=1"}, {FieldSelector: "metadata.name=.."},
 	}
-	for _, resource := range ask(t, e, protocol.Browse{}).Resources {
+	for _, resource := range enginetest.Ask(t, e, protocol.Browse{}).Resources {
 		for _, part := range append([]protocol.Subresource{{Verbs: resource.Verbs}}, resource.Subresources...) {
 			for _, verb := range part.Verbs {
 				for _, call := range variants {
 					call.GVK, call.Verb, call.Subresource = resource.GVK, verb, part.Name
-					built := ask(t, e, protocol.Build{Call: call})
+					built := enginetest.Ask(t, e, protocol.Build{Call: call})
 					info, err := server.NewRequestInfo(httptest.NewRequest(built.Method, built.Path+"?"+built.Query, nil))
 					if err != nil {
 						t.Fatal(err)
@@ -42,9 +43,9 @@ func TestAStreamThatIsOpenedWithGETNeedsCreateBehindAGate(t *testing.T) {
 		{"1.34", ""}: {"get"}, {"1.35", ""}: {"get", "create"}, {"1.37", "AuthorizePodWebsocketUpgradeCreatePermission=false"}: {"get"},
 	} {
 		e := explorer()
-		ask(t, e, protocol.Use{Release: use[0], Gates: use[1]})
+		enginetest.Ask(t, e, protocol.Use{Release: use[0], Gates: use[1]})
 		var verbs []string
-		for _, need := range ask(t, e, protocol.Build{Call: protocol.Call{GVK: protocol.GVK{Version: "v1", Kind: "Pod"}, Verb: "get", Subresource: "exec"}}).Needs {
+		for _, need := range enginetest.Ask(t, e, protocol.Build{Call: protocol.Call{GVK: protocol.GVK{Version: "v1", Kind: "Pod"}, Verb: "get", Subresource: "exec"}}).Needs {
 			verbs = append(verbs, need.Verb)
 		}
 		if !slices.Equal(verbs, want) {

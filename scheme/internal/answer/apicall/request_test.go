@@ -24,15 +24,6 @@ import (
 
 func explorer() protocol.Asker { return scheme.New(scheme.Options{Samples: samples.FS}) }
 
-func ask[A any](t *testing.T, e protocol.Asker, question protocol.Question[A]) A {
-	t.Helper()
-	answer, err := protocol.Ask(e, question)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return answer
-}
-
 func TestScenarios(t *testing.T) {
 	enginetest.Run(t, "testdata/*.txtar", scheme.Options{}, map[string]enginetest.Command{
 		"read":  func(s *enginetest.Session, text string) error { return play(s, text, false) },
@@ -120,18 +111,18 @@ func TestRequestsAreThoseOfClientGo(t *testing.T) {
 		default:
 			_ = client.DeleteCollection(ctx, metav1.DeleteOptions{}, list)
 		}
-		built, want := ask(t, e, protocol.Build{Call: call}), <-sent
+		built, want := enginetest.Ask(t, e, protocol.Build{Call: call}), <-sent
 		if got := built.Method + " " + strings.TrimSuffix(built.Path+"?"+built.Query, "?"); got != want {
 			t.Errorf("got %s, client-go %s", got, want)
 		}
-		if back := ask(t, e, protocol.ReadCalls{Text: want})[0].Call; back != call {
+		if back := enginetest.Ask(t, e, protocol.ReadCalls{Text: want})[0].Call; back != call {
 			t.Errorf("%s reads back as %+v", want, back)
 		}
 	}
 }
 
 func TestTheKubectlCommandSurvivesAShell(t *testing.T) {
-	words, err := exec.Command("sh", "-c", "printf '%s\\n' "+ask(t, explorer(), protocol.Build{Call: calls[0]}).Kubectl).Output()
+	words, err := exec.Command("sh", "-c", "printf '%s\\n' "+enginetest.Ask(t, explorer(), protocol.Build{Call: calls[0]}).Kubectl).Output()
 	if want := "kubectl\nget\ndeployments.v1.apps/it's $(web) ü?\n--namespace=shop\n--subresource=scale\n"; err != nil || string(words) != want {
 		t.Errorf("got %q, %v; want %q", words, err, want)
 	}

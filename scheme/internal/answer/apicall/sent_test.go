@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindscope/kindscope/internal/dev/enginetest"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
@@ -21,7 +22,7 @@ var (
 )
 
 func resourcesOf(t *testing.T, e protocol.Asker) []protocol.Resource {
-	return slices.DeleteFunc(ask(t, e, protocol.Browse{}).Resources, func(r protocol.Resource) bool {
+	return slices.DeleteFunc(enginetest.Ask(t, e, protocol.Browse{}).Resources, func(r protocol.Resource) bool {
 		return !slices.Contains([]protocol.GVK{pods, jobs, deployments, namespaces}, r.GVK)
 	})
 }
@@ -125,7 +126,7 @@ func TestWhatIsShownSendsTheFormsRequest(t *testing.T) {
 	server, all := newRecorder(t, resources), forms(resources)
 	var requests []protocol.Request
 	for _, form := range all {
-		request := ask(t, e, protocol.Build{Call: form})
+		request := enginetest.Ask(t, e, protocol.Build{Call: form})
 		if (form.DryRun || strings.Contains(form.Query, "dryRun=All")) != strings.Contains(request.Query, "dryRun=All") {
 			t.Errorf("%+v has the query %q", form, request.Query)
 		}
@@ -214,13 +215,13 @@ func TestCurlIsReadAsCurlSendsIt(t *testing.T) {
 	} {
 		line = strings.NewReplacer("PODS", server.URL+"/api/v1/namespaces/shop/pods", "POD", server.URL+"/api/v1/namespaces/shop/pods/web").Replace(line)
 		got, output := server.run(t, work, line)
-		read := ask(t, e, protocol.ReadCalls{Text: line})
+		read := enginetest.Ask(t, e, protocol.ReadCalls{Text: line})
 		if len(read) != len(got) {
 			t.Errorf("%s sends %v, and is read as %+v\n%s", line, got, read, output)
 			continue
 		}
 		for i := range read {
-			built := ask(t, e, protocol.Build{Call: read[i].Call})
+			built := enginetest.Ask(t, e, protocol.Build{Call: read[i].Call})
 			// The builder has an example in the place of any body.
 			if built.Body = ""; difference(built, got[i:i+1], "") != "" {
 				t.Errorf("%s sends %v, and is read as %s %s?%s", line, got[i], built.Method, built.Path, built.Query)

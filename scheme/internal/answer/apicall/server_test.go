@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/kindscope/kindscope/internal/dev/apiserver"
+	"github.com/kindscope/kindscope/internal/dev/enginetest"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
@@ -47,7 +48,7 @@ kubectl -n shop run web --image=web && kubectl -n shop create deployment web --i
 func buildTrials(t *testing.T) (requests []protocol.Request) {
 	e := explorer()
 	for _, trial := range trials {
-		requests = append(requests, ask(t, e, protocol.Build{Call: ask(t, e, protocol.ReadCalls{Text: trial[0]})[0].Call}))
+		requests = append(requests, enginetest.Ask(t, e, protocol.Build{Call: enginetest.Ask(t, e, protocol.ReadCalls{Text: trial[0]})[0].Call}))
 	}
 	return requests
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindscope/kindscope/internal/dev/enginetest"
 	"github.com/kindscope/kindscope/internal/dev/scenario"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
@@ -14,15 +15,6 @@ import (
 
 func explorer() protocol.Asker {
 	return scheme.New(scheme.Options{Samples: samples.FS, Rules: rules.New()})
-}
-
-func ask[A any](t *testing.T, e protocol.Asker, question protocol.Question[A]) A {
-	t.Helper()
-	answer, err := protocol.Ask(e, question)
-	if err != nil {
-		t.Fatal(err)
-	}
-	return answer
 }
 
 func file(name, text string) protocol.Attached {
@@ -40,9 +32,9 @@ spec: {group: example.com, scope: Namespaced, names: {kind: Widget, plural: widg
 
 func between(t *testing.T, e protocol.Asker, old, current string) protocol.Comparison {
 	t.Helper()
-	ask(t, e, protocol.Load{ID: "old", Name: "old", Attached: file("old.yaml", old)})
-	ask(t, e, protocol.Load{ID: "new", Name: "new", Attached: file("new.yaml", current)})
-	return ask(t, e, protocol.Compare{Old: protocol.Side{Source: "old"}, New: protocol.Side{Source: "new"}})
+	enginetest.Ask(t, e, protocol.Load{ID: "old", Name: "old", Attached: file("old.yaml", old)})
+	enginetest.Ask(t, e, protocol.Load{ID: "new", Name: "new", Attached: file("new.yaml", current)})
+	return enginetest.Ask(t, e, protocol.Compare{Old: protocol.Side{Source: "old"}, New: protocol.Side{Source: "new"}})
 }
 
 func describe(c protocol.Comparison) (text string) {

@@ -14,7 +14,7 @@ import (
 )
 
 func hasStatus(entry *catalog.Entry) bool {
-	return slices.ContainsFunc(entry.Subresources, func(s protocol.Subresource) bool { return s.Name == "status" })
+	return entry.HasSubresource(protocol.StatusSubresource)
 }
 
 // written is one version of a CRD as it is written.

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindscope/kindscope/internal/dev/enginetest"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
@@ -202,7 +203,7 @@ func TestWhatRefusesAnOldObjectIsBreaking(t *testing.T) {
 }
 
 func verdicts(t *testing.T, e protocol.Asker, text string) (all []string) {
-	ask(t, e, protocol.Check{Attached: file("input.yaml", text), Depth: protocol.Validate, Emit: func(found protocol.Result) {
+	enginetest.Ask(t, e, protocol.Check{Attached: file("input.yaml", text), Depth: protocol.Validate, Emit: func(found protocol.Result) {
 		for _, object := range found.Objects {
 			all = append(all, object.Verdict)
 		}

@@ -3,7 +3,6 @@ package crdtest
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -60,7 +59,7 @@ func (c *testCase) readObject(key string) sourcefile.Node {
 	} else if isText {
 		objects = written.InlineObjects()
 	}
-	switch unparsed := slices.DeleteFunc(written.InlineProblems(), func(p diag.Problem) bool { return !p.IsError() }); {
+	switch unparsed := diag.Errors(written.InlineProblems()); {
 	case len(unparsed) > 0:
 		c.problems = append(c.problems, losses(unparsed)...)
 	case len(objects) != 1:

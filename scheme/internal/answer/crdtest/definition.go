@@ -57,7 +57,7 @@ func definitionsIn(f *file) (found []*definition) {
 			found = append(found, newDefinition(crd, object.Value.(map[string]any), object))
 		}
 	}
-	unparsed := slices.DeleteFunc(f.ParseProblems(), func(p diag.Problem) bool { return !p.IsError() })
+	unparsed := diag.Errors(f.ParseProblems())
 	if len(unparsed) > 0 && !slices.ContainsFunc(unparsed, func(p diag.Problem) bool { return p.Code == diag.Template }) && f.mentions(openapi.SchemaKey) {
 		found = append(found, &definition{unparsed: unparsed})
 	}

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"sync"
 
 	jsonpatch "gopkg.in/evanphx/json-patch.v4"
@@ -53,7 +52,7 @@ func newInstaller(checker *verdict.Checker) *installer {
 // errorsOf are the reasons why a server would refuse to create a CRD.
 func (i *installer) errorsOf(crd map[string]any) []diag.Problem {
 	judged, _ := i.refusals.LoadOrStore(sha256.Sum256(manifest.Encode(crd)), sync.OnceValue(func() []diag.Problem {
-		return slices.DeleteFunc(i.checker.Value(crd).Problems, func(p diag.Problem) bool { return !p.IsError() })
+		return diag.Errors(i.checker.Value(crd).Problems)
 	}))
 	return judged.(func() []diag.Problem)()
 }
@@ -92,10 +91,7 @@ func (i *installer) judge(ctx context.Context, suites []*suite) {
 }
 
 // isAboutCost is true of a refusal that leaves the schema usable: a server that has the CRD already goes on serving it.
-// Kubernetes gives these causes no type of their own.
-func isAboutCost(refusal diag.Problem) bool {
-	return strings.Contains(refusal.Original, "estimated rule cost") || strings.Contains(refusal.Original, "estimated messageExpression cost")
-}
+func isAboutCost(refusal diag.Problem) bool { return server.IsAboutCost(refusal.Original) }
 
 // endpoint is for one goroutine, and what it returns for any.
 func (i *installer) endpoint(d *definition, version string) *endpoint {

@@ -80,7 +80,7 @@ func mend(checker *verdict.Checker, root *openapi.Schema, object map[string]any)
 			return false
 		}
 		tried[string(encoded)] = true
-		problems := slices.DeleteFunc(checker.Value(object).Problems, func(p diag.Problem) bool { return !p.IsError() })
+		problems := diag.Errors(checker.Value(object).Problems)
 		open = append(open, attempt{manifest.Decode(encoded), problems, len(encoded)})
 		return len(problems) == 0
 	}

@@ -100,7 +100,7 @@ func requestFacts(request protocol.Access) []protocol.Fact {
 	if request.Path != "" {
 		return append(facts, fact("URL", request.Path))
 	}
-	facts = append(facts, groupFact(request.Group), fact("resource", strings.TrimSuffix(request.Resource+"/"+request.Subresource, "/")))
+	facts = append(facts, groupFact(request.Group), fact("resource", request.ResourceInRule()))
 	if request.Name != "" {
 		facts = append(facts, fact("name", request.Name))
 	}

@@ -117,6 +117,5 @@ func placeOf(object *manifest.Object, path fieldpath.Path) protocol.Place {
 	if object == nil {
 		return protocol.Place{}
 	}
-	placed := object.Document.RelatedInFile(protocol.DefinitionPane, object.Related(path, ""))
-	return protocol.Place{File: placed.File, Line: placed.Line, Column: placed.Column}
+	return object.Place(protocol.DefinitionPane, path)
 }

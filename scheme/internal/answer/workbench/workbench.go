@@ -35,7 +35,7 @@ func (w *Workbench) Load(base *verdict.Checker, bench protocol.Bench) error {
 		empty.Live, settings.Conventions = nil, true
 		*w = Workbench{base: base, reviewer: verdict.NewChecker(&empty, settings)}
 	}
-	if _, bench.Subresource = protocol.ParseApplyMode(protocol.ApplyMode(false, bench.Subresource)); strings.TrimSpace(bench.Old) == "" {
+	if !protocol.IsUpdatable(bench.Subresource) || strings.TrimSpace(bench.Old) == "" {
 		bench.Subresource = ""
 	}
 	if w.defined == nil || bench.Definition != w.bench.Definition {

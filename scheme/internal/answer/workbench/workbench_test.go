@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/kindscope/kindscope/internal/dev/enginetest"
 	"github.com/kindscope/kindscope/internal/dev/scenario"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/samples"
@@ -28,11 +29,7 @@ func newPlayer(t *testing.T) *player {
 }
 
 func ask[A any](p *player, question protocol.Question[A]) A {
-	answer, err := protocol.Ask(p.explorer, question)
-	if err != nil {
-		p.t.Fatal(err)
-	}
-	return answer
+	return enginetest.Ask(p.t, p.explorer, question)
 }
 
 func (p *player) printf(format string, args ...any) {

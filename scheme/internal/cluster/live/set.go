@@ -149,7 +149,7 @@ func CheckOptions(options protocol.ApplyOptions) error {
 			return fmt.Errorf("a field manager's name can't hold %U", character)
 		}
 	}
-	if name := options.Subresource; name != "" && name != protocol.StatusSubresource && name != protocol.ScaleSubresource {
+	if name := options.Subresource; name != "" && !protocol.IsUpdatable(name) {
 		return fmt.Errorf("the subresource must be status or scale, not %q", name)
 	}
 	if level := options.PodSecurity; level != "" && !regexp.MustCompile(`^(privileged|baseline|restricted)(:(latest|v1\.(0|[1-9]\d*)))?$`).MatchString(level) {

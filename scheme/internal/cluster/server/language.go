@@ -1,6 +1,8 @@
 package server
 
 import (
+	"strings"
+
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
 )
@@ -34,4 +36,10 @@ type SizeLimit struct {
 	// Path leads to the field's schema from the openAPIV3Schema.
 	Path []any
 	protocol.SizeLimit
+}
+
+// IsAboutCost reports whether a server's words refuse a CRD for the estimated cost of its rules.
+// Kubernetes gives these causes no type or origin of their own.
+func IsAboutCost(refusal string) bool {
+	return strings.Contains(refusal, "estimated rule cost") || strings.Contains(refusal, "estimated messageExpression cost")
 }

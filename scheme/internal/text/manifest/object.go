@@ -54,6 +54,12 @@ func (o *Object) Related(path fieldpath.Path, message string) diag.Related {
 	return diag.Related{Span: o.Document.ValueSpan(o.Base.Child(path...)), Message: message}
 }
 
+// Place is where the user's files have the value at a path. File names the object's own.
+func (o *Object) Place(file string, path fieldpath.Path) protocol.Place {
+	found := o.Document.RelatedInFile(file, o.Related(path, ""))
+	return protocol.Place{File: found.File, Line: found.Line, Column: found.Column}
+}
+
 // MetadataError is kubectl's own check of a document: it decodes the metadata into ObjectMeta.
 func (o *Object) MetadataError() error {
 	var typed struct {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
@@ -32,10 +31,7 @@ var ruleCost = &Analyzer{
 	},
 }
 
-// isOverBudget goes by the text, since Kubernetes gives this cause no type or origin of its own.
-func isOverBudget(cause server.Cause) bool {
-	return strings.Contains(cause.Detail, "exceeds budget by")
-}
+func isOverBudget(cause server.Cause) bool { return server.IsAboutCost(cause.Detail) }
 
 // reportLimits has one note for each field, with the lowest limit that any rule needs.
 func (p *Pass) reportLimits(root fieldpath.Path, estimates []server.RuleEstimate) {

@@ -41,7 +41,7 @@ func (v *Values) MergeText(text sourcefile.Node, u *Unit) bool {
 // MergeParsed is MergeText for what parsing a text or a file has given.
 func (v *Values) MergeParsed(documents []sourcefile.Node, problems []diag.Problem, u *Unit) bool {
 	before := len(u.Problems)
-	u.Problems = append(u.Problems, slices.DeleteFunc(problems, func(p diag.Problem) bool { return !p.IsError() })...)
+	u.Problems = append(u.Problems, diag.Errors(problems)...)
 	for _, root := range documents {
 		if _, isMap := root.Value.(map[string]any); !isMap {
 			u.Report(root, diag.RenderFailed, "a chart's values must be a map, and this is "+fieldpath.TypeName(root.Value))

@@ -129,7 +129,7 @@ func (r *Reader) read(k *Kustomization) {
 }
 
 func errorsOf(problems []diag.Problem) []diag.Problem {
-	return slices.DeleteFunc(problems, func(p diag.Problem) bool { return !p.IsError() })
+	return diag.Errors(problems)
 }
 
 func codeOf(err error) diag.Code {

@@ -134,10 +134,7 @@ func (c *call) interfaces() admission.ObjectInterfaces {
 	}
 }
 
-// allowAll answers the `authorizer` of CEL as a server does for an administrator.
-var allowAll = authorizer.AuthorizerFunc(func(context.Context, authorizer.Attributes) (authorizer.Decision, string, error) {
+// AllowAll answers the `authorizer` of CEL, and the strategies that ask one, as a server does for an administrator.
+var AllowAll = authorizer.AuthorizerFunc(func(context.Context, authorizer.Attributes) (authorizer.Decision, string, error) {
 	return authorizer.DecisionAllow, "", nil
 })
-
-// AllowAll answers the strategies that ask an authorizer in the same way.
-var AllowAll = allowAll

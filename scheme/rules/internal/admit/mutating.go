@@ -49,7 +49,7 @@ var mutatingPolicies = Plugin{
 			hooks = append(hooks, hook)
 		}
 		if len(hooks) > 0 {
-			err := mutating.NewDispatcher(allowAll, c.matcher(), ownTypes{c}).Dispatch(c.Ctx, c.attributes, c.interfaces(), hooks)
+			err := mutating.NewDispatcher(AllowAll, c.matcher(), ownTypes{c}).Dispatch(c.Ctx, c.attributes, c.interfaces(), hooks)
 			c.denyFor(failed, err)
 		}
 	},

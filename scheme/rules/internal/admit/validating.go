@@ -44,7 +44,7 @@ func (c *call) dispatch(policy typed[validating.Policy], binding *validating.Pol
 	hook.ParamInformer, hook.ParamScope, hook.ConfigurationError = c.paramsOf(policy.value.Spec.ParamKind)
 	// Attributes refuse a second, different audit annotation, and each dispatch may add one.
 	attributes := c.Attributes(c.attributes.GetObject())
-	return validating.NewDispatcher(allowAll, generic.NewPolicyMatcher(c.matcher())).Dispatch(c.Ctx, attributes, c.interfaces(), []validating.PolicyHook{hook})
+	return validating.NewDispatcher(AllowAll, generic.NewPolicyMatcher(c.matcher())).Dispatch(c.Ctx, attributes, c.interfaces(), []validating.PolicyHook{hook})
 }
 
 func compiledValidating(policy typed[validating.Policy]) validating.Validator {

@@ -69,7 +69,7 @@ func (c *call) name(configuration server.Object, w webhook) {
 		}))
 		var versioned *admission.VersionedAttributes
 		if versioned, err = admission.NewVersionedAttributes(c.attributes, kind, c.interfaces()); err == nil {
-			result := conditions.Match(c.Ctx, versioned, nil, allowAll)
+			result := conditions.Match(c.Ctx, versioned, nil, AllowAll)
 			matches, err = result.Matches, result.Error
 		}
 	}
