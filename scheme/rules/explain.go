@@ -25,15 +25,20 @@ func explainRules(r *run) {
 }
 
 func (r *run) explainKindsRules(set *crdrule.Set) {
-	var old map[string]any
-	if r.old != nil {
-		old = contentOf(r.old)
-	}
+	old := r.oldContent()
 	r.response.Rules = set.Evaluate(r.ctx, contentOf(r.object), old)
 	r.response.RulesHeldBack = len(r.response.Causes) > 0 && r.holdsRulesBack()
 	if trial := r.request.Try; trial != nil && trial.Policy == "" {
 		r.response.Tried = set.Try(r.ctx, trial.Field, trial.Expression, contentOf(r.object), old)
 	}
+}
+
+// oldContent is that of a custom resource, and nil on a create.
+func (r *run) oldContent() map[string]any {
+	if r.old == nil {
+		return nil
+	}
+	return contentOf(r.old)
 }
 
 func (r *run) holdsRulesBack() bool {

@@ -97,11 +97,7 @@ func wordedAs(minor int, cause field.Error, typesOfRules map[string]string) *fie
 // typesOfFailedRules has, by the text of each CEL rule's cause, the type of the field that the rule is on.
 func (r *run) typesOfFailedRules() map[string]string {
 	c, types := r.kind.(*custom), map[string]string{}
-	var old map[string]any
-	if r.old != nil {
-		old = contentOf(r.old)
-	}
-	for _, outcome := range c.eachRule().Evaluate(r.ctx, contentOf(r.object), old) {
+	for _, outcome := range c.eachRule().Evaluate(r.ctx, contentOf(r.object), r.oldContent()) {
 		for _, evaluation := range outcome.Evaluations {
 			if evaluation.Result == protocol.Fails {
 				types[evaluation.Text] = typeAt(c.schema, outcome.Path)

@@ -20,6 +20,9 @@ type Bench struct {
 	Subresource string `json:"subresource"`
 }
 
+// Texts gives the Bench of a question that embeds one.
+func (b Bench) Texts() Bench { return b }
+
 // BenchTrial is an expression that the user tries.
 type BenchTrial struct {
 	// At is one of BenchReport.Scopes. Anything else stands for the report's DefaultScope.

@@ -9,40 +9,12 @@ import (
 )
 
 func (e *Engine) handleWorkbench() {
-	var bench workbench.Workbench
-	load := func(texts protocol.Bench) error {
-		checker, err := e.checker(protocol.Side{})
-		if err != nil {
-			return err
-		}
-		if checker.Rules == nil {
-			return errors.New("the workbench needs the server's rules")
-		}
-		return bench.Load(checker, texts)
-	}
-	handle(e, func(q protocol.ReviewBench) (none protocol.BenchReport, _ error) {
-		if err := load(q.Bench); err != nil {
-			return none, err
-		}
-		return bench.Review(e.asking)
-	})
-	handle(e, func(q protocol.TryExpression) (none protocol.Tried, _ error) {
-		if err := load(q.Bench); err != nil {
-			return none, err
-		}
-		return bench.Try(q.BenchTrial), nil
-	})
-	handle(e, func(q protocol.CompleteInBench) (none protocol.BenchCompletions, _ error) {
-		if err := load(q.Bench); err != nil {
-			return none, err
-		}
+	bench := &workbench.Workbench{}
+	handleWithBench(e, bench, func(protocol.ReviewBench) (protocol.BenchReport, error) { return bench.Review(e.asking) })
+	handleWithBench(e, bench, func(q protocol.TryExpression) (protocol.Tried, error) { return bench.Try(q.BenchTrial), nil })
+	handleWithBench(e, bench, func(q protocol.HoverInBench) (protocol.Field, error) { return bench.Hover(q.Cursor), nil })
+	handleWithBench(e, bench, func(q protocol.CompleteInBench) (protocol.BenchCompletions, error) {
 		return bench.Complete(q.BenchTrial, q.Cursor), nil
-	})
-	handle(e, func(q protocol.HoverInBench) (none protocol.Field, _ error) {
-		if err := load(q.Bench); err != nil {
-			return none, err
-		}
-		return bench.Hover(q.Cursor), nil
 	})
 	handle(e, func(protocol.BenchExamples) ([]protocol.BenchExample, error) { return workbench.Examples() })
 	handleWithEditor(e, func(s *workspace.Snapshot, q protocol.BenchOf) (none protocol.Bench, _ error) {
@@ -51,5 +23,27 @@ func (e *Engine) handleWorkbench() {
 			return none, err
 		}
 		return workbench.StartingFrom(e.asking, s, selection)
+	})
+}
+
+type benchQuestion[A any] interface {
+	protocol.Question[A]
+	Texts() protocol.Bench
+}
+
+// handleWithBench registers a question that is answered once the workbench holds its texts.
+func handleWithBench[Q benchQuestion[A], A any](e *Engine, bench *workbench.Workbench, answer func(Q) (A, error)) {
+	handle(e, func(question Q) (none A, _ error) {
+		checker, err := e.checker(protocol.Side{})
+		if err != nil {
+			return none, err
+		}
+		if checker.Rules == nil {
+			return none, errors.New("the workbench needs the server's rules")
+		}
+		if err := bench.Load(checker, question.Texts()); err != nil {
+			return none, err
+		}
+		return answer(question)
 	})
 }

@@ -98,9 +98,11 @@ func (r *run) send(to *endpoint, s step, request server.Request) (stored []byte,
 		r.failure = &failure{at: r.node, message: "the CRD can't be served: " + err.Error()}
 		return nil, false
 	}
+	wanted := r.wants(s.expectation)
 	request = r.installed.complete(request, to)
+	request.ExplainRules = wanted != ""
 	response := handle(request)
-	refusal, wanted := refusalOf(response, to.resource.GVK, request.Target.Minor), r.wants(s.expectation)
+	refusal := refusalOf(response, to.resource.GVK, request.Target.Minor)
 	switch {
 	case refusal == "" && wanted == "":
 		return response.Stored, true
@@ -111,10 +113,10 @@ func (r *run) send(to *endpoint, s step, request server.Request) (stored []byte,
 	case !strings.Contains(refusal, wanted) && otherWording(response, wanted, request.Target.Minor) == "":
 		r.failure = &failure{at: r.node.Get(s.expectation), message: "the server refuses " + s.what + ", but its error doesn't have this text", refusal: refusal}
 	default:
-		if request.ExplainRules = true; !strings.Contains(refusal, wanted) {
+		if !strings.Contains(refusal, wanted) {
 			r.wordedAs = otherWording(response, wanted, request.Target.Minor)
 		}
-		r.noteFailedRules(handle(request), to)
+		r.noteFailedRules(response, to)
 	}
 	return nil, false
 }

@@ -72,7 +72,8 @@ func (w *Workbench) scopeNamed(name string, k *kind) (found scope) {
 // Try evaluates an expression as if it were a rule at a field, or a variable of a policy.
 func (w *Workbench) Try(asked protocol.BenchTrial) protocol.Tried {
 	const mostShown = 50
-	k := w.kindOf(w.readObject())
+	s := w.readObject()
+	k := w.kindOf(s)
 	at := w.scopeNamed(asked.At, k)
 	trial := server.Trial{Field: at.field, Expression: asked.Expression}
 	var tried protocol.Tried
@@ -86,7 +87,7 @@ func (w *Workbench) Try(asked protocol.BenchTrial) protocol.Tried {
 			return tried
 		}
 	}
-	s := w.send(&trial)
+	s = w.send(s, &trial)
 	if at.policy != nil {
 		tried = s.Tried
 	} else if k.isOfObject {

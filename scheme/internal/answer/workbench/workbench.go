@@ -97,8 +97,8 @@ func (w *Workbench) readObject() sent {
 }
 
 // send checks the documents up to the first that has an object. The trial may be nil.
-func (w *Workbench) send(trial *server.Trial) sent {
-	s, settings := w.readObject(), w.checker.Settings
+func (w *Workbench) send(s sent, trial *server.Trial) sent {
+	settings := w.checker.Settings
 	settings.Try = trial
 	for _, parsed := range s.documents {
 		result := w.checker.WithSettings(settings).Apply(parsed, w.checker.Live.Begin(live.Scope{}))
@@ -121,7 +121,7 @@ func (w *Workbench) Review(ctx context.Context) (report protocol.BenchReport, _ 
 	if err != nil {
 		return report, err
 	}
-	s := w.send(nil)
+	s := w.send(w.readObject(), nil)
 	report.Definitions, report.Problems = definitions.Nearby, slices.Concat(definitions.Problems, s.result.AllProblems())
 	for _, problem := range w.checker.Live.LeftOut() {
 		if problem.File == protocol.OldPane {

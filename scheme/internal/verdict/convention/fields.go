@@ -3,11 +3,12 @@ package convention
 import (
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
-var lowerCamelCase = regexp.MustCompile(`^[a-z][a-zA-Z0-9]*$`)
+var lowerCamelCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-zA-Z0-9]*$`) })
 
 func (r *review) checkField(f *field) {
 	isConditions := f.name == "conditions" && f.parent.name == "status" && f.Item().Field("type") != nil
@@ -19,7 +20,7 @@ func (r *review) checkField(f *field) {
 	case f.Type == "number":
 		r.note(diag.FieldConvention, f.path, "a floating-point number may change on its way through JSON and other languages; use an integer in a smaller unit, or a quantity")
 	}
-	if f.name != "" && !lowerCamelCase.MatchString(f.name) {
+	if f.name != "" && !lowerCamelCase().MatchString(f.name) {
 		r.note(diag.FieldConvention, f.path, "the names of fields are meant to be in lower camel case, such as `maxReplicas`")
 	}
 	// A list's key must be required or have a default, and tools often give it both.

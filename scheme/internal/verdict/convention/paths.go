@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
@@ -14,9 +15,11 @@ import (
 
 var (
 	// step is one of a JSONPath: a name, a quoted name, or what else stands in brackets.
-	step = regexp.MustCompile(`^(?:\.((?:\\.|[^.\[\\])+)|\.?\['([^'.]*)'\]|\.?\[(\?\(.*?\)|[-\d:*]*)\])`)
+	step = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(?:\.((?:\\.|[^.\[\\])+)|\.?\['([^'.]*)'\]|\.?\[(\?\(.*?\)|[-\d:*]*)\])`)
+	})
 	// filtered is the field that a filter compares.
-	filtered = regexp.MustCompile(`^\?\(\s*@((?:\.[\w-]+)+)`)
+	filtered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\?\(\s*@((?:\.[\w-]+)+)`) })
 )
 
 // shownAs has, for each type of column that doesn't take everything, the types of field that it can show.
@@ -47,7 +50,7 @@ func (r *review) checkPath(v version, at fieldpath.Path, types []string, effect 
 // follow finds the schema that a JSONPath leads to, or says where it leaves the schema. It returns neither when it can't tell.
 func follow(schema *openapi.Schema, path string) (found *openapi.Schema, missing string) {
 	for rest := path; rest != ""; {
-		match := step.FindStringSubmatch(rest)
+		match := step().FindStringSubmatch(rest)
 		if match == nil || schema == nil || schema.Type == "" {
 			return nil, ""
 		}
@@ -65,7 +68,7 @@ func follow(schema *openapi.Schema, path string) (found *openapi.Schema, missing
 			return nil, fmt.Sprintf("`%s` isn't a list", passed)
 		default:
 			schema = schema.Item()
-			if filter := filtered.FindStringSubmatch(match[3]); filter != nil {
+			if filter := filtered().FindStringSubmatch(match[3]); filter != nil {
 				if _, missing = follow(schema, filter[1]); missing != "" {
 					return nil, fmt.Sprintf("in the items of `%s`, %s", passed, missing)
 				}

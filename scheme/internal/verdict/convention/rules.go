@@ -3,6 +3,7 @@ package convention
 import (
 	"regexp"
 	"slices"
+	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
@@ -59,7 +60,7 @@ func (f *field) canBeRemoved() bool {
 	}
 	for above := f.parent; above != nil; above = above.parent {
 		if slices.ContainsFunc(above.Rules, func(rule protocol.Rule) bool {
-			return celrule.Mentions(rule, "oldSelf") && (celrule.Mentions(rule, f.name) || comparesWhole.MatchString(rule.Rule))
+			return celrule.Mentions(rule, "oldSelf") && (celrule.Mentions(rule, f.name) || comparesWhole().MatchString(rule.Rule))
 		}) {
 			return false
 		}
@@ -67,7 +68,7 @@ func (f *field) canBeRemoved() bool {
 	return true
 }
 
-var comparesWhole = regexp.MustCompile(`^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$`)
+var comparesWhole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$`) })
 
 func (r *review) alwaysHolds(f *field, rule protocol.Rule) bool {
 	if r.rules == nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"regexp"
+	"sync"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -17,10 +18,10 @@ import (
 // SelfType is the name to give the type of `self`, under which those of its fields are named.
 const SelfType = "selfType"
 
-var ownTypes = regexp.MustCompile(SelfType + `[\w.@]*`)
+var ownTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(SelfType + `[\w.@]*`) })
 
 // TypeName spells a type as CEL does, and any that the schema declares as "object".
-func TypeName(of *types.Type) string { return ownTypes.ReplaceAllString(of.String(), "object") }
+func TypeName(of *types.Type) string { return ownTypes().ReplaceAllString(of.String(), "object") }
 
 // Result is that of an expression that decides nothing: its value as JSON, or its error.
 func Result(value ref.Val, err error) (result, text string) {
