@@ -59,6 +59,7 @@ test-firefox: dist
 lint: web/node_modules
 	golangci-lint run
 	go vet ./...
+	go run ./internal/dev/crossvet $(filter-out $(shell go env GOOS),linux darwin windows)
 	GOOS=js GOARCH=wasm go vet $(WASM_PACKAGES)
 	GOOS=js GOARCH=wasm golangci-lint run $(WASM_PACKAGES)
 	cd web && npm run lint && npm run typecheck

@@ -4,9 +4,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"runtime"
 	"slices"
-	"syscall"
 	"time"
 )
 
@@ -29,11 +27,8 @@ func measure(c command) (cost, error) {
 	if output, err := process.CombinedOutput(); process.ProcessState.ExitCode() != c.status {
 		return cost{}, fmt.Errorf("%s should exit with %d: %w\n%.2000s", c.words, c.status, err, output)
 	}
-	peak := float64(process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1000
-	if runtime.GOOS == "darwin" {
-		peak /= 1000
-	}
-	return cost{time.Since(start).Seconds(), peak}, nil
+	seconds := time.Since(start).Seconds()
+	return cost{seconds, peakMegabytes(process.ProcessState)}, nil
 }
 
 // measurePair runs two commands in turns, after one run to warm up, and returns their medians.
