@@ -29,7 +29,7 @@ outputs:
 runs:
   using: composite
   steps:
-    # A release has a binary. At any other ref, Kindscope is compiled.
+    # A release has a binary, which is unpacked only if its checksum is right. At any other ref, Kindscope is compiled.
     - id: download
       shell: bash
       env:
@@ -37,10 +37,27 @@ runs:
       run: |
         mkdir -p "$RUNNER_TEMP/kindscope" && cd "$RUNNER_TEMP/kindscope"
         platform=$(echo "$RUNNER_OS-$RUNNER_ARCH" | tr '[:upper:]' '[:lower:]' | sed 's/macos/darwin/; s/x64/amd64/')
-        if curl -fsSL -o binary.tar.gz "$RELEASE/kindscope-$platform.tar.gz"; then
-          tar -xzf binary.tar.gz
-          echo found=true >> "$GITHUB_OUTPUT"
+        archive="kindscope-$platform.tar.gz"
+        curl -fsSL -o "$archive" "$RELEASE/$archive" || exit 0
+        if ! curl -fsSL --retry 3 -o checksums.txt "$RELEASE/checksums.txt"; then
+          echo "::error::The release's checksums.txt can't be downloaded, so $archive can't be verified."
+          exit 1
         fi
+        # A name has a * before it if the file was summed in binary mode.
+        expected=$(tr -d '\r*' < checksums.txt | awk -v name="$archive" '$2 == name { print $1 }')
+        if [ -z "$expected" ]; then
+          echo "::error::The release's checksums.txt has no checksum for $archive."
+          exit 1
+        fi
+        # Linux and Git Bash have sha256sum, and macOS has shasum.
+        if command -v sha256sum > /dev/null; then sum=(sha256sum); else sum=(shasum -a 256); fi
+        actual=$("${sum[@]}" < "$archive" | cut -d ' ' -f 1)
+        if [ "$actual" != "$expected" ]; then
+          echo "::error::The SHA-256 checksum of $archive is $actual, which isn't the one in the release's checksums.txt."
+          exit 1
+        fi
+        tar -xzf "$archive"
+        echo found=true >> "$GITHUB_OUTPUT"
     - if: steps.download.outputs.found != 'true'
       uses: actions/setup-go@v6
       with:
