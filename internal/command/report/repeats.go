@@ -68,6 +68,7 @@ func (r *repeats) unseen(problems []diag.Problem, of protocol.Object) (kept []di
 func (r *repeats) Finish(total Tally) {
 	for _, kind := range r.unknown {
 		problem := kind.first
+		problem.Subject = kind.kind.String()
 		// Many kinds are read as a list, a line each, and the advice follows once.
 		if len(r.unknown) > 1 {
 			if problem.Excerpt, problem.Original, problem.Related = "", "", nil; problem.Pack == "" && len(problem.Fixes) == 0 {

@@ -30,7 +30,7 @@ func New(name string, out *terminal.Terminal, options Options) Format {
 	case "markdown":
 		return newMarkdown(out)
 	case "sarif":
-		return withoutRepeats(&sarifReport{Terminal: out, version: options.Version, seen: map[string]int{}})
+		return withoutRepeats(&sarifReport{Terminal: out, version: options.Version})
 	case "junit":
 		return &junitReport{Terminal: out, failOnWarning: options.FailOnWarning, seen: map[string]int{}}
 	case "github":

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"fmt"
 	"maps"
 	"net/url"
@@ -23,35 +22,33 @@ const maxSARIFResults = 25_000
 type sarifReport struct {
 	*terminal.Terminal
 	version string
-	results []sarifResult
-	seen    map[string]int
+	results []*sarifResult
 }
 
 type sarifResult struct {
 	diag.Problem
+	identity
 	fingerprint string
 }
 
 type object = map[string]any
 
 func (r *sarifReport) Add(found protocol.Result) {
-	r.add("", found.Problems)
+	r.add(found.Problems, protocol.Object{})
 	for _, o := range found.Objects {
-		r.add(o.Kind+" "+o.Namespace+"/"+o.Name, o.Problems)
+		r.add(o.Problems, o)
 	}
 }
 
-// add leaves lines and wording out of the fingerprint, so that an alert stays the same one as its file is edited.
-func (r *sarifReport) add(subject string, problems []diag.Problem) {
+func (r *sarifReport) add(problems []diag.Problem, of protocol.Object) {
 	for _, p := range problems {
 		p = inRepository(p)
-		hash := fmt.Sprintf("%.8x", sha256.Sum256(fmt.Appendf(nil, "%q", []string{fileURI(p.File), subject, string(p.Code), p.Path, p.Release})))
-		r.seen[hash]++
-		r.results = append(r.results, sarifResult{p, fmt.Sprintf("%s:%d", hash, r.seen[hash])})
+		r.results = append(r.results, &sarifResult{Problem: p, identity: identityOf(p, of)})
 	}
 }
 
 func (r *sarifReport) Finish(total Tally) {
+	numberFingerprints(r.results)
 	invocation := object{"executionSuccessful": true}
 	var notifications []object
 	if total.Base != nil {
@@ -59,7 +56,7 @@ func (r *sarifReport) Finish(total Tally) {
 	}
 	if left := len(r.results) - maxSARIFResults; left > 0 {
 		gravity := []diag.Severity{diag.Error, diag.Warning, diag.Note}
-		slices.SortStableFunc(r.results, func(a, b sarifResult) int {
+		slices.SortStableFunc(r.results, func(a, b *sarifResult) int {
 			return slices.Index(gravity, a.Severity) - slices.Index(gravity, b.Severity)
 		})
 		r.results = r.results[:maxSARIFResults]
@@ -99,7 +96,8 @@ func (r sarifResult) encoded() object {
 	// In a result's text, square brackets can also start a link.
 	result := object{
 		"ruleId": r.Code, "level": r.Severity, "message": sarifText(strings.ReplaceAll(inFull(r.Problem), "](", `\](`)),
-		"locations":           []object{{"physicalLocation": sarifLocation(r.File, r.Span)}},
+		"locations": []object{{"physicalLocation": sarifLocation(r.File, r.Span)}},
+		// GitHub's code scanning reads no other fingerprint than this one.
 		"partialFingerprints": object{"primaryLocationLineHash": r.fingerprint},
 	}
 	var related, fixes []object
