@@ -7,7 +7,7 @@ WASM_PACKAGES = ./app/... ./wasm/page ./wasm/builders ./wasm/internal/...
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 LDFLAGS = -s -w -X main.version=$(VERSION)
 
-.PHONY: run release dist assets install test test-go test-browser test-firefox lint bench conformance
+.PHONY: run release dist assets install test test-go test-browser test-firefox lint bench screenshots conformance
 
 run: web/node_modules
 	@echo "Compiling the builder (about a minute the first time)"
@@ -68,6 +68,9 @@ lint: web/node_modules
 bench: dist
 	go run ./internal/dev/bench
 	cd web && npm run --silent bench
+
+screenshots: dist
+	cd web && node --import tsx test/screenshots.ts
 
 conformance:
 	@test -n "$(CONFORMANCE_KUBECONFIG)" || { echo "Set CONFORMANCE_KUBECONFIG to the kubeconfig of a throw-away API server." >&2; exit 2; }
