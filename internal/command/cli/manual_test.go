@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/kindscope/kindscope/internal/dev/manual"
 	"github.com/kindscope/kindscope/internal/dev/scenario"
+	"github.com/kindscope/kindscope/web"
 )
 
 const projectRoot = "../../.."
@@ -28,6 +30,9 @@ func TestManual(t *testing.T) {
 			text, err := os.ReadFile(file)
 			if err != nil {
 				t.Fatal(err)
+			}
+			if _, err := fs.Stat(web.Assets(), "index.html"); err != nil && strings.Contains(string(text), "$ kindscope site") {
+				t.Skip("this page writes a site, which needs `make assets`")
 			}
 			replayed, err := manual.Replay(text, newReaderShell(t))
 			if err != nil {
