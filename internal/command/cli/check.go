@@ -75,6 +75,11 @@ func (s *session) inspectCommand() *cobra.Command {
 }
 
 func (s *session) validateCommand() *cobra.Command {
+	return s.validateCommandWith(func(flags checkFlags, paths []string) error { return s.check(flags, paths, report.Validate(s.out)) })
+}
+
+// validateCommandWith has the flags of validate, and leaves the check to a function.
+func (s *session) validateCommandWith(check func(flags checkFlags, paths []string) error) *cobra.Command {
 	flags := checkFlags{question: protocol.Check{Depth: protocol.Validate}}
 	command := &cobra.Command{
 		Use: "validate PATH...", Short: "Say whether the API server would accept each object",
@@ -88,7 +93,7 @@ func (s *session) validateCommand() *cobra.Command {
 				flags.releases, s.release = strings.FieldsFunc(s.release, func(r rune) bool { return r == ',' || r == ' ' }), ""
 			}
 		},
-		RunE: s.opened(func(paths []string) error { return s.check(flags, paths, report.Validate(s.out)) }, report.CIFormats...),
+		RunE: s.opened(func(paths []string) error { return check(flags, paths) }, report.CIFormats...),
 	}
 	flags.register(command)
 	flags.registerBase(command, "whose problems are only counted, and don't fail the run")

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -84,7 +83,7 @@ func (s *session) diff(flags diffFlags, old, next string) (err error) {
 }
 
 func (s *session) side(arg string) (protocol.Side, error) {
-	_, err := os.Stat(arg)
+	_, err := s.disk.Stat(arg)
 	switch exists := err == nil; {
 	case releaseName.MatchString(arg):
 		return protocol.Side{Release: arg}, nil

@@ -61,18 +61,14 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 	}
 	// Kubernetes' code logs what only its own developers can act on.
 	klog.SetLogger(klog.Logger{})
-	cache := packs.NewCache(samples.FS)
 	workers := &worker.Pool{}
 	defer workers.Close()
-	s := &session{
-		cache: cache, builder: &worker.Memory{Builder: workers}, context: ctx, version: version,
-		disk: disk.New(stdin), out: terminal.New(stdout), errs: terminal.New(stderr),
-	}
-	s.startEngine(cache)
+	s := newSession(ctx, version, workers, disk.New(stdin), stdout, stderr)
 	defer s.disk.Close()
-	s.progress = terminal.NewProgress(s.errs, s.out)
+	cache := s.cache
 	root := s.rootCommand(version)
 	root.SetArgs(args)
+	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
 	err := root.ExecuteContext(ctx)
@@ -84,6 +80,16 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 	// There is nowhere left to report a failure of standard error.
 	_ = s.errs.Flush()
 	return status
+}
+
+func newSession(ctx context.Context, version string, workers *worker.Pool, files *disk.Reader, stdout, stderr io.Writer) *session {
+	s := &session{
+		cache: packs.NewCache(samples.FS), builder: &worker.Memory{Builder: workers}, context: ctx, version: version,
+		disk: files, out: terminal.New(stdout), errs: terminal.New(stderr),
+	}
+	s.startEngine(s.cache)
+	s.progress = terminal.NewProgress(s.errs, s.out)
+	return s
 }
 
 func (s *session) startEngine(files fs.FS) {
@@ -147,7 +153,7 @@ change is breaking or a request isn't allowed; 2 wrong usage, or a path or sourc
 	root.AddCommand(s.manifestCommands()...)
 	root.AddCommand(
 		s.resolveCommand(), s.resourcesCommand(), s.priorityCommand(),
-		s.canICommand(), s.whoCanCommand(),
+		s.canICommand(), s.whoCanCommand(), s.mcpCommand(),
 		s.explainCommand(), s.searchCommand(), s.exportCommand(), s.schemeCommand(),
 		s.diffCommand(), s.upgradeCommand(), s.gatesCommand(), s.packsCommand(), s.fetchCommand(), s.dumpCommand(), s.serveCommand(), s.siteCommand(),
 	)

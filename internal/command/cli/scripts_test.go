@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/kindscope/kindscope/internal/command/worker"
@@ -39,6 +40,7 @@ func TestMain(m *testing.M) {
 //	action NAME=VALUE... runs the script of action.yml with those inputs
 //	grow NAME GB         makes a sparse file of that size
 //	server ...           controls a server to download from
+//	mcp ...              starts `kindscope mcp`, or calls one of its tools
 //
 // $TESTDATA is testdata itself.
 func TestScripts(t *testing.T) {
@@ -56,7 +58,7 @@ func TestScripts(t *testing.T) {
 		t.Run(topic, func(t *testing.T) {
 			testscript.Run(t, testscript.Params{
 				Files: files, UpdateScripts: scenario.Updates(), RequireUniqueNames: true, RequireExplicitExec: true,
-				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow, "commit": commit, "record": record, "action": runAction, "server": server},
+				Cmds: map[string]func(*testscript.TestScript, bool, []string){"run": runAndPrint, "show": showFile, "grow": grow, "commit": commit, "record": record, "action": runAction, "server": server, "mcp": mcpClient},
 				Setup: func(env *testscript.Env) error {
 					// No script sees the machine's kubeconfig or packs, or has anywhere to download from.
 					home := t.TempDir()
@@ -66,6 +68,7 @@ func TestScripts(t *testing.T) {
 					env.Setenv("KUBECONFIG", filepath.Join(home, "absent"))
 					env.Setenv("TESTDATA", testdata)
 					env.Values[serverKey{}] = new(*remotetest.Server)
+					env.Values[mcpClientKey{}] = new(*sdk.ClientSession)
 					// testscript's own temporary folder would count as a hidden one of the input.
 					env.Setenv("TMPDIR", home)
 					return os.Remove(filepath.Join(env.WorkDir, ".tmp"))

@@ -40,6 +40,8 @@ type file struct {
 	path string
 	// checkPath refuses a path, as it is written, that the file may not name.
 	checkPath func(written string) error
+	// advice follows the reason for such a refusal.
+	advice string
 }
 
 // ErrUnread is wrapped by the error for a file that Kindscope refuses to read.
@@ -48,7 +50,20 @@ var ErrUnread = errors.New("isn't read")
 // Apply sets a command's flags from a repository's file, which can name no path outside that repository.
 // What was typed wins, and lists add up, the typed values last.
 func Apply(path string, command *cobra.Command) error {
-	repository, err := disk.Around(filepath.Dir(path))
+	return applyAround(disk.Around, path, ". To trust this file, name it with --config", command)
+}
+
+// ApplyNearest is Find and Apply for a Reader that is confined to the working folder. It tries a path, and then that folder.
+func ApplyNearest(files *disk.Reader, path string, command *cobra.Command) error {
+	found := cmp.Or(files.Nearest(flagfile.Name, path), files.Nearest(flagfile.Name, "."))
+	if found == "" {
+		return nil
+	}
+	return applyAround(files.Around, found, "", command)
+}
+
+func applyAround(around func(folder string) (*disk.Confined, error), path, advice string, command *cobra.Command) error {
+	repository, err := around(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
@@ -60,7 +75,7 @@ func Apply(path string, command *cobra.Command) error {
 	} else if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
-	return file{path: path, checkPath: func(written string) error {
+	return file{path: path, advice: advice, checkPath: func(written string) error {
 		if !filepath.IsAbs(written) {
 			written = filepath.Join(folder, written)
 		}
@@ -130,7 +145,7 @@ func (f file) resolvePaths(flag *pflag.Flag, values []flagfile.Value) error {
 	}
 	for i, value := range values {
 		if err := f.checkPath(value.Text); err != nil {
-			return value.Errorf("`%s` can't name `%s`: %s. To trust this file, name it with --config", flag.Name, value.Text, err)
+			return value.Errorf("`%s` can't name `%s`: %s%s", flag.Name, value.Text, err, f.advice)
 		}
 		if !filepath.IsAbs(value.Text) {
 			values[i].Text = filepath.Join(filepath.Dir(f.path), value.Text)

@@ -40,7 +40,7 @@ func AddRemotes(question *protocol.Open, cache string, find FindCopy) {
 	}
 	for _, opened := range system.roots {
 		if opened.isGit {
-			question.GitURLs = append(question.GitURLs, gitRemotes(onDisk(opened.name))...)
+			question.GitURLs = append(question.GitURLs, gitRemotes(onDisk(opened.name), system.boundary)...)
 		}
 	}
 	question.Builds.Fetched = func(source remote.Source) (string, bool) {

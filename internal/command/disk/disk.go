@@ -2,11 +2,13 @@
 package disk
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 	"time"
 
 	"github.com/kindscope/kindscope/internal/model/filetree"
@@ -18,9 +20,15 @@ const pipePatience = 2 * time.Second
 
 // Reader opens paths, of which one may be "-".
 type Reader struct {
-	stdin   io.Reader
-	isTaken bool
-	opened  []*repositories
+	// StdinName, unless it is empty, is what problems call "-".
+	StdinName string
+
+	stdin    io.Reader
+	isTaken  bool
+	opened   []*repositories
+	boundary *boundary
+	// trusted are the sources that may lie outside the boundary.
+	trusted []string
 }
 
 // New returns a Reader that takes "-" from stdin.
@@ -30,6 +38,9 @@ func New(stdin io.Reader) *Reader { return &Reader{stdin: stdin} }
 func (r *Reader) Close() {
 	for _, opened := range r.opened {
 		opened.close()
+	}
+	if r.boundary != nil {
+		r.boundary.root.Close()
 	}
 }
 
@@ -42,8 +53,12 @@ func Plain(err error) error {
 }
 
 // Open starts the question that opens some paths. It returns the values files, which are in the same file system, apart.
-func (r *Reader) Open(paths, values []string) (question protocol.Open, valuesPaths []protocol.Path, err error) {
-	system := newRepositories()
+func (r *Reader) Open(paths, values []string) (protocol.Open, []protocol.Path, error) {
+	return r.open(r.boundary, paths, values)
+}
+
+func (r *Reader) open(within *boundary, paths, values []string) (question protocol.Open, valuesPaths []protocol.Path, err error) {
+	system := newRepositories(within)
 	r.opened = append(r.opened, system)
 	if question.Paths, err = r.addAll(system, paths); err != nil {
 		return question, nil, err
@@ -78,7 +93,10 @@ func (r *Reader) add(system *repositories, typed string, withRepository bool) (p
 		}
 		r.isTaken = true
 		content, err := filetree.ReadAll(r.stdin, 0, protocol.MaxFileBytes)
-		return stream(typed, content, err), nil
+		return stream(cmp.Or(r.StdinName, typed), content, err), nil
+	}
+	if system.boundary != nil {
+		return addWithinBoundary(system, typed, withRepository)
 	}
 	info, err := os.Stat(typed)
 	if err != nil {
@@ -95,6 +113,15 @@ func (r *Reader) add(system *repositories, typed string, withRepository bool) (p
 		return stream(typed, content, err), nil
 	}
 	path, err := system.add(typed, real, info.IsDir(), withRepository)
+	return protocol.Path{Path: path}, Plain(err)
+}
+
+func addWithinBoundary(system *repositories, typed string, withRepository bool) (protocol.Path, error) {
+	real, isDir, err := system.boundary.resolve(typed)
+	if err != nil {
+		return protocol.Path{}, fmt.Errorf("%s: %w", typed, err)
+	}
+	path, err := system.add(typed, real, isDir, withRepository)
 	return protocol.Path{Path: path}, Plain(err)
 }
 
@@ -128,7 +155,11 @@ func readOnce(name string) ([]byte, error) {
 // Source takes every file at a path, since a source is recognised by its content. Under a folder,
 // what can't be read stays in the list, so that reading it says what is wrong.
 func (r *Reader) Source(typed string) (files []protocol.File, _ error) {
-	open, _, err := r.Open([]string{typed}, nil)
+	within := r.boundary
+	if slices.Contains(r.trusted, typed) {
+		within = nil
+	}
+	open, _, err := r.open(within, []string{typed}, nil)
 	if err != nil {
 		return nil, err
 	}

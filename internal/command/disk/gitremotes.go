@@ -1,7 +1,6 @@
 package disk
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -16,15 +15,15 @@ var (
 )
 
 // gitRemotes lists the URLs of a work tree's remotes. It reads Git's configuration itself, so that a check runs no program.
-func gitRemotes(top string) (urls []string) {
+func gitRemotes(top string, within *boundary) (urls []string) {
 	folder := filepath.Join(top, ".git")
 	// A submodule or a linked work tree has a file that names the real folder, which may name a shared one.
-	if target, isLinked := strings.CutPrefix(smallFile(folder), "gitdir: "); isLinked {
+	if target, isLinked := strings.CutPrefix(smallFile(folder, within), "gitdir: "); isLinked {
 		folder = resolve(top, target)
 	}
-	folder = resolve(folder, smallFile(filepath.Join(folder, "commondir")))
+	folder = resolve(folder, smallFile(filepath.Join(folder, "commondir"), within))
 	section := ""
-	for line := range strings.Lines(smallFile(filepath.Join(folder, "config"))) {
+	for line := range strings.Lines(smallFile(filepath.Join(folder, "config"), within)) {
 		if match := configSection.FindStringSubmatch(line); match != nil {
 			section = strings.ToLower(match[1])
 		}
@@ -43,10 +42,16 @@ func resolve(folder, written string) string {
 }
 
 // smallFile is "" for anything but a regular file of at most a megabyte.
-func smallFile(name string) string {
-	if info, err := os.Stat(name); err != nil || filetree.CheckRegular(info.Mode()) != nil || info.Size() > 1<<20 {
+func smallFile(name string, within *boundary) string {
+	file, err := within.openFile(name, readFlags)
+	if err != nil {
 		return ""
 	}
-	content, _ := os.ReadFile(name)
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil || filetree.CheckRegular(info.Mode()) != nil {
+		return ""
+	}
+	content, _ := filetree.ReadAll(file, info.Size(), 1<<20)
 	return strings.TrimSpace(string(content))
 }

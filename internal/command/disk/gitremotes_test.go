@@ -19,8 +19,17 @@ func TestGitRemotes(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, top := range []string{"main", "linked"} {
-		if got := gitRemotes(filepath.Join(folder, top)); !slices.Equal(got, []string{"https://example.com/a.git", "git@example.com:c"}) {
+		if got := gitRemotes(filepath.Join(folder, top), nil); !slices.Equal(got, []string{"https://example.com/a.git", "git@example.com:c"}) {
 			t.Errorf("%s has %q", top, got)
+		}
+		t.Chdir(filepath.Join(folder, top))
+		reader, err := NewInWorkingFolder(nil, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer reader.Close()
+		if got := gitRemotes(reader.boundary.folder, reader.boundary); (len(got) == 2) != (top == "main") {
+			t.Errorf("within its own folder, %s has %q", top, got)
 		}
 	}
 }

@@ -58,9 +58,9 @@ func holdsHome(folder string) bool {
 }
 
 // gitTop is the top of the Git repository that an absolute folder is in, or "".
-func gitTop(folder string) string {
-	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
-		if _, err := os.Lstat(filepath.Join(folder, ".git")); err == nil {
+func gitTop(folder string, within *boundary) string {
+	for ; folder != filepath.Dir(folder) && within.holds(folder); folder = filepath.Dir(folder) {
+		if within.exists(filepath.Join(folder, ".git")) {
 			if real, err := RealPath(folder); err == nil && !holdsHome(real) {
 				return real
 			}
@@ -76,8 +76,10 @@ type Confined struct {
 }
 
 // Around returns the repository that a folder is in. It must be closed.
-func Around(folder string) (*Confined, error) {
-	system := newRepositories()
+func Around(folder string) (*Confined, error) { return around(folder, nil) }
+
+func around(folder string, within *boundary) (*Confined, error) {
+	system := newRepositories(within)
 	real, err := RealPath(folder)
 	if err == nil {
 		_, err = system.add(folder, real, true, true)

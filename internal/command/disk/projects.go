@@ -16,7 +16,7 @@ func (r *Reader) OpenProjects(paths []string) (protocol.Open, error) {
 	}
 	system := r.opened[len(r.opened)-1]
 	for _, path := range question.Paths {
-		if real := onDisk(path.Path); path.Stream == nil && gitTop(real) == "" {
+		if real := onDisk(path.Path); path.Stream == nil && system.gitTop(real) == "" {
 			if top := projectTop(real); top != "" {
 				// Without it, the CRD is only reported as not found.
 				_ = system.open(top, false)

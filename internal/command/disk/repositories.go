@@ -20,6 +20,8 @@ import (
 // Its names are absolute paths without the first slash. The folders above those exist, and can't be listed.
 type repositories struct {
 	here string
+	// boundary holds every root but the copies.
+	boundary *boundary
 	// typed has the given paths as they were typed, and isRelative whether the first one was.
 	typed      map[string]string
 	isRelative bool
@@ -44,10 +46,10 @@ type root struct {
 	isGit bool
 }
 
-func newRepositories() *repositories {
+func newRepositories(within *boundary) *repositories {
 	// Without a working folder, only absolute paths can be given.
 	here, _ := RealPath(".")
-	return &repositories{here: here, typed: map[string]string{}, files: map[string]bool{}, gitTops: map[string]string{}, copies: map[string]mountedCopy{}}
+	return &repositories{here: here, boundary: within, typed: map[string]string{}, files: map[string]bool{}, gitTops: map[string]string{}, copies: map[string]mountedCopy{}}
 }
 
 func (r *repositories) close() {
@@ -62,7 +64,7 @@ func (r *repositories) close() {
 
 func (r *repositories) gitTop(folder string) string {
 	if _, isKnown := r.gitTops[folder]; !isKnown {
-		r.gitTops[folder] = gitTop(folder)
+		r.gitTops[folder] = gitTop(folder, r.boundary)
 	}
 	return r.gitTops[folder]
 }
@@ -110,7 +112,7 @@ func (r *repositories) open(folder string, isGit bool) error {
 	if slices.ContainsFunc(r.roots, func(known root) bool { return known.name == inFS(folder) }) {
 		return nil
 	}
-	opened, err := os.OpenRoot(folder)
+	opened, err := r.boundary.openRoot(folder)
 	if err == nil {
 		r.roots = append(r.roots, root{opened, inFS(folder), isGit})
 	}
@@ -128,12 +130,15 @@ func (r *repositories) tops() (names []string) {
 // ends, so a kustomization in a Git repository gets nothing more.
 func (r *repositories) AdmitBase(from, base string) {
 	user, _, isInside := r.rootOf(from)
+	if !isInside || user.isGit || remote.CopyOf(from) != "" || r.boundary != nil && !r.boundary.exists(onDisk(base)) {
+		return
+	}
 	real, err := RealPath(onDisk(base))
-	if !isInside || user.isGit || remote.CopyOf(from) != "" || err != nil || inFS(real) != base || holdsHome(real) {
+	if err != nil || inFS(real) != base || holdsHome(real) {
 		return
 	}
 	for _, name := range konfig.RecognizedKustomizationFileNames() {
-		if _, err := os.Lstat(filepath.Join(real, name)); err == nil {
+		if r.boundary.exists(filepath.Join(real, name)) {
 			// One that can't be opened stays outside, which the engine reports.
 			_ = r.open(real, false)
 		}
@@ -196,13 +201,14 @@ func (r *repositories) leadsInside(name string) bool {
 	return false
 }
 
-// Open doesn't wait for the writer of a named pipe that has taken a file's place.
+// readFlags keep an open from waiting for the writer of a named pipe that has taken a file's place.
+const readFlags = os.O_RDONLY | syscall.O_NONBLOCK
+
 func (r *repositories) Open(name string) (fs.File, error) {
-	const flags = os.O_RDONLY | syscall.O_NONBLOCK
 	if opened, inRoot, isInside := r.rootOf(name); isInside {
-		return r.recent.openFile(opened.Root, inRoot, flags)
+		return r.recent.openFile(opened.Root, inRoot, readFlags)
 	} else if r.files[name] {
-		return os.OpenFile(onDisk(name), flags, 0)
+		return r.boundary.openFile(onDisk(name), readFlags)
 	}
 	return nil, filetree.ErrOutside
 }

@@ -111,10 +111,15 @@ func Problem(t *terminal.Terminal, p diag.Problem) {
 
 // Problems prints each. Words of the server that several in a row share are printed once.
 func Problems(t *terminal.Terminal, problems []diag.Problem) {
-	for i, problem := range problems {
-		if i > 0 && problem.Original == problems[i-1].Original {
-			problem.Original = ""
-		}
-		Problem(t, problem)
+	for i := range problems {
+		Problem(t, withoutSharedWords(problems, i))
 	}
+}
+
+func withoutSharedWords(problems []diag.Problem, i int) diag.Problem {
+	problem := problems[i]
+	if i > 0 && problem.Original == problems[i-1].Original {
+		problem.Original = ""
+	}
+	return problem
 }

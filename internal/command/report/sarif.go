@@ -55,7 +55,6 @@ func (r *sarifReport) Finish(total Tally) {
 		notifications = append(notifications, object{"level": "note", "message": sarifText(total.comparedWith()), "properties": object{"oldProblems": total.Input.OldProblems}})
 	}
 	if left := len(r.results) - maxSARIFResults; left > 0 {
-		gravity := []diag.Severity{diag.Error, diag.Warning, diag.Note}
 		slices.SortStableFunc(r.results, func(a, b *sarifResult) int {
 			return slices.Index(gravity, a.Severity) - slices.Index(gravity, b.Severity)
 		})

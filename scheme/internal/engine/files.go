@@ -13,11 +13,19 @@ import (
 
 // handleFiles registers the questions that the page never asks.
 func (e *Engine) handleFiles() {
-	handle(e, func(q protocol.Open) (protocol.Opened, error) {
+	open := func(q protocol.Open) (*repository.Repository, error) {
 		if q.Builds != nil && e.builders == nil {
 			return nil, errors.New("kustomizations and charts can't be built, since the builders aren't loaded")
 		}
 		return repository.Open(q, e.builders, e.settings.MaxDocumentBytes)
+	}
+	handle(e, func(q protocol.Open) (protocol.Opened, error) { return open(q) })
+	handleWithCatalog(e, func(c *catalog.Catalog, q protocol.FindBuilds) (protocol.FoundBuilds, error) {
+		opened, err := open(q.Open)
+		if err != nil {
+			return protocol.FoundBuilds{}, err
+		}
+		return opened.FindBuilds(e.asking, capabilities(c))
 	})
 	handle(e, e.check)
 	handle(e, e.needs)

@@ -1,0 +1,74 @@
+package report
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/kindscope/kindscope/internal/command/terminal"
+	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/internal/model/protocol"
+)
+
+// gravity lists the severities, gravest first.
+var gravity = []diag.Severity{diag.Error, diag.Warning, diag.Note}
+
+// Ranked is the text of Validate in pieces, for a reader that takes only the first few problems.
+type Ranked struct {
+	// Most limits Problems. Of two problems with one severity, one in the file Asked comes first.
+	Most  int
+	Asked string
+	// Hide changes each problem before it is printed.
+	Hide func(*diag.Problem)
+
+	// Problems has the text of each, gravest first. LeftOut counts the rest.
+	Problems []string
+	LeftOut  int
+	Summary  string
+}
+
+// Format fills in the pieces when the run finishes.
+func (r *Ranked) Format() Format { return withoutRepeats(&ranking{Ranked: r}) }
+
+type ranking struct {
+	*Ranked
+	kept []diag.Problem
+}
+
+func (r *ranking) Add(found protocol.Result) {
+	r.kept = append(r.kept, found.AllProblems()...)
+	if len(r.kept) > 2*r.Most {
+		r.keepGravest()
+	}
+}
+
+func (r *ranking) keepGravest() {
+	rank := func(p diag.Problem) int {
+		if p.File == r.Asked {
+			return 2 * slices.Index(gravity, p.Severity)
+		}
+		return 2*slices.Index(gravity, p.Severity) + 1
+	}
+	slices.SortStableFunc(r.kept, func(a, b diag.Problem) int { return cmp.Compare(rank(a), rank(b)) })
+	r.LeftOut += max(len(r.kept)-r.Most, 0)
+	r.kept = r.kept[:min(len(r.kept), r.Most)]
+}
+
+func (r *ranking) Finish(total Tally) {
+	r.keepGravest()
+	for i := range r.kept {
+		r.Hide(&r.kept[i])
+		r.Problems = append(r.Problems, Text(func(t *terminal.Terminal) { Problem(t, withoutSharedWords(r.kept, i)) }))
+	}
+	r.Summary = Text(func(t *terminal.Terminal) { Summary(t, total) })
+}
+
+// Text returns what a function prints.
+func Text(print func(*terminal.Terminal)) string {
+	var text strings.Builder
+	t := terminal.New(&text)
+	print(t)
+	// A strings.Builder takes all that is written.
+	_ = t.Flush()
+	return text.String()
+}
