@@ -68,17 +68,17 @@ func (c *mcpCall) withBuilds(flags *checkFlags, path string) ([]string, error) {
 		return nil, err
 	}
 	found, err := ask(c.session, protocol.FindBuilds{Open: open})
-	if err != nil || len(found.Roots) == 0 {
+	if found.Unused != "" {
+		return nil, fmt.Errorf("%s isn't checked: it is a %s that no build uses, and it means nothing by itself", path, found.Unused)
+	}
+	if err != nil || len(found.Paths) == 0 {
 		return []string{path}, err
 	}
-	c.errs.Line("%s is checked through what uses it: %s.", path, strings.Join(found.Roots, ", "))
+	c.errs.Line("%s is checked as a part of: %s", path, strings.Join(found.Paths, ", "))
 	if found.AreValues && !slices.Contains(flags.values, path) {
 		flags.values = append(flags.values, path)
 	}
-	if found.IsFolder {
-		return append([]string{path}, found.Roots...), nil
-	}
-	return found.Roots, nil
+	return found.Paths, nil
 }
 
 func (m *mcpTools) Explain(ctx context.Context, given mcp.Explain) (mcp.Answer, error) {

@@ -9,10 +9,11 @@ type FindBuilds struct {
 
 // FoundBuilds says what to check so that a path is checked as it is applied.
 type FoundBuilds struct {
-	// Roots name the kustomizations, the charts and the objects of Flux or Argo CD outside the path that use it.
-	Roots []string
-	// IsFolder is set for a folder, which must be checked beside the Roots. A file is checked only through them, if there are any.
-	IsFolder bool
-	// AreValues is set for a values file that the chart in Roots reads only if it is given.
+	// Paths take the place of the one that was asked about, unless there are none. They lead to the kustomizations,
+	// the charts and the objects of Flux or Argo CD that use it.
+	Paths []string
+	// AreValues is set for a values file that the chart in Paths reads only if it is given.
 	AreValues bool
+	// Unused says what the file is, if it is a part of a build that nothing builds, such as a patch of an unused component.
+	Unused SkipReason
 }

@@ -18,32 +18,70 @@ func (r *Repository) FindBuilds(ctx context.Context, cluster build.Cluster) (fou
 		return found, nil
 	}
 	entry, err := r.tree.Stat(given.Path)
-	if found.IsFolder = entry.IsDir(); err != nil || slices.Contains(r.options.Tops, entry.Real) {
+	if err != nil || slices.Contains(r.options.Tops, entry.Real) || len(r.files) == 0 {
 		return found, err
+	}
+	// Flux and Argo CD are followed to a folder that is given, and not to its kustomization.yaml or Chart.yaml.
+	if !entry.IsDir() && len(r.targets) > 0 {
+		return protocol.FoundBuilds{Paths: []string{r.options.Name(r.targets[0].folder)}}, nil
 	}
 	whole, err := r.openAround(entry.Real)
 	if err != nil {
 		return found, err
 	}
 	own, all := r.users(), whole.users()
+	var paths []string
 	for _, file := range r.files {
 		if real := file.entry.Real; len(own.of(real)) == 0 {
-			found.Roots = append(found.Roots, rootNames(all.of(real))...)
+			paths = append(paths, foldersOf(all.of(real))...)
 		}
 	}
-	if !found.IsFolder && len(r.files) > 0 && len(r.targets) == 0 {
+	if entry.IsDir() && len(paths) > 0 {
+		paths = append(paths, entry.Real)
+	} else if !entry.IsDir() {
 		declaring, err := all.declaring(ctx, cluster, entry.Real)
 		if err != nil {
 			return found, err
 		}
 		if len(declaring) > 0 {
-			found.Roots = declaring
-		} else {
-			found.AreValues = all.areOptionalValues(entry.Real)
+			paths = declaring
+		} else if found.AreValues = all.areOptionalValues(entry.Real); found.AreValues {
+			// Given by its file, a chart is built by itself, even if a controller applies it with other values.
+			for i, folder := range paths {
+				paths[i] = path.Join(folder, chartName)
+			}
 		}
 	}
-	found.Roots = slices.Compact(slices.Sorted(slices.Values(found.Roots)))
+	if part := whole.parts[entry.Real]; len(paths) == 0 && part != unbuiltResource {
+		found.Unused = part
+	}
+	for _, real := range outermost(paths) {
+		found.Paths = append(found.Paths, r.options.Name(real))
+	}
 	return found, nil
+}
+
+// outermost sorts some paths, and leaves out those that a walk of another would reach.
+func outermost(paths []string) (kept []string) {
+	for _, real := range slices.Sorted(slices.Values(paths)) {
+		reaches := func(folder string) bool {
+			return filetree.Within(folder, real) && len(unenteredFolders(folder, real)) == 0
+		}
+		if !slices.ContainsFunc(kept, reaches) {
+			kept = append(kept, real)
+		}
+	}
+	return kept
+}
+
+// unenteredFolders are those on the way from a folder down to a path that a walk passes over.
+func unenteredFolders(top, real string) (folders []string) {
+	for folder := real; folder != top && filetree.Within(top, folder); folder = path.Dir(folder) {
+		if whyNotEntered(filetree.Entry{Path: folder}) != "" {
+			folders = append(folders, folder)
+		}
+	}
+	return folders
 }
 
 // openAround opens the repository from its top, and from each folder above a path that a walk wouldn't enter.
@@ -51,21 +89,11 @@ func (r *Repository) openAround(real string) (*Repository, error) {
 	options := r.options
 	options.Paths = nil
 	for _, top := range options.Tops {
-		options.Paths = append(options.Paths, protocol.Path{Path: top})
-		for folder := path.Dir(real); folder != top && filetree.Within(top, folder); folder = path.Dir(folder) {
-			if whyNotEntered(filetree.Entry{Path: folder}) != "" {
-				options.Paths = append(options.Paths, protocol.Path{Path: folder})
-			}
+		for _, folder := range append([]string{top}, unenteredFolders(top, path.Dir(real))...) {
+			options.Paths = append(options.Paths, protocol.Path{Path: folder})
 		}
 	}
 	return Open(options, r.builder, r.sources.MaxBytes)
-}
-
-func rootNames(targets []*target) (names []string) {
-	for _, t := range targets {
-		names = append(names, t.root.Name)
-	}
-	return names
 }
 
 // users has a repository's targets by the real paths of the files that they name, and by the folders of the charts that they build.
@@ -114,6 +142,13 @@ func (u users) of(real string) (targets []*target) {
 	return targets
 }
 
+func foldersOf(targets []*target) (folders []string) {
+	for _, t := range targets {
+		folders = append(folders, t.folder)
+	}
+	return folders
+}
+
 func (u users) isManifest(real string) bool {
 	return u.parts[real] != TemplateFile && objectKeys().Match(u.sources.File(real).Text())
 }
@@ -124,8 +159,8 @@ func (u users) areOptionalValues(real string) bool {
 	return u.parts[real] == valuesFile && !isChartsOwn && len(u.byFile[real]) == 0
 }
 
-// declaring names what to check for the units of Flux and Argo CD that use a chart's file or a values file.
-func (u users) declaring(ctx context.Context, cluster build.Cluster, real string) (names []string, _ error) {
+// declaring lists the paths to check for the units of Flux and Argo CD that use a chart's file or a values file.
+func (u users) declaring(ctx context.Context, cluster build.Cluster, real string) (paths []string, _ error) {
 	if len(u.byFile[real]) > 0 || u.isManifest(real) || len(u.findEntries()) == 0 {
 		return nil, nil
 	}
@@ -140,11 +175,12 @@ func (u users) declaring(ctx context.Context, cluster build.Cluster, real string
 		if d == nil || !slices.Contains(d.ValuesFiles, real) && (mustBeGiven || !unit.Uses(real)) {
 			continue
 		}
-		if holders := u.of(d.object.KeyPlace().File().Real); len(holders) > 0 {
-			names = append(names, rootNames(holders)...)
+		file := d.object.KeyPlace().File().Real
+		if holders := u.of(file); len(holders) > 0 {
+			paths = append(paths, foldersOf(holders)...)
 		} else {
-			names = append(names, d.file)
+			paths = append(paths, file)
 		}
 	}
-	return names, nil
+	return paths, nil
 }
