@@ -86,6 +86,8 @@ type Problem struct {
 	By       string    `json:"by,omitempty"`
 	Release  string    `json:"release,omitempty"`
 	Related  []Related `json:"related,omitempty"`
+	// ValueAt is the place of the value that a chart's template has put at the problem's line, if that is known.
+	ValueAt *Related `json:"-"`
 	// Pack names the pack that would check the object.
 	Pack string `json:"pack,omitempty"`
 	// Subject tells apart the problems that have one code and one place.

@@ -9,6 +9,7 @@ import (
 	"io"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -47,10 +48,14 @@ type Tree struct {
 	fsys fs.FS
 	// folders are the paths that are known to be real folders.
 	folders sync.Map
+
+	mutex sync.Mutex
+	// aliases has, by a file's real path, the other paths that it was read by.
+	aliases map[string][]string
 }
 
 // New returns a tree of a file system.
-func New(fsys fs.FS) *Tree { return &Tree{fsys: fsys} }
+func New(fsys fs.FS) *Tree { return &Tree{fsys: fsys, aliases: map[string][]string{}} }
 
 // Entry is a file or a folder.
 type Entry struct {
@@ -132,6 +137,7 @@ func (t *Tree) Read(entry Entry, limit int) ([]byte, error) {
 	if err := CheckRegular(entry.Type); err != nil {
 		return nil, err
 	}
+	t.noteAlias(entry)
 	file, err := t.fsys.Open(entry.Real)
 	if err != nil {
 		return nil, cause(err)
@@ -142,6 +148,28 @@ func (t *Tree) Read(entry Entry, limit int) ([]byte, error) {
 		return nil, cause(err)
 	}
 	return ReadAll(file, info.Size(), limit)
+}
+
+func (t *Tree) noteAlias(entry Entry) {
+	if entry.Path == entry.Real {
+		return
+	}
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	if alias := path.Join(".", entry.Path); alias != entry.Real && !slices.Contains(t.aliases[entry.Real], alias) {
+		t.aliases[entry.Real] = append(t.aliases[entry.Real], alias)
+	}
+}
+
+// WithAliases adds to some real paths the paths through links by which those files have been read.
+func (t *Tree) WithAliases(real ...string) []string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	all := slices.Clone(real)
+	for _, name := range real {
+		all = append(all, t.aliases[name]...)
+	}
+	return all
 }
 
 // ReadAll reads a stream that is expected to have a size, which may be 0, and refuses one past the limit.

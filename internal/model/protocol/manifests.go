@@ -3,6 +3,8 @@ package protocol
 import (
 	"encoding/json"
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 )
@@ -312,6 +314,11 @@ type Completion struct {
 	Insert string `json:"insert"`
 	Detail string `json:"detail,omitempty"`
 	Info   string `json:"info,omitempty"`
+}
+
+// IsInWord tells the characters of the word at the cursor, which a Completion replaces.
+func IsInWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_./-", r)
 }
 
 // Hover asks for the field under the pointer. Its Name is empty when there is none.

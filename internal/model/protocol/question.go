@@ -28,10 +28,13 @@ func Ask[A any](engine Asker, question Question[A]) (A, error) {
 	return typed, err
 }
 
-// AskContext is Ask for an engine that stops when a context ends.
-func AskContext[A any](ctx context.Context, engine interface {
-	AskContext(context.Context, any) (any, error)
-}, question Question[A]) (A, error) {
+// ContextAsker is an engine that stops when a context ends.
+type ContextAsker interface {
+	AskContext(ctx context.Context, question any) (any, error)
+}
+
+// AskContext is Ask for such an engine.
+func AskContext[A any](ctx context.Context, engine ContextAsker, question Question[A]) (A, error) {
 	answer, err := engine.AskContext(ctx, question)
 	typed, _ := answer.(A)
 	return typed, err

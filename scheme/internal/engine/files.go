@@ -27,6 +27,7 @@ func (e *Engine) handleFiles() {
 		}
 		return opened.FindBuilds(e.asking, capabilities(c))
 	})
+	e.handleEditing()
 	handle(e, e.check)
 	handle(e, e.needs)
 	handle(e, func(q protocol.TestCRDs) (protocol.Tested, error) {

@@ -1,6 +1,8 @@
 package engine
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"iter"
 	"slices"
@@ -15,13 +17,17 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
-// openFolder is the page's repository, and the cluster that its flags and the page's sources come to.
+// openFolder is the repository that is being edited, and the cluster that its flags and the loaded sources describe.
 type openFolder struct {
 	*folder.Folder
+	// choosePacks is nil in the page.
+	choosePacks func(names []string) (refs []string, _ error)
 	// base is nil when it must be made anew. Flags are those that it was made from, and problems what was wrong with them.
 	base     *verdict.Checker
 	flags    *folder.Flags
 	problems []diag.Problem
+	// sources has the paths of the files that the flags have loaded, by their names.
+	sources  map[string]string
 	cluster  build.Cluster
 	variants variants
 
@@ -71,7 +77,7 @@ var errNoFolder = errors.New("no folder is open")
 func (e *Engine) writeFolder(q protocol.WriteFolder) (written protocol.FolderWritten, err error) {
 	if q.Opens {
 		e.folder = openFolder{}
-		if e.folder.Folder, err = folder.New(q.Paths, e.settings.MaxDocumentBytes); err != nil {
+		if e.folder.Folder, err = folder.New(q.Paths, e.builders, e.settings.MaxDocumentBytes); err != nil {
 			return written, err
 		}
 	} else if e.folder.Folder == nil {
@@ -88,6 +94,9 @@ func (e *Engine) refreshFolder() error {
 	if f.Folder == nil {
 		return errNoFolder
 	}
+	if f.base != nil && f.isCurrent {
+		f.TakeLoneEdits(f.checks.Reread)
+	}
 	changed, err := f.Refresh()
 	if err != nil {
 		return err
@@ -97,9 +106,12 @@ func (e *Engine) refreshFolder() error {
 		f.isCurrent = f.isCurrent && len(changed) == 0
 		return nil
 	}
-	if f.base, f.problems, err = e.checkerOfFolder(); err != nil {
+	base, problems, err := e.checkerOfFolder()
+	// The end of the question's context would pass for a problem of the flags.
+	if err = cmp.Or(err, context.Cause(e.asking)); err != nil {
 		return err
 	}
+	f.base, f.problems = base, problems
 	f.flags, f.cluster, f.variants, f.surveyed = f.Flags, capabilities(f.base.Catalog), variants{}, nil
 	f.checks, f.isCurrent = workspace.NewIncremental(f.base, e.editor.Progress), false
 	return nil
@@ -114,7 +126,7 @@ func (e *Engine) currentFolder() (units.Folder, error) {
 	if f.isCurrent = err == nil; err != nil {
 		return units.Folder{}, err
 	}
-	return units.Folder{Incremental: f.checks, Files: f.FS(), Problems: slices.Concat(f.Problems, f.problems)}, nil
+	return units.Folder{Incremental: f.checks, Repository: f.Repository, Files: f.FS(), Sources: f.sources, Problems: slices.Concat(f.Problems, f.problems)}, nil
 }
 
 func (e *Engine) advance(q protocol.Advance) (protocol.Advanced, error) {

@@ -18,7 +18,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
-// folderCluster lays a folder's flags over the page's cluster. A flag that can't be followed is left out, and gives a problem.
+// folderCluster lays a folder's flags over the cluster in use. A flag that can't be followed is left out, and gives a problem.
 type folderCluster struct {
 	*Engine
 	flags    *folder.Flags
@@ -40,7 +40,7 @@ func (e *Engine) checkerOfFolder() (*verdict.Checker, []diag.Problem, error) {
 	release := c.flags.Release
 	if releases := strings.FieldsFunc(release.Text, func(r rune) bool { return r == ',' || r == ' ' }); len(releases) > 1 {
 		release.Text = releases[len(releases)-1]
-		c.warn(release, "only "+release.Text+" is checked here; a unit's Releases tab has the others")
+		c.warn(release, "only the last of these releases, "+release.Text+", is used while you edit")
 	}
 	c.try(release, &c.spec.Release)
 	c.try(c.flags.Gates, &c.spec.Gates)
@@ -75,6 +75,10 @@ func (c *folderCluster) try(value flagfile.Value, setting *string) {
 
 func (c *folderCluster) choosePacks() {
 	packs := &c.spec.Packs
+	if c.folder.choosePacks != nil {
+		c.chooseDownloadedPacks()
+		return
+	}
 	for _, named := range c.flags.Packs {
 		refs := []string{named.Text}
 		if named.Text == protocol.AllPacks {
@@ -90,9 +94,30 @@ func (c *folderCluster) choosePacks() {
 	packs.UsesOffers = len(packs.Chosen) == 0
 }
 
+// chooseDownloadedPacks goes on without those that aren't there.
+func (c *folderCluster) chooseDownloadedPacks() {
+	var names []string
+	for _, named := range c.flags.Packs {
+		if _, err := c.folder.choosePacks([]string{named.Text}); err != nil {
+			c.fail(named, err.Error())
+			c.problems[len(c.problems)-1].Pack, c.settings.ExcuseKindsOfPacks = named.Text, true
+		} else {
+			names = append(names, named.Text)
+		}
+	}
+	if len(names) == 0 {
+		return
+	}
+	// Each name was found above.
+	refs, _ := c.folder.choosePacks(names)
+	opened, _ := c.packs.OpenAll(refs)
+	c.spec.Packs.Chosen, c.spec.Packs.UsesOffers = append(c.spec.Packs.Chosen, opened...), false
+}
+
 func (c *folderCluster) loadSources() {
+	c.folder.sources = map[string]string{}
 	for _, named := range c.flags.From {
-		loaded, err := source.Read(c.filesUnder(named.Text), source.Options{Name: named.Text, Cluster: c.flags.Cluster.Text, MaxDocumentBytes: c.settings.MaxDocumentBytes})
+		loaded, err := source.Read(c.filesUnder(named.Text), source.Options{Name: c.folder.Repository.NameOf(named.Text), Cluster: c.flags.Cluster.Text, MaxDocumentBytes: c.settings.MaxDocumentBytes})
 		switch {
 		case err != nil:
 			c.fail(named, err.Error())
@@ -109,7 +134,8 @@ func (c *folderCluster) filesUnder(top string) (files []protocol.File) {
 	// The flags were read only if the path exists.
 	_ = fs.WalkDir(fsys, top, func(name string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			files = append(files, protocol.File{Name: name, Read: func() ([]byte, error) { return fs.ReadFile(fsys, name) }})
+			c.folder.sources[c.folder.Repository.NameOf(name)] = name
+			files = append(files, protocol.File{Name: c.folder.Repository.NameOf(name), Read: func() ([]byte, error) { return fs.ReadFile(fsys, name) }})
 		}
 		return err
 	})
@@ -118,7 +144,7 @@ func (c *folderCluster) filesUnder(top string) (files []protocol.File) {
 
 // readLive is nil when no flag says anything of the cluster's objects.
 func (c *folderCluster) readLive() *live.Set {
-	given, open := protocol.Live{Applies: len(c.flags.Live) > 0, ApplyOptions: c.flags.ApplyOptions}, protocol.Open{FS: c.folder.FS()}
+	given, open := protocol.Live{Applies: len(c.flags.Live) > 0, ApplyOptions: c.flags.ApplyOptions}, protocol.Open{FS: c.folder.FS(), Name: c.folder.Repository.NameOf}
 	if !given.Applies && given.ApplyOptions == (protocol.ApplyOptions{}) {
 		return nil
 	}
@@ -133,7 +159,7 @@ func (c *folderCluster) readLive() *live.Set {
 	}
 	contents := older.Contents(c.folder.cluster)
 	if slices.ContainsFunc(contents.Skipped, func(skipped protocol.Skipped) bool { return skipped.Renderable }) {
-		c.warn(first, "the page doesn't build the kustomizations and charts among the live objects, and takes their resources as they are written")
+		c.warn(first, "the kustomizations and charts among the live objects aren't built while you edit, so their resources count as they are written")
 	}
 	set, err := workspace.ReadLive(c.asking, given, contents, c.settings)
 	if err == nil {

@@ -35,6 +35,8 @@ type unit struct {
 // file has its documents at hand, or else a way to read them. A build counts as one file.
 type file struct {
 	name string
+	// path is set only for a loose file of a repository.
+	path string
 	// unit is nil in the editor.
 	unit            *unit
 	isDump, isFound bool

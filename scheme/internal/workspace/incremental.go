@@ -22,10 +22,13 @@ type Incremental struct {
 
 	whole  *Snapshot
 	editor Editor
-	// files are the loose ones by name. Edited has their older versions, until they are read again.
+	// files are the loose ones by path. Edited has their older versions, until they are read again.
 	files, edited map[string]*file
 	// crds are those of the builds, by their text.
 	crds map[string]*memo
+	// loose has the files of Contents.Loose by path, and users what PartsUsing has answered since the last Update.
+	loose map[string]repository.File
+	users map[string][]*Part
 }
 
 // NewIncremental starts with no parts. Progress, which may be nil, is told of each document before it is checked.
@@ -37,13 +40,32 @@ func NewIncremental(base *verdict.Checker, progress func(file string, line int))
 }
 
 // Forget has some files read again by the next Update.
-func (n *Incremental) Forget(names []string) {
-	for _, name := range names {
-		if f := n.files[name]; f != nil {
-			n.edited[name] = f
-			delete(n.files, name)
+func (n *Incremental) Forget(paths []string) {
+	for _, path := range paths {
+		if f := n.files[path]; f != nil {
+			n.edited[path] = f
+			delete(n.files, path)
 		}
 	}
+}
+
+// Reread takes in the edit of a loose file without an Update, which takes time for every file. It reports false,
+// and an Update is then needed, if the edit may change the verdicts on other files through a CRD.
+func (n *Incremental) Reread(path string) bool {
+	old := n.files[path]
+	from, isLoose := n.loose[path]
+	if old == nil || !isLoose || old.mayHoldCRD {
+		return false
+	}
+	n.Forget([]string{path})
+	f, err := n.looseFile(n.whole, from)
+	if err != nil || f.mayHoldCRD {
+		return false
+	}
+	loose := n.Parts[0]
+	f.cluster, loose.Findings, loose.others = old.cluster, nil, nil
+	n.whole.files[slices.Index(n.whole.files, old)], loose.files[slices.Index(loose.files, old)] = f, f
+	return true
 }
 
 // Update takes in what the repository holds now. It checks only the CRDs, and leaves the rest to each part.
@@ -83,12 +105,16 @@ func (n *Incremental) Update(ctx context.Context, contents *repository.Contents)
 		}
 	}
 	n.whole, n.Parts, n.Contents, n.Reading = s, parts, contents, s.reading
+	n.loose, n.users = make(map[string]repository.File, len(contents.Loose)), map[string][]*Part{}
+	for _, from := range contents.Loose {
+		n.loose[from.Path()] = from
+	}
 	n.forgetUnusedCRDs()
 	return nil
 }
 
 func (n *Incremental) looseFile(s *Snapshot, from repository.File) (*file, error) {
-	if known := n.files[from.Name]; known != nil {
+	if known := n.files[from.Path()]; known != nil {
 		return known, nil
 	}
 	raw, err := from.Read()
@@ -98,9 +124,9 @@ func (n *Incremental) looseFile(s *Snapshot, from repository.File) (*file, error
 	text, origin := document.Decode(raw)
 	f := s.newFile(from, text)
 	f.docs = slices.Collect(f.split(document.NewFile(text, f.maxBytes), origin))
-	remembering(f.docs, n.edited[from.Name])
-	delete(n.edited, from.Name)
-	n.files[from.Name] = f
+	remembering(f.docs, n.edited[from.Path()])
+	delete(n.edited, from.Path())
+	n.files[from.Path()] = f
 	return f, nil
 }
 
@@ -138,6 +164,19 @@ func (n *Incremental) Part(name string) *Part {
 		return n.Parts[at]
 	}
 	return nil
+}
+
+// HasDueParts reports whether some unit waited for a build at the last Update.
+func (n *Incremental) HasDueParts() bool { return slices.ContainsFunc(n.Parts, (*Part).IsDue) }
+
+// PartsUsing lists those that a file has a part in, and the units that its objects declare.
+func (n *Incremental) PartsUsing(path string) []*Part {
+	users, isKnown := n.users[path]
+	if !isKnown {
+		users = slices.DeleteFunc(slices.Clone(n.Parts), func(p *Part) bool { return !p.Uses(path) && (p.Unit == nil || !p.Unit.IsDeclaredIn(path)) })
+		n.users[path] = users
+	}
+	return users
 }
 
 // Checker has the CRDs of the whole repository.

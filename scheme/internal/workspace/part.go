@@ -3,6 +3,7 @@ package workspace
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -52,16 +53,57 @@ type Found struct {
 func (p *Part) IsDue() bool { return p.Unit != nil && p.Unit.IsDue }
 
 // Uses reports whether a file has a part in it.
-func (p *Part) Uses(name string) bool {
+func (p *Part) Uses(path string) bool {
 	if p.Unit != nil {
-		return p.Unit.Uses(name)
+		return p.Unit.Uses(path)
 	}
-	return slices.ContainsFunc(p.files, func(f *file) bool { return f.name == name })
+	return slices.ContainsFunc(p.files, func(f *file) bool { return f.path == path })
+}
+
+// Checker has the CRDs that count for the part.
+func (p *Part) Checker() *verdict.Checker { return p.checker }
+
+// snapshotOf has some of the part's files.
+func (p *Part) snapshotOf(files ...*file) *Snapshot {
+	return &Snapshot{Checker: p.unit.checker, base: p.whole.base, units: []*unit{p.unit}, files: files, crds: p.whole.crds, whole: p.whole, editor: p.whole.editor}
+}
+
+// LooseProblems are those of one loose file. The other files are checked only if they can make a difference to it.
+func (n *Incremental) LooseProblems(ctx context.Context, path string) ([]diag.Problem, error) {
+	p, f := n.Parts[0], n.files[path]
+	if base := n.whole.base; p.Findings == nil && (base.References || base.Live.Applies()) {
+		err := p.CheckAll(ctx)
+		return f.findings.Problems, err
+	} else if p.Findings != nil {
+		return f.findings.Problems, nil
+	}
+	s := p.snapshotOf(f)
+	for doc := range s.entries(ctx, nil) {
+		s.alone(doc)
+	}
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	} else if f.mayHoldCRD {
+		p.reportRivals(s)
+	}
+	return s.findingsOf(f).Problems, nil
+}
+
+func (p *Part) reportRivals(s *Snapshot) {
+	s.reportRivals(slices.DeleteFunc(slices.Clone(s.crds), func(crd inputCRD) bool { return !slices.Contains(p.files, crd.doc.from) }))
+}
+
+// CheckAll gives the part its findings, unless it has them.
+func (p *Part) CheckAll(ctx context.Context) error {
+	if p.Findings != nil {
+		return nil
+	}
+	return p.Check(ctx, new(math.MaxInt))
 }
 
 // Check gives the part its findings, unless that takes more verdicts than are left of a budget.
 func (p *Part) Check(ctx context.Context, budget *int) error {
-	s := &Snapshot{Checker: p.unit.checker, base: p.whole.base, units: []*unit{p.unit}, files: p.files, crds: p.whole.crds, whole: p.whole, editor: p.whole.editor}
+	s := p.snapshotOf(p.files...)
 	for doc := range s.entries(ctx, nil) {
 		if *budget <= 0 {
 			return nil
@@ -70,8 +112,7 @@ func (p *Part) Check(ctx context.Context, budget *int) error {
 		s.alone(doc)
 		*budget -= s.editor.checked - before
 	}
-	s.reportRivals(slices.DeleteFunc(slices.Clone(s.crds), func(crd inputCRD) bool { return !slices.Contains(p.files, crd.doc.from) }))
-	if s.base.References {
+	if p.reportRivals(s); s.base.References {
 		if err := s.checkReferences(ctx); err != nil {
 			return err
 		}

@@ -93,7 +93,7 @@ func (s *Snapshot) addFile(from repository.File, f *file, failure error, isUnbui
 func named(file repository.File, err error) error { return fmt.Errorf("%s: %w", file.Name, err) }
 
 func (s *Snapshot) newFile(from repository.File, text []byte) *file {
-	return &file{name: from.Name, unit: s.units[0], isFound: from.IsFound, placeholders: s.base.Placeholders, maxBytes: s.base.MaxDocumentBytes, mayHoldCRD: mayHoldCRD(text)}
+	return &file{name: from.Name, path: from.Path(), unit: s.units[0], isFound: from.IsFound, placeholders: s.base.Placeholders, maxBytes: s.base.MaxDocumentBytes, mayHoldCRD: mayHoldCRD(text)}
 }
 
 func (s *Snapshot) openFile(from repository.File, keep func(text []byte) bool) (*file, error) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
@@ -55,9 +54,16 @@ func schemaAt(schema *openapi.Schema, path fieldpath.Path) *openapi.Schema {
 // Hover describes the field at a position of a document.
 func Hover(c *catalog.Catalog, rules server.Rules, parsed *document.Parsed, line, column int) protocol.Field {
 	path, _, found := parsed.PathAt(line, column)
+	if !found {
+		return protocol.Field{}
+	}
 	object, path := within(parsed.Value, path)
-	k, err := kindOf(c, gvkOf(object))
-	if !found || err != nil {
+	return describeAt(c, rules, gvkOf(object), path)
+}
+
+func describeAt(c *catalog.Catalog, rules server.Rules, gvk protocol.GVK, path fieldpath.Path) protocol.Field {
+	k, err := kindOf(c, gvk)
+	if err != nil {
 		return protocol.Field{}
 	}
 	at, schema := &place{schema: k.Root}, k.Root
@@ -81,8 +87,7 @@ func mark(text string, line, column, maxBytes int) (value any, path fieldpath.Pa
 	}
 	runes := []rune(lines[line-1])
 	cut := min(max(column-1, 0), len(runes))
-	inWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("_./-", r) }
-	before, after := strings.TrimRightFunc(string(runes[:cut]), inWord), strings.TrimLeftFunc(string(runes[cut:]), inWord)
+	before, after := strings.TrimRightFunc(string(runes[:cut]), protocol.IsInWord), strings.TrimLeftFunc(string(runes[cut:]), protocol.IsInWord)
 	hasColon = strings.HasPrefix(strings.TrimLeft(after, `"' `), ":")
 	words := []string{marker + ": ", marker}
 	if lead := strings.TrimRight(before, `"' `); hasColon || strings.HasSuffix(lead, ":") || strings.HasSuffix(before, `"`) {
@@ -110,10 +115,13 @@ func mark(text string, line, column, maxBytes int) (value any, path fieldpath.Pa
 func Complete(c *catalog.Catalog, text string, line, column, maxBytes int) []protocol.Completion {
 	value, path, isKey, hasColon := mark(text, line, column, maxBytes)
 	object, path := within(value, path)
+	return completeObject(c, gvkOf(object), object, path, isKey, hasColon)
+}
+
+func completeObject(c *catalog.Catalog, gvk protocol.GVK, object map[string]any, path fieldpath.Path, isKey, hasColon bool) []protocol.Completion {
 	if len(path) == 0 {
 		return nil
 	}
-	gvk := gvkOf(object)
 	if !isKey && len(path) == 1 && (path[0] == "apiVersion" || path[0] == "kind") {
 		return completeTypeMeta(c.WithOffers(), gvk, path[0] == "kind")
 	}

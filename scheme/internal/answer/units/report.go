@@ -1,5 +1,5 @@
-// Package units answers the questions about a folder that the page has open: how its files and units fare,
-// what a unit sends, and how two units differ.
+// Package units answers the questions about a folder that is open in the page or in an editor: the problems of its
+// files and units, what a unit sends, how two units differ, and what a place in a file refers to.
 package units
 
 import (
@@ -14,6 +14,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
+	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
 const (
@@ -25,7 +26,10 @@ const (
 // Folder is what the answers are made from.
 type Folder struct {
 	*workspace.Incremental
-	Files fs.FS
+	Repository *repository.Repository
+	Files      fs.FS
+	// Sources has the path of each file that the folder's `from` flag has loaded, by its name.
+	Sources map[string]string
 	// Problems are those of the folder's own flags.
 	Problems []diag.Problem
 }
@@ -74,12 +78,17 @@ func (f Folder) Review(ctx context.Context, q protocol.ReviewFolder) (report pro
 
 // pendingTest tells the parts whose findings can't be shown yet. A kind isn't called unknown while a unit that may define it isn't built.
 func (f Folder) pendingTest() func(*workspace.Part) bool {
-	mayLackCRDs := slices.ContainsFunc(f.Parts, func(part *workspace.Part) bool { return part.IsDue() && part.Unit.Failed })
+	mayLackCRDs := f.mayLackCRDs()
 	return func(part *workspace.Part) bool {
-		return part.IsDue() || part.Findings == nil ||
-			mayLackCRDs && slices.ContainsFunc(part.Findings.Problems, func(p diag.Problem) bool { return p.Code == diag.UnknownKind })
+		return part.IsDue() || part.Findings == nil || mayLackCRDs && slices.ContainsFunc(part.Findings.Problems, isUnknownKind)
 	}
 }
+
+func (f Folder) mayLackCRDs() bool {
+	return slices.ContainsFunc(f.Parts, func(part *workspace.Part) bool { return part.IsDue() && part.Unit.Failed })
+}
+
+func isUnknownKind(p diag.Problem) bool { return p.Code == diag.UnknownKind }
 
 // withoutRepeats keeps one of the problems that several overlays find on a line that they share.
 func withoutRepeats(problems []diag.Problem) []diag.Problem {

@@ -100,7 +100,10 @@ type splitter struct {
 func (s *splitter) skip(length int) {
 	skipped := s.text[:length]
 	if last := bytes.LastIndexByte(skipped, '\n'); last >= 0 {
-		s.line += bytes.Count(skipped, []byte("\n"))
+		// To YAML and to editors, a lone carriage return ends a line too.
+		if s.line += bytes.Count(skipped, []byte("\n")); bytes.IndexByte(skipped, '\r') >= 0 {
+			s.line += bytes.Count(skipped[:last+1], []byte("\r")) - bytes.Count(skipped, []byte("\r\n"))
+		}
 		s.column, skipped = 1, skipped[last+1:]
 	}
 	s.column += utf8.RuneCount(skipped)

@@ -64,7 +64,7 @@ type jsonNodes struct {
 
 func (j *jsonNodes) next() *yamlnode.Node {
 	for j.offset < len(j.text) && (j.offset < int(j.decoder.InputOffset()) || strings.IndexByte(" \t\r\n,:", j.text[j.offset]) >= 0) {
-		if c := j.text[j.offset]; c == '\n' {
+		if c := j.text[j.offset]; c == '\n' || c == '\r' && !bytes.HasPrefix(j.text[j.offset:], []byte("\r\n")) {
 			j.line, j.column = j.line+1, 1
 		} else if utf8.RuneStart(c) {
 			j.column++

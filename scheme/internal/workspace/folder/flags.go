@@ -21,7 +21,7 @@ import (
 // Flags are those of `kindscope validate` that the folder's .kindscope.yaml sets.
 type Flags struct {
 	Release, Gates, Cluster flagfile.Value
-	// From and Live are paths of the folder.
+	// From and Live are paths of the folder's file system.
 	Packs, From, Live []flagfile.Value
 	protocol.ApplyOptions
 	protocol.Leniency
@@ -45,17 +45,19 @@ func defaultFlags() *Flags { return &Flags{builds: protocol.Builds{Timeout: prot
 type flagReader struct {
 	flagfile.Flags
 	tree *filetree.Tree
-	err  error
+	// top is the folder of the file.
+	top string
+	err error
 }
 
 // readFlags gives the default ones to a folder without the file.
-func readFlags(tree *filetree.Tree) (*Flags, error) {
+func readFlags(tree *filetree.Tree, top string) (*Flags, error) {
 	flags := defaultFlags()
-	entry, err := tree.Stat(flagfile.Name)
+	entry, err := tree.Stat(path.Join(top, flagfile.Name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return flags, nil
 	}
-	r := flagReader{tree: tree}
+	r := flagReader{tree: tree, top: top}
 	data, err := tree.Read(entry, flagfile.MaxBytes)
 	if err == nil {
 		r.Flags, err = flagfile.Read(data, "kindscope validate")
@@ -117,12 +119,12 @@ func (r *flagReader) groups(flag string) (groups protocol.Groups) {
 func (r *flagReader) paths(flag string) []flagfile.Value {
 	values := r.list(flag)
 	for i, value := range values {
-		_, err := r.tree.Stat(value.Text)
+		values[i].Text = path.Join(r.top, value.Text)
+		_, err := r.tree.Stat(values[i].Text)
 		if path.IsAbs(value.Text) {
 			err = filetree.ErrOutside
 		}
 		r.failIf(err != nil, value, "`%s` can't name `%s`: %v", flag, value.Text, err)
-		values[i].Text = path.Clean(value.Text)
 	}
 	return values
 }

@@ -1,5 +1,5 @@
-// Package folder is a repository that the page has open: its files in memory, its own flags, and its builds,
-// which the page carries out one message at a time.
+// Package folder is a repository that is being edited: its files, its own flags, and its builds. The page keeps the files in
+// memory, and carries out the builds one message at a time. The language server gives a file system and a builder.
 package folder
 
 import (
@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/filetree"
 	"github.com/kindscope/kindscope/internal/model/flagfile"
@@ -26,6 +27,11 @@ type Folder struct {
 	// Builds counts those that have finished since the last edit.
 	Builds int
 
+	// given is what every opening of the repository starts from, and top the folder that has .kindscope.yaml.
+	given   protocol.Open
+	top     string
+	builder build.Builder
+	// files is nil unless they are kept in memory.
 	files            *files
 	maxDocumentBytes int
 	// changed are the paths that were written since the last Refresh. They include the folders of a file that came or went.
@@ -38,9 +44,11 @@ type Folder struct {
 	isOutdated bool
 }
 
-// New returns a folder whose files have no content yet.
-func New(paths []string, maxDocumentBytes int) (*Folder, error) {
-	f := &Folder{Flags: defaultFlags(), files: newFiles(), maxDocumentBytes: maxDocumentBytes, hasOtherPaths: true}
+// New returns a folder in memory, whose files have no content yet. The builder is nil in the page.
+func New(paths []string, builder build.Builder, maxDocumentBytes int) (*Folder, error) {
+	inMemory := newFiles()
+	f := OfFS(protocol.Open{FS: inMemory, Paths: []protocol.Path{{Path: "."}}}, ".", builder, maxDocumentBytes)
+	f.files = inMemory
 	for _, name := range paths {
 		if _, err := f.files.add(name); err != nil {
 			return nil, err
@@ -49,8 +57,31 @@ func New(paths []string, maxDocumentBytes int) (*Folder, error) {
 	return f, nil
 }
 
+// OfFS returns a folder that is read from a file system. Top has its flags.
+func OfFS(given protocol.Open, top string, builder build.Builder, maxDocumentBytes int) *Folder {
+	return &Folder{Flags: defaultFlags(), given: given, top: top, builder: builder, maxDocumentBytes: maxDocumentBytes, hasOtherPaths: true}
+}
+
 // FS has the folder's files.
-func (f *Folder) FS() fs.FS { return f.files }
+func (f *Folder) FS() fs.FS { return f.given.FS }
+
+// Change takes in what has happened to the files of a folder from OfFS.
+func (f *Folder) Change(changes protocol.ChangeFolder) {
+	if f.Repository != nil {
+		f.changed, f.hasOtherPaths = append(f.changed, f.Repository.WithAliases(changes.Edited...)...), f.hasOtherPaths || changes.HasOtherPaths
+	}
+}
+
+// TakeLoneEdits passes each edit that needs no Refresh to a function, which reports whether it could take that edit in.
+func (f *Folder) TakeLoneEdits(take func(path string) bool) {
+	if f.hasOtherPaths || slices.ContainsFunc(f.changed, f.bearsOnFlags) {
+		return
+	}
+	slices.Sort(f.changed)
+	for f.changed = slices.Compact(f.changed); len(f.changed) > 0 && f.Repository.IsAloneAfterEdit(f.changed[0]) && take(f.changed[0]); {
+		f.changed = f.changed[1:]
+	}
+}
 
 // Write takes in edits.
 func (f *Folder) Write(edits protocol.WriteFolder) (protocol.FolderWritten, error) {
@@ -103,7 +134,7 @@ func (f *Folder) Refresh() (changed []string, err error) {
 	}
 	flags := f.Flags
 	if f.Repository == nil || slices.ContainsFunc(changed, f.bearsOnFlags) {
-		flags, err = readFlags(filetree.New(f.files))
+		flags, err = readFlags(filetree.New(f.FS()), f.top)
 	}
 	if err == nil {
 		err = f.reopen(flags, changed)
@@ -122,14 +153,18 @@ func (f *Folder) Refresh() (changed []string, err error) {
 
 func (f *Folder) bearsOnFlags(changed string) bool {
 	isIn := func(named flagfile.Value) bool { return filetree.Within(named.Text, changed) }
-	return changed == flagfile.Name || len(f.Problems) > 0 || slices.ContainsFunc(f.Flags.From, isIn) || slices.ContainsFunc(f.Flags.Live, isIn)
+	return changed == path.Join(f.top, flagfile.Name) || len(f.Problems) > 0 || slices.ContainsFunc(f.Flags.From, isIn) || slices.ContainsFunc(f.Flags.Live, isIn)
 }
 
 func (f *Folder) reopen(flags *Flags, changed []string) error {
 	if flags == f.Flags && !f.hasOtherPaths {
 		return f.Repository.Update(changed, f.changed)
 	}
-	opened, err := repository.Open(protocol.Open{FS: f.files, Paths: []protocol.Path{{Path: "."}}, Exclude: flags.exclude, Builds: &flags.builds}, nil, f.maxDocumentBytes)
+	options := f.given
+	if options.Exclude, options.Builds = flags.exclude, &flags.builds; f.given.Builds != nil {
+		options.Builds.Fetched = f.given.Builds.Fetched
+	}
+	opened, err := repository.Open(options, f.builder, f.maxDocumentBytes)
 	if err != nil {
 		return err
 	}

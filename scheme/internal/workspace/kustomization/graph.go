@@ -4,6 +4,8 @@ import (
 	"iter"
 	"maps"
 	"slices"
+
+	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
 // Walk visits a kustomization and all that it builds on, each once.
@@ -43,7 +45,8 @@ func Tops(all []*Kustomization) (tops []*Kustomization) {
 
 // Names reports whether a path is the kustomization's own file, or one of its inputs.
 func (k *Kustomization) Names(path string) bool {
-	return k.File.Path == path || slices.ContainsFunc(k.Inputs, func(input Input) bool { return input.File != nil && input.File.Path == path })
+	is := func(file *sourcefile.File) bool { return file != nil && (file.Path == path || file.Real == path) }
+	return is(k.File) || slices.ContainsFunc(k.Inputs, func(input Input) bool { return is(input.File) })
 }
 
 // Forget has the kustomizations that name an edited file read again, with all that build on them.

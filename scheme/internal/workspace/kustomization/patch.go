@@ -41,6 +41,16 @@ func (k *Kustomization) Patches() []Patch {
 	return k.patches
 }
 
+// TargetOf is the `target` of the entry that names a patch file, or nil.
+func (k *Kustomization) TargetOf(patch string) any {
+	for _, entry := range slices.Concat(k.Root.All("patches"), k.Root.All("patchesJson6902"), k.transformers()) {
+		if written := entry.Text("path"); written != "" && k.fileAt(written).Real == patch {
+			return entry.Get("target").Value
+		}
+	}
+	return nil
+}
+
 // transformers are the configurations of the plugins that it uses.
 func (k *Kustomization) transformers() (configurations []sourcefile.Node) {
 	for _, entry := range k.Root.All("transformers") {

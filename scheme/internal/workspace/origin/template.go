@@ -136,14 +136,13 @@ func (t *template) move(problem *diag.Problem) (isSilenced bool) {
 	defer t.builder.relate(problem)
 	built := *problem
 	at, source, rendered := t.lineOf(built.Line)
-	values := t.values.All
-	if !t.values.Given.Exists() {
-		values = nil
-	}
-	if value, onKey := t.valueOf(values, func() mark { return markOf(t.built(), built) }, source, rendered); value.Exists() {
-		problem.Related = append(problem.Related, at.Related("rendered by this template"))
-		at, _ = value.Locate(nil, onKey)
-		return at.Move(problem)
+	if value, onKey := t.valueOf(t.values.All, func() mark { return markOf(t.built(), built) }, source, rendered); value.Exists() {
+		given, _ := value.Locate(nil, onKey)
+		if t.values.Given.Exists() {
+			problem.Related = append(problem.Related, at.Related("rendered by this template"))
+			return given.Move(problem)
+		}
+		problem.ValueAt = new(given.InFile())
 	}
 	if t.rendered.File == "" {
 		problem.Message += " (in " + t.rendered.Name + ")"

@@ -24,6 +24,10 @@ type Links struct {
 type Link struct {
 	From, To int
 	Verb     string
+	// Path is the field of From that names or selects To.
+	Path fieldpath.Path
+	// Parts are the fields of From that name a key or a port of To.
+	Parts []fieldpath.Path
 }
 
 // Problem is a reference that doesn't, or may not.
@@ -179,7 +183,7 @@ func (r *resolver) follow(from int, u use) {
 		return
 	}
 	to := targets[len(targets)-1]
-	r.Found = append(r.Found, Link{from, to, u.verb})
+	r.Found = append(r.Found, Link{From: from, To: to, Verb: u.verb, Path: u.name.path, Parts: pathsOf(u.key, u.port)})
 	lacks := func(part located, offered func(*Facts) []string) bool {
 		return part.text != "" && !u.optional && !slices.ContainsFunc(targets, func(index int) bool { return mayHave(offered(r.objects[index]), part.text) })
 	}
@@ -196,6 +200,15 @@ func (r *resolver) follow(from int, u use) {
 	if problem != nil {
 		problem.Related, problem.Role = to, "the "+u.kind.Name
 	}
+}
+
+func pathsOf(parts ...located) (paths []fieldpath.Path) {
+	for _, part := range parts {
+		if part.text != "" {
+			paths = append(paths, part.path)
+		}
+	}
+	return paths
 }
 
 // choices suggests the name that was meant, or lists those that there are.

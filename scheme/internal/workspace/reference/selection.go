@@ -73,7 +73,8 @@ func (r *resolver) followSelection(from int) {
 	selected := -1
 	for _, index := range r.candidates(s) {
 		if workload := r.objects[index]; mayShare(workload.Namespace, object.Namespace) && s.misses(workload.podLabels) == nil && s.selector.Matches(labels.Set(workload.podLabels)) {
-			r.Found, ports, selected = append(r.Found, Link{from, index, "selects"}), append(ports, workload.ports...), index
+			r.Found = append(r.Found, Link{From: from, To: index, Verb: "selects", Path: s.path, Parts: pathsOf(s.portNames...)})
+			ports, selected = append(ports, workload.ports...), index
 		}
 	}
 	if selected < 0 {

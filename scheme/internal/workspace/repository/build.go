@@ -28,6 +28,9 @@ func (r *Repository) Build(ctx context.Context, cluster build.Cluster) (*Content
 	}
 }
 
+// Run builds some of the jobs that are due, on every core. Those that finish before the context ends are kept.
+func (r *Repository) Run(ctx context.Context, jobs []*Job) error { return r.runAll(ctx, jobs, 0) }
+
 func (r *Repository) runAll(ctx context.Context, jobs []*Job, doneBefore int) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(runtime.GOMAXPROCS(0))

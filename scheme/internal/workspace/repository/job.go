@@ -42,6 +42,15 @@ type builds struct {
 	outdated *result
 }
 
+func (b *builds) hasAskedAbout(path string) bool {
+	for _, built := range b.byCluster {
+		if built.asked[path] {
+			return true
+		}
+	}
+	return false
+}
+
 // drop forgets the results that asked about a changed path.
 func (b *builds) drop(changed []string) {
 	maps.DeleteFunc(b.byCluster, func(_ string, built *result) bool {
@@ -116,6 +125,14 @@ func (t *target) destination(to destination) destination {
 
 // Unit is the name of the unit that the job builds.
 func (j *Job) Unit() string { return j.target.name() }
+
+// Uses reports whether a file takes part in the job's unit, as far as is known before the build.
+func (j *Job) Uses(file string) bool {
+	r := j.files.Repository
+	r.sources.Lock()
+	defer r.sources.Unlock()
+	return (&Unit{Failed: true, repository: r, target: j.target, result: r.standIn(j.target)}).Uses(file)
+}
 
 // Start says what to ask of the builder. A job that needs none has failed already.
 func (j *Job) Start() (_ build.Request, needsBuilder bool) {
@@ -205,6 +222,9 @@ func (r *recorder) named(path string, err error) error {
 func (r *recorder) Stat(name string) (filetree.Entry, error) {
 	r.asked[path.Clean(name)] = true
 	entry, err := r.tree.Stat(name)
+	if err == nil {
+		r.asked[entry.Real] = true
+	}
 	return entry, r.named(name, err)
 }
 

@@ -75,6 +75,9 @@ type File struct {
 	entry   filetree.Entry
 }
 
+// Path is the file's path in the file system.
+func (f File) Path() string { return f.entry.Path }
+
 // OfFiles is a repository of just some manifests.
 func OfFiles(files []protocol.File) *Repository {
 	r := &Repository{sources: &sourcefile.Set{}, building: &sync.Mutex{}}
@@ -119,6 +122,12 @@ func (r *Repository) WithoutTests(keepsTestValues bool) *Repository {
 	fewer.targets = slices.DeleteFunc(slices.Clone(r.targets), func(t *target) bool { return t.testValues != nil && !keepsTestValues })
 	return &fewer
 }
+
+// NameOf is a path as the user would type it.
+func (r *Repository) NameOf(path string) string { return r.options.Name(path) }
+
+// WithAliases adds to some real paths those that lead to the same files through links.
+func (r *Repository) WithAliases(real ...string) []string { return r.tree.WithAliases(real...) }
 
 func (r *Repository) readFile(entry filetree.Entry) ([]byte, error) {
 	content, err := r.tree.Read(entry, protocol.MaxFileBytes)

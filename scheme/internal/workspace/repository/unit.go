@@ -109,6 +109,24 @@ func (u *Unit) Uses(file string) bool {
 	return u.target.names(file)
 }
 
+// IsDeclaredIn reports whether a file has the object of Flux or Argo CD that declares the unit.
+func (u *Unit) IsDeclaredIn(file string) bool {
+	return u.ID != "" && u.File() == u.repository.NameOf(file)
+}
+
+// TargetOf is the `target` that one of the unit's kustomizations gives a patch file, or nil.
+func (u *Unit) TargetOf(patch string) any {
+	if u.target.kustomization == nil {
+		return nil
+	}
+	for k := range u.target.kustomization.Walk() {
+		if target := k.TargetOf(patch); target != nil {
+			return target
+		}
+	}
+	return nil
+}
+
 // ValuesFiles are the paths that a chart takes its values from. Of two that disagree, the later counts.
 func (u *Unit) ValuesFiles() (paths []string) {
 	if !u.IsChart() {

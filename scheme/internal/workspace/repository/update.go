@@ -20,6 +20,29 @@ func (r *Repository) Update(files, edited []string) error {
 	return nil
 }
 
+// IsAloneAfterEdit reports whether an edited file needs no Update: no unit, and no search for units, depends on its content.
+func (r *Repository) IsAloneAfterEdit(file string) bool {
+	f := r.following
+	before, isKnown := f.signs[file]
+	if !isKnown || r.parts[file] != "" || r.sources.Has(file) || before.hasController || before.hasData && r.HasControllers() {
+		return false
+	}
+	if slices.ContainsFunc(r.targets, func(t *target) bool { return t.hasAskedAbout(file) }) {
+		return false
+	}
+	for _, built := range f.builds {
+		if built.hasAskedAbout(file) {
+			return false
+		}
+	}
+	entry, err := r.tree.Stat(file)
+	delete(f.signs, file)
+	return err == nil && r.signsOf(entry) == before
+}
+
+// HasControllers reports whether the last search for units has met objects of Flux or Argo CD.
+func (r *Repository) HasControllers() bool { return len(r.following.entries) > 0 }
+
 // KeepBuildsOf takes over the builds of an earlier opening of the same file system, except those that asked about a changed path.
 func (r *Repository) KeepBuildsOf(earlier *Repository, changed []string) {
 	own, other := r.options.Builds, earlier.options.Builds

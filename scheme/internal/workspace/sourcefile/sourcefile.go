@@ -66,6 +66,9 @@ func (s *Set) File(path string) *File {
 	return file
 }
 
+// Has reports whether File has been asked for a path.
+func (s *Set) Has(path string) bool { return s.files[path] != nil }
+
 // Forget has some files read again when they are next needed.
 func (s *Set) Forget(paths []string) {
 	for _, path := range paths {
