@@ -5,9 +5,11 @@ BIN_DIR = $(or $(shell go env GOBIN),$(firstword $(subst :, ,$(shell go env GOPA
 WASM_PACKAGES = ./app/... ./wasm/page ./wasm/builders ./wasm/internal/...
 
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
+# VS Code takes only a version of three numbers.
+EXTENSION_VERSION = $(or $(shell echo '$(VERSION)' | sed -En 's/^v([0-9]+\.[0-9]+\.[0-9]+).*/\1/p'),0.0.0)
 LDFLAGS = -s -w -X main.version=$(VERSION)
 
-.PHONY: run release dist assets install test test-go test-browser test-firefox lint bench screenshots conformance
+.PHONY: run release extension dist assets install test test-go test-browser test-firefox lint bench screenshots conformance
 
 run: web/node_modules
 	@echo "Compiling the builder (about a minute the first time)"
@@ -29,15 +31,25 @@ dist: assets
 	dist/kindscope site dist/site
 
 # Each platform compiles Kubernetes anew, in about 4 minutes.
-release: dist
+release: dist extension
 	rm -rf dist/release && mkdir dist/release
+	cp dist/kindscope.vsix dist/release
 	tar -czf dist/release/kindscope-site.tar.gz -C dist site
 	set -e; for platform in $(PLATFORMS); do \
 		GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -ldflags "$(LDFLAGS)" -o dist/$$platform/ ./cmd/kindscope; \
 		cp NOTICE dist/site/notices.txt dist/$$platform; \
 		tar -czf dist/release/kindscope-$$platform.tar.gz -C dist/$$platform .; \
 	done
-	cd dist/release && shasum -a 256 *.tar.gz > checksums.txt
+	cd dist/release && shasum -a 256 *.tar.gz *.vsix > checksums.txt
+
+editors/vscode/node_modules: editors/vscode/package-lock.json
+	cd editors/vscode && npm ci --no-audit --no-fund --ignore-scripts
+	touch $@
+
+extension: editors/vscode/node_modules
+	mkdir -p dist
+	cd editors/vscode && npm run --silent build && npx vsce package $(EXTENSION_VERSION) --no-update-package-json --no-git-tag-version \
+		--no-dependencies --skip-license --out ../../dist/kindscope.vsix
 
 install: dist
 	mkdir -p "$(BIN_DIR)"
@@ -56,13 +68,14 @@ test-browser: dist
 test-firefox: dist
 	cd web && npm run test:firefox
 
-lint: web/node_modules
+lint: web/node_modules editors/vscode/node_modules
 	golangci-lint run
 	go vet ./...
 	go run ./internal/dev/crossvet $(filter-out $(shell go env GOOS),linux darwin windows)
 	GOOS=js GOARCH=wasm go vet $(WASM_PACKAGES)
 	GOOS=js GOARCH=wasm golangci-lint run $(WASM_PACKAGES)
 	cd web && npm run lint && npm run typecheck
+	cd editors/vscode && npm run lint && npm run typecheck
 
 # docs/performance.md names the variables that some of the figures need.
 bench: dist

@@ -1,4 +1,4 @@
-# Publishes the site and a binary for each platform when a tag such as v1.2.0 is pushed.
+# Publishes the site, a binary for each platform and the VS Code extension when a tag such as v1.2.0 is pushed.
 name: Release
 
 on:
