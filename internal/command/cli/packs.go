@@ -156,10 +156,16 @@ func (s *session) chosenPacks() (refs []string, _ error) {
 	if len(s.packs) == 0 {
 		return nil, nil
 	}
-	chosen, err := s.cache.Choose(s.packs)
-	if err == nil && len(chosen) == 0 {
+	refs, err := s.packRefs(s.packs)
+	if err == nil && len(refs) == 0 {
 		s.errs.Notes([]string{noPackNote})
 	}
+	return refs, err
+}
+
+// packRefs gives the downloaded packs that some arguments of --pack name, each as NAME@VERSION.
+func (s *session) packRefs(arguments []string) (refs []string, _ error) {
+	chosen, err := s.cache.Choose(arguments)
 	for _, pack := range chosen {
 		refs = append(refs, pack.Ref())
 	}

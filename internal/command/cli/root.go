@@ -156,6 +156,7 @@ change is breaking or a request isn't allowed; 2 wrong usage, or a path or sourc
 		s.canICommand(), s.whoCanCommand(), s.mcpCommand(),
 		s.explainCommand(), s.searchCommand(), s.exportCommand(), s.schemeCommand(),
 		s.diffCommand(), s.upgradeCommand(), s.gatesCommand(), s.packsCommand(), s.fetchCommand(), s.dumpCommand(), s.serveCommand(), s.siteCommand(),
+		s.lspCommand(),
 	)
 	return root
 }

@@ -24,6 +24,8 @@ type Cache struct {
 	fs.FS
 	// List has the lock list and the projects that came from Git.
 	List *packlist.Reader
+	// Offers lets the downloaded packs check the kinds that nothing else defines, as a site's do. It must be set before the first read.
+	Offers bool
 
 	lockList *packlist.Reader
 	fromGit  func() []*packlist.Project
@@ -40,6 +42,13 @@ func NewCache(samples fs.FS) *Cache {
 }
 
 const cacheFolder download.Cache = packlist.Folder
+
+// Folders are those whose entries change when a pack is downloaded or removed.
+func Folders() []string {
+	// Without a cache there are no packs.
+	top, _ := cacheFolder.Path()
+	return []string{top, filepath.Join(top, gitFolder)}
+}
 
 // folderName names the commit of a listed pack, so that two lists never mix. The folder appears whole or not at all.
 func folderName(about packlist.About, stamp packlist.Stamp) string {
@@ -67,7 +76,7 @@ func namesIn(folder string) (names []string) {
 }
 
 func (c *Cache) readHoldings() (packlist.Holdings, error) {
-	holdings := packlist.Holdings{Versions: map[string][]string{}}
+	holdings := packlist.Holdings{Versions: map[string][]string{}, Offered: c.Offers}
 	folders := namesIn(".")
 	if len(folders) == 0 {
 		return holdings, nil

@@ -19,6 +19,7 @@ func main() {
 	log.SetFlags(0)
 	binary := flag.String("binary", "dist/kindscope", "the command to measure")
 	only := flag.Int("deployments", 0, "only print this many distinct Deployments")
+	part := flag.String("part", "", "only measure this `part`: peer, packs, scaling, patches, builds, across, lookups or lsp")
 	flag.Parse()
 	if *only > 0 {
 		if err := printDeployments(os.Stdout, *only, false); err != nil {
@@ -28,7 +29,7 @@ func main() {
 	}
 	folder, err := os.MkdirTemp("", "bench")
 	if err == nil {
-		err = errors.Join(run{*binary, folder}.all(), os.RemoveAll(folder))
+		err = errors.Join(run{*binary, folder}.all(*part), os.RemoveAll(folder))
 	}
 	if err != nil {
 		log.Fatal(err)
@@ -36,7 +37,7 @@ func main() {
 }
 
 func report(work string, ratio float64, unit, target string, met bool, detail string) {
-	fmt.Printf("%-42s %6.2f %-26s target %-8s %-7s %s\n", work, ratio, unit, target, map[bool]string{true: "met", false: "MISSED"}[met], detail)
+	fmt.Printf("%-44s %6.2f %-26s target %-8s %-7s %s\n", work, ratio, unit, target, map[bool]string{true: "met", false: "MISSED"}[met], detail)
 }
 
 // run is one run of the benchmarks, in a folder of its own.
@@ -48,15 +49,21 @@ func (r run) validate(arguments ...string) command {
 	return command{words: append([]string{r.binary, "validate", "--no-config"}, arguments...)}
 }
 
-func (r run) all() error {
+func (r run) all(only string) error {
 	err := errors.Join(
 		writeDeployments(r.path("1.yaml"), 1, false), writeDeployments(r.path("5000.yaml"), 5_000, false), writeDeployments(r.path("50000.yaml"), 50_000, false),
 		writeDeployments(r.path("list.yaml"), 50_000, true), writeMix(r.path("mix"), 250), os.WriteFile(r.path("crds.yaml"), mixCRDs, 0o644),
 	)
 	fmt.Printf("%d cores; medians of interleaved runs\n", runtime.NumCPU())
-	for _, part := range []func() error{r.againstPeer, r.withPacks, r.scaling, r.patches, r.manyBuilds, r.acrossObjects, lookups} {
-		if err == nil {
-			err = part()
+	for _, part := range []struct {
+		name    string
+		measure func() error
+	}{
+		{"peer", r.againstPeer}, {"packs", r.withPacks}, {"scaling", r.scaling}, {"patches", r.patches},
+		{"builds", r.manyBuilds}, {"across", r.acrossObjects}, {"lookups", lookups}, {"lsp", r.languageServer},
+	} {
+		if err == nil && (only == "" || only == part.name) {
+			err = part.measure()
 		}
 	}
 	return err
