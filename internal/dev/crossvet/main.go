@@ -10,6 +10,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"runtime"
 
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/analysis/suite/vet"
@@ -22,6 +23,8 @@ func main() {
 			fmt.Fprintf(os.Stderr, "GOOS=%s:\n%s\n", system, err)
 			os.Exit(1)
 		}
+		// One system's types take some gigabytes, which the next one can reuse.
+		runtime.GC()
 	}
 }
 
