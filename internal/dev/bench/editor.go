@@ -40,6 +40,20 @@ func apps(count, overlays int) files {
 	return all
 }
 
+// underFlux adds a Flux Kustomization for each overlay. The kind stays unchecked, since no pack is downloaded.
+func underFlux(repository files) files {
+	all := maps.Clone(repository)
+	all[".kindscope.yaml"] = "ignore-missing-schemas: true\n"
+	for name := range repository {
+		if folder, isOverlay := strings.CutSuffix(name, "/patch-0.yaml"); isOverlay {
+			id := strings.ReplaceAll(folder, "/", "-")
+			all["cluster/"+id+".yaml"] = "apiVersion: kustomize.toolkit.fluxcd.io/v1\nkind: Kustomization\nmetadata: {name: " + id + ", namespace: flux-system}\n" +
+				"spec: {interval: 1m, prune: true, path: ./" + folder + ", sourceRef: {kind: GitRepository, name: flux-system}}\n"
+		}
+	}
+	return all
+}
+
 func looseFiles(count int) files {
 	all := files{}
 	for i := range count {
@@ -122,6 +136,7 @@ func (r run) languageServer() error {
 		{"one of 2,000 manifests", looseFiles(2000), looseFiles(1), manifest},
 		{"a manifest beside 200 overlays", mixed, looseFiles(1), manifest},
 		{"a patch among those", mixed, apps(1, 1), patchFile},
+		{"a patch when Flux applies them", underFlux(mixed), underFlux(apps(1, 1)), patchFile},
 		{"a base of 10 of those", mixed, apps(1, 1), baseFile},
 	} {
 		if err := r.editTimes(work.name, work.large, work.small, work.file); err != nil {
