@@ -85,10 +85,15 @@ func (n *Incremental) Update(ctx context.Context, contents *repository.Contents)
 	s.silenceReading(contents)
 	parts := []*Part{{Name: protocol.LooseUnit, unit: s.units[0], files: slices.DeleteFunc(slices.Clone(s.files), func(f *file) bool { return f.onlyDefines })}}
 	for _, built := range contents.Units {
-		if old := earlier[built.Name()]; old != nil && old.unit.HasSameObjects(built) && old.unit.HasSamePlaces(built) {
+		old := earlier[built.Name()]
+		switch isSame := old != nil && old.unit.HasSameObjects(built); {
+		case isSame && old.unit.HasSameSources(built):
 			old.unit.Unit = built
 			s.units, s.files = append(s.units, old.unit), append(s.files, old.files[0])
-		} else {
+		case isSame && built.ID == "":
+			// The old documents would keep an earlier opening of the repository in memory. Their verdicts still count.
+			remembering(s.addUnit(built, n.crds).docs, old.files[0])
+		default:
 			remembering(s.addUnit(built, n.crds).docs, nil)
 		}
 		parts = append(parts, &Part{Name: built.Name(), Unit: built, unit: s.units[len(s.units)-1], files: []*file{s.files[len(s.files)-1]}})

@@ -3,7 +3,6 @@ package repository
 import (
 	"bytes"
 	"cmp"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -172,7 +171,9 @@ func (r *Repository) noteNamedFolders(entries []*entry) {
 		}
 	}
 	for _, e := range entries {
-		e.isNamed = e.isNamed || slices.ContainsFunc(slices.Collect(maps.Keys(named)), func(folder string) bool { return filetree.Within(folder, e.path) })
+		for folder := e.path; folder != "." && !e.isNamed; folder = path.Dir(folder) {
+			e.isNamed = named[folder] || named["."]
+		}
 	}
 }
 

@@ -74,15 +74,16 @@ func (w *walk) holdingOf(n *node) *holding {
 	return n.held
 }
 
-func (w *walk) hold(n *node, from any) *holding {
-	held, variables := &holding{from: from}, w.options.Builds.Placeholders
+// hold is no method of walk, since the result outlives the walk and must not keep it in memory.
+func (r *Repository) hold(n *node, from any) *holding {
+	held, variables := &holding{from: from}, r.options.Builds.Placeholders
 	var docs []builtDocument
 	if built, isBuilt := from.(*result); isBuilt {
-		docs = w.documentsOf(n.target, built, nil, variables.Any())
+		docs = r.documentsOf(n.target, built, nil, variables.Any())
 	} else {
-		file := w.sources.File(n.entry.path)
-		for doc := range document.NewFile(file.Text(), w.sources.MaxBytes).Documents() {
-			docs = append(docs, builtDocument{Document: doc, kind: w.kindOf(doc), locator: origin.OfFile(w.sources, file, doc, origin.Builder{})})
+		file := r.sources.File(n.entry.path)
+		for doc := range document.NewFile(file.Text(), r.sources.MaxBytes).Documents() {
+			docs = append(docs, builtDocument{Document: doc, kind: r.kindOf(doc), locator: origin.OfFile(r.sources, file, doc, origin.Builder{})})
 		}
 	}
 	for _, doc := range docs {
@@ -91,17 +92,17 @@ func (w *walk) hold(n *node, from any) *holding {
 		}
 		held.problems = append(held.problems, doc.problems...)
 		parse := func() *document.Parsed {
-			return placeholder.Substitute(doc.Document, variables).Parse(w.sources.MaxBytes)
+			return placeholder.Substitute(doc.Document, variables).Parse(r.sources.MaxBytes)
 		}
 		if doc.kind == openapi.CRDKind {
 			held.crds = append(held.crds, heldCRD{doc.Text, sync.OnceValue(func() any { return fieldpath.Path{"spec"}.Map(parse().Value) })})
 		} else if isRead(doc.kind) && !doc.isTest {
 			parsed := parse()
-			maps.Copy(w.following.standIns, parsed.StandIns())
+			maps.Copy(r.following.standIns, parsed.StandIns())
 			if objects, _ := manifest.Read(parsed); len(objects) == 1 {
 				object := objectOf(doc.locator.Node(objects[0].Value), doc.Applied().Namespace)
 				if declares(object.Ref) && object.Get("sops").Exists() {
-					w.following.standIns.ReplaceEncrypted(object.Value)
+					r.following.standIns.ReplaceEncrypted(object.Value)
 				}
 				held.objects = append(held.objects, &heldObject{Object: object, from: from, secrets: doc.Secrets()})
 			}

@@ -92,11 +92,13 @@ func (u *Unit) HasSameObjects(other *Unit) bool {
 	if u.result != other.result || u.Failed != other.Failed {
 		return false
 	}
-	return u.HasSamePlaces(other) || reflect.DeepEqual(u.target.declared.afterBuild(), other.target.declared.afterBuild())
+	return u.target.declared == other.target.declared || reflect.DeepEqual(u.target.declared.afterBuild(), other.target.declared.afterBuild())
 }
 
-// HasSamePlaces reports whether what a controller adds to the objects of two units is written in the same places.
-func (u *Unit) HasSamePlaces(other *Unit) bool { return u.target.declared == other.target.declared }
+// HasSameSources reports whether two units find the places of their objects in one reading of the files.
+func (u *Unit) HasSameSources(other *Unit) bool {
+	return u.repository == other.repository && u.target.declared == other.target.declared
+}
 
 // Uses reports whether a file takes part in the unit, also if that isn't built.
 func (u *Unit) Uses(file string) bool {

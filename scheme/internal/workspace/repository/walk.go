@@ -61,7 +61,8 @@ func (w *walk) run() *tree {
 		w.due = w.later
 	}
 	maps.DeleteFunc(w.reached, func(_ string, isReached bool) bool { return !isReached })
-	return &w.tree
+	// A pointer into the walk would keep it in memory, and through it every earlier walk.
+	return new(w.tree)
 }
 
 // agrees reports whether another walk would give the same tree.
