@@ -19,8 +19,8 @@ func TestLargeInputsAreMarkedInTheRightPlace(t *testing.T) {
 }
 
 func TestAVerdictSaysWhatItRestsOn(t *testing.T) {
-	expectIn(t, light(t).validate(pod).Objects[0], "CheckedBy:schema", "Only the schema was checked")
-	expectIn(t, full(t).validate(pod).Objects[0], "CheckedBy:rules", "own code, of Kubernetes 1.37", "webhooks")
+	expectIn(t, light(t).validate(pod).Objects[0], "CheckedBy:schema", "Checked only against the schema")
+	expectIn(t, full(t).validate(pod).Objects[0], "CheckedBy:rules", "own code from Kubernetes 1.37", "webhooks")
 	unchecked := full(t).using("", crowded(t, "dumps/aggregated")).validate("apiVersion: certs.example.com/v1\nkind: Certificate\nmetadata: {name: a}\n")
 	expectIn(t, unchecked.Objects[0], "Verdict:unchecked", "no schema is loaded")
 }
@@ -59,7 +59,7 @@ func TestCliffsAreRefusedWithTheirLimit(t *testing.T) {
 		"nesting by aliases":    {"a: &a " + nested("[", "", "]", 150) + "\nb: " + nested("[", "*a", "]", 150), "limit of 200 levels"},
 		"a billion laughs":      {laughs.String(), "aliases expand past"},
 		"one aliased scalar":    {"a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", 1000) + "]", "aliases expand past"},
-		"a cycle":               {"a: &a [*a]", "1:8 this alias stands inside its own anchor"},
+		"a cycle":               {"a: &a [*a]", "1:8 this alias refers to an anchor that contains it"},
 		"a quantity's exponent": {pod + "      resources: {limits: {cpu: \"1e10000000\"}}\n", "limited to 999"},
 		"a quantity's digits":   {pod + "      resources: {limits: {cpu: \"" + strings.Repeat("9", 100_000) + "\"}}\n", "limited to 999"},
 		"a costly CEL rule": {
@@ -81,7 +81,7 @@ func TestAnObjectFullOfProblemsReportsTheFirst(t *testing.T) {
 		fmt.Fprintf(&keys, "  'k %d': a\n", i)
 	}
 	found := full(t).validate(configMap + "data:\n" + keys.String())
-	expectEach(t, append(describe(problems(found, diag.Note)), fmt.Sprint(len(problems(found, diag.Error)))), "1:1 at most 200 errors", "200")
+	expectEach(t, append(describe(problems(found, diag.Note)), fmt.Sprint(len(problems(found, diag.Error)))), "1:1 only the first 200 errors", "200")
 }
 
 func TestWhatIsWithinTheLimitsIsRead(t *testing.T) {

@@ -44,13 +44,13 @@ func TestAnUnreadableSourceIsNamedAndChangesNothing(t *testing.T) {
 	stream := dump(t, "stream.json")
 	for content, want := range map[string]string{
 		"":                              "bad: the file is empty",
-		"hello":                         "bad: this is neither",
-		pod:                             "manifests are checked as input",
-		stream[:len(stream)-100]:        "the JSON ends before its brackets close",
+		"hello":                         "bad: this isn't discovery data",
+		pod:                             "To check manifests, give them as input",
+		stream[:len(stream)-100]:        "the JSON ends before all its brackets are closed",
 		gzipped([]byte(stream), 1)[:99]: "bad: the archive is damaged",
 		"kind: CustomResourceDefinition\nspec: {}":                 "bad:1: a CRD needs spec.group",
 		`{"kind":"APIResourceList","resources":7}`:                 "bad:1: a field has the wrong type",
-		`{"kind":"KindscopeDump","formatVersion":2}`:               "get a newer one",
+		`{"kind":"KindscopeDump","formatVersion":2}`:               "upgrade Kindscope",
 		"NAME SHORTNAMES APIVERSION NAMESPACED KIND\npods po":      "bad:2: a row needs",
 		gzipped(make([]byte, 1<<20), 257):                          "limit of 256 MB",
 		stream + `{"kind":"APIGroupList","groups":[{"name":"a"}]}`: "more than one cluster",

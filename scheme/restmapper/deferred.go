@@ -74,10 +74,10 @@ func retrying[T any](d *Deferred, ask func(Mapper) (T, error)) (answer T, err er
 			break
 		}
 		if d.state.discovery.Fresh() {
-			d.trace.add(StageDiscovery, "The cache counts as fresh, so the miss is final.")
+			d.trace.add(StageDiscovery, "The cache is considered fresh, so the lookup isn't retried.")
 			break
 		}
-		d.trace.add(StageDiscovery, "A miss on a cache that isn't fresh: reset, and ask again.")
+		d.trace.add(StageDiscovery, "Nothing matched and the cache may be stale, so the mapper resets the cache and tries again.")
 		d.Reset()
 	}
 	return answer, err

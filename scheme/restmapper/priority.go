@@ -141,7 +141,7 @@ func choose[T any](matches []T, asked, order []Pattern, trace *Trace, describe f
 		}
 		text := fmt.Sprintf("`%s` was asked for.", pattern.GroupVersion)
 		if i >= len(asked) {
-			text = fmt.Sprintf("The first entry of the priority order to cover a candidate is number %d, `%s`: %s.",
+			text = fmt.Sprintf("The first entry in the priority order that matches a candidate is number %d, `%s`: %s.",
 				i-len(asked)+1, pattern.GroupVersion, pattern.Reason)
 		}
 		candidates := make([]Candidate, len(matches))

@@ -57,7 +57,7 @@ func (e shortcutExpander) expand(partial schema.GroupVersionResource) schema.Gro
 	}
 	if slices.ContainsFunc(e.groupsOf[name], inGroup) {
 		if len(matches) > 0 {
-			e.trace.add(StageShortName, fmt.Sprintf("`%s` is a short name of `%s`, but also a real plural or singular, and real names come first.", name, matches[0]))
+			e.trace.add(StageShortName, fmt.Sprintf("`%s` is a short name of `%s`, but it is also a resource's plural or singular name, which takes precedence.", name, matches[0]))
 		}
 		return partial
 	}
@@ -74,7 +74,7 @@ func (e shortcutExpander) expand(partial schema.GroupVersionResource) schema.Gro
 	if len(matches) == 0 {
 		return partial
 	}
-	text := fmt.Sprintf("`%s` is short for `%s`, the first to have that short name in a group that starts with `%s`.", name, matches[0], partial.Group)
+	text := fmt.Sprintf("`%s` is short for `%s`, the first resource with that short name in a group that starts with `%s`.", name, matches[0], partial.Group)
 	e.trace.add(StageShortName, text, resourceCandidates(matches)...)
 	return matches[0].WithVersion(partial.Version)
 }
@@ -98,7 +98,7 @@ func (e shortcutExpander) report(partial schema.GroupVersionResource, matches []
 	}
 	text := fmt.Sprintf("`%s` is short for `%s`.", partial.Resource, matches[0])
 	if len(matches) > 1 {
-		text = fmt.Sprintf("%d resources have the short name `%s`. The first in discovery's order takes it: `%s`.", len(matches), partial.Resource, matches[0])
+		text = fmt.Sprintf("%d resources have the short name `%s`. The first one in discovery order is used: `%s`.", len(matches), partial.Resource, matches[0])
 	}
 	if partial.Version != "" {
 		text += fmt.Sprintf(" Expanding a short name drops the version `%s`.", partial.Version)

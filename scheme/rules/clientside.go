@@ -37,7 +37,7 @@ func send(r *run) {
 			step.Text = "No object of this name exists. kubectl keeps a copy of the manifest in an annotation, for the next apply, and posts it."
 		case server.Replace:
 			method, address = "PUT", path.Join(address, object.GetName(), r.request.Subresource)
-			step.Func, step.Text = "resource.Helper.Replace", "The client sends the whole object to replace the live one, with the live `resourceVersion` unless it names one. Nothing is merged."
+			step.Func, step.Text = "resource.Helper.Replace", "The client sends the whole object to replace the live one, using the live `resourceVersion` unless the manifest has one. Nothing is merged."
 		case server.ServerSideApply:
 			method, address, query = "PATCH", path.Join(address, object.GetName(), r.request.Subresource), fmt.Sprintf("&force=%t", r.request.Force)
 			step.Func, step.Text = "resource.Helper.Patch", "kubectl sends the whole manifest as an apply patch, and leaves the merge to the server."
@@ -134,14 +134,14 @@ func mergeClientSide(r *run) {
 	r.record(func() protocol.Step {
 		step := protocol.Step{
 			Title: "Three-way merge", Stage: protocol.MergeStage, Func: "strategicpatch.CreateThreeWayMergePatch", Data: asYAML(patch),
-			Text: "kubectl sets what differs between the manifest and the live object, and deletes what the last manifest had and this one hasn't. " +
-				"Lists merge by a key, such as a container's name. This is its patch.",
+			Text: "kubectl sets the fields that differ between the manifest and the live object, and deletes the fields that were removed since the last apply. " +
+				"Lists are merged by a key, such as a container's name. This is the patch that kubectl sends.",
 			Facts: append([]protocol.Fact{{Name: "PATCH", Value: r.request.Resource.URL(r.request.Namespace) + "/" + old.GetName() + r.query()}}, changeFacts(r.response.Old, merged)...),
 		}
 		if r.isCustom() {
 			step.Func = "jsonmergepatch.CreateThreeWayJSONMergePatch"
-			step.Text = "kubectl sets what differs between the manifest and the live object, and deletes what the last manifest had and this one hasn't. " +
-				"A custom kind's lists are replaced whole. This is its patch."
+			step.Text = "kubectl sets the fields that differ between the manifest and the live object, and deletes the fields that were removed since the last apply. " +
+				"In a custom kind, a list is replaced as a whole. This is the patch that kubectl sends."
 		}
 		if string(patch) == "{}" {
 			step.Facts, step.Data = []protocol.Fact{{Name: "patch", Value: "{}", Note: "Nothing differs, so kubectl sends nothing and says `unchanged`."}}, ""

@@ -31,7 +31,7 @@ func decode(body []byte, fallback *schema.GroupVersionKind) (runtime.Object, err
 }
 
 func notRegistered(kind protocol.GVK) error {
-	return protocol.NotFoundError(fmt.Sprintf("the Scheme has no Go type for %s; custom resources and dropped versions have none", kind))
+	return protocol.NotFoundError(fmt.Sprintf("the Scheme has no Go type for %s; custom resources and removed versions don't have one", kind))
 }
 
 func decodeInternal(body []byte, fallback *schema.GroupVersionKind) (runtime.Object, error) {
@@ -116,7 +116,7 @@ func (rules) FromProtobuf(encoded []byte) ([]byte, []protocol.Fact, error) {
 func describeEnvelope(encoded []byte) ([]protocol.Fact, error) {
 	wrapped, found := bytes.CutPrefix(encoded, []byte(protobufMagic))
 	if !found {
-		return nil, errors.New("Kubernetes' protobuf starts with the bytes 6b 38 73 00 (\"k8s\" and a zero), and this doesn't")
+		return nil, errors.New("Kubernetes' protobuf starts with the bytes 6b 38 73 00 (\"k8s\" and a zero byte), but this input doesn't")
 	}
 	var unknown runtime.Unknown
 	if err := unknown.Unmarshal(wrapped); err != nil {
@@ -126,6 +126,6 @@ func describeEnvelope(encoded []byte) ([]protocol.Fact, error) {
 		{Name: "magic", Value: fmt.Sprintf("% x", protobufMagic), Note: "\"k8s\" and a zero byte. A runtime.Unknown message follows."},
 		{Name: "typeMeta", Value: unknown.APIVersion + " " + unknown.Kind, Note: "Field 1. The inner message has no TypeMeta, so this picks its Go type."},
 		{Name: "raw", Value: fmt.Sprintf("%d bytes", len(unknown.Raw)), Note: "Field 2: the object itself, with numbers in place of field names."},
-		{Name: "envelope", Value: fmt.Sprintf("%d bytes", len(encoded)-len(unknown.Raw)), Note: "All the rest, with the empty fields contentEncoding and contentType."},
+		{Name: "envelope", Value: fmt.Sprintf("%d bytes", len(encoded)-len(unknown.Raw)), Note: "The remaining bytes, including the empty fields contentEncoding and contentType."},
 	}, nil
 }

@@ -59,7 +59,7 @@ func (rules) Custom(body []byte, version string) (_ server.Handler, err error) {
 	}
 	crd, ok := decoded.(*apiextensions.CustomResourceDefinition)
 	if !ok {
-		return nil, fmt.Errorf("a %T is no CRD", decoded)
+		return nil, fmt.Errorf("a %T isn't a CRD", decoded)
 	}
 	declared, err := apiextensions.GetSchemaForVersion(crd, version)
 	if err != nil || declared == nil || crd.Spec.PreserveUnknownFields != nil && *crd.Spec.PreserveUnknownFields {

@@ -71,7 +71,7 @@ func convertToHub(r *run) {
 	}
 	if r.isCustom() {
 		r.record(func() protocol.Step {
-			return protocol.Step{Title: "Internal version", Text: "A custom resource has no internal version, and is validated as it stands."}
+			return protocol.Step{Title: "Internal version", Text: "A custom resource has no internal version, so it is validated without conversion."}
 		})
 		return
 	}

@@ -40,7 +40,7 @@ func (rules) DefaultPolicy(target gate.Target) (objects []server.Object, doubt s
 		}
 	} else if target.Gates != "" {
 		policy = withChanges(policy, bootstrapPolicy(gate.Target{Minor: target.Minor}), bootstrapPolicy(target))
-		doubt = fmt.Sprintf("What the feature gates change in the default roles is taken from Kubernetes 1.%d, and may differ in 1.%d.", gate.Newest, target.Minor)
+		doubt = fmt.Sprintf("The effect of feature gates on the default roles is taken from Kubernetes 1.%d, and may differ in 1.%d.", gate.Newest, target.Minor)
 	}
 	for _, object := range policy {
 		// These types can always be encoded.

@@ -56,7 +56,7 @@ func readOld(r *run) {
 	r.record(func() protocol.Step {
 		step := protocol.Step{Title: "Live object", Func: "resource.Info.Get", Text: "An object of this name exists, so this is an update.", Data: asYAML(r.response.Old)}
 		if r.request.OldIsManifest {
-			step.Text += " It was given as a manifest, and is taken as applied earlier."
+			step.Text += " It was given as a manifest, so Kindscope assumes that it was applied earlier."
 		}
 		return step
 	})
@@ -162,7 +162,7 @@ func (r *run) noteOld() {
 	}
 	if c, isCustom := r.kind.(*custom); isCustom && c.crd.Spec.Conversion != nil && c.crd.Spec.Conversion.Strategy == apiextensions.WebhookConverter {
 		if version := manifest.Decode(r.request.Old)["apiVersion"]; version != r.request.Resource.APIVersion() {
-			r.suppose(fmt.Sprintf("the live object is of %s, and the CRD's conversion webhook wasn't called, so its fields were taken as they stand", version))
+			r.suppose(fmt.Sprintf("the live object has the version %s, and the CRD's conversion webhook wasn't called, so its fields were used without conversion", version))
 		}
 	}
 }

@@ -131,10 +131,10 @@ func tryPods(r *run) {
 	r.record(func() protocol.Step {
 		step := protocol.Step{
 			Title: "Its Pods", Stage: protocol.PodsStage, Func: "controller.GetPodFromTemplate", Facts: slices.Compact(refusals),
-			Text: "Later, a controller sends Pods through admission in turn, and kubectl never hears of it. They would be refused.",
+			Text: "Later, a controller creates the Pods, which also go through admission. They would be rejected, and kubectl wouldn't report that.",
 		}
 		if len(refusals) == 0 {
-			step.Text = "Later, a controller sends Pods through admission in turn. They would be accepted."
+			step.Text = "Later, a controller creates the Pods, which also go through admission. They would be accepted."
 			step.Facts = []protocol.Fact{{Name: protocol.NewPodsFact, Value: strconv.Itoa(created.copies)}}
 		}
 		return step

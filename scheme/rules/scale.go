@@ -167,7 +167,7 @@ func (s *scaling) ownersOf(object runtime.Object) *managedfields.ScaleHandler {
 func (s *scaling) scaleFor(given *unstructured.Unstructured) []byte {
 	count, _ := pathOf(s.spec).Get(given.Object)
 	if count == nil {
-		s.parent.refuse(server.Cause{Field: pathOf(s.spec).String(), Type: field.ErrorTypeRequired, Detail: "the scale subresource takes only this replica count from the object"})
+		s.parent.refuse(server.Cause{Field: pathOf(s.spec).String(), Type: field.ErrorTypeRequired, Detail: "the scale subresource reads the replica count from this field, and ignores the rest of the object"})
 		s.parent.ended = true
 	}
 	scale := &unstructured.Unstructured{Object: map[string]any{"spec": map[string]any{"replicas": count}}}
@@ -235,10 +235,10 @@ func (s *scaling) failAsCustomKindsDo(r *run) {
 	r.ended = true
 	r.refuse(server.Cause{
 		Reason: server.Unmergeable, Text: "request to convert CR to an invalid group/version: autoscaling/v1",
-		Detail: "a server fails when a server-side apply changes the scale of a custom kind. Send a plain update",
+		Detail: "a server fails when a server-side apply changes the scale of a custom kind. Send an ordinary update instead",
 	})
 	r.record(func() protocol.Step {
-		return protocol.Step{Title: "Conversion", Func: "conversion.crConverter.ConvertToVersion", Text: "The merged Scale goes to the custom kind's converter, which doesn't know it."}
+		return protocol.Step{Title: "Conversion", Func: "conversion.crConverter.ConvertToVersion", Text: "The merged Scale is passed to the custom kind's converter, which can't convert a Scale."}
 	})
 }
 
@@ -273,7 +273,7 @@ func (s *scaling) setCount(r *run) {
 	r.record(func() protocol.Step {
 		return protocol.Step{
 			Title: "Replica count", Func: "ScaleREST.Update", Facts: []protocol.Fact{{Name: pathOf(s.spec).String(), Value: strconv.Itoa(int(scale.Spec.Replicas))}},
-			Text: "The Scale's count, and who owns it, are written into the live object. Nothing else of the request is kept.",
+			Text: "The Scale's replica count and its field owner are written to the live object. The rest of the request is ignored.",
 		}
 	})
 }

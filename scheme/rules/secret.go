@@ -34,8 +34,8 @@ func (r *run) supposeSecretValues() {
 		}
 	}
 	if differs && immutable {
-		r.notice(server.Cause{Reason: server.Undecided, Detail: "the live Secret is immutable and its values were left out, so it isn't known whether these are the same; a server refuses any others"})
+		r.notice(server.Cause{Reason: server.Undecided, Detail: "the live Secret is immutable and its values were left out, so Kindscope can't tell whether the manifest changes them; the server rejects any change"})
 	} else if differs {
-		r.suppose("the live Secret's values were left out, so each of the manifest's counts as a change, and so do most annotations")
+		r.suppose("the live Secret's values were left out, so every value in the manifest counts as a change, and so do most annotations")
 	}
 }

@@ -77,8 +77,8 @@ func mergeServerSide(r *run) {
 	r.record(func() protocol.Step {
 		step := protocol.Step{
 			Title: "Server-side merge", Func: "managedfields.FieldManager.Apply", Facts: []protocol.Fact{{Name: "manager", Value: r.request.Manager}},
-			Text: "The manager comes to own every field of the manifest. A field that it has dropped goes, unless another owns it too. " +
-				"Changing a field that another owns is a conflict. The result is defaulted and converted.",
+			Text: "The field manager becomes an owner of every field in the manifest. A field that it no longer sets is removed, unless another manager also owns it. " +
+				"Changing a field that another manager owns is a conflict. The result is defaulted and converted.",
 		}
 		if err == nil && r.old != nil {
 			step.Facts = append(step.Facts, changeFacts(r.response.Old, r.encoded(r.object))...)
@@ -97,11 +97,11 @@ func (r *run) supposeOwners() bool {
 		if earlier, err := r.appliedEarlier([]byte(lastApplied), server.ClientSideApply, ""); err == nil {
 			old.SetManagedFields(metadataOf(earlier).GetManagedFields())
 			r.response.Old = r.encoded(r.old)
-			r.suppose("the live object has no `managedFields`, so client-side apply was taken for its only manager; `kubectl get --show-managed-fields` shows them")
+			r.suppose("the live object has no `managedFields`, so Kindscope assumes that client-side apply is its only field manager; `kubectl get --show-managed-fields` shows them")
 			return true
 		}
 	}
-	r.suppose("the live object has no `managedFields`, so conflicts and dropped fields weren't looked for; `kubectl get --show-managed-fields` shows them")
+	r.suppose("the live object has no `managedFields`, so Kindscope didn't check for conflicts or removed fields; `kubectl get --show-managed-fields` shows them")
 	return false
 }
 
@@ -162,7 +162,7 @@ func trackFields(r *run) {
 	r.record(func() protocol.Step {
 		return protocol.Step{
 			Title: "Field owners", Func: "managedfields.FieldManager.Update", Facts: []protocol.Fact{{Name: "manager", Value: r.request.Manager}},
-			Text: "The manager takes each field that this write changes, whoever owned it. Only server-side apply has conflicts.",
+			Text: "The field manager takes ownership of each field that this write changes, regardless of who owned it. Only server-side apply has conflicts.",
 		}
 	})
 }

@@ -82,7 +82,7 @@ func (r *run) allocate(service *core.Service) (forget func(), err error) {
 		cluster = dualStack
 	} else if needsIPv6(asked) && asked.ClusterIP != core.ClusterIPNone {
 		cluster = dualStack
-		r.warn("spec.ipFamilies: this needs a cluster with IPv6 Service addresses, and an IPv4-only one refuses it")
+		r.warn("spec.ipFamilies: this needs a cluster with IPv6 Service addresses; an IPv4-only cluster rejects it")
 	}
 	for i, port := range asked.Ports {
 		if port.NodePort != 0 && (port.NodePort < 30000 || port.NodePort > 32767) && !hasNodePort(live, port.NodePort) {

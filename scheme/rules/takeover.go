@@ -45,7 +45,7 @@ func takeOver(r *run) {
 	r.record(func() protocol.Step {
 		return protocol.Step{
 			Title: "Takeover", Func: "csaupgrade.UpgradeManagedFields", Data: asYAML(r.response.Stored), Facts: changeFacts(stored, r.response.Stored),
-			Text: "kubectl gives the fields of client-side apply to its own manager, and applies again, so that those which the manifest has dropped go.",
+			Text: "kubectl transfers the fields that client-side apply owned to its server-side field manager. It then applies again, which removes the fields that are no longer in the manifest.",
 		}
 	})
 }

@@ -53,10 +53,10 @@ func validate(r *run) {
 func (r *run) validationStep() protocol.Step {
 	step := protocol.Step{
 		Title: "Validation", Stage: protocol.ValidationStage, Func: "rest.BeforeCreate", Facts: []protocol.Fact{{Name: "strategy", Value: goTypeOf(r.updateStrategy())}},
-		Text: "The kind's strategy clears what a client may not set, validates the rest and adds warnings.",
+		Text: "The kind's strategy clears the fields that a client may not set, validates the rest and adds warnings.",
 	}
 	if r.old != nil {
-		step.Func, step.Text = "rest.BeforeUpdate", "The kind's strategy keeps what a client may not change, and validates the new object against the old one."
+		step.Func, step.Text = "rest.BeforeUpdate", "The kind's strategy restores the fields that a client may not change, and validates the new object against the old one."
 	}
 	if r.updatesStatus() {
 		step.Text = "The kind's status strategy takes the new `status`, puts back the live `spec`, and validates the new status against the old one."
@@ -110,7 +110,7 @@ func store(r *run) {
 		r.fail(err)
 	}
 	r.record(func() protocol.Step {
-		status, text := "201 Created", " Its uid and timestamp here are stand-ins."
+		status, text := "201 Created", " The uid and timestamp shown here are placeholders."
 		if r.old != nil {
 			status, text = "200 OK", ""
 		}

@@ -18,7 +18,7 @@ func mergeWrite(r *run) {
 	r.record(func() protocol.Step {
 		return protocol.Step{
 			Title: "Patch", Stage: protocol.MergeStage, Func: "resource.Helper.Patch", Data: asYAML(patch), Facts: changeFacts(r.response.Old, merged),
-			Text: "This is no apply. kubectl sends only the change, and leaves its copy of the last manifest as it is.",
+			Text: "This isn't an apply. kubectl sends only the change, and doesn't update its copy of the last applied manifest.",
 		}
 	})
 }

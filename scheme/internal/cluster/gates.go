@@ -22,7 +22,7 @@ func targetOf(minor int, gates string) (gate.Target, []string, error) {
 	named, _ := gate.Parse(gates)
 	for _, name := range target.Names() {
 		if _, byName := named[name]; byName && !gate.In(name, gate.Newest).Switchable() && emulation.FieldsBehind(name) == nil {
-			notes = append(notes, fmt.Sprintf("What the feature gate `%s` does to manifests is unknown: the rules are those of 1.%d, where it can't be switched.", name, gate.Newest))
+			notes = append(notes, fmt.Sprintf("Kindscope can't tell how the feature gate `%s` affects manifests, because it runs the validation code of 1.%d, where this gate can't be changed.", name, gate.Newest))
 		}
 	}
 	return target, notes, err

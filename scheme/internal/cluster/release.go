@@ -36,11 +36,11 @@ func chooseRelease(library *release.Library, wanted string, contents *catalog.Co
 }
 
 func inferenceNote(contents catalog.Contents, fitting []string) string {
-	why := "doesn't say its server's version"
+	why := "doesn't include the server's version"
 	if contents.Server != "" {
-		why = "is of a release that isn't built in, " + contents.Server
+		why = "comes from a release that isn't built in, " + contents.Server
 	}
-	note := fmt.Sprintf("%s %s. From what it serves, the release is inferred to be %s", contents.Dump.Name, why, contents.Release.Name)
+	note := fmt.Sprintf("%s %s. Based on the APIs that it lists, the release is assumed to be %s", contents.Dump.Name, why, contents.Release.Name)
 	if len(fitting) > 1 {
 		note += " (" + release.Ranges(fitting) + " fit equally well)"
 	}
@@ -128,7 +128,7 @@ func move(library *release.Library, contents *catalog.Contents, own []string) er
 		return nil
 	}
 	contents.Discovery = contents.Discovery.Over(contents.Release.Discovery, contents.Replaced)
-	contents.Gaps = append(contents.Gaps, fmt.Sprintf("%s is of %s, so here it gives only the custom kinds. The built-in ones are those of a default %s server.",
+	contents.Gaps = append(contents.Gaps, fmt.Sprintf("%s comes from %s, so only its custom kinds are used here. The built-in kinds are those of a default %s server.",
 		contents.Dump.Name, release.Ranges(own), contents.Release.Name))
 	return nil
 }

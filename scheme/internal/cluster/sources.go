@@ -15,7 +15,7 @@ func mergeSources(sources []*source.Source) (merged catalog.Contents) {
 	for _, from := range sources {
 		if !from.Discovery.Empty() {
 			if merged.Dump != nil && isAnotherCluster(merged, from) {
-				merged.Gaps = append(merged.Gaps, fmt.Sprintf("%s isn't used: %s is a dump too, and the later one counts.", merged.Dump.Name, from.Name))
+				merged.Gaps = append(merged.Gaps, fmt.Sprintf("%s isn't used: %s is also a dump, and only the last dump is used.", merged.Dump.Name, from.Name))
 				merged.Sources = slices.DeleteFunc(merged.Sources, func(earlier *source.Source) bool { return !earlier.Discovery.Empty() })
 				merged.Discovery, merged.Server = source.Discovery{}, ""
 			}

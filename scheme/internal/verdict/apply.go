@@ -151,7 +151,7 @@ func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 	if pass.Exchange != nil {
 		checked.Unknowable = unknowableOnApply + c.releaseDoubt(true)
 		if len(c.Live.Unread) > 0 {
-			checked.Unknowable += " Admission ran without the objects that the snapshot couldn't read, of these kinds: " + strings.Join(c.Live.Unread, ", ") + "."
+			checked.Unknowable += " Admission ran without the objects of these kinds, which couldn't be read for the snapshot: " + strings.Join(c.Live.Unread, ", ") + "."
 		}
 	}
 }

@@ -60,21 +60,21 @@ func followController(checked *protocol.Object, pass *analyzer.Pass) {
 		switch isMerged := sent.IsServerSide && !sent.IsReplacing; {
 		case !problem.IsError():
 		case problem.Code == diag.ImmutableField && sent.IsCreatedOnce:
-			why = sent.Controller + " only creates this object, and leaves the live one as it is"
+			why = sent.Controller + " only creates this object, and never updates it"
 		case problem.Code == diag.ImmutableField && sent.Recreates:
-			why = sent.Controller + " is set to force such a change, so it deletes the object and creates it again"
+			why = sent.Controller + " is configured to force such a change, so it deletes the object and creates it again"
 			problem.Message, _, _ = strings.Cut(problem.Message, ": ")
 		case problem.Code == diag.ImmutableField && sent.Controller != "":
 			checked.Problems[i].Message = strings.Replace(problem.Message, " (`kubectl replace --force`)", howToRecreate[sent.Manager], 1)
 		case problem.Code == diag.UnknownField && sent.SkipsValidation && !isMerged:
 			why = "With `Validate=false` the server drops it"
 		case problem.MayBeDefined && sent.AwaitsCRD:
-			why = "With `SkipDryRunOnMissingResource=true` its CRD may come later"
+			why = "With `SkipDryRunOnMissingResource=true` its CRD may be installed later"
 			checked.CheckedBy, checked.Basis = "", "Not checked: the kind is unknown."
 		case problem.Code == diag.UnsupportedValue && isAddedByFluxOperator(problem, pass):
-			why = "The Flux Operator adds this kind to the CRD, so it is accepted only where that installs Flux"
+			why = "The Flux Operator adds this kind to the CRD, so it is accepted only in clusters where the operator installs Flux"
 		case sent.Manager == "kustomize-controller" && !pass.Object.Document.Build.HasOwnVariables && strings.Contains(problem.Excerpt, "${"):
-			checked.Problems[i].Message = withSentence(problem.Message, "Flux substitutes nothing here, not even a default, unless `postBuild` sets some variable")
+			checked.Problems[i].Message = withSentence(problem.Message, "Flux doesn't substitute variables or their defaults unless `postBuild` sets at least one variable")
 		case problem.Code == diag.LastAppliedSize && sent.Controller != "":
 			checked.Problems[i].Message = strings.Replace(problem.Message, "`kubectl apply --server-side`", "the sync option `ServerSideApply=true`", 1)
 		}
@@ -127,11 +127,11 @@ func doubtValues(checked *protocol.Object, object *manifest.Object) {
 	for i, problem := range checked.Problems {
 		problem.Span = doc.InFile(problem.Span)
 		if problem.IsError() && (problem.Code == diag.Required || !doc.Build.IsWritten(problem)) {
-			checked.Problems[i].Severity, checked.Problems[i].Message = diag.Warning, withSentence(problem.Message, "The values of "+source+" aren't known, and may change this")
+			checked.Problems[i].Severity, checked.Problems[i].Message = diag.Warning, withSentence(problem.Message, "The values of "+source+" aren't known, and may change this result")
 		}
 	}
 	if !diag.HasError(checked.Problems) {
-		checked.Verdict, checked.Stored, checked.Basis = protocol.Unchecked, nil, "Nothing is surely wrong, but the chart is also given the values of "+source+", which aren't known."
+		checked.Verdict, checked.Stored, checked.Basis = protocol.Unchecked, nil, "No definite error was found, but the chart also uses the values of "+source+", which aren't known."
 	}
 }
 
@@ -146,11 +146,11 @@ func (c *Checker) checkDecryption(checked *protocol.Object, object *manifest.Obj
 	if schema := c.schemaOf(object); !c.Catalog.BuiltIn(object.GVK.Group) && (schema == nil || schema.PreserveUnknown || schema.Field("sops") != nil) {
 		return
 	}
-	problem := object.KeyProblem(diag.NotDecrypted, path, "SOPS has encrypted this, and its Flux Kustomization has no `spec.decryption`, so the apply fails")
+	problem := object.KeyProblem(diag.NotDecrypted, path, "this object is encrypted with SOPS, but its Flux Kustomization has no `spec.decryption`, so the apply fails")
 	if problem.Path = ""; block["mac"] == nil {
-		problem.Severity, problem.Message = diag.Warning, "SOPS has encrypted a file of this Secret, and its Flux Kustomization has no `spec.decryption`, so it is stored encrypted"
+		problem.Severity, problem.Message = diag.Warning, "a file of this Secret is encrypted with SOPS, but its Flux Kustomization has no `spec.decryption`, so the Secret contains the encrypted text"
 	} else {
-		checked.Verdict, checked.Basis = protocol.Rejected, "Decided by Flux, which sends no such object."
+		checked.Verdict, checked.Basis = protocol.Rejected, "Decided by Flux, which refuses to apply an encrypted object."
 	}
 	checked.Problems = append(slices.DeleteFunc(checked.Problems, func(p diag.Problem) bool { return p.Code == diag.UnknownValue }), problem)
 }

@@ -19,7 +19,7 @@ func (c *Checker) Convert(object *manifest.Object, to *catalog.Entry) (convert.R
 	case c.Rules == nil || to.CRD != nil || !c.Catalog.BuiltIn(to.Group):
 		return convert.Result{}, convert.ErrNoConversion
 	case schemacheck.HoldsHugeQuantity(object.Value):
-		return convert.Result{}, errors.New("it holds a number past Kindscope's limit for quantities")
+		return convert.Result{}, errors.New("it contains a number that exceeds Kindscope's limit for quantities")
 	}
 	// Without a schema, the result only spells more defaults out.
 	schema, _ := c.Catalog.Schema(to)

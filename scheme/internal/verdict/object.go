@@ -46,7 +46,7 @@ func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (pr
 			checked.Metadata = manifest.Encode(metadata)
 		}
 	} else if pass.Entry == nil {
-		checked.Verdict, checked.CheckedBy, checked.Basis = protocol.Unchecked, protocol.CheckedBySchema, "Decided by the discovery of "+c.Catalog.Name()+", which doesn't have this kind."
+		checked.Verdict, checked.CheckedBy, checked.Basis = protocol.Unchecked, protocol.CheckedBySchema, "Decided by the discovery data of "+c.Catalog.Name()+", which doesn't have this kind."
 	} else {
 		c.explainBasis(&checked, pass, c.send(pass, trace))
 	}
@@ -96,18 +96,18 @@ func (c *Checker) explainBasis(checked *protocol.Object, pass *analyzer.Pass, wh
 	checked.Verdict, checked.CheckedBy, checked.Unknowable = protocol.Accepted, protocol.CheckedByRules, unknowable+c.releaseDoubt(false)
 	switch {
 	case errors.Is(whyNoRules, errTooLarge):
-		checked.Basis = "Decided by the server's limit on a request; nothing else was checked."
+		checked.Basis = "Decided by the server's limit on the size of a request; nothing else was checked."
 	case errors.Is(whyNoRules, errNotFound):
-		checked.CheckedBy, checked.Basis = protocol.CheckedBySchema, "Decided by the live objects and the discovery of "+c.Catalog.Name()+": the server has nothing to update."
+		checked.CheckedBy, checked.Basis = protocol.CheckedBySchema, "Decided by the live objects and the discovery data of "+c.Catalog.Name()+": the server has nothing to update."
 	case whyNoRules != nil && pass.Schema().Err != nil:
 		checked.Verdict, checked.CheckedBy, checked.Basis = protocol.Unchecked, "", "Not checked: "+pass.Schema().Err.Error()+"."
 	case whyNoRules != nil:
 		checked.CheckedBy = protocol.CheckedBySchema
-		checked.Basis = fmt.Sprintf("Only the schema was checked, that of %s: %v. A server checks more.", pass.Schema().Origin, whyNoRules)
+		checked.Basis = fmt.Sprintf("Checked only against the schema from %s, because %v. A real server checks more.", pass.Schema().Origin, whyNoRules)
 	case pass.Target.CRD != nil:
-		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + ", with " + c.Catalog.OriginOf(pass.Target) + "."
+		checked.Basis = "Decided by the API server's own code from Kubernetes " + c.Rules.Release() + ", with " + c.Catalog.OriginOf(pass.Target) + "."
 	default:
-		checked.Basis = "Decided by the API server's own code, of Kubernetes " + c.Rules.Release() + "." + c.releaseBasis()
+		checked.Basis = "Decided by the API server's own code from Kubernetes " + c.Rules.Release() + "." + c.releaseBasis()
 	}
 	if whyNoRules == nil && c.Depth == protocol.DryRun {
 		checked.Stored = pass.Exchange.Stored

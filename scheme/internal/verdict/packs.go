@@ -46,7 +46,7 @@ func (c *Checker) namePack(checked *protocol.Object, entry *catalog.Entry) {
 	// A dumped cluster that lacks the kind really would refuse it.
 	if c.ExcuseKindsOfPacks && c.Catalog.Dump == nil && checked.Verdict != "" {
 		excuseUnknownKind(checked, diag.Note)
-		checked.Basis = "Not checked: the pack " + owner.Label() + " has this kind, and isn't loaded."
+		checked.Basis = "Not checked: the pack " + owner.Label() + " defines this kind, but isn't loaded."
 	}
 }
 
@@ -62,7 +62,7 @@ func (c *Checker) nameOtherVersions(checked *protocol.Object, object *manifest.O
 	where := c.Catalog.InPacks(object.GVK, func(project *packlist.Project) packlist.Span {
 		return project.Where(func(pack *packlist.Pack) bool { return slices.Contains(passing, pack.Ref()) })
 	})
-	note := object.Problem(diag.OtherVersion, fieldpath.Path{"kind"}, "this object fails on "+checked.Pack.Label()+", and passes on "+where)
+	note := object.Problem(diag.OtherVersion, fieldpath.Path{"kind"}, "this object fails on "+checked.Pack.Label()+", but passes on "+where)
 	note.Path, note.Field = "", ""
 	checked.Pack.PassesOn, checked.Problems = passing, append(checked.Problems, note)
 }

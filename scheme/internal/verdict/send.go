@@ -40,7 +40,7 @@ func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
 		return err
 	}
 	if schemacheck.HoldsHugeQuantity(pass.Object.Value) && slices.ContainsFunc(pass.Schema().Problems, func(p schemacheck.Problem) bool { return p.Code == diag.Limit }) {
-		return errors.New("the rules weren't run on a value past the limit")
+		return errors.New("a value exceeds Kindscope's limit, so the server's rules weren't run")
 	}
 	schema := func(scope schemacheck.Scope) schemacheck.Result {
 		if scope == schemacheck.Whole {

@@ -29,7 +29,7 @@ func (c *Checker) despiteUnknowns(object *manifest.Object, unknowns *placeholder
 		return checked
 	}
 	if checked.Verdict = protocol.Rejected; !diag.HasError(checked.Problems) {
-		checked.Verdict, checked.Basis = protocol.Unchecked, "Nothing is wrong with what is known, but some values aren't."
+		checked.Verdict, checked.Basis = protocol.Unchecked, "The known values have no errors, but some values are unknown."
 	}
 	if len(malformed) == 0 {
 		checked.Problems = append(checked.Problems, unknowns.Note())

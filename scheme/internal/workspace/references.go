@@ -62,7 +62,7 @@ func (s *Snapshot) broken(in scope, withNotes bool) (all []brokenReference) {
 		}
 		problem := place(found.From, found.Code, found.Path)
 		if problem.Message = found.Message; found.Related < 0 && found.Code != diag.MissingPort && problem.Severity == diag.Warning && s.mayBeElsewhere(in.members[found.From]) {
-			problem.Severity, problem.Message = diag.Note, problem.Message+". A unit that isn't checked may have it"
+			problem.Severity, problem.Message = diag.Note, problem.Message+". It may be defined in a unit that wasn't checked"
 		}
 		all = append(all, brokenReference{in.members[found.From], found, problem})
 	}

@@ -138,7 +138,7 @@ func (f fates) unknownParts() (parts []protocol.UnknownPart) {
 	for _, file := range f.files {
 		if f.pairs.Revision != nil && file.unit.Unit == nil && f.isUnreadable(file.name) &&
 			slices.ContainsFunc(f.byUnit[0], func(object *live.Object) bool { return partOf(object).file == file.name }) {
-			add(file.name, "Not all of it can be read, so what happens to its objects isn't known.", nil)
+			add(file.name, "Part of it can't be read, so Kindscope can't tell what happens to its objects.", nil)
 		}
 	}
 	for _, u := range f.units[1:] {
@@ -146,13 +146,13 @@ func (f fates) unknownParts() (parts []protocol.UnknownPart) {
 		switch name := titleOf(u.Unit); {
 		case u.isSkipped || u.Failed && len(u.Problems) == 0:
 		case f.isPartial(u):
-			add(name, "It can't be built, so what happens to its objects isn't known.", nil)
+			add(name, "It can't be built, so Kindscope can't tell what happens to its objects.", nil)
 		case hadFailed:
-			add(name, "It couldn't be built before, so which of its objects exist isn't known.", causes)
+			add(name, "Its old version can't be built, so Kindscope can't tell which of its objects already exist.", causes)
 		case f.lacksOtherValues(u):
-			add(name, "Some of its values can't be read on one side, so its objects may come out otherwise.", nil)
+			add(name, "Some of its values can't be read in the old or the new version, so its real objects may be different.", nil)
 		case f.wasBase(u):
-			add(name, "It was only a part of another build before, so whether anything applies it by itself isn't known.", nil)
+			add(name, "It used to be only a part of another build, so Kindscope can't tell whether anything applies it separately.", nil)
 		}
 	}
 	for _, old := range f.pairs.Units {
@@ -160,14 +160,14 @@ func (f fates) unknownParts() (parts []protocol.UnknownPart) {
 		switch name := titleOf(old); {
 		case !f.pairs.isFree(old):
 		case f.hasBecomeBase(old):
-			add(name, "It is now only a part of another build, so whether anything applied it by itself isn't known.", nil)
+			add(name, "It is now only a part of another build, so Kindscope can't tell whether anything used to apply it separately.", nil)
 		case f.pairs.numbers[old.Parent] == 0 && f.isCutOff(old):
-			add(name, "Something outside the given paths no longer builds, so whether this is still applied isn't known.", nil)
+			add(name, "Something outside the given paths no longer builds, so Kindscope can't tell whether this is still applied.", nil)
 		case f.mayRemain(old):
 		case f.isDisowned(old):
-			add(name, "It no longer declares these objects for this cluster, so what happens to them isn't known.", nil)
+			add(name, "It no longer declares these objects for this cluster, so Kindscope can't tell what happens to them.", nil)
 		case hadFailed && len(causes) > 0:
-			add(name, "It is gone, and couldn't be built before, so which objects go with it isn't known.", causes)
+			add(name, "It was removed and its old version can't be built, so Kindscope can't tell which objects are removed with it.", causes)
 		}
 	}
 	return parts

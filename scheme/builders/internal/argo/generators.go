@@ -103,7 +103,7 @@ func (s applicationSet) fromList(elements []map[string]any, elementsYAML string)
 
 func (s applicationSet) fromMatrix(generators []map[string]any) (all []parameters, _ error) {
 	if len(generators) != 2 {
-		return nil, fmt.Errorf("a matrix takes two generators, and this has %d", len(generators))
+		return nil, fmt.Errorf("a matrix needs exactly two generators, but this one has %d", len(generators))
 	}
 	firsts, err := s.parameters(generators[0])
 	for _, first := range firsts {

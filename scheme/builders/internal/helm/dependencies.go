@@ -30,7 +30,7 @@ func (l *chartLoader) addDependencies(loaded *chart.Chart, chain []string) error
 				continue
 			}
 		} else if isFound && remote.LeavesCopy(folder, relative) {
-			return &build.Failure{Code: diag.RenderRefused, Message: fmt.Sprintf("`%s` can't be read: it is outside the downloaded copy that names it", dependency.Repository)}
+			return &build.Failure{Code: diag.RenderRefused, Message: fmt.Sprintf("`%s` can't be read: it is outside the downloaded source that refers to it", dependency.Repository)}
 		}
 		switch {
 		case !isFound || slices.Contains(chain, found):

@@ -134,7 +134,7 @@ func (r renderer) topValues(files build.Files, loaded *chart.Chart, given map[st
 		return nil, err
 	}
 	if wanted := loaded.Metadata.KubeVersion; wanted != "" && !chartutil.IsCompatibleRange(wanted, version.String()) {
-		return nil, fmt.Errorf("it requires the kubeVersion `%s`, and the cluster is %s", wanted, version.Version)
+		return nil, fmt.Errorf("it requires the kubeVersion `%s`, but the cluster's version is %s", wanted, version.Version)
 	}
 	options := common.ReleaseOptions{Name: cmp.Or(r.ReleaseName, "release-name"), Namespace: cmp.Or(r.Namespace, "default"), Revision: 1, IsInstall: true}
 	if err := chartutil.ValidateReleaseName(options.Name); err != nil {

@@ -89,7 +89,7 @@ func (l *chartLoader) gather(root, folder string, rules *ignore.Rules, above []s
 		switch {
 		case err != nil:
 		case slices.Contains(above, entry.Real):
-			err = fmt.Errorf("`%s` is a link to a folder that holds it", name)
+			err = fmt.Errorf("`%s` is a link to one of its own parent folders", name)
 		case entry.IsDir():
 			more, err = l.gather(root, name, rules, append(above, entry.Real))
 		default:

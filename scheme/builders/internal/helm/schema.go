@@ -37,7 +37,7 @@ func faultsOf(files build.Files, c *chart.Chart, values map[string]any) (faults 
 		case loader.refused != "":
 			return "", &build.Failure{
 				Code:    diag.RenderRefused,
-				Message: fmt.Sprintf("the values.schema.json of `%s` refers to `%s`, which is outside itself and no web address", c.Name(), loader.refused),
+				Message: fmt.Sprintf("the values.schema.json of `%s` refers to `%s`, which is neither part of the schema nor a web address", c.Name(), loader.refused),
 			}
 		case loader.lacksFile:
 			loader.askForTheRest()

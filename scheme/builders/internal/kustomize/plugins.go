@@ -30,9 +30,9 @@ func checkPlugins(files build.Files, cluster build.Cluster, folder string) error
 		}
 		for _, written := range pathsIn(fields, false) {
 			if build.IsRemote(written) {
-				return refuse("this gives a plugin the remote file `" + remote.Mask(written) + "`, and Kindscope fetches nothing for a plugin")
+				return refuse("this passes a plugin the remote file `" + remote.Mask(written) + "`, but Kindscope doesn't fetch files for plugins")
 			} else if system.readsCopy && leavesFolder(files, written) {
-				return refuse("a downloaded copy gives a plugin the file `" + written + "`, which is outside the kustomization's folder")
+				return refuse("a downloaded source passes a plugin the file `" + written + "`, which is outside the kustomization's folder")
 			}
 		}
 	}

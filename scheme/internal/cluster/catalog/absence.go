@@ -28,10 +28,10 @@ type Absence struct {
 // WhyAbsent tells apart the causes of "no matches for kind".
 func (c *Catalog) WhyAbsent(kind protocol.GVK) Absence {
 	if strings.Contains(kind.String(), "{{") || strings.Contains(kind.String(), "${") {
-		return Absence{Code: diag.Template, Message: fmt.Sprintf("`%s` is no API object: it is a template that hasn't been rendered", kind)}
+		return Absence{Code: diag.Template, Message: fmt.Sprintf("`%s` isn't an API object: it is a template that hasn't been rendered", kind)}
 	}
 	if reader := readerOf(kind); reader != "" {
-		return Absence{Code: diag.NotAManifest, Message: fmt.Sprintf("`%s` is no API object: it is %s", kind, reader)}
+		return Absence{Code: diag.NotAManifest, Message: fmt.Sprintf("`%s` isn't an API object: it is %s", kind, reader)}
 	}
 	c = c.Answering(kind.Group)
 	if why := c.unserved[protocol.GVK{Group: kind.Group, Kind: kind.Kind}]; why != "" && sameGroup(c, kind) == nil {
@@ -100,9 +100,9 @@ func (c *Catalog) misspelling(kind protocol.GVK) Absence {
 		return Absence{Code: diag.WrongKind, Instead: near, Message: fmt.Sprintf("there is no kind `%s`; did you mean `%s` (`%s`)?", kind.Kind, near.Kind, near.APIVersion())}
 	}
 	if c.BuiltIn(kind.Group) {
-		return Absence{Code: diag.WrongKind, Message: fmt.Sprintf("%s has no kind `%s` in `%s`; an alpha or beta API may need switching on", c.Name(), kind.Kind, kind.APIVersion())}
+		return Absence{Code: diag.WrongKind, Message: fmt.Sprintf("%s has no kind `%s` in `%s`; if it is an alpha or beta API, it may need to be enabled", c.Name(), kind.Kind, kind.APIVersion())}
 	}
-	return Absence{Code: diag.UnknownKind, Message: fmt.Sprintf("`%s` is a custom kind whose CRD isn't loaded; add the CRD to the input, or load it or the cluster's dump as a source", kind)}
+	return Absence{Code: diag.UnknownKind, Message: fmt.Sprintf("`%s` is a custom kind whose CRD isn't loaded; add the CRD to the input, or load the CRD or a dump of the cluster as a source", kind)}
 }
 
 // readerOf recognises files that have TypeMeta but are read by a program rather than sent to a server.
@@ -113,7 +113,7 @@ func readerOf(kind protocol.GVK) string {
 	case kind.Group == "" && kind.Kind == "Config":
 		return "a kubeconfig"
 	case kind.Group == "" && (kind.Kind == "Status" || strings.HasPrefix(kind.Kind, "API")), kind.Group == "apidiscovery.k8s.io":
-		return "a server's reply; load discovery as a source"
+		return "a server's response; if it is discovery data, load it as a source"
 	case strings.HasSuffix(kind.Group, ".config.k8s.io"), slices.Contains([]string{"kubeadm.k8s.io", "kind.x-k8s.io", "audit.k8s.io", "skaffold", "eksctl.io", "k3d.io"}, kind.Group):
 		return "the configuration file of a program"
 	}
@@ -124,7 +124,7 @@ func readerOf(kind protocol.GVK) string {
 func historyOf(c *Catalog, kind protocol.GVK) (diag.Code, string) {
 	serving, err := c.Library.Serving(kind)
 	if err != nil {
-		return diag.UnservedAPI, fmt.Sprintf("%s doesn't serve `%s`, and the other releases couldn't be read to say why", c.Name(), kind)
+		return diag.UnservedAPI, fmt.Sprintf("%s doesn't serve `%s`, and the other releases couldn't be read to find out why", c.Name(), kind)
 	}
 	if len(serving) == 0 {
 		// These went before the oldest built-in release.

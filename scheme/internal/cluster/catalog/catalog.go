@@ -245,7 +245,7 @@ func (c *Catalog) Overview() protocol.Overview {
 		Groups: len(c.Groups), Kinds: len(c.Kinds()), Missing: slices.Clone(c.Missing), Gaps: c.Missing, Sources: []protocol.Source{},
 	}
 	if c.Dump != nil && c.Replaced != nil {
-		overview.Moved = fmt.Sprintf("%s is of another release, so it gives only the custom kinds. The built-in ones are those of Kubernetes %s.", c.Dump.Name, c.Release.Name)
+		overview.Moved = fmt.Sprintf("%s comes from another release, so only its custom kinds are used. The built-in kinds are those of Kubernetes %s.", c.Dump.Name, c.Release.Name)
 	}
 	if note := c.OrderNote(); note != "" {
 		overview.Missing = append(overview.Missing, note)

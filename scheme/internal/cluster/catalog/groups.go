@@ -36,15 +36,15 @@ func (c *Catalog) listGroups(discovery source.Discovery) {
 		c.Groups = append(c.Groups, group)
 	}
 	if len(unanswered) > 0 {
-		c.Missing = append(c.Missing, "The dump lists no resources for "+spelling.Names(unanswered, "and")+": stale, unavailable or left out.")
+		c.Missing = append(c.Missing, "The dump lists no resources for "+spelling.Names(unanswered, "and")+". They were stale, unavailable or left out of the dump.")
 	}
 	if c.Summary {
-		c.Missing = append(c.Missing, "`kubectl api-resources` leaves out subresources and all but one version of each kind; without `-o wide`, verbs and categories too.")
+		c.Missing = append(c.Missing, "`kubectl api-resources` leaves out subresources and all but one version of each kind. Without `-o wide`, it also leaves out verbs and categories.")
 	}
 	// kubectl's cache keeps the files of groups that are gone, and never reads them.
 	if discovery.Order != source.NoOrder {
 		if len(unplaced) > 0 {
-			c.Missing = append(c.Missing, "Left out, as by kubectl, since the list of groups doesn't name them: "+spelling.Names(slices.Sorted(maps.Keys(unplaced)), "and")+".")
+			c.Missing = append(c.Missing, "Like kubectl, Kindscope ignores the group versions that aren't in the list of groups: "+spelling.Names(slices.Sorted(maps.Keys(unplaced)), "and")+".")
 		}
 		return
 	}

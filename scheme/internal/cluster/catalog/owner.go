@@ -107,7 +107,7 @@ func (c *Catalog) OriginOf(entry *Entry) string {
 	if len(entry.ChosenOver) == 0 {
 		return entry.CRD.Origin()
 	}
-	return entry.CRD.Origin() + ", which is used in the place of " + spelling.Join(entry.ChosenOver, "and")
+	return entry.CRD.Origin() + ", which is used instead of " + spelling.Join(entry.ChosenOver, "and")
 }
 
 // Rivalries says, for each two packs that declare the same CRDs, which of them counts.
@@ -124,7 +124,7 @@ func (c *Catalog) Rivalries() (notes []string) {
 		if len(names) > 1 {
 			what = spelling.Count(len(names), "CRD")
 		}
-		notes = append(notes, fmt.Sprintf("The packs %s and %s both declare %s, and %[1]s is used. A pack that is named comes before the rest, and otherwise the first in the alphabet.", pair[0], pair[1], what))
+		notes = append(notes, fmt.Sprintf("The packs %s and %s both declare %s, and %[1]s is used. A pack that you chose by name takes precedence. Otherwise, the first in alphabetical order is used.", pair[0], pair[1], what))
 	}
 	slices.Sort(notes)
 	return notes

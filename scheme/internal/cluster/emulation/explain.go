@@ -51,5 +51,5 @@ func Doubt(minor int) string {
 	if minor >= FirstExact {
 		return ""
 	}
-	return fmt.Sprintf("A few rules of releases before 1.%d are unknown, so a real server may differ.", FirstExact)
+	return fmt.Sprintf("Kindscope doesn't reproduce every validation rule of releases before 1.%d, so a real server may answer differently.", FirstExact)
 }

@@ -1,8 +1,8 @@
-# What a server does otherwise than the newest release's code with its default gates. Model-written from each release's
-# source, and held to recorded servers by the test in recorded_test.go.
+# How a server differs from the newest release's code with its default gates. Model-written from each release's
+# source, and compared with recordings of real servers by the test in recorded_test.go.
 #
-# since, until  The minor versions in which the row holds. Either may be left out.
-# gate          The row holds only while this feature gate is off, as it is before it exists.
+# since, until  The minor versions to which the row applies. Either may be left out.
+# gate          The row applies only while this feature gate is off. A gate counts as off in releases that don't have it yet.
 # emulated      Kubernetes' own code does this, given the release's gates and CEL version. The row only explains it.
 # fields        Paths that start with a kind, with `custom` for every custom kind, or with one of the types. A step may be `a|b`, `*`, `prefix*`, `[a.dotted/key]`,
 #               or `**` for any depth.
@@ -52,7 +52,7 @@ differences:
 # Containers
 
 - {gate: RelaxedEnvironmentVariableValidation, emulated: true, effect: refuses, fields: [Container.env.*.name, Container.envFrom.*.prefix], unless: {.: '[-_a-zA-Z][-._a-zA-Z0-9]*'},
-   says: "refuses a name that starts with a digit or has more than letters, digits, `_`, `-` and `.`", example: {spec.containers.0.env: [{name: "Log:Level"}]}}
+   says: "refuses a name that starts with a digit or has characters other than letters, digits, `_`, `-` and `.`", example: {spec.containers.0.env: [{name: "Log:Level"}]}}
 - {gate: EnvFiles, emulated: true, effect: drops, fields: [Container.env.*.valueFrom.fileKeyRef],
    example: {spec.containers.0.env: [{name: A, valueFrom: {fileKeyRef: {key: A, path: p, volumeName: v}}}], spec.volumes: [{name: v, emptyDir: {}}]}}
 - {gate: PodHostIPs, effect: refuses, fields: [Container.env.*.valueFrom.fieldRef], when: {fieldPath: status.hostIPs},
@@ -71,7 +71,7 @@ differences:
    example: {spec.containers.0.livenessProbe: {tcpSocket: {port: 80}, terminationGracePeriodSeconds: 5}}}
 - {gate: SidecarContainers, effect: drops, fields: [PodSpec.initContainers.*.restartPolicy], example: {spec.initContainers: [{name: s, image: i, restartPolicy: Always}]}}
 - {until: 33, effect: refuses, fields: [PodSpec.containers.*.restartPolicy], type: FieldValueForbidden, text: may not be set for non-init containers,
-   says: refuses it on a container that is no init container, example: {spec.containers.0.restartPolicy: Never}}
+   says: refuses it on a container that isn't an init container, example: {spec.containers.0.restartPolicy: Never}}
 - {since: 29, until: 33, effect: refuses, fields: [PodSpec.initContainers.*.restartPolicy], unless: {.: Always}, type: FieldValueNotSupported, text: 'supported values: "Always"',
    says: "refuses any value but `Always`", example: {spec.initContainers: [{name: s, image: i, restartPolicy: Never}]}}
 - {gate: ContainerRestartRules, since: 34, emulated: true, effect: drops, fields: [PodSpec.containers.*.restartPolicy, Container.restartPolicyRules],
@@ -84,11 +84,11 @@ differences:
    example: {spec.initContainers: [{name: s, image: i, restartPolicy: Always, restartPolicyRules: [{action: Restart, exitCodes: {operator: In, values: [42]}}]}]}}
 - {gate: InPlacePodVerticalScaling, emulated: true, effect: drops, fields: [Container.resizePolicy], example: {spec.containers.0.resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}}
 - {until: 35, effect: allows, fields: [PodSpec.initContainers.*.resizePolicy], text: for non-sidecar initContainers,
-   says: "allows `RestartContainer` on an init container that is no sidecar", fix: "use `NotRequired`, or remove the policy",
+   says: "allows `RestartContainer` on an init container that isn't a sidecar", fix: "use `NotRequired`, or remove the policy",
    example: {spec.initContainers: [{name: s, image: i, resizePolicy: [{resourceName: cpu, restartPolicy: RestartContainer}]}]}}
 - {gate: DynamicResourceAllocation, emulated: true, effect: drops, fields: [PodSpec.resourceClaims, Container.resources.claims],
    example: {spec.resourceClaims: [{name: g, resourceClaimName: gpu}], spec.containers.0.resources.claims: [{name: g}]}}
-- {gate: ProcMountType, emulated: true, effect: drops, fields: [Container.securityContext.procMount], unless: {.: Default}, says: "stores `Default` whatever is written",
+- {gate: ProcMountType, emulated: true, effect: drops, fields: [Container.securityContext.procMount], unless: {.: Default}, says: "stores `Default` regardless of the value in the manifest",
    example: {spec.containers.0.securityContext.procMount: Unmasked}}
 - {gate: WindowsHostProcessContainers, effect: refuses, fields: [PodSpec|Container.securityContext.windowsOptions.hostProcess], type: FieldValueForbidden,
    text: "not allowed when feature gate 'WindowsHostProcessContainers' is not enabled", says: refuses the field,
@@ -100,9 +100,9 @@ differences:
 - {until: 27, effect: defaults, fields: [PodTemplateSpec.spec.containers|initContainers.*.ports.*.hostPort], when: {hostNetwork: "true"}, copy: containerPort,
    says: "with `hostNetwork`, defaults it to `containerPort` in templates too", example: {kind: Deployment, spec.template.spec.hostNetwork: true, spec.template.spec.containers.0.ports: [{containerPort: 80}]}}
 - {until: 27, effect: silent, fields: [Container.ports], text: hostIP set without hostPort|port definition with,
-   says: doesn't warn of ports that repeat or overlap, example: {spec.containers.0.ports: [{containerPort: 80}, {containerPort: 80}]}}
+   says: doesn't warn about ports that repeat or overlap, example: {spec.containers.0.ports: [{containerPort: 80}, {containerPort: 80}]}}
 - {until: 32, effect: silent, fields: [Container.ports.*.name], text: duplicate port name,
-   says: doesn't warn of a name that another container has, example: {spec.containers: [{name: c, image: i, ports: [{containerPort: 80, name: a}]}, {name: d, image: i, ports: [{containerPort: 81, name: a}]}]}}
+   says: doesn't warn about a name that another container has, example: {spec.containers: [{name: c, image: i, ports: [{containerPort: 80, name: a}]}, {name: d, image: i, ports: [{containerPort: 81, name: a}]}]}}
 
 # Security profiles
 
@@ -110,7 +110,7 @@ differences:
 - {gate: AppArmorFields, effect: omits, fields: [Pod.spec.containers|initContainers.*.securityContext.appArmorProfile], when: {metadata.annotations: '.*apparmor.*'},
    says: doesn't fill it in from the AppArmor annotation, example: {metadata.annotations: {container.apparmor.security.beta.kubernetes.io/c: runtime/default}}}
 - {gate: AppArmorFields, effect: silent, fields: ["PodMeta.annotations.[container.apparmor.*]"], text: use the "appArmorProfile" field,
-   says: doesn't warn of the AppArmor annotation, example: {kind: Deployment, spec.template.metadata.annotations: {container.apparmor.security.beta.kubernetes.io/c: runtime/default}}}
+   says: doesn't warn about the AppArmor annotation, example: {kind: Deployment, spec.template.metadata.annotations: {container.apparmor.security.beta.kubernetes.io/c: runtime/default}}}
 - {since: 30, until: 33, effect: mirrors, text: apparmor-annotations, fields: [Pod.spec.securityContext.appArmorProfile, Pod.spec.containers|initContainers.*.securityContext.appArmorProfile],
    says: copies it to the AppArmor annotation, example: {spec.securityContext.appArmorProfile: {type: RuntimeDefault}}}
 - {until: 24, effect: mirrors, text: seccomp-annotations, fields: [Pod.spec.securityContext.seccompProfile, Pod.spec.containers|initContainers.*.securityContext.seccompProfile],
@@ -118,20 +118,20 @@ differences:
 - {until: 26, effect: mirrors, text: seccomp-fields, fields: ["Pod.metadata.annotations.[seccomp.security.alpha.*|container.seccomp.security.alpha.*]"],
    says: "copies the seccomp annotations to `seccompProfile`", fix: "set `securityContext.seccompProfile`", example: {metadata.annotations: {seccomp.security.alpha.kubernetes.io/pod: runtime/default}}}
 - {until: 26, effect: silent, fields: ["Pod.metadata.annotations.[seccomp.security.alpha.*|container.seccomp.security.alpha.*]"], text: use the "seccompProfile" field,
-   says: doesn't warn of the seccomp annotations, example: {metadata.annotations: {seccomp.security.alpha.kubernetes.io/pod: runtime/default}}}
+   says: doesn't warn about the seccomp annotations, example: {metadata.annotations: {seccomp.security.alpha.kubernetes.io/pod: runtime/default}}}
 
 # Pods
 
-- {until: 32, effect: omits, fields: [Pod.metadata.generation], says: gives a Pod no generation, example: {}}
-- {until: 32, effect: keeps, fields: [Pod.metadata.generation], says: keeps the one that is written, example: {metadata.generation: 5}}
-- {until: 32, effect: refuses, fields: [Pod.metadata.generation], when: {.: '-.*'}, text: must be greater than or equal to 0, says: refuses a negative one, example: {metadata.generation: -1}}
+- {until: 32, effect: omits, fields: [Pod.metadata.generation], says: doesn't set a Pod's generation, example: {}}
+- {until: 32, effect: keeps, fields: [Pod.metadata.generation], says: keeps the value in the manifest, example: {metadata.generation: 5}}
+- {until: 32, effect: refuses, fields: [Pod.metadata.generation], when: {.: '-.*'}, text: must be greater than or equal to 0, says: refuses a negative value, example: {metadata.generation: -1}}
 - {until: 26, effect: silent, fields: [Pod|Deployment|ReplicaSet|ReplicationController|Job|CronJob.metadata.name], when: {.: '.*\..*|.{64,}'}, text: a DNS label is recommended,
-   says: doesn't warn of a name that is no DNS label, example: {metadata.name: a.b}}
+   says: doesn't warn about a name that isn't a DNS label, example: {metadata.name: a.b}}
 - {until: 21, effect: silent, fields: [PodSpec], text: '^(spec\.(jobTemplate\.spec\.)?)?(template\.)?(spec|metadata\.annotations)[.\[]', except: 'spec\.ipFamilies|nodePort',
-   says: gives no warnings of what a Pod holds, example: {spec.volumes: [{name: v, gitRepo: {repository: r}}]}}
+   says: gives no warnings about a Pod's fields, example: {spec.volumes: [{name: v, gitRepo: {repository: r}}]}}
 - {until: 26, effect: keeps, fields: [Pod.spec.terminationGracePeriodSeconds], when: {.: '-.*'}, says: keeps a negative value, example: {spec.terminationGracePeriodSeconds: -5}}
 - {until: 26, effect: silent, fields: [PodSpec.terminationGracePeriodSeconds], when: {.: '-.*'}, text: negative values are invalid,
-   says: doesn't warn of a negative value, example: {kind: Deployment, spec.template.spec.terminationGracePeriodSeconds: -5}}
+   says: doesn't warn about a negative value, example: {kind: Deployment, spec.template.spec.terminationGracePeriodSeconds: -5}}
 - {gate: UserNamespacesSupport, emulated: true, effect: drops, fields: [PodSpec.hostUsers], example: {spec.hostUsers: false}}
 - {until: 33, effect: allows, fields: [Container.volumeDevices], when: {hostUsers: "false"}, text: 'volumeDevices: Forbidden: when `hostUsers`',
    says: "allows it with `hostUsers: false`", fix: "mount the volume as a file system, or remove `hostUsers`",
@@ -168,7 +168,7 @@ differences:
 - {gate: TaintTolerationComparisonOperators, emulated: true, effect: refuses, fields: [PodSpec.tolerations.*.operator], when: {.: Gt|Lt}, says: "refuses `Gt` and `Lt`",
    example: {spec.tolerations: [{key: k, operator: Gt, value: "5"}]}}
 - {gate: PodDeletionCost, emulated: true, effect: allows, fields: ["PodMeta.annotations.[controller.kubernetes.io/pod-deletion-cost]"],
-   says: allows a deletion cost that is no number, fix: write a whole number, example: {metadata.annotations: {controller.kubernetes.io/pod-deletion-cost: much}}}
+   says: allows a deletion cost that isn't a number, fix: write a whole number, example: {metadata.annotations: {controller.kubernetes.io/pod-deletion-cost: much}}}
 
 # Scheduling
 
@@ -190,23 +190,23 @@ differences:
 - {gate: PodAffinityNamespaceSelector, effect: drops, fields: [PodAffinityTerm.namespaceSelector],
    example: {spec.affinity.podAffinity.requiredDuringSchedulingIgnoredDuringExecution: [{topologyKey: z, labelSelector: {}, namespaceSelector: {matchLabels: {a: b}}}]}}
 - {until: 32, effect: allows, fields: [RequiredNodeTerm.matchExpressions.*.values.*], unless: &label {.: '([A-Za-z0-9]([-A-Za-z0-9_.]{0,61}[A-Za-z0-9])?)?'},
-   says: allows a value that no label could have, fix: "write a label's value: at most 63 letters, digits, `-`, `_` and `.`",
+   says: allows a value that isn't a valid label value, fix: "write a valid label value: at most 63 letters, digits, `-`, `_` and `.`",
    example: {spec.affinity.nodeAffinity.requiredDuringSchedulingIgnoredDuringExecution.nodeSelectorTerms: [{matchExpressions: [{key: a, operator: In, values: [not valid]}]}]}}
 - {until: 32, effect: silent, fields: [PreferredNodeTerm.matchExpressions.*.values.*], unless: *label, text: 'preference\.matchExpressions\[\d+\]\.values\[\d+\]: .* is invalid',
-   says: doesn't warn of a value that no label could have,
+   says: doesn't warn about a value that isn't a valid label value,
    example: {spec.affinity.nodeAffinity.preferredDuringSchedulingIgnoredDuringExecution: [{weight: 1, preference: {matchExpressions: [{key: a, operator: In, values: [not valid]}]}}]}}
 - {until: 25, effect: allows, unless: *label,
    fields: [PodAffinityTerm.labelSelector|namespaceSelector.matchExpressions.*.values.*, ClaimSpec.selector.matchExpressions.*.values.*,
             Job|DaemonSet|PodDisruptionBudget.spec.selector.matchExpressions.*.values.*, NetworkPolicy.spec.podSelector.matchExpressions.*.values.*,
             Peer.podSelector|namespaceSelector.matchExpressions.*.values.*, Webhook.namespaceSelector|objectSelector.matchExpressions.*.values.*,
             CSIStorageCapacity.nodeTopology.matchExpressions.*.values.*],
-   says: allows a value that no label could have, fix: "write a label's value: at most 63 letters, digits, `-`, `_` and `.`",
+   says: allows a value that isn't a valid label value, fix: "write a valid label value: at most 63 letters, digits, `-`, `_` and `.`",
    example: {kind: NetworkPolicy, spec.podSelector.matchExpressions: [{key: a, operator: In, values: [not valid]}]}}
 - {until: 30, effect: silent, fields: ["PodSpec|RuntimeClass.**.nodeSelector.[node-role.kubernetes.io/master]", RequiredNodeTerm|PreferredNodeTerm.matchExpressions.*.key],
    when: {.: '|true|node-role.kubernetes.io/master'}, text: node-role\.kubernetes\.io/control-plane|deprecated since v1\.9$|use Taints and Tolerations instead,
-   says: "doesn't warn of the label `node-role.kubernetes.io/master`", example: {spec.nodeSelector: {node-role.kubernetes.io/master: ""}}}
+   says: "doesn't warn about the label `node-role.kubernetes.io/master`", example: {spec.nodeSelector: {node-role.kubernetes.io/master: ""}}}
 - {until: 24, effect: silent, fields: [PersistentVolume.spec.nodeAffinity, StorageClass.allowedTopologies, RuntimeClass.scheduling.nodeSelector], text: deprecated since,
-   says: doesn't warn of deprecated node labels, example: {kind: StorageClass, allowedTopologies: [{matchLabelExpressions: [{key: failure-domain.beta.kubernetes.io/zone, values: [a]}]}]}}
+   says: doesn't warn about deprecated node labels, example: {kind: StorageClass, allowedTopologies: [{matchLabelExpressions: [{key: failure-domain.beta.kubernetes.io/zone, values: [a]}]}]}}
 
 # Volumes
 
@@ -230,7 +230,7 @@ differences:
 - {until: 29, effect: allows, fields: [Projection.serviceAccountToken.path], when: {.: '/.*|.*\.\..*'}, text: 'projected\.path: Invalid value',
    says: allows a path that leaves the volume, fix: "write a relative path without `..`", example: {spec.volumes: [{name: v, projected: {sources: [{serviceAccountToken: {path: ../p}}]}}]}}
 - {until: 31, effect: silent, fields: [Volume.projected, Volume.configMap|secret|downwardAPI.items], text: overlapping paths|has no sources provided,
-   says: doesn't warn of paths that overlap, example: {spec.volumes: [{name: v, configMap: {name: m, items: [{key: k, path: p}, {key: l, path: p}]}}]}}
+   says: doesn't warn about paths that overlap, example: {spec.volumes: [{name: v, configMap: {name: m, items: [{key: k, path: p}, {key: l, path: p}]}}]}}
 - {until: 27, effect: silent, fields: [Volume.cephfs|rbd], text: deprecated in v1\.28, says: doesn't warn that it is deprecated, example: {spec.volumes: [{name: v, cephfs: {monitors: [m]}}]}}
 - {until: 24, effect: silent, fields: [Volume.glusterfs], text: deprecated in v1\.25, says: doesn't warn that it is deprecated, example: {spec.volumes: [{name: v, glusterfs: {endpoints: e, path: p}}]}}
 - {gate: SkipReadOnlyValidationGCE, effect: refuses, fields: [Deployment|ReplicaSet|ReplicationController.spec.template.spec.volumes.*.gcePersistentDisk], unless: {readOnly: "true", replicas: "[01]?"},
@@ -242,14 +242,14 @@ differences:
 # Workloads
 
 - {until: 33, effect: allows, fields: [StatefulSet.spec.template.spec], except: '^spec\.template\.spec\.(restartPolicy: Unsupported|activeDeadlineSeconds: Forbidden)',
-   says: "doesn't validate it, so a fault shows only when a Pod is made", fix: correct the template, example: {kind: StatefulSet, spec.template.spec.containers.0.image: ""}}
-- {until: 33, effect: allows, fields: [StatefulSet.spec.volumeClaimTemplates], says: "doesn't validate them, so a fault shows only when a claim is made", fix: correct the template,
+   says: "doesn't validate it, so an error appears only when a Pod is created", fix: correct the template, example: {kind: StatefulSet, spec.template.spec.containers.0.image: ""}}
+- {until: 33, effect: allows, fields: [StatefulSet.spec.volumeClaimTemplates], says: "doesn't validate them, so an error appears only when a claim is created", fix: correct the template,
    example: {kind: StatefulSet, spec.volumeClaimTemplates: [{metadata: {name: d}, spec: {accessModes: [ReadWriteOnce]}}]}}
 - {until: 32, effect: allows, fields: [StatefulSet.spec.serviceName], unless: &dnsLabel {.: '[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?'},
-   says: allows a name that is no DNS label, fix: "name the Service alone, without a namespace or domain", example: {kind: StatefulSet, spec.serviceName: db.default}}
+   says: allows a name that isn't a DNS label, fix: "give only the Service's name, without a namespace or domain", example: {kind: StatefulSet, spec.serviceName: db.default}}
 - {until: 26, effect: allows, fields: [StatefulSet.metadata.name], when: &subdomain {.: '[a-z0-9]([-a-z0-9]*[a-z0-9])?(\.[a-z0-9]([-a-z0-9]*[a-z0-9])?)*'}, unless: {.: '[^.]{0,63}|.{254,}'},
    says: allows dots and up to 253 characters, fix: use a name of at most 63 characters without dots, example: {kind: StatefulSet, metadata.name: a.b}}
-- {until: 32, effect: silent, fields: [StatefulSet.spec.revisionHistoryLimit], when: {.: '-.*'}, text: a negative value retains, says: doesn't warn of a negative value,
+- {until: 32, effect: silent, fields: [StatefulSet.spec.revisionHistoryLimit], when: {.: '-.*'}, text: a negative value retains, says: doesn't warn about a negative value,
    example: {kind: StatefulSet, spec.revisionHistoryLimit: -1}}
 - {gate: MaxUnavailableStatefulSet, emulated: true, effect: drops, fields: [StatefulSet.spec.updateStrategy.rollingUpdate.maxUnavailable], example: {kind: StatefulSet, spec.updateStrategy.rollingUpdate.maxUnavailable: 2}}
 - {gate: StatefulSetRecreateStrategy, emulated: true, effect: refuses, fields: [StatefulSet.spec.updateStrategy], when: {type: Recreate}, says: "refuses the type `Recreate`",
@@ -258,10 +258,10 @@ differences:
 - {gate: StatefulSetStartOrdinal, effect: drops, fields: [StatefulSet.spec.ordinals], example: {kind: StatefulSet, spec.ordinals.start: 1}}
 - {gate: StatefulSetMinReadySeconds, effect: drops, fields: [StatefulSet.spec.minReadySeconds], example: {kind: StatefulSet, spec.minReadySeconds: 5}}
 - {until: 22, effect: omits, fields: [StatefulSet.status.availableReplicas], says: leaves it out, example: {kind: StatefulSet}}
-- {until: 21, effect: omits, fields: [Job|CronJob|PodTemplate.metadata.generation], says: gives it no generation, example: {kind: Job}}
+- {until: 21, effect: omits, fields: [Job|CronJob|PodTemplate.metadata.generation], says: doesn't set its generation, example: {kind: Job}}
 - {gate: DaemonSetUpdateSurge, effect: drops, fields: [DaemonSet.spec.updateStrategy.rollingUpdate.maxSurge], unless: {.: "0"}, example: {kind: DaemonSet, spec.updateStrategy.rollingUpdate.maxSurge: 1}}
 - {until: 20, effect: omits, fields: [DaemonSet.spec.updateStrategy.rollingUpdate.maxSurge], example: {kind: DaemonSet}}
-- {until: 30, effect: allows, fields: [ControllerRevision.data], unless: {.: '\{.*'}, text: must be a valid JSON object, says: allows data that is no object, fix: write an object,
+- {until: 30, effect: allows, fields: [ControllerRevision.data], unless: {.: '\{.*'}, text: must be a valid JSON object, says: allows data that isn't an object, fix: write an object,
    example: {kind: ControllerRevision, data: text}}
 
 # Jobs. A CronJob's template keeps the fields that a Job drops.
@@ -286,16 +286,16 @@ differences:
    example: {kind: Job, spec.template.metadata.labels: {batch.kubernetes.io/job-name: b}}}
 - {since: 23, until: 23, effect: mirrors, text: job-tracking, fields: [Job.metadata], says: "adds the annotation `batch.kubernetes.io/job-tracking`", example: {kind: Job}}
 - {since: 25, until: 27, effect: mirrors, text: job-tracking, fields: [Job.metadata], says: "adds the annotation `batch.kubernetes.io/job-tracking`", example: {kind: Job}}
-- {until: 27, effect: silent, fields: [JobSpec.completions], when: {.: '\d{6,}'}, text: might not be able to track, says: doesn't warn of very many completions,
+- {until: 27, effect: silent, fields: [JobSpec.completions], when: {.: '\d{6,}'}, text: might not be able to track, says: doesn't warn about a very large number of completions,
    example: {kind: Job, spec.completionMode: Indexed, spec.completions: 200000, spec.parallelism: 20000}}
-- {until: 33, effect: omits, fields: &status [CronJob.spec.jobTemplate.spec.podFailurePolicy.rules.*.onPodConditions.*.status], says: "doesn't default it, as it does in a Job",
+- {until: 33, effect: omits, fields: &status [CronJob.spec.jobTemplate.spec.podFailurePolicy.rules.*.onPodConditions.*.status], says: "doesn't default it, although it does in a Job",
    example: &noStatus {kind: CronJob, spec.jobTemplate.spec.podFailurePolicy: {rules: [{action: Ignore, onPodConditions: [{type: DisruptionTarget}]}]}}}
 - {until: 33, effect: refuses, fields: *status, when: {.: ""}, type: FieldValueRequired, text: 'valid values: ["False" "True" "Unknown"]', says: requires it, example: *noStatus}
 - {gate: CronJobTimeZone, effect: drops, fields: [CronJob.spec.timeZone], example: {kind: CronJob, spec.timeZone: UTC}}
 - {since: 22, until: 28, effect: allows, fields: [CronJob.spec.schedule], when: {.: .*TZ.*, timeZone: ""}, text: cannot use TZ or CRON_TZ,
    says: "allows `TZ=` and `CRON_TZ=`", fix: "move the zone to `timeZone`", example: {kind: CronJob, spec.schedule: TZ=UTC 0 3 * * *}}
 - {since: 23, until: 28, effect: warns, fields: [CronJob.spec.schedule], when: {.: .*TZ.*}, text: CRON_TZ or TZ is not officially supported,
-   says: "warns of `TZ=` and `CRON_TZ=`", example: {kind: CronJob, spec.schedule: TZ=UTC 0 3 * * *}}
+   says: "warns about `TZ=` and `CRON_TZ=`", example: {kind: CronJob, spec.schedule: TZ=UTC 0 3 * * *}}
 - {until: 21, effect: refuses, fields: [CronJob.spec.schedule], when: {.: .*TZ.*}, text: Expected exactly 5 fields, says: "refuses `TZ=` and `CRON_TZ=`", example: {kind: CronJob, spec.schedule: TZ=UTC 0 3 * * *}}
 
 # Scaling and disruption
@@ -305,7 +305,7 @@ differences:
 - {gate: HPAConfigurableTolerance, emulated: true, effect: drops, fields: [HorizontalPodAutoscaler.spec.behavior.scaleUp|scaleDown.tolerance], example: {kind: HorizontalPodAutoscaler, spec.behavior.scaleUp.tolerance: "0.05"}}
 - {gate: HPAContainerMetrics, effect: drops, fields: [HorizontalPodAutoscaler.spec.metrics.*.containerResource],
    example: {kind: HorizontalPodAutoscaler, spec.metrics: [{type: ContainerResource, containerResource: {name: cpu, container: c, target: {type: Utilization, averageUtilization: 50}}}]}}
-- {gate: HPAGeneration, emulated: true, effect: omits, fields: [HorizontalPodAutoscaler.metadata.generation], says: gives it no generation, example: {kind: HorizontalPodAutoscaler}}
+- {gate: HPAGeneration, emulated: true, effect: omits, fields: [HorizontalPodAutoscaler.metadata.generation], says: doesn't set its generation, example: {kind: HorizontalPodAutoscaler}}
 - {until: 33, effect: allows, fields: [HorizontalPodAutoscaler.spec.scaleTargetRef.apiVersion, HorizontalPodAutoscaler.spec.metrics.*.object.describedObject.apiVersion], when: {.: '[^/]*|/.*|.*/.*/.*'},
    says: allows it to be missing or to lack a group, fix: "write the target's `apiVersion`, such as `apps/v1`", example: {kind: HorizontalPodAutoscaler, spec.scaleTargetRef.apiVersion: v1}}
 - {gate: PDBUnhealthyPodEvictionPolicy, effect: drops, fields: [PodDisruptionBudget.spec.unhealthyPodEvictionPolicy], example: {kind: PodDisruptionBudget, spec.unhealthyPodEvictionPolicy: AlwaysAllow}}
@@ -321,15 +321,15 @@ differences:
    example: {kind: NetworkPolicy, spec.ingress.0.from.0.ipBlock.cidr: 192.0.2.5/24}}
 - {until: 32, effect: silent, fields: [PodSpec.dnsConfig.nameservers, PodSpec.hostAliases, Endpoints.subsets, EndpointSlice.endpoints, Peer.ipBlock, Node.spec.podCIDR|podCIDRs],
    text: &addressWarnings non-standard (IP address|CIDR value)|is ambiguous in this context|in RFC 5952 canonical format,
-   says: doesn't warn of an address that isn't in its standard form, example: {spec.dnsConfig.nameservers: [192.0.2.053]}}
+   says: doesn't warn about an address that isn't in its standard form, example: {spec.dnsConfig.nameservers: [192.0.2.053]}}
 - {until: 32, effect: silent, fields: [Service.spec.externalIPs|loadBalancerIP|loadBalancerSourceRanges], text: is ambiguous in this context|non-standard (IP address|CIDR value) "::,
-   says: doesn't warn of bits beyond the prefix or of IPv4-mapped addresses, example: {kind: Service, spec.type: LoadBalancer, spec.loadBalancerSourceRanges: [192.0.2.7/24]}}
+   says: doesn't warn about bits beyond the prefix or of IPv4-mapped addresses, example: {kind: Service, spec.type: LoadBalancer, spec.loadBalancerSourceRanges: [192.0.2.7/24]}}
 - {until: 32, effect: allows, fields: [EndpointSlice.endpoints.*.addresses.*], when: {addressType: IPv6}, text: must be in canonical form,
    says: allows an IPv6 address that isn't in its canonical form, fix: "write it in lower case, as short as it can be", example: {kind: EndpointSlice, addressType: IPv6, endpoints.0.addresses: ["2001:DB8:0::1"]}}
 - {since: 27, until: 32, effect: warns, fields: [Service.spec.loadBalancerIP], unless: {.: '(\d{1,3}\.){3}\d{1,3}|[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:.]*'},
-   text: "IP address was accepted, but will be invalid in a future Kubernetes release", says: warns of what is no IP address, example: {kind: Service, spec.type: LoadBalancer, spec.loadBalancerIP: balancer.example.com}}
+   text: "IP address was accepted, but will be invalid in a future Kubernetes release", says: warns about a value that isn't an IP address, example: {kind: Service, spec.type: LoadBalancer, spec.loadBalancerIP: balancer.example.com}}
 - {since: 27, until: 32, effect: warns, fields: [Service.spec.loadBalancerSourceRanges.*], when: {.: '\s.*|.*\s'},
-   text: "IP prefix was accepted, but will be invalid in a future Kubernetes release", says: warns of spaces, example: {kind: Service, spec.type: LoadBalancer, spec.loadBalancerSourceRanges: [" 192.0.2.0/24 "]}}
+   text: "IP prefix was accepted, but will be invalid in a future Kubernetes release", says: warns about spaces, example: {kind: Service, spec.type: LoadBalancer, spec.loadBalancerSourceRanges: [" 192.0.2.0/24 "]}}
 
 # Services
 
@@ -342,12 +342,12 @@ differences:
    example: {kind: Service, spec.trafficDistribution: PreferClose}}
 - {until: 35, effect: silent, fields: [Service.spec.externalIPs], text: externalIPs is deprecated, says: doesn't warn that it is deprecated, example: {kind: Service, spec.externalIPs: [192.0.2.1]}}
 - {until: 33, effect: silent, fields: [Service.spec.clusterIP], when: {.: None}, text: is ignored for headless services,
-   says: doesn't warn of what a headless Service ignores, example: {kind: Service, spec.clusterIP: None, spec.sessionAffinity: ClientIP}}
-- {until: 27, effect: silent, fields: [Service.spec.externalName], text: is ignored when spec\.type, says: doesn't warn of what the type ignores, example: {kind: Service, spec.externalName: a.example.com}}
+   says: doesn't warn about fields that a headless Service ignores, example: {kind: Service, spec.clusterIP: None, spec.sessionAffinity: ClientIP}}
+- {until: 27, effect: silent, fields: [Service.spec.externalName], text: is ignored when spec\.type, says: doesn't warn about fields that this type of Service ignores, example: {kind: Service, spec.externalName: a.example.com}}
 - {until: 26, effect: silent, fields: [Service.spec.externalIPs|loadBalancerIP|loadBalancerSourceRanges|clusterIP], text: *addressWarnings,
-   says: doesn't warn of an address that isn't in its standard form, example: {kind: Service, spec.externalIPs: [192.0.2.010]}}
+   says: doesn't warn about an address that isn't in its standard form, example: {kind: Service, spec.externalIPs: [192.0.2.010]}}
 - {until: 26, effect: silent, fields: &hints ["Service.metadata.annotations.[service.kubernetes.io/topology-aware-hints]"], text: topology-aware-hints is deprecated,
-   says: "doesn't warn of `topology-aware-hints`", example: {kind: Service, metadata.annotations: {service.kubernetes.io/topology-aware-hints: auto}}}
+   says: "doesn't warn about `topology-aware-hints`", example: {kind: Service, metadata.annotations: {service.kubernetes.io/topology-aware-hints: auto}}}
 - {until: 26, effect: allows, fields: *hints, text: must match annotations, says: "allows `topology-aware-hints` and `topology-mode` to differ", fix: "keep only `topology-mode`",
    example: {kind: Service, metadata.annotations: {service.kubernetes.io/topology-aware-hints: auto, service.kubernetes.io/topology-mode: Disabled}}}
 - {until: 28, effect: refuses, fields: [Service.spec.externalTrafficPolicy], when: {type: ClusterIP|, externalIPs: .+}, text: "may only be set when `type` is 'NodePort' or 'LoadBalancer'",
@@ -375,13 +375,13 @@ differences:
 # Ingresses and network policies
 
 - {until: 26, effect: silent, fields: &class ["Ingress.metadata.annotations.[kubernetes.io/ingress.class]"], text: please use 'spec\.ingressClassName',
-   says: "doesn't warn of `kubernetes.io/ingress.class`", example: {kind: Ingress, metadata.annotations: {kubernetes.io/ingress.class: a}}}
+   says: "doesn't warn about `kubernetes.io/ingress.class`", example: {kind: Ingress, metadata.annotations: {kubernetes.io/ingress.class: a}}}
 - {until: 26, effect: refuses, fields: *class, when: {spec.ingressClassName: .+}, text: can not be set when the class field is also set,
    says: "refuses `kubernetes.io/ingress.class` beside `ingressClassName`", example: {kind: Ingress, metadata.annotations: {kubernetes.io/ingress.class: a}, spec.ingressClassName: a}}
 - {gate: IngressClassNamespacedParams, effect: drops, fields: [IngressClass.spec.parameters.scope|namespace],
    example: {kind: IngressClass, spec.parameters: {kind: P, name: p, scope: Namespace, namespace: a}}}
 - {gate: IngressClassNamespacedParams, effect: allows, fields: [IngressClass.spec.parameters], text: 'parameters\.scope: Required',
-   says: needs no scope, example: {kind: IngressClass, spec.parameters: {kind: P, name: p, scope: Namespace, namespace: a}}}
+   says: doesn't require a scope, example: {kind: IngressClass, spec.parameters: {kind: P, name: p, scope: Namespace, namespace: a}}}
 - {gate: NetworkPolicyEndPort, effect: drops, fields: [NetworkPolicy.spec.ingress|egress.*.ports.*.endPort], example: {kind: NetworkPolicy, spec.ingress: [{ports: [{port: 80, endPort: 90}]}]}}
 
 # Storage
@@ -390,22 +390,22 @@ differences:
    type: FieldValueNotSupported, text: 'supported values: "ReadOnlyMany", "ReadWriteMany", "ReadWriteOnce"', says: "refuses `ReadWriteOncePod`", example: {kind: PersistentVolumeClaim, spec.accessModes: [ReadWriteOncePod]}}
 - {gate: VolumeAttributesClass, emulated: true, effect: drops, fields: [PersistentVolumeClaim.spec.volumeAttributesClassName], example: {kind: PersistentVolumeClaim, spec.volumeAttributesClassName: gold}}
 - {gate: VolumeAttributesClass, since: 31, emulated: true, effect: drops, fields: [PersistentVolume.spec.volumeAttributesClassName], example: &gold {kind: PersistentVolume, spec.volumeAttributesClassName: gold}}
-- {gate: VolumeAttributesClass, since: 29, until: 30, effect: keeps, fields: [PersistentVolume.spec.volumeAttributesClassName], says: "keeps it unchecked, although its gate is off", example: *gold}
+- {gate: VolumeAttributesClass, since: 29, until: 30, effect: keeps, fields: [PersistentVolume.spec.volumeAttributesClassName], says: "keeps it without validating it, although its feature gate is off", example: *gold}
 - {gate: VolumeAttributesClass, emulated: true, effect: allows, fields: [Volume.ephemeral.volumeClaimTemplate.spec.volumeAttributesClassName, StatefulSet.spec.volumeClaimTemplates.*.spec.volumeAttributesClassName],
    says: doesn't validate it, fix: correct the name,
    example: {spec.volumes: [{name: v, ephemeral: {volumeClaimTemplate: {spec: {volumeAttributesClassName: Not valid, accessModes: [ReadWriteOnce], resources: {requests: {storage: 1Gi}}}}}}]}}
-- {gate: CrossNamespaceVolumeDataSource, emulated: true, effect: drops, fields: [PersistentVolumeClaim.spec.dataSourceRef], when: {spec.dataSourceRef.namespace: .+}, says: drops one that has a namespace,
+- {gate: CrossNamespaceVolumeDataSource, emulated: true, effect: drops, fields: [PersistentVolumeClaim.spec.dataSourceRef], when: {spec.dataSourceRef.namespace: .+}, says: drops it if it has a namespace,
    example: {kind: PersistentVolumeClaim, spec.dataSourceRef: {kind: PersistentVolumeClaim, name: b, namespace: a}}}
 - {gate: AnyVolumeDataSource, effect: drops, fields: [PersistentVolumeClaim.spec.dataSourceRef], example: {kind: PersistentVolumeClaim, spec.dataSourceRef: {kind: PersistentVolumeClaim, name: b}}}
-- {until: 28, effect: allows, fields: [ClaimSpec.dataSource|dataSourceRef.apiGroup], unless: *subdomain, text: 'dataSource(Ref)?\.apiGroup: Invalid value', says: allows any text, fix: name the API group alone,
+- {until: 28, effect: allows, fields: [ClaimSpec.dataSource|dataSourceRef.apiGroup], unless: *subdomain, text: 'dataSource(Ref)?\.apiGroup: Invalid value', says: allows any text, fix: give only the name of the API group,
    example: {kind: PersistentVolumeClaim, spec.dataSourceRef: {apiGroup: example.com/v1, kind: Backup, name: b}}}
 - {gate: DynamicResourceAllocation, until: 28, emulated: true, effect: drops, fields: [ClaimSpec.resources.claims], example: {kind: PersistentVolumeClaim, spec.resources.claims: [{name: a}]}}
 - {until: 25, effect: silent, fields: [ClaimSpec.resources.*.storage, StatefulSet.spec.volumeClaimTemplates.*.spec.resources.*.storage], when: {.: '.*[m.].*'}, text: '\[storage\]: fractional byte value',
-   says: doesn't warn of a fraction of a byte, example: {kind: PersistentVolumeClaim, spec.resources.requests.storage: 100m}}
+   says: doesn't warn about a fraction of a byte, example: {kind: PersistentVolumeClaim, spec.resources.requests.storage: 100m}}
 - {until: 27, effect: silent, fields: ["PersistentVolumeClaim|PersistentVolume.metadata.annotations.[volume.beta.kubernetes.io/storage-class]"], text: use "storageClassName",
-   says: doesn't warn of the storage class annotation, example: {kind: PersistentVolumeClaim, metadata.annotations: {volume.beta.kubernetes.io/storage-class: a}}}
+   says: doesn't warn about the storage class annotation, example: {kind: PersistentVolumeClaim, metadata.annotations: {volume.beta.kubernetes.io/storage-class: a}}}
 - {until: 30, effect: silent, fields: ["PersistentVolume.metadata.annotations.[volume.beta.kubernetes.io/mount-options]"], text: use "mountOptions",
-   says: doesn't warn of the mount options annotation, example: {kind: PersistentVolume, spec.csi: null, spec.nfs: {server: s, path: /}, metadata.annotations: {volume.beta.kubernetes.io/mount-options: a}}}
+   says: doesn't warn about the mount options annotation, example: {kind: PersistentVolume, spec.csi: null, spec.nfs: {server: s, path: /}, metadata.annotations: {volume.beta.kubernetes.io/mount-options: a}}}
 - {until: 29, effect: silent, fields: [PersistentVolume.spec.persistentVolumeReclaimPolicy], when: {.: Recycle}, text: Recycle reclaim policy is deprecated,
    says: "doesn't warn that `Recycle` is deprecated", example: {kind: PersistentVolume, spec.persistentVolumeReclaimPolicy: Recycle}}
 - {until: 27, effect: silent, fields: [PersistentVolume.spec.cephfs|photonPersistentDisk|scaleIO|storageos|glusterfs|rbd], text: non-functional in,
@@ -430,12 +430,12 @@ differences:
    says: "refuses `VolumeAttributesClass`", example: {kind: ResourceQuota, spec.scopes: [VolumeAttributesClass]}}
 - {gate: PodAffinityNamespaceSelector, effect: refuses, fields: [ResourceQuota.spec.scopes.*, ResourceQuota.spec.scopeSelector.matchExpressions.*.scopeName], when: {.: CrossNamespacePodAffinity}, text: unsupported scope,
    says: "refuses `CrossNamespacePodAffinity`", example: {kind: ResourceQuota, spec.scopes: [CrossNamespacePodAffinity], spec.hard: {pods: "1"}}}
-- {until: 34, effect: silent, fields: [ResourceQuota.spec.hard.limits*], text: ^ResourceQuota .* should be less than, says: doesn't warn of requests above limits,
+- {until: 34, effect: silent, fields: [ResourceQuota.spec.hard.limits*], text: ^ResourceQuota .* should be less than, says: doesn't warn about requests above limits,
    example: {kind: ResourceQuota, spec.hard: {requests.cpu: "2", limits.cpu: "1"}}}
-- {until: 26, effect: silent, fields: [Secret.type], when: {.: kubernetes.io/tls}, text: '^tls: |^x509: ', says: doesn't warn of a TLS key pair that can't be read,
+- {until: 26, effect: silent, fields: [Secret.type], when: {.: kubernetes.io/tls}, text: '^tls: |^x509: ', says: doesn't warn about a TLS key pair that can't be read,
    example: {kind: Secret, type: kubernetes.io/tls, data: {tls.crt: YQ==, tls.key: YQ==}}}
 - {until: 31, effect: silent, fields: ["ServiceAccount.metadata.annotations.[kubernetes.io/enforce-mountable-secrets]"], text: deprecated in v1\.32,
-   says: "doesn't warn of `enforce-mountable-secrets`", example: {kind: ServiceAccount, metadata.annotations: {kubernetes.io/enforce-mountable-secrets: "true"}}}
+   says: "doesn't warn about `enforce-mountable-secrets`", example: {kind: ServiceAccount, metadata.annotations: {kubernetes.io/enforce-mountable-secrets: "true"}}}
 - {gate: NamespaceDefaultLabelName, effect: omits, fields: ["Namespace.metadata.labels.[kubernetes.io/metadata.name]"], says: "doesn't add the label `kubernetes.io/metadata.name`", example: {kind: Namespace}}
 - {gate: PodSecurity, effect: allows, fields: ["Namespace.metadata.labels.[pod-security.kubernetes.io/*]"], text: 'pod-security\.kubernetes\.io/', except: a valid label,
    says: doesn't check the Pod Security labels, fix: name a level or a version, example: {kind: Namespace, metadata.labels: {pod-security.kubernetes.io/enforce: wrong}}}
@@ -453,11 +453,11 @@ differences:
    example: {kind: ResourceClaim, spec.devices.requests: [{name: r, firstAvailable: [{name: a, deviceClassName: c}]}]}}
 - {gate: DRADeviceTaints, emulated: true, effect: drops, fields: [Device.taints], example: {kind: ResourceSlice, spec.devices.0.taints: [{key: k, effect: NoSchedule}]}}
 - {gate: DRADeviceTaints, since: 35, emulated: true, effect: drops, fields: [DeviceAsk.tolerations], example: &tolerations {kind: ResourceClaim, spec.devices.requests.0.exactly.tolerations: [{operator: Exists}]}}
-- {gate: DRADeviceTaints, since: 34, until: 34, effect: ungates, fields: [DeviceAsk.tolerations], says: "keeps them, although their gate is off", example: *tolerations}
+- {gate: DRADeviceTaints, since: 34, until: 34, effect: ungates, fields: [DeviceAsk.tolerations], says: "keeps them, although their feature gate is off", example: *tolerations}
 - {gate: DRAConsumableCapacity, emulated: true, effect: drops,
    fields: [DeviceAsk.capacity, ResourceClaim.spec.devices.constraints.*.distinctAttribute, ResourceClaimTemplate.spec.spec.devices.constraints.*.distinctAttribute, Device.allowMultipleAllocations, Device.capacity.*.requestPolicy],
    example: {kind: ResourceSlice, spec.devices.0.allowMultipleAllocations: true}}
-- {gate: DRAConsumableCapacity, since: 34, until: 34, effect: ungates, says: keeps it whatever the gate,
+- {gate: DRAConsumableCapacity, since: 34, until: 34, effect: ungates, says: keeps it regardless of the feature gate,
    fields: [ResourceClaim.spec.devices.constraints.*.distinctAttribute, ResourceClaimTemplate.spec.spec.devices.constraints.*.distinctAttribute],
    example: {kind: ResourceClaim, spec.devices.constraints: [{distinctAttribute: example.com/a}]}}
 - {gate: DRAConsumableCapacity, since: 34, until: 34, effect: drops, fields: [DeviceAsk.capacity], example: {kind: ResourceClaim, spec.devices.requests.0.exactly.capacity: {requests: {memory: 1Gi}}}}
@@ -489,15 +489,15 @@ differences:
 - {gate: AdmissionWebhookMatchConditions, effect: drops, fields: [Webhook.matchConditions], example: {kind: ValidatingWebhookConfiguration, webhooks.0.matchConditions: [{name: a, expression: "true"}]}}
 - {gate: ManifestBasedAdmissionControlConfig, emulated: true, effect: allows, fields: [Admission.metadata.name], when: &static {.: '.*\.static\.k8s\.io'}, says: "allows a name that ends in `.static.k8s.io`", fix: rename it,
    example: {kind: ValidatingWebhookConfiguration, metadata.name: w.static.k8s.io}}
-- {until: 35, effect: silent, fields: [Admission.metadata.name], when: *static, text: reserved for static, says: "doesn't warn of a name that ends in `.static.k8s.io`",
+- {until: 35, effect: silent, fields: [Admission.metadata.name], when: *static, text: reserved for static, says: "doesn't warn about a name that ends in `.static.k8s.io`",
    example: {kind: ValidatingWebhookConfiguration, metadata.name: w.static.k8s.io}}
-- {gate: ExcludeAdmissionWebhookVirtualResources, emulated: true, effect: silent, fields: [Webhook.rules.*.resources], when: {.: .*reviews.*}, says: doesn't warn of resources that never reach a webhook,
+- {gate: ExcludeAdmissionWebhookVirtualResources, emulated: true, effect: silent, fields: [Webhook.rules.*.resources], when: {.: .*reviews.*}, says: doesn't warn about resources that never reach a webhook,
    example: {kind: ValidatingWebhookConfiguration, webhooks.0.rules: [{apiGroups: [authentication.k8s.io], apiVersions: [v1], operations: [CREATE], resources: [tokenreviews]}]}}
 
 # CEL. A server takes new expressions in the language of the release before it, so that a cluster can be rolled back.
 
 - {until: 28, emulated: true, effect: refuses, fields: [Expression], when: {.: '.*([.\[{]\?|optional\.|[qQ]uantity\(|[<>].*\d\.\d|\d\.\d.*[<>]|double\().*'},
-   says: "has no optional values, quantities or comparisons between kinds of number", example: {kind: CustomResourceDefinition, spec.versions.0.schema.openAPIV3Schema.x-kubernetes-validations: [{rule: "self.?spec.hasValue()"}]}}
+   says: "has no optional values, quantities or comparisons between different numeric types", example: {kind: CustomResourceDefinition, spec.versions.0.schema.openAPIV3Schema.x-kubernetes-validations: [{rule: "self.?spec.hasValue()"}]}}
 - {until: 29, emulated: true, effect: refuses, fields: [Expression], when: {.: '.*(sets\.|\.format\(|strings\.quote).*'},
    says: "has no `sets`, `format` or `strings.quote`", example: {kind: CustomResourceDefinition, spec.versions.0.schema.openAPIV3Schema.x-kubernetes-validations: [{rule: "sets.contains([1], [1])"}]}}
 - {until: 29, emulated: true, effect: allows, fields: [Expression], when: {.: '.*(duration|timestamp|matches)\(.*'}, says: "doesn't check literal durations, timestamps and patterns", fix: correct the literal,
@@ -524,17 +524,17 @@ differences:
    example: {kind: CustomResourceDefinition, spec.versions.0.schema.openAPIV3Schema.x-kubernetes-validations: [{rule: "oldSelf.hasValue()", optionalOldSelf: true}]}}
 - {gate: CustomResourceFieldSelectors, emulated: true, effect: drops, fields: [CustomResourceDefinition.spec.versions.*.selectableFields],
    example: {kind: CustomResourceDefinition, spec.versions.0.selectableFields: [{jsonPath: .spec.s}]}}
-- {until: 33, effect: silent, fields: [Schema.format], text: unrecognized format, says: doesn't warn of a format that it doesn't know,
+- {until: 33, effect: silent, fields: [Schema.format], text: unrecognized format, says: doesn't warn about a format that it doesn't know,
    example: {kind: CustomResourceDefinition, spec.versions.0.schema.openAPIV3Schema.properties.spec.properties.s.format: unheard}}
-- {since: 34, until: 35, effect: silent, fields: [Schema.format], unless: {type: string}, text: unrecognized format $value, says: warns only of the formats of strings,
+- {since: 34, until: 35, effect: silent, fields: [Schema.format], unless: {type: string}, text: unrecognized format $value, says: warns only about the formats of strings,
    example: {kind: CustomResourceDefinition, spec.versions.0.schema.openAPIV3Schema.properties.spec.properties.n.format: float}}
-- {until: 36, effect: silent, fields: [Schema.x-kubernetes-list-type], when: {.: set}, text: is not supported by server-side apply, says: doesn't warn of a set of objects,
+- {until: 36, effect: silent, fields: [Schema.x-kubernetes-list-type], when: {.: set}, text: is not supported by server-side apply, says: doesn't warn about a set of objects,
    example: {kind: CustomResourceDefinition, spec.versions.0.schema.openAPIV3Schema.properties.spec.properties.e: {type: array, x-kubernetes-list-type: set, items: {type: object, x-kubernetes-map-type: atomic}}}}
-- {until: 33, effect: allows, fields: [Schema.format], text: must be of type k8s-(long|short)-name, says: "doesn't hold a default to `k8s-short-name` or `k8s-long-name`", fix: correct the default,
+- {until: 33, effect: allows, fields: [Schema.format], text: must be of type k8s-(long|short)-name, says: "doesn't validate a default against `k8s-short-name` or `k8s-long-name`", fix: correct the default,
    example: {kind: CustomResourceDefinition, spec.versions.0.schema.openAPIV3Schema.properties.spec.properties.s: {type: string, format: k8s-long-name, default: Not valid}}}
 - {until: 34, effect: allows, fields: [custom.kind], text: must be of type k8s-(long|short)-name, says: "doesn't enforce the formats `k8s-short-name` and `k8s-long-name`", fix: correct the name,
    example: {kind: Probed, spec.short: Not valid}}
-- {until: 35, effect: allows, fields: [Schema.format, custom.kind], text: Checked value must be of type (integer|number) with format, says: "doesn't hold a number to `int32` or `float`", fix: keep it within its format,
+- {until: 35, effect: allows, fields: [Schema.format, custom.kind], text: Checked value must be of type (integer|number) with format, says: "doesn't check that a number fits the format `int32` or `float`", fix: use a number that fits the format,
    example: {kind: Probed, spec.size: -3000000000}}
-- {until: 28, effect: silent, fields: [custom.metadata.finalizers], text: prefer a domain-qualified finalizer name, says: doesn't warn of a finalizer without a domain and a path,
+- {until: 28, effect: silent, fields: [custom.metadata.finalizers], text: prefer a domain-qualified finalizer name, says: doesn't warn about a finalizer without a domain and a path,
    example: {kind: Probed, metadata.finalizers: [hold]}}

@@ -84,7 +84,7 @@ func (t Target) Explain(name string) string {
 	case state.On:
 		return fmt.Sprintf("the feature gate `%s` (%s) is switched off; 1.%d has it on by default", name, state.Stage, t.Minor)
 	case state.Stage == "" && next != 0:
-		return fmt.Sprintf("1.%d turns on the feature gate `%s` for this", next, name)
+		return fmt.Sprintf("this needs the feature gate `%s`, which 1.%d turns on", name, next)
 	case state.Stage == "":
 		return fmt.Sprintf("1.%d doesn't have the feature gate `%s`", t.Minor, name)
 	case next != 0:

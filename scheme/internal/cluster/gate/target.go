@@ -81,10 +81,10 @@ func NewTarget(minor int, text string) (target Target, ignored []string, err err
 	for _, name := range slices.Sorted(maps.Keys(settings)) {
 		switch state, on := In(name, minor), settings[name]; {
 		case state.Stage == "":
-			ignored = append(ignored, fmt.Sprintf("The feature gate `%s` is ignored: 1.%d doesn't have it, and a server given it wouldn't start. It is %s.", name, minor, Life(name)))
+			ignored = append(ignored, fmt.Sprintf("The feature gate `%s` is ignored: 1.%d doesn't have it, and a server wouldn't start with it. The gate is %s.", name, minor, Life(name)))
 		case state.On == on:
 		case state.Locked:
-			ignored = append(ignored, fmt.Sprintf("The feature gate `%s` is ignored: 1.%d locks it %s, and a server told otherwise wouldn't start.", name, minor, onOrOff(state.On)))
+			ignored = append(ignored, fmt.Sprintf("The feature gate `%s` is ignored: 1.%d locks it %s, and a server wouldn't start with the opposite value.", name, minor, onOrOff(state.On)))
 		default:
 			switched = append(switched, name+"="+strconv.FormatBool(on))
 		}

@@ -77,7 +77,7 @@ func (s *Set) Add(unit int, file string, parsed *document.Parsed, maxBytes int) 
 		}
 		if read.Meta("name") == "" {
 			if read.GVK.Kind != "Status" {
-				s.ignore(file, parsed, read.Problem(diag.Required, fieldpath.Path{"metadata", "name"}, "is missing, so this isn't taken for a live object"))
+				s.ignore(file, parsed, read.Problem(diag.Required, fieldpath.Path{"metadata", "name"}, "is missing, so this isn't used as a live object"))
 			}
 			continue
 		}
@@ -142,18 +142,18 @@ func (s *Set) OnlyUpdates() bool {
 func CheckOptions(options protocol.ApplyOptions) error {
 	const longestManager = 128
 	if len(options.FieldManager) > longestManager {
-		return fmt.Errorf("a field manager's name has at most %d bytes", longestManager)
+		return fmt.Errorf("a field manager's name can have at most %d bytes", longestManager)
 	}
 	for _, character := range options.FieldManager {
 		if !unicode.IsPrint(character) {
-			return fmt.Errorf("a field manager's name can't hold %U", character)
+			return fmt.Errorf("a field manager's name can't contain %U", character)
 		}
 	}
 	if name := options.Subresource; name != "" && !protocol.IsUpdatable(name) {
 		return fmt.Errorf("the subresource must be status or scale, not %q", name)
 	}
 	if level := options.PodSecurity; level != "" && !regexp.MustCompile(`^(privileged|baseline|restricted)(:(latest|v1\.(0|[1-9]\d*)))?$`).MatchString(level) {
-		return fmt.Errorf("%q is no Pod Security level: those are privileged, baseline and restricted, as in `restricted` or `baseline:v1.30`", level)
+		return fmt.Errorf("%q isn't a Pod Security level; use privileged, baseline or restricted, optionally with a version, such as `restricted` or `baseline:v1.30`", level)
 	}
 	return nil
 }

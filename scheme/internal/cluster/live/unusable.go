@@ -17,7 +17,7 @@ func (s *Set) addUnusable(file string, parsed *document.Parsed, problems []diag.
 		// The YAML errors of such text would only mislead.
 		what := printedForPeople(parsed.Text)
 		if what != "" {
-			problem = parsed.Problem(problem.Code, diag.At(parsed.StartLine(), 1, len("Name")), "this looks like "+what+", which holds no object; use `kubectl get -o yaml --show-managed-fields`")
+			problem = parsed.Problem(problem.Code, diag.At(parsed.StartLine(), 1, len("Name")), "this looks like "+what+", which contains no objects; use `kubectl get -o yaml --show-managed-fields`")
 		}
 		if problem.Code == diag.NotAManifest {
 			s.ignore(file, parsed, problem)

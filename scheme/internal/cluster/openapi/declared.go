@@ -40,7 +40,7 @@ func DeclaredCRD(pack *packlist.Pack, declared packlist.CRD, read func() ([]byte
 			parsed, err = ParseCRD(raw)
 		}
 		if err == nil && len(parsed.Versions) != len(crd.Versions) {
-			err = fmt.Errorf("it has %d versions, and the lock list %d", len(parsed.Versions), len(crd.Versions))
+			err = fmt.Errorf("it has %d versions, but the pack's lock list records %d", len(parsed.Versions), len(crd.Versions))
 		}
 		if err != nil {
 			return nil, fmt.Errorf("the CRD %s of %s can't be read: %w", crd.Name(), crd.File, err)

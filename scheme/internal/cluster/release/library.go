@@ -136,7 +136,7 @@ func (l *Library) Get(version string) (*Release, error) {
 		name = names[len(names)-1]
 	}
 	if !slices.Contains(names, name) {
-		return nil, fmt.Errorf("release %q isn't built in; these are: %s", version, strings.Join(names, ", "))
+		return nil, fmt.Errorf("release %q isn't built in; the built-in releases are %s", version, strings.Join(names, ", "))
 	}
 	slot, _ := l.releases.LoadOrStore(name, &retry[*Release]{})
 	return slot.(*retry[*Release]).get(func() (*Release, error) {

@@ -86,7 +86,7 @@ func (d *Discovery) setList(version string, resources []metav1.APIResource, form
 func (d *Discovery) setGroups(groups []metav1.APIGroup, order Order) error {
 	incoming := Discovery{Order: order, Groups: slices.DeleteFunc(groups, func(g metav1.APIGroup) bool { return g.Name == "" })}
 	if d.Order == order && !d.SameGroups(incoming) {
-		return errors.New("this file holds the discovery of more than one cluster; dump one at a time")
+		return errors.New("this file contains the discovery data of more than one cluster; dump one at a time")
 	}
 	d.Merge(incoming)
 	return nil

@@ -23,7 +23,7 @@ type unrecognisedError struct {
 }
 
 func (e unrecognisedError) Error() string {
-	return e.file + ": this is neither discovery, OpenAPI, CRDs nor the output of `kubectl api-resources`"
+	return e.file + ": this isn't discovery data, OpenAPI, CRDs or the output of `kubectl api-resources`"
 }
 
 // complaint matches what kubectl writes to standard error, which `2>&1` mixes into a dump.

@@ -100,7 +100,7 @@ func Read(files []protocol.File, options Options) (*Source, error) {
 	}
 	whole.noteFailures(failures)
 	if whole.finish(); len(whole.Holds) == 0 && (len(failures) > 0 || !slices.Contains(whole.Notes, emptyList)) {
-		return nil, fmt.Errorf("%s: %s", options.Name, strings.Join(append([]string{"it holds no discovery, OpenAPI or CRDs."}, whole.Notes...), " "))
+		return nil, fmt.Errorf("%s: %s", options.Name, strings.Join(append([]string{"it contains no discovery data, OpenAPI or CRDs."}, whole.Notes...), " "))
 	}
 	return whole, nil
 }
@@ -121,7 +121,7 @@ func (s *Source) noteFailures(failures []error) {
 		s.Notes = append(s.Notes, "Skipped "+firstFew(unreadable, "; ")+".")
 	}
 	if len(unrecognised) > 0 {
-		s.Notes = append(s.Notes, "Skipped "+spelling.Count(len(unrecognised), "file")+" as neither discovery, OpenAPI nor CRDs.")
+		s.Notes = append(s.Notes, "Skipped "+spelling.Count(len(unrecognised), "file")+" without discovery data, OpenAPI or CRDs.")
 	}
 }
 
@@ -213,7 +213,7 @@ func (s *Source) finish() {
 	if s.IsDump = !s.Discovery.Empty(); s.IsDump {
 		s.Holds = append(s.Holds, s.Discovery.describe())
 	} else if s.Discovery.Order != NoOrder {
-		s.Notes = append(s.Notes, "Its discovery lists no groups, and isn't used.")
+		s.Notes = append(s.Notes, "Its discovery data lists no API groups, so it isn't used.")
 	}
 	if len(s.definitions[v3]) > 0 {
 		s.V3 = openapi.NewSet(s.definitions[v3], nil)
@@ -227,7 +227,7 @@ func (s *Source) finish() {
 		s.Holds = append(s.Holds, spelling.Count(len(s.CRDs), "CRD"))
 	}
 	if s.others > 0 {
-		s.Notes = append(s.Notes, "Left out "+spelling.Count(s.others, "ordinary object")+": a source describes APIs, and manifests are checked as input.")
+		s.Notes = append(s.Notes, "Left out "+spelling.Count(s.others, "ordinary object")+", because a source only describes APIs. To check manifests, give them as input.")
 	}
 	s.Notes = slices.Compact(s.Notes)
 }

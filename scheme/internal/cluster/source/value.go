@@ -64,7 +64,7 @@ func (s *Source) recognise(v value, raw []byte) (bool, error) {
 	s.mixed = s.mixed || v.Data != nil || v.StringData != nil
 	switch {
 	case v.Kind == dumpfile.Kind && v.FormatVersion > dumpfile.Version:
-		err = fmt.Errorf("this dump has format %d, and this Kindscope reads up to %d: get a newer one", v.FormatVersion, dumpfile.Version)
+		err = fmt.Errorf("this dump has format %d, but this version of Kindscope only reads formats up to %d; upgrade Kindscope", v.FormatVersion, dumpfile.Version)
 	case v.Kind == dumpfile.Kind:
 		err = decodeThen(raw, s.readDump)
 	case v.Kind == "APIGroupList":
@@ -77,7 +77,7 @@ func (s *Source) recognise(v value, raw []byte) (bool, error) {
 		// These repeat what the lists say.
 		return true, nil
 	case v.Kind == "Status":
-		s.Notes = append(s.Notes, fmt.Sprintf("The server sent a Status in place of an answer: %.200s", v.Message))
+		s.Notes = append(s.Notes, fmt.Sprintf("The server sent a Status instead of the requested data: %.200s", v.Message))
 	case v.Kind == openapi.CRDKind:
 		err = s.readCRD(raw)
 	case strings.HasSuffix(v.Kind, "List"):

@@ -80,7 +80,7 @@ func (e *expansion) measure(node *yaml.Node) (extent, error) {
 		e.culprit = node
 		target, closed := e.anchors[node.Alias]
 		if !closed {
-			return target, errors.New("this alias stands inside its own anchor")
+			return target, errors.New("this alias refers to an anchor that contains it")
 		}
 		if e.growth += target.bytes; e.growth > maxAliasGrowth {
 			return target, fmt.Errorf("aliases expand past Kindscope's limit of %d MB", maxAliasGrowth>>20)

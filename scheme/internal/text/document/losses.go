@@ -45,7 +45,7 @@ func (p *Parsed) findLosses() {
 func (p *Parsed) warn(code diag.Code, path fieldpath.Path, span diag.Span, message string, fix *diag.Fix, related ...diag.Related) {
 	const most = 100
 	if len(p.Problems) == most {
-		p.Problems = append(p.Problems, p.Problem(diag.TooManyProblems, span, fmt.Sprintf("at most %d silent losses of one document are shown, and more follow from here", most)))
+		p.Problems = append(p.Problems, p.Problem(diag.TooManyProblems, span, fmt.Sprintf("only the first %d warnings about dropped or changed text are shown for a document; there are more from here on", most)))
 	}
 	if len(p.Problems) >= most {
 		return
@@ -84,7 +84,7 @@ func (p *Parsed) findLostKeys(path fieldpath.Path, mapping *yaml.Node) {
 			for _, name := range slices.Sorted(maps.Keys(p.tree.merged(mapping.Content[i+1]))) {
 				if earlier := written[name]; earlier != nil {
 					p.warn(diag.MergeOverwrites, path.Child(name), p.NodeSpan(key), fmt.Sprintf(
-						"this merge overwrites the `%s` written %s, although YAML says that explicit keys win; put `<<` first", name, linesAbove(earlier, key)), nil, p.lost(earlier))
+						"this merge overwrites the `%s` written %s, although explicit keys take precedence in the YAML specification; put `<<` first", name, linesAbove(earlier, key)), nil, p.lost(earlier))
 				}
 			}
 			continue
@@ -99,7 +99,7 @@ func (p *Parsed) findLostKeys(path fieldpath.Path, mapping *yaml.Node) {
 				fix = &diag.Fix{Title: "Insert ---", Edits: []diag.Edit{{Span: diag.At(key.Line, 1, 0), Text: "---\n"}}}
 			}
 			p.warn(diag.MissingSeparator, nil, p.NodeSpan(key), fmt.Sprintf(
-				"`%s` is a duplicate key: is a `---` missing? Without it the later keys win, and the object above is never created", name), fix, p.lost(earlier))
+				"`%s` is a duplicate key: is a `---` missing? Without it the later keys overwrite the earlier ones, and the object above is never created", name), fix, p.lost(earlier))
 			return
 		default:
 			p.warn(diag.DuplicateKey, path.Child(name), p.NodeSpan(key), fmt.Sprintf(
@@ -124,7 +124,7 @@ func (p *Parsed) findChangedText(path fieldpath.Path, node *yaml.Node, isKey boo
 		p.warn(diag.OctalNumber, path, p.NodeSpan(node), fmt.Sprintf("YAML 1.1 reads `%s` as octal, which makes it %d; write `%d` or `%[2]d`", text, read, meant),
 			p.replace(node, fmt.Sprint("Change to ", meant), fmt.Sprint(meant)))
 	case node.Style == 0 && isCurlyQuoted(text):
-		p.warn(diag.CurlyQuotes, path, p.NodeSpan(node), "curly quotes don't quote anything and become part of the text; use straight ones",
+		p.warn(diag.CurlyQuotes, path, p.NodeSpan(node), "YAML doesn't treat curly quotes as quotes, so they become part of the value; use straight quotes",
 			p.replace(node, "Use straight quotes", strconv.Quote(strings.Trim(text, curlyQuotes+`"'`))))
 	}
 }

@@ -27,14 +27,14 @@ var (
 
 func (p *Parsed) refuseJSON() {
 	_, err := jsonLength(p.Text)
-	offset, message := len(bytes.TrimSpace(p.Text))-1, "the JSON ends before its brackets close"
+	offset, message := len(bytes.TrimSpace(p.Text))-1, "the JSON ends before all its brackets are closed"
 	var syntax *json.SyntaxError
 	if errors.As(err, &syntax) {
 		offset, message = int(syntax.Offset)-1, "this isn't valid JSON: "+syntax.Error()
 		if bytes.HasPrefix(p.Text[offset:], []byte("//")) || bytes.HasPrefix(p.Text[offset:], []byte("/*")) {
-			message = "JSON has no comments; remove this one"
+			message = "JSON doesn't allow comments; remove this one"
 		} else if comma := lonelyComma.FindIndex(p.Text[:syntax.Offset]); comma != nil {
-			offset, message = comma[0], "JSON allows no comma before a closing bracket; remove it"
+			offset, message = comma[0], "JSON doesn't allow a comma before a closing bracket; remove it"
 		}
 	}
 	p.refuse(p.spanAt(offset, 1), diag.Syntax, message).Original = fmt.Sprint(err)
@@ -65,7 +65,7 @@ func (p *Parsed) refuseYAML(err error, outline outline) {
 		} else {
 			span = diag.At(span.Line, utf8.RuneCountInString(p.line(span.Line)[:inLine[2]])+1, 2)
 		}
-		message = "`{{` starts a template, and this isn't YAML until that is rendered: check the output of `helm template`, or quote the value"
+		message = "`{{` starts a template, which isn't valid YAML until it is rendered; check the output of `helm template`, or quote the value"
 	}
 	p.refuse(span, code, message).Original = yamlError(err)
 }
@@ -87,7 +87,7 @@ func (p *Parsed) explainYAML(cause string, line int, outline outline) (diag.Span
 	case strings.HasPrefix(strings.TrimSpace(text), "```"):
 		return span, "this is a Markdown code fence, copied along with the text; remove it"
 	case lineComment.Match(p.Text):
-		return found(lineComment), "`//` starts no comment in JSON or YAML; remove it, or use `#` in YAML"
+		return found(lineComment), "`//` doesn't start a comment in JSON or YAML; remove it, or use `#` in YAML"
 	case has("control characters") || has("UTF-8") || has("Unicode character"):
 		return p.explainCharacter()
 	case marginOf(text).hasTab():
@@ -95,29 +95,29 @@ func (p *Parsed) explainYAML(cause string, line int, outline outline) (diag.Span
 	case has("tab character"):
 		return diag.At(span.Line, indentation(text)+1, 1), tabMessage("\t")
 	case oddSpace.Match(p.Text):
-		return found(oddSpace), "this colon is followed by a non-breaking space (U+00A0); type an ordinary one"
+		return found(oddSpace), "this colon is followed by a non-breaking space (U+00A0); replace it with an ordinary space"
 	case outline.openQuote >= 0:
 		return p.spanAt(outline.openQuote, 1), "this quote is never closed"
 	case has("mapping values are not allowed"):
-		return span, "a colon can't start a value here: check this line's indentation and that the key above has its colon, or quote a value that holds `: `"
+		return span, "a colon isn't allowed here; check this line's indentation, check that the key above has its colon, or quote the value if it contains `: `"
 	case has("could not find expected ':'"):
 		for line--; line > 1 && isBlank(p.line(line)); {
 			line--
 		}
 		return p.LineSpan(line), "a key needs a colon and a space after it"
 	case has("did not find expected key"), has("did not find expected '-'"):
-		return span, "this doesn't line up with what stands above it, or something follows a closing quote: check the indentation"
+		return span, "this line's indentation doesn't match the lines above it, or there is text after a closing quote"
 	case has("did not find expected ','"):
 		return span, "a comma or a closing bracket is missing here or just above"
 	case has("cannot start any token"):
 		return span, "a value can't start with `@`, `%` or a backquote; quote it"
 	case has("unknown escape"):
-		return span, "a backslash starts an escape between double quotes; use single quotes or double the backslash"
+		return span, "inside double quotes, a backslash starts an escape sequence; use single quotes or double the backslash"
 	case has("did not find expected alphabetic"):
 		return span, "`*` and `&` start an alias or an anchor; quote the value"
 	case unknownAnchor.MatchString(cause):
 		name := unknownAnchor.FindStringSubmatch(cause)[1]
-		return found(regexp.MustCompile(`\*` + regexp.QuoteMeta(name))), "no anchor `&" + name + "` stands above this alias in the same document"
+		return found(regexp.MustCompile(`\*` + regexp.QuoteMeta(name))), "the anchor `&" + name + "` isn't defined before this alias in the same document"
 	case has("unsupported value"):
 		return found(notANumber), "JSON has no infinity or NaN; quote the value"
 	case has("map key"):
@@ -130,7 +130,7 @@ func (p *Parsed) explainCharacter() (diag.Span, string) {
 	for offset, r := range string(p.Text) {
 		switch {
 		case r == 0:
-			return p.spanAt(offset, 1), "a NUL byte: the file is binary, or UTF-16 without a byte order mark; save it as UTF-8"
+			return p.spanAt(offset, 1), "this is a NUL byte, so the file is binary or is UTF-16 without a byte order mark; save it as UTF-8"
 		case r == utf8.RuneError && !bytes.HasPrefix(p.Text[offset:], []byte("\uFFFD")):
 			return p.spanAt(offset, 1), "this byte isn't UTF-8; save the file as UTF-8"
 		case unicode.IsControl(r) && !strings.ContainsRune("\t\r\n\u0085", r), r == 0xFFFE, r == 0xFFFF:

@@ -113,7 +113,7 @@ func (p *Parsed) adoptReadings(readings []*Parsed, parserSays string) {
 	chosen, line := readings[0], firstDifference(readings)
 	p.Value, p.Raw, p.untabbed, p.tree, p.Problems = chosen.Value, chosen.Raw, chosen.untabbed, nil, nil
 	column := strings.IndexByte(p.line(line), '\t') + 1
-	problem := p.refuse(diag.At(line, column, 1), diag.Syntax, tabMessage(p.line(line))+". The rest was checked as if it had them")
+	problem := p.refuse(diag.At(line, column, 1), diag.Syntax, tabMessage(p.line(line))+". The rest of the document was checked as if the tabs were spaces")
 	problem.Original = parserSays
 	if len(readings) == 1 {
 		problem.Offer(&diag.Fix{Title: "Indent with spaces", Edits: chosen.untabbed.edits, Safe: !chosen.untabbed.guessed})
@@ -125,7 +125,7 @@ func (p *Parsed) adoptReadings(readings []*Parsed, parserSays string) {
 				problem.Offer(&diag.Fix{Title: "Indent with spaces, " + place, Edits: reading.untabbed.edits})
 			}
 		}
-		problem.Message = tabMessage(p.line(line)) + ". This line could stand " + spelling.Join(places, "or") + ", and the rest was checked with the first"
+		problem.Message = tabMessage(p.line(line)) + ". This line could belong " + spelling.Join(places, "or") + "; the rest of the document was checked assuming the first of these"
 	}
 	p.findLosses()
 }
@@ -150,12 +150,12 @@ func firstDifference(readings []*Parsed) int {
 
 // placeOfLine says what a line stands under.
 func (p *Parsed) placeOfLine(line int) string {
-	place, found := "in the text above", false
+	place, found := "in the multi-line text above", false
 	p.walkNodes(nil, p.Root(), func(path fieldpath.Path, node *yamlnode.Node, _ bool) {
 		if node.Kind != yamlnode.ScalarNode || node.Line != line || found {
 			return
 		}
-		if place, found = "at the top", true; len(p.inObject(path)) > 1 {
+		if place, found = "at the top level", true; len(p.inObject(path)) > 1 {
 			place = "under `" + p.inObject(path).Parent().String() + "`"
 		}
 	})

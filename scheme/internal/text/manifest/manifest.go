@@ -31,7 +31,7 @@ func Read(parsed *document.Parsed) ([]*Object, []diag.Problem) {
 		r.problems = append(r.problems, refusal)
 		for i, item := range value {
 			if object, ok := item.(map[string]any); ok && object["kind"] != nil {
-				r.read(fieldpath.Path{i}, object, false, "kubectl doesn't reach this object, since it stands in a top-level list")
+				r.read(fieldpath.Path{i}, object, false, "kubectl never reads this object, because it is in a top-level list")
 			}
 		}
 	default:
@@ -78,16 +78,16 @@ func (r *reader) readList(list *Object, unreached string) {
 	plain := list.GVK == protocol.GVK{Version: "v1", Kind: "List"}
 	items, isList := list.Value["items"].([]any)
 	if !isList && (plain || list.Value["items"] != nil) {
-		r.problems = append(r.problems, r.refusal(diag.NotAnObject, list.Base.Child("items"), "kubectl takes this for a List, so its `items` must be a list", "invalid object to validate"))
+		r.problems = append(r.problems, r.refusal(diag.NotAnObject, list.Base.Child("items"), "kubectl treats this as a List, so its `items` must be a list", "invalid object to validate"))
 		return
 	}
 	if list.InList && unreached == "" {
 		r.problems = append(r.problems, r.refusal(diag.NotAnObject, list.Base, "kubectl refuses a List inside a List; move these items to the outer one",
 			"*unstructured.Unstructured is not a list: no Items field in this object"))
-		unreached = "kubectl doesn't reach this object, since it stands in a nested List"
+		unreached = "kubectl never reads this object, because it is in a nested List"
 	}
 	if !strings.HasSuffix(list.GVK.Kind, "List") {
-		warning := list.Problem(diag.TakenForList, fieldpath.Path{"items"}, "kubectl takes anything with `items` for a list: it sends the items, and never this "+list.GVK.Kind)
+		warning := list.Problem(diag.TakenForList, fieldpath.Path{"items"}, "kubectl treats any object with `items` as a list, so it sends the items instead of this "+list.GVK.Kind)
 		r.problems = append(r.problems, warning)
 	}
 	for i, item := range items {
@@ -159,7 +159,7 @@ func missingTypeMeta(object *Object, name string) diag.Problem {
 		path := object.Base.Child(key)
 		problem = object.Document.Problem(diag.TypeMeta, object.Document.KeySpan(path), fmt.Sprintf("`%s` is missing: did you mean this key?", name))
 		if invisible := Invisible(key); invisible != "" {
-			problem.Message = fmt.Sprintf("`%s` is missing, because this key holds an invisible %s; remove it", name, invisible)
+			problem.Message = fmt.Sprintf("`%s` is missing, because this key contains an invisible %s; remove it", name, invisible)
 		}
 		problem.By, problem.Field, problem.Original = diag.ByKubectl, name, name+" not set"
 		problem.Offer(object.Document.RenameKey(path, name).SafeIf(strings.EqualFold(Visible(key), name)))
@@ -179,9 +179,9 @@ func foreignFile(fields map[string]any) string {
 		return Encrypted
 	case has("kind"):
 	case has("name") && has("version") && !has("metadata"):
-		return "this looks like a Helm Chart.yaml, which is no API object; check the output of `helm template` instead"
+		return "this looks like a Helm Chart.yaml, which isn't an API object; check the output of `helm template` instead"
 	case has("resources") && !has("apiVersion") && !has("metadata") && fieldpath.TypeName(fields["resources"]) == "a list":
-		return "this looks like a kustomization.yaml, which is no API object; check the output of `kubectl kustomize` instead"
+		return "this looks like a kustomization.yaml, which isn't an API object; check the output of `kubectl kustomize` instead"
 	case has("sops"):
 		return Encrypted
 	case has("openapi") || has("swagger"):
@@ -193,4 +193,4 @@ func foreignFile(fields map[string]any) string {
 }
 
 // Encrypted explains a file that SOPS has written.
-const Encrypted = "this file is encrypted with SOPS and is no API object yet; check the output of `sops --decrypt` instead"
+const Encrypted = "this file is encrypted with SOPS, so it isn't an API object yet; check the output of `sops --decrypt` instead"

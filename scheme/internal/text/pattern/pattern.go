@@ -10,7 +10,7 @@ import (
 // Outcomes of a search.
 var (
 	ErrNone      = errors.New("there is no such text")
-	ErrUndecided = errors.New("the patterns are too intricate to search")
+	ErrUndecided = errors.New("the patterns are too complex to compare")
 )
 
 // maxSteps bounds a search, since a pattern can have exponentially many states.

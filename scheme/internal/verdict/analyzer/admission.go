@@ -27,7 +27,7 @@ var admission = &Analyzer{
 		p.each(server.PodsRefused, func(notice server.Cause) {
 			which := "its Pods"
 			if fitted, some := notice.Value.(int64); some {
-				which = fmt.Sprintf("after %s the rest", spelling.Count(int(fitted), "new Pod"))
+				which = fmt.Sprintf("after %s, the rest", spelling.Count(int(fitted), "new Pod"))
 			}
 			report(diag.PodsRefused, notice, fmt.Sprintf("the %s is accepted, but %s would be refused by %s: %s", p.Entry.Kind, which, speaker(notice), notice.Detail))
 		})

@@ -21,7 +21,7 @@ import (
 func advise(problem *diag.Problem, object *manifest.Object, cause server.Cause, path fieldpath.Path) {
 	switch key := path.Key(); {
 	case key == "adminAccess" && cause.Type == field.ErrorTypeForbidden:
-		problem.Message += " (Kindscope supposes a namespace without labels)"
+		problem.Message += " (Kindscope assumes that the namespace has no labels)"
 	case cause.Type != field.ErrorTypeInvalid:
 	case key == "mode" || key == "defaultMode":
 		adviseOctal(problem, object, path)
@@ -70,15 +70,15 @@ func adviseSelector(problem *diag.Problem, object *manifest.Object) {
 		}
 		doc, base := object.Document, object.Base
 		if has == nil {
-			problem.Message = fmt.Sprintf("the selector wants `%s: %s`, but the template has no label `%[1]s`", key, want)
+			problem.Message = fmt.Sprintf("the selector requires `%s: %s`, but the template has no label `%[1]s`", key, want)
 			problem.Offer(doc.AddEntry(base.Child(labels...), key, want))
 		} else {
-			*problem = object.Problem(problem.Code, labels.Child(key), fmt.Sprintf("the selector wants `%s: %s`, but the template has `%[1]s: %[3]v`", key, want, has))
+			*problem = object.Problem(problem.Code, labels.Child(key), fmt.Sprintf("the selector requires `%s: %s`, but the template has `%[1]s: %[3]v`", key, want, has))
 			problem.Path = labels.String()
 			problem.Offer(retitled(doc.ReplaceString(base.Child(labels.Child(key)...), want), "Change the label to "+want))
 			problem.Offer(retitled(doc.ReplaceString(base.Child(selector.Child(key)...), fmt.Sprint(has)), fmt.Sprint("Change the selector to ", has)))
 		}
-		problem.Related = []diag.Related{object.Related(selector.Child(key), fmt.Sprintf("the selector wants `%s: %s`", key, want))}
+		problem.Related = []diag.Related{object.Related(selector.Child(key), fmt.Sprintf("the selector requires `%s: %s`", key, want))}
 		return
 	}
 	if _, found := selector[:2].Get(object.Value); found {

@@ -135,7 +135,7 @@ func word(object *manifest.Object, cause server.Cause, path fieldpath.Path) diag
 	case field.ErrorTypeTooLong:
 		problem.Code, lead = diag.TooLarge, "is too long"
 		if _, isMap := written.(map[string]any); isMap {
-			lead = "is too large in all"
+			lead = "is too large in total"
 		}
 	case field.ErrorTypeTooMany:
 		problem.Code, lead = diag.TooLarge, "has too many items"

@@ -14,7 +14,7 @@ var conflicts = &Analyzer{
 		p.each(server.Conflict, func(cause server.Cause) {
 			old, path := p.liveTwinOf(cause.Path, p.Exchange.Value), p.Exchange.Original(cause.Path)
 			problem := p.about(diag.FieldConflict, cause, fmt.Sprintf(
-				"the manager %q owns this field, and has set it to %s. Drop the field, give it that value, or take it over (`kubectl apply --force-conflicts`)", cause.Manager, old))
+				"the manager %q owns this field, and has set it to %s. Remove the field, set it to that value, or take ownership of it (`kubectl apply --force-conflicts`)", cause.Manager, old))
 			problem.Field, problem.Related = strings.TrimPrefix(cause.Field, "."), old.related
 			if problem.Offer(dropField(p.Object, path)); old.value != nil {
 				problem.Offer(old.restore(p.Object, path))

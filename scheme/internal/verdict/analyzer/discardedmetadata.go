@@ -24,7 +24,7 @@ var discardedMetadata = &Analyzer{
 		}
 		if len(discarded) > 0 && !p.updates() && !p.OnlyUpdates {
 			p.Report(p.Object.KeyProblem(diag.DroppedMetadata, metadataPath.Child(discarded[0]),
-				"the server discards "+spelling.Names(discarded, "and")+" on create; cleaning the object removes what a server sets"))
+				"the server discards "+spelling.Names(discarded, "and")+" on create; clean the object to remove the fields that only a server sets"))
 		}
 	},
 }

@@ -32,7 +32,7 @@ var droppedFields = &Analyzer{
 		})
 		for _, path := range retired {
 			if !slices.ContainsFunc(gated, path.Within) {
-				p.Report(p.Object.KeyProblem(diag.NotChecked, path, "what "+p.Catalog.Release.Name+" does with this field is unknown: the rules are those of "+p.Foreign+", which no longer has it"))
+				p.Report(p.Object.KeyProblem(diag.NotChecked, path, "Kindscope can't tell what "+p.Catalog.Release.Name+" does with this field, because it runs the validation code of "+p.Foreign+", which no longer has the field"))
 			}
 		}
 		if len(gated) > 0 || !p.Exchange.Accepted() {
@@ -44,7 +44,7 @@ var droppedFields = &Analyzer{
 			if fields, _ := value.(map[string]any); len(fields) == 1 {
 				path = path.Child(slices.Collect(maps.Keys(fields))[0])
 			}
-			p.Report(p.Object.KeyProblem(diag.DroppedField, path, "the server drops this field without a word, since it doesn't apply to this object"))
+			p.Report(p.Object.KeyProblem(diag.DroppedField, path, "the server silently drops this field, because it doesn't apply to this object"))
 		}
 	},
 }
@@ -69,7 +69,7 @@ func reportGated(p *Pass, wasDropped func(fieldpath.Path) bool) (reported []fiel
 			if wasDropped(path) && !slices.ContainsFunc(reported, path.Within) {
 				reported = append(reported, path)
 				p.Report(p.Object.KeyProblem(diag.DroppedField, path,
-					"the server "+cmp.Or(match.Says, "drops this field")+" without a word: "+p.Catalog.Target.Explain(match.Gate)))
+					"the server "+cmp.Or(match.Says, "drops this field")+" without a warning: "+p.Catalog.Target.Explain(match.Gate)))
 			}
 		}
 	}

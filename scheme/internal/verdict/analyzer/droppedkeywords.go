@@ -19,7 +19,7 @@ var droppedKeywords = &Analyzer{
 		for _, path := range fieldpath.Missing(p.Object.Value, manifest.Decode(p.Exchange.Stored)) {
 			value, _ := path.Get(p.Object.Value)
 			if !fieldpath.IsEmpty(value) && slices.Contains(path, any("openAPIV3Schema")) && !p.releaseHas(emulation.Drops, path) {
-				p.Report(p.Object.KeyProblem(diag.DroppedField, path, "this isn't a keyword of a CRD's schema, and here the server drops it without a word"))
+				p.Report(p.Object.KeyProblem(diag.DroppedField, path, "this isn't a valid keyword in a CRD's schema, and the server silently drops it here"))
 			}
 		}
 	},

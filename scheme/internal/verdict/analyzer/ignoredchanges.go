@@ -31,7 +31,7 @@ var ignoredChanges = &Analyzer{
 				problem.Related = old.related
 				p.Report(problem)
 			case p.Subresource == protocol.StatusSubresource:
-				p.Report(p.Object.KeyProblem(diag.DroppedField, path, "the server doesn't store this value, and says nothing of that"))
+				p.Report(p.Object.KeyProblem(diag.DroppedField, path, "the server silently drops this value"))
 			}
 		}
 	},

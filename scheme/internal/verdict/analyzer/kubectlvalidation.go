@@ -26,9 +26,9 @@ func validateAsKubectl(p *Pass, path fieldpath.Path, value any, schema *openapi.
 	if schema == nil || schema.PreserveUnknown || schema.Nullable {
 		return
 	}
-	why := "with a server before 1.25, kubectl checks objects itself"
+	why := "with a server before 1.25, kubectl validates objects on the client"
 	if p.Object.InList {
-		why = "kubectl checks the items of a List itself"
+		why = "kubectl validates the items of a List on the client"
 	}
 	switch value := value.(type) {
 	case nil:
@@ -42,7 +42,7 @@ func validateAsKubectl(p *Pass, path fieldpath.Path, value any, schema *openapi.
 	case map[string]any:
 		for _, name := range schema.Required {
 			if field := schema.Field(name); value[name] == nil && field != nil && !field.Nullable {
-				p.Report(p.Object.Refusal(diag.Required, path.Child(name), "is required but missing: "+why+", before any default applies", fmt.Sprintf("missing required field %q", name)))
+				p.Report(p.Object.Refusal(diag.Required, path.Child(name), "is required but missing: "+why+", before defaults are applied", fmt.Sprintf("missing required field %q", name)))
 			}
 		}
 		for key, child := range value {

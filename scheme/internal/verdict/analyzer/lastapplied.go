@@ -13,14 +13,14 @@ var lastApplied = &Analyzer{
 		p.each(server.NoLastApplied, func(notice server.Cause) {
 			notice.Path = metadataPath.Child("name")
 			problem := p.about(diag.NoLastApplied, notice,
-				"the live object has no `last-applied-configuration`, so kubectl can't tell what the manifest has dropped, and this apply removes no field")
+				"the live object has no `last-applied-configuration`, so kubectl can't tell which fields were removed from the manifest, and this apply doesn't remove any")
 			problem.By, problem.Related = diag.ByKubectl, p.View.Old.Related(notice.Path, "the live object")
 			p.Report(problem)
 		})
 		p.each(server.HugeManifest, func(cause server.Cause) {
 			size, _ := cause.Value.(int64)
 			problem := p.fromServer(diag.LastAppliedSize, metadataPath, fmt.Sprintf(
-				"client-side apply copies the manifest into the annotation `last-applied-configuration`, which takes the annotations to %d KiB of the 256 KiB allowed. "+
+				"client-side apply copies the manifest into the annotation `last-applied-configuration`, which brings the annotations' total size to %d KiB of the 256 KiB allowed. "+
 					"Use `kubectl apply --server-side`", (size+1023)>>10), cause.Text)
 			if problem.Field = cause.Field; cause.Text != "" {
 				problem.Severity = diag.Error

@@ -50,7 +50,7 @@ func (p *Pass) reportKind(found mention.Mention) {
 			problem.Message = "the autoscaler ignores this version and still finds its target, but "
 		}
 	case mention.FailedRelease:
-		problem = p.Object.KeyProblem(diag.HelmRemovedAPI, found.Path, "unless a revision is deployed, `helm upgrade` fails on this failed one's manifest: ")
+		problem = p.Object.KeyProblem(diag.HelmRemovedAPI, found.Path, "if the release has no deployed revision, `helm upgrade` fails on the manifest of this failed revision: ")
 	default:
 		if problem = p.Object.KeyProblem(diag.HelmRemovedAPI, found.Path, "`helm upgrade` fails on this release's manifest: "); p.Upgrading {
 			problem.Severity = diag.Error

@@ -64,10 +64,10 @@ func noLiveObject(p *Pass) diag.Problem {
 	}
 	switch {
 	case view.Name == "":
-		return p.Object.Refusal(diag.Required, name, "is required, since an update finds the live object by it", "resource name may not be empty")
+		return p.Object.Refusal(diag.Required, name, "is required, because an update looks up the live object by name", "resource name may not be empty")
 	case view.Rivals != "":
 		return p.Object.Problem(diag.NoLiveObject, name,
-			"a Scale doesn't say which kind it belongs to, and the live objects have this name as "+view.Rivals+". Give the object itself, with the new replica count")
+			"a Scale doesn't say which kind it belongs to, and several live objects have this name ("+view.Rivals+"). Give the object itself, with the new replica count")
 	case view.GVK == protocol.ScaleKind:
 		return p.Object.Problem(diag.NoLiveObject, name, "no live object of this name"+where+" has a `scale` subresource")
 	}

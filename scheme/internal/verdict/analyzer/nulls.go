@@ -41,13 +41,13 @@ func typedNull(schema *openapi.Schema, isField bool) string {
 	if schema.Type != "string" || isField {
 		return ""
 	}
-	return "this is null, and is stored as the empty string; write `\"\"` if that is meant, or quote the word"
+	return "this is null, and is stored as the empty string; write `\"\"` for an empty string, or quote the value if you mean it as text"
 }
 
 // customNull tells what becomes of a null that a CRD doesn't allow. An item of a list without a default is refused.
 func customNull(schema *openapi.Schema, path fieldpath.Path) string {
 	if value := schemacheck.Default(schema, false); value != nil {
-		return "this is null, which the CRD doesn't allow here, so the server stores the default in its place: " + fieldpath.Show(value)
+		return "this is null, which the CRD doesn't allow here, so the server stores the default instead: " + fieldpath.Show(value)
 	}
 	if _, isItem := path[len(path)-1].(int); isItem {
 		return ""

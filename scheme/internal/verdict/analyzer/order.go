@@ -26,7 +26,7 @@ var order = &Analyzer{
 		switch at := p.View.NamespaceAt; {
 		case p.Object.Document.Applied().CreatesNamespace && name == p.Object.Document.Applied().Namespace:
 		case p.View.InNamespace == live.Unlisted:
-			p.Report(p.Object.Problem(diag.UnlistedNamespace, path, "the Namespace `"+name+"` isn't among the live ones, and was taken to exist; if it doesn't, a server refuses this"))
+			p.Report(p.Object.Problem(diag.UnlistedNamespace, path, "the Namespace `"+name+"` isn't among the live objects, so Kindscope assumes that it exists; if it doesn't, the server rejects this object"))
 		case p.View.InNamespace == live.Missing && at.File == "":
 			p.Report(p.fromServer(diag.OutOfOrder, path, "the cluster has no Namespace `"+name+"`, and the input doesn't create it", notFound))
 		case p.View.InNamespace == live.Missing:

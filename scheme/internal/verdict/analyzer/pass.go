@@ -75,7 +75,7 @@ func (p *Pass) Report(problem diag.Problem) {
 	}
 	p.counts[problem.Severity]++
 	if p.problems = append(p.problems, problem); p.Full(problem.Severity) {
-		p.problems = append(p.problems, p.Object.Problem(diag.TooManyProblems, nil, fmt.Sprintf("at most %d %ss of one object are shown", maxProblems, problem.Severity)))
+		p.problems = append(p.problems, p.Object.Problem(diag.TooManyProblems, nil, fmt.Sprintf("only the first %d %ss of an object are shown", maxProblems, problem.Severity)))
 	}
 }
 

@@ -36,7 +36,7 @@ func (p *Pass) withEnd(problem diag.Problem, path fieldpath.Path) diag.Problem {
 	if match := p.differences()[at]; match.Gate != "" {
 		problem.Message += "; " + target.Explain(match.Gate)
 	} else {
-		problem.Message += fmt.Sprintf("; this rule ends in 1.%d", match.Ends(target.Minor))
+		problem.Message += fmt.Sprintf("; this restriction is lifted in 1.%d", match.Ends(target.Minor))
 	}
 	return problem
 }

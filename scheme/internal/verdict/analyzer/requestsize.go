@@ -13,7 +13,7 @@ var requestSize = &Analyzer{
 	Name: "requestsize", Doc: "refuses an object that is too large to send", Needs: Request,
 	Run: func(p *Pass) {
 		if len(p.Body) > MaxBody {
-			p.Report(p.fromServer(diag.TooLarge, nil, "as JSON this object is larger than the 3 MB that a server takes in one request",
+			p.Report(p.fromServer(diag.TooLarge, nil, "as JSON this object is larger than the 3 MB that a server accepts in one request",
 				fmt.Sprintf("Request entity too large: limit is %d", MaxBody)))
 		}
 	},

@@ -48,7 +48,7 @@ func (p *Pass) reportLimits(root fieldpath.Path, estimates []server.RuleEstimate
 				limits[limit.Field] = limit
 			}
 			needsOthers[limit.Field] = needsOthers[limit.Field] || len(estimate.Limits) > 1
-			rules[limit.Field] = append(rules[limit.Field], p.Object.Related(root.Child(estimate.Path...), "a rule that needs it"))
+			rules[limit.Field] = append(rules[limit.Field], p.Object.Related(root.Child(estimate.Path...), "this rule needs the limit"))
 		}
 	}
 	for _, field := range fields {
@@ -61,7 +61,7 @@ func (p *Pass) reportLimits(root fieldpath.Path, estimates []server.RuleEstimate
 		}
 		note := p.Object.KeyProblem(diag.SizeLimitNeeded, at, fmt.Sprintf("`%s` %s, which makes a rule's estimated cost too high; %s would be low enough", field, cause, size))
 		if note.Related = rules[field]; needsOthers[field] {
-			note.Message += ", together with the other limits that are noted"
+			note.Message += ", together with the other suggested limits"
 		}
 		note.Offer(fix)
 		p.Report(note)

@@ -33,7 +33,7 @@ var schemaAlone = &Analyzer{
 				found.Severity = diag.Warning
 			case found.Code == diag.Required && (found.GoTyped || schema.Lossy || p.Undecided() != ""):
 				found.Severity = diag.Warning
-				found.Message += "; the server refuses that unless it has a default or allows an empty value"
+				found.Message += "; the server rejects the object unless the field has a default or may be empty"
 			}
 			p.Report(found.Problem)
 		}

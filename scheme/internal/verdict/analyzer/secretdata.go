@@ -16,7 +16,7 @@ var secretData = &Analyzer{
 		plain, _ := p.Object.Value["stringData"].(map[string]any)
 		for key := range plain {
 			if _, both := data[key]; both {
-				problem := p.Object.KeyProblem(diag.OverriddenData, fieldpath.Path{"data", key}, "this value is replaced by the one of the same key under `stringData`")
+				problem := p.Object.KeyProblem(diag.OverriddenData, fieldpath.Path{"data", key}, "this value is replaced by the value with the same key under `stringData`")
 				problem.Related = []diag.Related{p.Object.Related(fieldpath.Path{"stringData", key}, "this value is stored")}
 				p.Report(problem)
 			}

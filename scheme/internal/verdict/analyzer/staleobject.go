@@ -17,14 +17,14 @@ var staleObject = &Analyzer{
 			var message string
 			switch {
 			case !written:
-				message = fmt.Sprintf("the manifest last applied had a `%s`, so this patch removes it, which the server refuses. "+
-					"Take it out of that record first (`kubectl apply set-last-applied`)", path.Key())
+				message = fmt.Sprintf("the last applied manifest had a `%s`, so this patch removes it, which the server refuses. "+
+					"Remove it from the last applied configuration first (`kubectl apply set-last-applied`)", path.Key())
 			case !p.updates():
-				message = "names an object that doesn't exist. Drop the field"
+				message = "refers to an object that doesn't exist. Remove the field"
 			case p.View.Old.IsManifest:
-				message = "is that of another object. Drop the field"
+				message = "belongs to a different object. Remove the field"
 			default:
-				message = fmt.Sprintf("the live object has %s, so the server takes the manifest for an outdated copy. Drop the field", old)
+				message = fmt.Sprintf("the live object has %s, so the server treats the manifest as an outdated copy. Remove the field", old)
 			}
 			problem := p.about(diag.StaleObject, cause, message)
 			problem.Related = old.related

@@ -13,13 +13,13 @@ var suppositions = &Analyzer{
 		name := metadataPath.Child("name")
 		p.each(server.Supposed, func(notice server.Cause) { p.Report(p.Object.Problem(diag.Supposed, name, notice.Detail)) })
 		p.each(server.Deleting, func(notice server.Cause) {
-			problem := p.fromServer(diag.BeingDeleted, name, "the live object is being deleted, and this change goes with it", notice.Text)
-			problem.By, problem.Related = diag.ByKubectl, p.View.Old.Related(metadataPath.Child("deletionTimestamp"), "deletion was asked for")
+			problem := p.fromServer(diag.BeingDeleted, name, "the live object is being deleted, so this change will be lost", notice.Text)
+			problem.By, problem.Related = diag.ByKubectl, p.View.Old.Related(metadataPath.Child("deletionTimestamp"), "the deletion was requested at this time")
 			p.Report(problem)
 		})
 		if p.View != nil && p.View.Namesake != nil && !p.OnlyUpdates {
 			problem := p.Object.Problem(diag.Supposed, name, fmt.Sprintf(
-				"this names no namespace, so it is a new object in `%s`; the live one of this name is in `%s`", p.View.Namespace, p.View.Namesake.Namespace))
+				"this object has no namespace, so it is created in `%s`; the live object with this name is in `%s`", p.View.Namespace, p.View.Namesake.Namespace))
 			problem.Related = p.View.Namesake.Related(name, "the live object")
 			p.Report(problem)
 		}

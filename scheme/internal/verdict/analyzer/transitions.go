@@ -77,7 +77,7 @@ var recreating = map[string]string{
 func adviseOnChange(p *Pass, old liveValue, written bool) string {
 	keep := "Restore the live value"
 	if old.value == nil && written {
-		keep = "Drop the field"
+		keep = "Remove the field"
 	}
 	if p.Subresource != "" {
 		return keep

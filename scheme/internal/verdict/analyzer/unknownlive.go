@@ -17,10 +17,10 @@ var unknownLive = &Analyzer{
 // Undecided says why an apply can't be known to succeed, or is empty.
 func (p *Pass) Undecided() (why string) {
 	if p.View != nil && p.View.Gap != "" {
-		return "the snapshot lacks the live object (" + p.View.Gap + "), so it isn't known whether this creates or updates it"
+		return "the live object is missing from the snapshot (" + p.View.Gap + "), so it isn't known whether this creates or updates it"
 	}
 	if p.createsThroughStatus() {
-		return "the live objects lack this " + p.Target.Kind + ", and for this kind a server then creates one, without the status that was sent"
+		return "this " + p.Target.Kind + " isn't among the live objects; for this kind, the server then creates the object without the status that was sent"
 	}
 	if p.Exchange != nil && !p.Exchange.Rejected() {
 		p.each(server.Undecided, func(notice server.Cause) { why = notice.Detail })

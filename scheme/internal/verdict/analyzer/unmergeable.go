@@ -12,7 +12,7 @@ var unmergeable = &Analyzer{
 		p.each(server.Unmergeable, func(cause server.Cause) {
 			message := "can't be merged: " + fieldpath.Shorten(cause.Detail, 300)
 			if p.Object.Meta("name") == "" {
-				message = "an apply needs `metadata.name` to find the live object; only `kubectl create` takes a `generateName`"
+				message = "an apply needs `metadata.name` to find the live object; only `kubectl create` supports `generateName`"
 			}
 			if !p.Exchange.Touched(cause.Path) {
 				p.Report(p.about(diag.Unmergeable, cause, message))

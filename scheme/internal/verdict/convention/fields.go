@@ -14,18 +14,18 @@ func (r *review) checkField(f *field) {
 	isConditions := f.name == "conditions" && f.parent.name == "status" && f.Item().Field("type") != nil
 	switch {
 	case isConditions && (f.ListType != "map" || !slices.Equal(f.ListKeys, []string{"type"})):
-		r.note(diag.FieldConvention, f.path, "conditions are meant to be a list of type `map` with the key `type`, so that each appears once and each controller can own its own")
+		r.note(diag.FieldConvention, f.path, "conditions should be a list of type `map` with the key `type`, so that each condition appears once and different controllers can own different conditions")
 	case f.Type == "array" && f.ListType == "":
 		r.noteListType(f)
 	case f.Type == "number":
-		r.note(diag.FieldConvention, f.path, "a floating-point number may change on its way through JSON and other languages; use an integer in a smaller unit, or a quantity")
+		r.note(diag.FieldConvention, f.path, "a floating-point number may change when it is converted to JSON or read in another language; use an integer in a smaller unit, or a quantity")
 	}
 	if f.name != "" && !lowerCamelCase().MatchString(f.name) {
-		r.note(diag.FieldConvention, f.path, "the names of fields are meant to be in lower camel case, such as `maxReplicas`")
+		r.note(diag.FieldConvention, f.path, "field names should be in lower camel case, such as `maxReplicas`")
 	}
 	// A list's key must be required or have a default, and tools often give it both.
 	if f.isRequired() && f.Default != nil && !f.isListKey() {
-		r.note(diag.FieldConvention, f.path, "this field is required and has a default; the server fills it in before it checks, so it is in fact optional")
+		r.note(diag.FieldConvention, f.path, "this field is required and has a default; the server applies the default before it validates, so it is in fact optional")
 	}
 }
 
@@ -37,7 +37,7 @@ func (r *review) noteListType(f *field) {
 	adding := func(listType string) *diag.Fix {
 		return r.object.Document.AddEntry(r.object.Base.Child(f.path...), "x-kubernetes-list-type", listType)
 	}
-	const atomic = "this list has no `x-kubernetes-list-type`, so server-side apply replaces it whole and its items may repeat; say `atomic` if that is meant, or else "
+	const atomic = "this list has no `x-kubernetes-list-type`, so server-side apply replaces the whole list and duplicates are allowed; set it to `atomic` if you want that, or else to "
 	if item := f.Item(); item != nil && item.Type == "object" {
 		r.note(diag.ListWithoutType, f.path, atomic+"`map`, with `x-kubernetes-list-map-keys`", adding("atomic"))
 	} else {
@@ -49,10 +49,10 @@ func (r *review) checkStatus(v version) {
 	status := v.root.path.Child("properties", "status")
 	switch declared, isServed := v.root.Field("status") != nil, v.Subresources != nil && v.Subresources.Status != nil; {
 	case declared && !isServed:
-		r.note(diag.StatusSubresource, status, "this version has a `status` and no `subresources.status`, so whoever may edit the object may write its status, "+
-			"and each change of the status raises `metadata.generation`")
+		r.note(diag.StatusSubresource, status, "this version has a `status` and no `subresources.status`, so anyone who can edit the object can write its status, "+
+			"and each change of the status increments `metadata.generation`")
 	case isServed && !declared && v.root.Closed():
-		r.note(diag.StatusSubresource, v.path.Child("subresources", "status"), "the schema has no `status`, so the server drops all that is written to this subresource")
+		r.note(diag.StatusSubresource, v.path.Child("subresources", "status"), "the schema has no `status`, so the server drops everything that is written to this subresource")
 	case isServed && declared && slices.Contains(v.root.Required, "status") && v.root.Field("status").Default == nil:
 		r.note(diag.StatusSubresource, status, "`status` is required, and the server drops it from a new object, so no object can be created")
 	}

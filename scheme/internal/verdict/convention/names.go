@@ -24,7 +24,7 @@ func (r *review) checkNames() {
 			others = append(others[:mostNamed:mostNamed], fmt.Sprintf("%d more", len(others)-mostNamed))
 		}
 		if len(others) > 0 {
-			r.noteValue(diag.NameTaken, path, fmt.Sprintf("`%s` is also a name of %s; in a cluster with both, `kubectl get %[1]s` means only one of them", name, spelling.Join(others, "and")))
+			r.noteValue(diag.NameTaken, path, fmt.Sprintf("`%s` is also a name of %s; in a cluster with both, `kubectl get %[1]s` finds only one of them", name, spelling.Join(others, "and")))
 		}
 	}
 	check(namesPath.Child("plural"), r.crd.Plural)

@@ -43,7 +43,7 @@ func (r *review) checkPath(v version, at fieldpath.Path, types []string, effect 
 	case missing != "":
 		r.noteValue(diag.UnknownPath, at, fmt.Sprintf("%s, because %s", effect, missing))
 	case found != nil && found != v.root.Schema && found.Type != "" && types != nil && !slices.Contains(types, found.Type):
-		r.noteValue(diag.UnknownPath, at, fmt.Sprintf("%s, because this field is of type `%s`, and it takes %s", effect, found.Type, spelling.Names(types, "or")))
+		r.noteValue(diag.UnknownPath, at, fmt.Sprintf("%s, because this field is of type `%s`, but must be %s", effect, found.Type, spelling.Names(types, "or")))
 	}
 }
 

@@ -28,12 +28,12 @@ func (r *review) checkRulesAt(f *field) {
 		case f.isNeverThere():
 			r.noteValue(diag.UselessRule, at, "this rule never runs, because a list or map above it is limited to 0 items")
 		case celrule.IsAboutUpdates(rule) && f.isListKey():
-			r.noteValue(diag.UselessRule, at, "this field is a key of its list, by which the server pairs old and new items, so `self` and `oldSelf` never differ here; "+
+			r.noteValue(diag.UselessRule, at, "the server uses this field as a key to match the list's old and new items, so `self` and `oldSelf` never differ here; "+
 				"an item with another key counts as new")
 		case r.alwaysHolds(f, rule):
-			r.noteValue(diag.UselessRule, at, "this rule is true of every value that the rest of the schema accepts")
+			r.noteValue(diag.UselessRule, at, "this rule is true for every value that the rest of the schema accepts")
 		case celrule.IsAboutUpdates(rule) && f.canBeRemoved():
-			r.noteValue(diag.AvoidableRule, at, "this rule doesn't run when `"+f.name+"` is added or removed, so two updates get around it; "+
+			r.noteValue(diag.AvoidableRule, at, "this rule doesn't run when `"+f.name+"` is added or removed, so a user can bypass it with two updates; "+
 				"make the field required, or give its parent a rule that compares `has(oldSelf."+r.escaped(f.name)+")` with `has(self."+r.escaped(f.name)+")`")
 		}
 	}

@@ -32,7 +32,7 @@ func (r *Result) declareSideEffects() {
 		switch webhook["sideEffects"] {
 		case "Unknown":
 			webhook["sideEffects"] = "None"
-			r.Guesses = append(r.Guesses, fmt.Sprintf("The webhook `%v` must now declare its `sideEffects`, and is given `None`. If it changes anything but the object, make it skip that on a dry run and write `NoneOnDryRun`.", webhook["name"]))
+			r.Guesses = append(r.Guesses, fmt.Sprintf("The webhook `%v` must now declare its `sideEffects`, and is given `None`. If it changes anything other than the object, make it skip those changes on a dry run, and set `NoneOnDryRun`.", webhook["name"]))
 		case "Some":
 			webhook["sideEffects"] = "NoneOnDryRun"
 			r.Guesses = append(r.Guesses, fmt.Sprintf("The webhook `%v` can no longer have `sideEffects: Some`, and is given `NoneOnDryRun`. It will be called on dry runs, and must then change nothing.", webhook["name"]))

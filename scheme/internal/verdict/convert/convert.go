@@ -112,7 +112,7 @@ func (r *Result) byScheme(scheme Scheme, from protocol.GVK, to Target) error {
 	dropDefaults(scheme, r.Value, written)
 	r.noteDefaults(written, decoded, to.GVK)
 	if len(mapAt(r.Value, "metadata", "annotations")) > len(mapAt(written, "metadata", "annotations")) {
-		r.Notes = append(r.Notes, "`"+to.APIVersion()+"` has no field for some of this, which Kubernetes keeps in annotations instead.")
+		r.Notes = append(r.Notes, "`"+to.APIVersion()+"` has no fields for some of these settings, so Kubernetes keeps them in annotations instead.")
 	}
 	return nil
 }
@@ -174,7 +174,7 @@ func (r *Result) noteDefaults(written, decoded map[string]any, to protocol.GVK) 
 		}
 	}
 	if len(names) > 0 {
-		r.Notes = append(r.Notes, fmt.Sprintf("The old version's defaults for %s are written out, since `%s` has others or none.", spelling.Names(names, "and"), to.APIVersion()))
+		r.Notes = append(r.Notes, fmt.Sprintf("The old version's defaults for %s are now set explicitly, because `%s` has different defaults or none.", spelling.Names(names, "and"), to.APIVersion()))
 	}
 }
 

@@ -53,7 +53,7 @@ func (r *Result) upgradeCRD() {
 		r.Notes = append(r.Notes, "The old CRD kept fields that its schema doesn't name, and v1 prunes them, so each object in the schema gets `"+keepsUnknown+"`. To prune instead, set `spec.preserveUnknownFields` to false before converting.")
 	}
 	if s.typed {
-		r.Notes = append(r.Notes, "v1 needs a type for every field. One that had none gets the type that its keywords imply, or else takes any value.")
+		r.Notes = append(r.Notes, "v1 needs a type for every field. A field that had no type gets the one that its keywords imply, or else accepts any value.")
 	}
 }
 

@@ -98,10 +98,10 @@ func (u *Unknowns) HideKind() bool {
 // Note says what wasn't checked.
 func (u *Unknowns) Note() diag.Problem {
 	if len(u.paths) == 0 && !u.encrypted {
-		return u.object.Problem(diag.UnknownValue, nil, "its older manifest has unknown values; not checked: whether they may change")
+		return u.object.Problem(diag.UnknownValue, nil, "the previous manifest of this object has unknown values, so Kindscope didn't check whether they are allowed to change")
 	}
 	if len(u.paths) == 0 {
-		return u.object.KeyProblem(diag.UnknownValue, fieldpath.Path{sopsKey}, "checked as it is after SOPS has decrypted it; kubectl refuses it as it stands")
+		return u.object.KeyProblem(diag.UnknownValue, fieldpath.Path{sopsKey}, "the object was checked as if SOPS had decrypted it; kubectl refuses it until it is decrypted")
 	}
 	const few = 4
 	var names []string
@@ -111,11 +111,11 @@ func (u *Unknowns) Note() diag.Problem {
 	if len(u.paths) > few {
 		names[few-1] = fmt.Sprintf("%d more", len(u.paths)-few+1)
 	}
-	why := "holds a placeholder"
+	why := "contains a placeholder"
 	if u.encrypted {
 		why = "is encrypted with SOPS, and must be decrypted before kubectl sees it"
 	}
-	note := u.object.Problem(diag.UnknownValue, u.paths[0], fmt.Sprintf("the object %s; not checked: whatever depends on %s", why, spelling.Join(names, "and")))
+	note := u.object.Problem(diag.UnknownValue, u.paths[0], fmt.Sprintf("the object %s; anything that depends on %s wasn't checked", why, spelling.Join(names, "and")))
 	note.Path = ""
 	return note
 }

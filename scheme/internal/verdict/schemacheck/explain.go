@@ -169,7 +169,7 @@ func constraint(f failed) string {
 	case "pattern":
 		return fmt.Sprintf("%s doesn't match the pattern `%s`", fieldpath.Show(f.value), f.schema.Pattern)
 	case "not":
-		return "has a form that the schema forbids"
+		return "matches the schema under `not`, so it isn't allowed"
 	case "anyOf":
 		return "must have at least one of " + alternatives(f.schema.AnyOf)
 	case "oneOf":

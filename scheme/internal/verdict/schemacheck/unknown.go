@@ -30,7 +30,7 @@ func (c *visitor) unknown(path fieldpath.Path, parent *openapi.Schema, typed boo
 	}
 	switch {
 	case manifest.Invisible(key) != "":
-		problem.Message += ": its name holds an invisible " + manifest.Invisible(key) + "; retype it, and indent with ordinary spaces"
+		problem.Message += ": its name contains an invisible " + manifest.Invisible(key) + "; retype it, and indent with ordinary spaces"
 		if _, taken := path.Parent().Child(manifest.Visible(key)).Get(c.object.Value); !taken && parent.Field(manifest.Visible(key)) != nil {
 			// A space at the start may have been meant to indent the key.
 			problem.Offer(doc.RenameKey(base.Child(path...), manifest.Visible(key)).SafeIf(strings.TrimSpace(key) == key))
@@ -55,7 +55,7 @@ func (c *visitor) unknown(path fieldpath.Path, parent *openapi.Schema, typed boo
 func directions(from, to fieldpath.Path) string {
 	where := "under `" + to.String() + "`"
 	if len(to) == 0 {
-		where = "at the top"
+		where = "at the top level"
 	}
 	if !from.Within(to) {
 		return where

@@ -39,7 +39,7 @@ func (f *Folder) Receive(q protocol.Advance) (next protocol.Advanced, _ error) {
 	case q.TimedOut:
 		job.TimeOut()
 	case q.OutOfMemory:
-		job.Fail(diag.Limit, "it needs more memory than the page allows a build")
+		job.Fail(diag.Limit, "it needs more memory than the page allows for a build")
 	case q.Crash != "":
 		job.Fail(diag.RenderFailed, "its builder stopped: "+q.Crash)
 	case len(q.Files) > 0:

@@ -36,7 +36,7 @@ func newFiles() *files {
 // add returns the file at a path, which it makes if need be, with its folders.
 func (f *files) add(name string) (*node, error) {
 	if !fs.ValidPath(name) {
-		return nil, errors.New("`" + name + "` is no path inside the folder")
+		return nil, errors.New("`" + name + "` isn't a path inside the folder")
 	}
 	added, err := f.make(name, false)
 	if err != nil {

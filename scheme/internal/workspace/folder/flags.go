@@ -132,7 +132,7 @@ func (r *flagReader) paths(flag string) []flagfile.Value {
 func (r *flagReader) codes() (codes []diag.Code) {
 	for _, value := range r.list("silence") {
 		code := diag.Code(strings.TrimSpace(value.Text))
-		r.failIf(!slices.Contains(diag.Codes(), code), value, "there is no code `%s`; each problem shows its own", value.Text)
+		r.failIf(!slices.Contains(diag.Codes(), code), value, "there is no problem code `%s`; the code is shown with each problem", value.Text)
 		codes = append(codes, code)
 	}
 	return codes

@@ -63,9 +63,9 @@ func (s Surroundings) Root(source Source, written string, u *Unit) (root string,
 func (s Surroundings) Copy(source Source, start string, u *Unit) (root string, found bool) {
 	switch r := source.Remote; {
 	case r.URL == "":
-		u.Report(source.At, diag.NotFollowed, start+"the source `"+source.Name+"` isn't defined here, so what it gives isn't checked")
+		u.Report(source.At, diag.NotFollowed, start+"the source `"+source.Name+"` isn't defined here, so its contents aren't checked")
 	case slices.ContainsFunc([]string{r.URL, r.Name, r.Revision, r.Versions, r.Digest}, isOpen):
-		u.Report(source.At, diag.NotFollowed, start+"`"+s.StandIns.Spell(r.String())+"` holds a variable whose value isn't known, so what it gives isn't checked")
+		u.Report(source.At, diag.NotFollowed, start+"`"+s.StandIns.Spell(r.String())+"` contains a variable whose value isn't known, so its contents aren't checked")
 	default:
 		if s.Fetched != nil {
 			root, found = s.Fetched(r)
@@ -115,7 +115,7 @@ func (s Surroundings) FindFolder(root string, written sourcefile.Node, u *Unit) 
 	file := s.File(Inside(root, written.Text()))
 	switch {
 	case isOpen(written.Text()) && file.Err != nil:
-		u.Report(written, diag.NotFollowed, "`"+s.StandIns.Spell(written.Text())+"` holds a variable whose value isn't known, so that folder isn't checked")
+		u.Report(written, diag.NotFollowed, "`"+s.StandIns.Spell(written.Text())+"` contains a variable whose value isn't known, so that folder isn't checked")
 	case errors.Is(file.Err, fs.ErrNotExist):
 		u.Report(written, diag.MissingPath, "there is no folder `"+written.Text()+"`"+s.suggest(file.Path))
 	case filetree.IsRefused(file.Err):
@@ -123,7 +123,7 @@ func (s Surroundings) FindFolder(root string, written sourcefile.Node, u *Unit) 
 	case file.Err != nil:
 		u.Report(written, diag.RenderFailed, "`"+written.Text()+"` can't be read: "+file.Err.Error())
 	case !file.IsDir():
-		u.Report(written, diag.MissingPath, "`"+written.Text()+"` is a file, and must be a folder")
+		u.Report(written, diag.MissingPath, "`"+written.Text()+"` is a file, but must be a folder")
 	default:
 		return file.Real, true
 	}

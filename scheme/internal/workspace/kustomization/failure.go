@@ -44,7 +44,7 @@ func (k *Kustomization) syntaxErrors(cause string) (found []diag.Problem) {
 		}
 		for _, problem := range problems {
 			if problem.Code == diag.DuplicateKey && strings.Contains(cause, "already") {
-				problem.Severity, problem.Message = diag.Error, "Kustomize refuses a key that stands twice in a map; remove one"
+				problem.Severity, problem.Message = diag.Error, "Kustomize refuses duplicate keys in a map; remove one of them"
 			}
 			if problem.IsError() {
 				found = append(found, problem)

@@ -13,7 +13,7 @@ import (
 func (r *Reader) readRemote(k *Kustomization, node sourcefile.Node, written string, role Role) {
 	source, folder, isValid := remote.OfKustomize(written, role == Resource || role == Component || role == Plugin)
 	if !isValid {
-		k.block(node.Place(), diag.RenderRefused, "`"+remote.Mask(written)+"` is no address that Kustomize can download here, so this kustomization isn't built")
+		k.block(node.Place(), diag.RenderRefused, "`"+remote.Mask(written)+"` isn't an address that Kustomize can download here, so this kustomization isn't built")
 		return
 	}
 	top, isFetched := r.copyOf(k, node.Place(), source)
@@ -44,7 +44,7 @@ func (r *Reader) copyOf(k *Kustomization, at sourcefile.Place, source remote.Sou
 func (r *Reader) readPluginPath(k *Kustomization, node sourcefile.Node, written string, role Role) {
 	switch from := remote.CopyOf(node.File().Real); {
 	case build.IsRemote(written):
-		k.block(node.Place(), diag.RenderRefused, "`"+remote.Mask(written)+"` is remote, and Kindscope fetches nothing for a plugin, so this kustomization isn't built")
+		k.block(node.Place(), diag.RenderRefused, "`"+remote.Mask(written)+"` is remote, and Kindscope doesn't fetch files for plugins, so this kustomization isn't built")
 	case from != "" && from != remote.CopyOf(k.Folder):
 		k.blockLeaving(node, written)
 	default:
@@ -53,5 +53,5 @@ func (r *Reader) readPluginPath(k *Kustomization, node sourcefile.Node, written 
 }
 
 func (k *Kustomization) blockLeaving(node sourcefile.Node, written string) {
-	k.block(node.Place(), diag.RenderRefused, "`"+written+"` can't be read: it is outside the downloaded copy that names it")
+	k.block(node.Place(), diag.RenderRefused, "`"+written+"` can't be read: it is outside the downloaded source that refers to it")
 }

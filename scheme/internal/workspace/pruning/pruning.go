@@ -69,9 +69,9 @@ func (o Object) WhenOwnerGoes(ownersFate string, deletesWithItself bool) (fate, 
 
 func (o Object) deleted(reason string) (fate, _ string) {
 	if openapi.IsCRD(o.GVK) {
-		reason += " Every object of its kind goes with it."
+		reason += " Every object of the kind that it defines is deleted too."
 	} else if o.GVK.Group == "" && o.GVK.Kind == "Namespace" {
-		reason += " Everything in the namespace goes with it."
+		reason += " Everything in the namespace is deleted too."
 	}
 	return protocol.Deleted, reason
 }
@@ -96,7 +96,7 @@ func (o Object) exception(option string) string {
 		case o.IsInCRDsFolder:
 			return "Helm never deletes what is in a chart's `crds` folder."
 		case annotation(o.Object, helmHook) != "":
-			return "It is a hook, which is no part of the release."
+			return "It is a hook, which isn't part of the release."
 		}
 	case application:
 		switch hook := cmp.Or(annotation(o.Object, argoHook), annotation(o.Object, helmHook)); {
@@ -105,7 +105,7 @@ func (o Object) exception(option string) string {
 		case !isDeleting && hook != "" && hook != "Skip" && hook != "crd-install":
 			return "It is a hook, which Argo CD doesn't prune."
 		case isDeleting && openapi.IsCRD(o.GVK):
-			return "Argo CD deletes no CRD with an Application."
+			return "Argo CD doesn't delete CRDs when it deletes an Application."
 		case isDeleting && slices.Contains(options(o.Object, resourcePolicy), "keep"):
 			return isKept
 		}

@@ -71,7 +71,7 @@ func checkRule(c *catalog.Catalog, groups []string, written string) (code diag.C
 	custom := slices.IndexFunc(groups, func(group string) bool { return group == "*" || !c.BuiltIn(group) })
 	near := spelling.Nearest(resource, own)
 	if custom >= 0 && c.Dump == nil && (near == "" || !served[groups[custom]]) {
-		return diag.OutsideReference, fmt.Sprintf("no CRD for `%s` in `%s` is loaded, so whether it exists wasn't checked", resource, groups[custom])
+		return diag.OutsideReference, fmt.Sprintf("no CRD for `%s` in `%s` is loaded, so Kindscope didn't check that the resource exists", resource, groups[custom])
 	}
 	message = fmt.Sprintf("%s has no resource `%s` in %s, so this grants nothing", c.Name(), resource, groupNames(groups))
 	if len(elsewhere) > 0 {

@@ -144,7 +144,7 @@ func (r *resolver) add(index int, object *Facts) {
 			break
 		}
 		if cmp.Or(r.objects[earlier].Namespace, "default") == cmp.Or(object.Namespace, "default") || isClusterScoped {
-			problem := r.report(index, fieldpath.Path{"metadata", "name"}, diag.DefinedTwice, fmt.Sprintf("the %s `%s` is defined twice, and this one replaces the earlier", object.Kind.Name, object.Name))
+			problem := r.report(index, fieldpath.Path{"metadata", "name"}, diag.DefinedTwice, fmt.Sprintf("the %s `%s` is defined twice, and this definition replaces the earlier one", object.Kind.Name, object.Name))
 			problem.Related, problem.Role = earlier, "the earlier one"
 			break
 		}

@@ -113,7 +113,7 @@ func (r *resolver) reportNothingSelected(from int) {
 		default:
 			continue
 		}
-		problem.Related, problem.Role = index, "the nearest workload"
+		problem.Related, problem.Role = index, "the workload that matches most closely"
 		return
 	}
 	if object.Kind != service || object.Namespace == "kube-system" || r.mayBeOperated(object) {

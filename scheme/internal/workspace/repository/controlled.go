@@ -39,7 +39,7 @@ func (c *Contents) addDeclared(followed *tree, to destination) {
 			if at >= 0 {
 				unit.DependsOn = append(unit.DependsOn, units[declared[at].target])
 			} else if !followed.index.has(n.parent.viewpoint(), ref) && !slices.ContainsFunc(declared, mayHideIt) {
-				unit.reportDependency(i, diag.MissingDependency, "the repository has no "+ref.String()+" for this cluster, and Flux applies nothing of this until that is ready")
+				unit.reportDependency(i, diag.MissingDependency, "the repository has no "+ref.String()+" for this cluster, and Flux doesn't apply this object's manifests until that dependency is ready")
 			}
 		}
 	}

@@ -269,7 +269,7 @@ func (m *documentMaker) unsetVariables(doc builtDocument, isUnset func(placehold
 				advice = "Did you mean `" + near + "`?"
 			}
 			at := doc.locator.Written(field, !strings.Contains(text, use.Expression)).Within(text, use.Expression)
-			problem := at.Problem(diag.UnsetVariable, "nothing sets the variable `"+use.Name+"`, so Flux refuses the build, or in older releases leaves it empty. "+advice)
+			problem := at.Problem(diag.UnsetVariable, "nothing sets the variable `"+use.Name+"`, so Flux fails the build (older Flux releases substitute an empty string). "+advice)
 			problem.Related = append(problem.Related, m.builder.Place().Related(m.builder.Role))
 			problems = append(problems, problem)
 		}

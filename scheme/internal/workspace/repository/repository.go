@@ -202,7 +202,7 @@ func (r *Repository) noteFailure(failed string, err error) {
 	case isLink && !hasManifestName(name):
 		r.skipped = append(r.skipped, protocol.Skipped{File: name, Reason: danglingLink})
 	case isLink && !filetree.IsRefused(err):
-		problem := diag.DanglingLink.At(diag.At(1, 1, 0), "this is a link to `"+link.Target+"`, which leads to no file")
+		problem := diag.DanglingLink.At(diag.At(1, 1, 0), "this is a link to `"+link.Target+"`, which doesn't lead to a file")
 		problem.File = name
 		r.problems = append(r.problems, problem)
 	default:

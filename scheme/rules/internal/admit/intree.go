@@ -40,7 +40,7 @@ var claimResize = Plugin{
 		// A manifest that names no class got the cluster's default one, which isn't known.
 		unnamed := class.Name == "" && claim.Spec.StorageClassName == nil && c.OldIsManifest
 		if unnamed || class.Name != "" && len(all[storagev1.StorageClass](c, class.Group, class.Kind)) == 0 {
-			c.notice(server.Supposed, server.Ref{}, "the claim's StorageClass isn't among the live objects, so it was taken to allow expansion", "")
+			c.notice(server.Supposed, server.Ref{}, "the claim's StorageClass isn't among the live objects, so Kindscope assumes that it allows expansion", "")
 			return
 		}
 		c.denyFor(class, c.inTree(resize.Register).(admission.ValidationInterface).Validate(c.Ctx, c.attributes, nil))
@@ -48,7 +48,7 @@ var claimResize = Plugin{
 }
 
 var certificateSubject = Plugin{
-	Name: subjectrestriction.PluginName, Func: "subjectrestriction.Plugin.Validate", Text: "No client certificate may be asked for in the group `system:masters`.",
+	Name: subjectrestriction.PluginName, Func: "subjectrestriction.Plugin.Validate", Text: "A client certificate can't be requested for the group `system:masters`.",
 	run: func(c *call) {
 		if c.is("certificates.k8s.io", "CertificateSigningRequest") && c.Old == nil {
 			c.fact("checked", "spec.request")

@@ -16,7 +16,7 @@ import (
 )
 
 var mutatingPolicies = Plugin{
-	Name: mutating.PluginName, Func: "mutating.dispatcher.Dispatch", Text: "Each policy that a binding ties to this object patches it. The result gets its defaults again.",
+	Name: mutating.PluginName, Func: "mutating.dispatcher.Dispatch", Text: "Each policy whose binding matches this object patches it. Defaults are then applied again.",
 	run: func(c *call) {
 		if rules.IsExemptAdmissionConfigurationResource(c.attributes) {
 			return

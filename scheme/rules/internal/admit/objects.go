@@ -74,7 +74,7 @@ func all[T any](c *call, group, kind string) (found []typed[T]) {
 }
 
 func (c *call) unreadable(object server.Object, err error) {
-	c.notice(server.Unreadable, object.Ref, fmt.Sprintf("the live %s `%s` took no part in admission, since it can't be read: %v", object.Kind, object.Name, err), "")
+	c.notice(server.Unreadable, object.Ref, fmt.Sprintf("the live %s `%s` wasn't used for admission, because it can't be read: %v", object.Kind, object.Name, err), "")
 }
 
 // namespace is the request's. One that isn't among the live objects has only the label that every namespace has.

@@ -22,7 +22,7 @@ import (
 
 var podSecurity = Plugin{
 	Name: "PodSecurity", Func: "admission.Admission.Validate",
-	Text: "The namespace's labels choose a level. A Pod that breaks the enforced one is refused; a workload only gets a warning.",
+	Text: "The namespace's labels set the Pod Security level. A Pod that violates the enforced level is rejected, but a workload only gets a warning.",
 	run: func(c *call) {
 		// The plugin passes over status and scale.
 		if c.Subresource != "" {
@@ -105,7 +105,7 @@ func (c *call) checkExistingPods() {
 	}
 	reply, results := c.askPodSecurity(nil)
 	for level := range results {
-		c.fact("existing Pods, against", level.String())
+		c.fact("existing Pods are checked against", level.String())
 	}
 	if len(reply.Warnings) > 0 {
 		c.notice(server.Warned, server.Ref{}, reply.Warnings[0]+": "+strings.Join(reply.Warnings[1:], "; "), strings.Join(reply.Warnings, "\n"))

@@ -22,7 +22,7 @@ import (
 
 var resourceQuota = Plugin{
 	Name: resourcequota.PluginName, Func: "resourcequota.CheckRequest",
-	Text: "What the request adds, on top of each quota's `status.used`, must stay within its `status.hard`.",
+	Text: "For each quota, `status.used` plus the resources that this request adds must not exceed `status.hard`.",
 	run: func(c *call) {
 		if c.Namespace == "" || server.RefOf(c.Resource.GVK, "", "") == (server.Ref{Kind: "Event"}) {
 			return

@@ -20,7 +20,7 @@ import (
 )
 
 var validatingPolicies = Plugin{
-	Name: validating.PluginName, Func: "validating.dispatcher.Dispatch", Text: "Each policy that a binding ties to this object runs its CEL expressions on it.",
+	Name: validating.PluginName, Func: "validating.dispatcher.Dispatch", Text: "Each policy whose binding matches this object evaluates its CEL expressions against it.",
 	run: func(c *call) { c.eachBinding(c.validateBy) },
 }
 

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	needsOld    = "It compares with `oldSelf`, and there is no old value here."
-	budgetSpent = "The server stops after a rule that costs too much."
+	needsOld    = "The rule uses `oldSelf`, but there is no old value here."
+	budgetSpent = "The server stops evaluating rules after one exceeds the cost limit."
 )
 
 // Evaluate runs each rule through the server's own validator. Old is nil on a create.

@@ -168,7 +168,7 @@ func (r reader) readSource() {
 	switch r.Folder = folder; {
 	case has("plugin"):
 		r.Folder, r.Claimed = "", folder
-		r.Report(r.source.Get("plugin"), diag.NotFollowed, "a plugin builds `"+r.source.Text("path")+"`, and Kindscope runs none, so it isn't checked")
+		r.Report(r.source.Get("plugin"), diag.NotFollowed, "a plugin builds `"+r.source.Text("path")+"`, but Kindscope doesn't run plugins, so it isn't checked")
 	case has("helm") || !has("kustomize") && !has("directory") && own == nil && r.File(path.Join(folder, "Chart.yaml")).Err == nil:
 		r.readChart()
 	case has("kustomize") && own == nil:

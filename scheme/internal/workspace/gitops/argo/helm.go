@@ -102,7 +102,7 @@ func (r reader) resolve(written sourcefile.Node) (name string, found bool) {
 	case strings.HasPrefix(text, "http://") || strings.HasPrefix(text, "https://"):
 		return r.Copy(gitops.Source{Remote: remote.Source{Kind: remote.File, URL: text}, At: written}, "", r.Unit)
 	case strings.Contains(text, "://"):
-		r.Report(written, diag.NotFollowed, "a plugin of Helm reads this file, and Kindscope runs none, so the chart isn't checked")
+		r.Report(written, diag.NotFollowed, "a Helm plugin reads this file, but Kindscope doesn't run plugins, so the chart isn't checked")
 		return "", false
 	case path.IsAbs(text):
 		return gitops.Inside(r.root, text), true

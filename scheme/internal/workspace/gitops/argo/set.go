@@ -54,7 +54,7 @@ func (r reader) readGenerator(generator sourcefile.Node) (isFollowed bool) {
 				r.ApplicationSet.Roots[settings.Text("repoURL")+" "+settings.Text("revision")] = root
 			}
 		default:
-			r.Problems = append(r.Problems, settings.KeyPlace().Problem(diag.NotFollowed, "the `"+kind+"` generator isn't followed, so its Applications aren't checked"))
+			r.Problems = append(r.Problems, settings.KeyPlace().Problem(diag.NotFollowed, "Kindscope can't evaluate the `"+kind+"` generator, so its Applications aren't checked"))
 		}
 	}
 	return isFollowed

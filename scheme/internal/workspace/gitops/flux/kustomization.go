@@ -81,7 +81,7 @@ func (r reader) edit(k *gitops.Kustomization) {
 	addPatches(k, spec)
 	for _, component := range spec.Get("components").Items() {
 		if build.IsRemote(component.Text()) || path.IsAbs(component.Text()) {
-			r.Report(component, diag.RenderFailed, "Flux takes only a relative path for a component")
+			r.Report(component, diag.RenderFailed, "Flux requires a component's path to be relative")
 		}
 	}
 	k.AddComponents(r.Surroundings, r.Folder, spec.Get("components"), spec.Get("ignoreMissingComponents").Value == true)
@@ -126,7 +126,7 @@ func (r reader) readVariables() {
 	}
 	for _, name := range slices.Sorted(maps.Keys(variables.Values)) {
 		if notInVariableName().MatchString(name) {
-			r.Problems = append(r.Problems, variables.Values[name].KeyPlace().Problem(diag.BadVariable, "Flux refuses `"+name+"` as the name of a variable, which has only letters, digits and `_`, and starts with no digit"))
+			r.Problems = append(r.Problems, variables.Values[name].KeyPlace().Problem(diag.BadVariable, "Flux refuses `"+name+"` as a variable name; use only letters, digits and `_`, and don't start with a digit"))
 		}
 	}
 	if len(variables.Values) > 0 || len(postBuild.Get("substituteFrom").Items()) > 0 || postBuild.Text("substituteStrategy") == "Always" {

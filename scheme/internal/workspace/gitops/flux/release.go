@@ -74,7 +74,7 @@ func (r reader) findChart(values *gitops.Values) (folder string, found bool) {
 		root, found = r.Copy(r.listedChart(reference, chart), "", r.Unit)
 		folder = root
 	} else if from, isThere := r.artifact(reference, chart.Text("chart")); isThere && strings.HasSuffix(chart.Text("chart"), ".tgz") {
-		r.Report(r.Source, diag.NotFollowed, "a packed chart in a Git repository isn't followed")
+		r.Report(r.Source, diag.NotFollowed, "Kindscope doesn't build a packaged chart from a Git repository, so this release isn't checked")
 	} else if isThere {
 		root = from.root
 		folder, found = r.FindFolder(root, chart.Get("chart"), r.Unit)

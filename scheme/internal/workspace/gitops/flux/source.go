@@ -61,7 +61,7 @@ func (r reader) artifact(reference sourcefile.Node, written string) (_ artifact,
 		return r.generated(reference, written)
 	case "GitRepository", "OCIRepository":
 	default:
-		r.Report(reference.Get("name"), diag.NotFollowed, "a source of the kind `"+reference.Text("kind")+"` isn't followed, so what it gives isn't checked")
+		r.Report(reference.Get("name"), diag.NotFollowed, "Kindscope can't read a source of the kind `"+reference.Text("kind")+"`, so its contents aren't checked")
 		return artifact{}, false
 	}
 	source, object := r.sourceOf(reference)
@@ -72,7 +72,7 @@ func (r reader) artifact(reference sourcefile.Node, written string) (_ artifact,
 	}
 	for _, included := range spec.Get("include").Items() {
 		if to := cmp.Or(included.Text("toPath"), included.Text("repository", "name")); found && filetree.Within(gitops.Inside(root, to), gitops.Inside(root, written)) {
-			r.Report(r.Source, diag.NotFollowed, "this folder comes from a repository that the source includes, which isn't followed")
+			r.Report(r.Source, diag.NotFollowed, "this folder comes from another repository that the source includes; Kindscope doesn't read those, so it isn't checked")
 			return artifact{}, false
 		}
 	}
@@ -111,7 +111,7 @@ func (r reader) generated(reference sourcefile.Node, written string) (_ artifact
 			sources := generator.Get("spec", "sources").Items()
 			at := slices.IndexFunc(sources, func(source sourcefile.Node) bool { return source.Text("alias") == alias })
 			if at < 0 || sources[at].Text("kind") == "ExternalArtifact" {
-				r.Report(reference.Get("name"), diag.NotFollowed, "this artifact is put together from several places, which isn't followed")
+				r.Report(reference.Get("name"), diag.NotFollowed, "this artifact is assembled from several places; Kindscope doesn't support that, so its contents aren't checked")
 				return artifact{}, false
 			}
 			from, found := r.artifact(sources[at], path.Join(top, written))
@@ -123,7 +123,7 @@ func (r reader) generated(reference sourcefile.Node, written string) (_ artifact
 			}}, found
 		}
 	}
-	r.Report(reference.Get("name"), diag.NotFollowed, "no ArtifactGenerator of the repository makes this artifact, so what it gives isn't checked")
+	r.Report(reference.Get("name"), diag.NotFollowed, "no ArtifactGenerator in the repository creates this artifact, so its contents aren't checked")
 	return artifact{}, false
 }
 
