@@ -32,7 +32,7 @@ func (s *server) lookAtDiskNow(ctx context.Context, _ []byte) (any, error) {
 	return nil, nil
 }
 
-// lookAtDisk takes in what other programs have changed. It is due once a second, or less often if it would take over a fiftieth of the time.
+// lookAtDisk takes in what other programs have changed. It is due once a second, or less often if it would take over a twentieth of the time.
 func (s *server) lookAtDisk(ctx context.Context) {
 	started := time.Now()
 	if downloads := s.lookAtDownloads(); !slices.EqualFunc(downloads, s.downloads, disk.IsSame) {
@@ -45,7 +45,7 @@ func (s *server) lookAtDisk(ctx context.Context) {
 		}
 	}
 	if ctx.Err() == nil {
-		s.nextLook = time.Now().Add(max(time.Second, 50*time.Since(started)))
+		s.nextLook = time.Now().Add(max(time.Second, 20*time.Since(started)))
 	}
 	// A new .kindscope.yaml or Git repository changes what a file is checked with.
 	for _, d := range s.documents {

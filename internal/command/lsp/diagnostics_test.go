@@ -163,10 +163,12 @@ func TestAMissingPackIsOfferedAndUsedOnceItIsThere(t *testing.T) {
 	s.await("team/.kindscope.yaml", "")
 }
 
+const endless = "{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}"
+
 func TestAnEditEndsABuildThatLoops(t *testing.T) {
 	s := start(t, chart.with(files{".kindscope.yaml": "build-timeout: 0\n"}))
 	const name = "chart/templates/web.yaml"
-	must(t, s.Write(s.uri(name), "{{ range until 100000 }}{{ range until 100000 }}{{ end }}{{ end }}"))
+	must(t, s.Write(s.uri(name), endless))
 	s.expect("web.yaml", misspelled, "6:3 unknown-field")
 	waiting := make(chan error)
 	go func() {

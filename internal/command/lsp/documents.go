@@ -100,6 +100,11 @@ func (s *server) forget(d *document) {
 	}
 	if s.documents = slices.DeleteFunc(s.documents, func(other *document) bool { return other == d }); d.real != "" {
 		delete(s.unsaved, d.real)
+		// The file may also be open through a link.
+		if at := slices.IndexFunc(s.documents, func(other *document) bool { return other.real == d.real }); at >= 0 {
+			d, s.unsaved[d.real] = s.documents[at], s.documents[at].content
+			s.report(d.project, protocol.ChangeFolder{Edited: []string{disk.NameInFS(d.real)}})
+		}
 		s.reportIfUnsaved(d)
 	}
 	s.outdate(d.project)

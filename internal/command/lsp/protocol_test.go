@@ -2,10 +2,13 @@ package lsp_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"io"
 	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/kindscope/kindscope/internal/command/cli"
 	"github.com/kindscope/kindscope/internal/dev/lsptest"
 )
 
@@ -117,5 +120,41 @@ func TestTheExitStatusSaysWhetherShutdownCameFirst(t *testing.T) {
 	must(t, s.Notify("exit", nil))
 	if status := <-s.status; status != 1 {
 		t.Errorf("got %d without shutdown", status)
+	}
+}
+
+func serveScript(t *testing.T, messages ...string) (status int, output string) {
+	var script, out strings.Builder
+	for _, message := range messages {
+		fmt.Fprintf(&script, "Content-Length: %d\r\n\r\n%s", len(message), message)
+	}
+	status = cli.Run(t.Context(), "test", []string{"lsp"}, strings.NewReader(script.String()), &out, &out)
+	return status, out.String()
+}
+
+func TestRequestsAreAnsweredAlsoIfTheInputEndsAtOnce(t *testing.T) {
+	const initialize = `{"jsonrpc": "2.0", "id": 1, "method": "initialize", "params": {"capabilities": {}}}`
+	folder := newFolder(t, chart.with(files{".kindscope.yaml": "build-timeout: 0\n", "chart/templates/web.yaml": endless}))
+	for range 20 {
+		status, output := serveScript(t, initialize, `{"jsonrpc": "2.0", "id": 2, "method": "shutdown"}`, `{"jsonrpc": "2.0", "method": "exit"}`)
+		if status != 0 || strings.Count(output, `"result"`) != 2 {
+			t.Fatalf("got %d and %s", status, output)
+		}
+	}
+	values := `{"uri": "` + lsptest.URI(folder+"/chart/values.yaml") + `", "version": 1, "text": ""}`
+	status, output := serveScript(t, initialize, `{"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": `+values+`}}`,
+		`{"jsonrpc": "2.0", "id": 2, "method": "textDocument/definition", "params": {"textDocument": `+values+`, "position": {"line": 0, "character": 0}}}`)
+	if status != 0 || strings.Contains(output, `"id":2`) {
+		t.Errorf("a request that waits for a build should end with the input: got %d and %s", status, output)
+	}
+	_, output = serveScript(t, initialize, "{broken", `{"jsonrpc": "2.0", "method": "textDocument/didOpen", "params": {"textDocument": `+values+`}}`,
+		`{"jsonrpc": "2.0", "id": "a", "method": "textDocument/definition", "params": {"textDocument": `+values+`, "position": {"line": 0, "character": 0}}}`,
+		`{"jsonrpc": "2.0", "method": "$/cancelRequest", "params": {"id": "a"}}`)
+	if !strings.Contains(output, `"code":-32700`) || !strings.Contains(output, `"id":"a","error":{"code":-32800`) {
+		t.Errorf("want a parse error and a cancelled request, got %s", output)
+	}
+	var errs strings.Builder
+	if status := cli.Run(t.Context(), "test", []string{"lsp"}, strings.NewReader("hello\r\n\r\nthere"), io.Discard, &errs); status != 2 || !strings.Contains(errs.String(), "header") {
+		t.Errorf("a stream that isn't the protocol got %d and %q", status, errs.String())
 	}
 }

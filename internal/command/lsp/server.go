@@ -2,13 +2,13 @@
 package lsp
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"slices"
+	"sync"
 	"time"
 
 	"go.lsp.dev/jsonrpc2"
@@ -16,7 +16,6 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/kindscope/kindscope/internal/command/disk"
-	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/build"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
@@ -41,14 +40,17 @@ type Engine struct {
 // ErrNoShutdown ends a server that was told to exit before it was told to shut down. The protocol asks for exit status 1 then.
 var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
 
-// server's fields belong to the goroutine that works through the queue.
+// server's fields belong to the goroutine that works through the queue, except for the first three.
 type server struct {
 	Options
-	conn  jsonrpc2.Conn
-	queue *queue
+	stream jsonrpc2.Stream
+	queue  *queue
+	// cancels has a context.CancelFunc by the ID of each request that isn't answered yet.
+	cancels sync.Map
 	// stop ends Serve with an error, or with context.Canceled for none.
 	stop context.CancelCauseFunc
 
+	handlers                  map[string]handler
 	isInitialized, isShutDown bool
 	client                    client
 	// workspaces are the real paths of the editor's folders.
@@ -75,29 +77,14 @@ type client struct {
 	hasNestedSymbols, hasVersionedEdits bool
 }
 
-type pipes struct {
-	io.Reader
-	io.Writer
-}
-
-func (pipes) Close() error { return nil }
-
 // Serve talks to an editor until it says exit, or its stream ends.
 func Serve(ctx context.Context, options Options, in io.Reader, out io.Writer) error {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	s := &server{
-		Options: options, conn: jsonrpc2.NewConn(jsonrpc2.NewStream(pipes{in, out})), queue: newQueue(), stop: stop,
-		unsaved: disk.Unsaved{}, published: map[uri.URI][]lsp.Diagnostic{},
-	}
+	s := &server{Options: options, stream: jsonrpc2.NewStream(pipes{in, out}), queue: newQueue(), stop: stop, handlers: handlers(), unsaved: disk.Unsaved{}, published: map[uri.URI][]lsp.Diagnostic{}}
 	s.downloads = s.lookAtDownloads()
 	defer s.closeProjects()
-	s.conn.Go(ctx, lsp.CancelHandler(s.receiver(ctx)))
-	go func() {
-		<-s.conn.Done()
-		// What has arrived is still handled, since it may be exit.
-		s.queue.add(func() bool { stop(s.conn.Err()); return true })
-	}()
+	go s.receive(ctx)
 	s.queue.work(ctx, s.nextInBackground)
 	if err := context.Cause(ctx); !errors.Is(err, context.Canceled) {
 		return err
@@ -138,62 +125,11 @@ func handlers() map[string]handler {
 	}
 }
 
-// errNotReady is from a request that needs builds which are still due. It is tried again after them.
-var errNotReady = errors.New("the file's units aren't built yet")
-
-// receiver runs on the connection's goroutine. It queues the messages in their order, and waits for a request's result without holding up the next.
-func (s *server) receiver(serving context.Context) jsonrpc2.Handler {
-	type reply struct {
-		result any
-		err    error
-	}
-	known := handlers()
-	return func(ctx context.Context, request *jsonrpc2.Request) (any, error) {
-		owned := request.Clone()
-		method, handle := owned.Method(), known[owned.Method()]
-		if handle == nil {
-			return jsonrpc2.MethodNotFoundHandler(ctx, request)
-		}
-		if !request.IsCall() {
-			s.queue.add(func() bool {
-				if _, err := s.dispatch(serving, method, handle, owned.Params()); err != nil && s.isInitialized {
-					s.tell(lsp.MethodWindowLogMessage, lsp.MessageTypeError, method+": "+err.Error())
-				}
-				return true
-			})
-			return nil, nil
-		}
-		// The library reuses its context once this function has returned.
-		asking, cancel := context.WithCancel(serving)
-		defer cancel()
-		replies := make(chan reply, 1)
-		editsBefore := -1
-		s.queue.add(func() bool {
-			// The request's positions are those of the text before the edit.
-			if editsBefore >= 0 && editsBefore != s.edits {
-				replies <- reply{err: lsp.ErrContentModified}
-				return true
-			}
-			result, err := s.dispatch(asking, method, handle, owned.Params())
-			if editsBefore = s.edits; errors.Is(err, errNotReady) {
-				return false
-			}
-			replies <- reply{result, err}
-			return true
-		})
-		jsonrpc2.Async(ctx)
-		select {
-		case next := <-replies:
-			encoded, err := lsp.Marshal(next.result)
-			return jsonrpc2.RawMessage(encoded), cmp.Or(next.err, err)
-		case <-ctx.Done():
-			return nil, lsp.ErrRequestCancelled
-		}
-	}
-}
-
-func (s *server) dispatch(ctx context.Context, method string, handle handler, params []byte) (result any, err error) {
+func (s *server) dispatch(ctx context.Context, method string, params []byte) (result any, err error) {
+	handle := s.handlers[method]
 	switch {
+	case handle == nil:
+		return nil, jsonrpc2.ErrMethodNotFound
 	case ctx.Err() != nil:
 		return nil, lsp.ErrRequestCancelled
 	case method == lsp.MethodExit:
@@ -279,15 +215,4 @@ func (s *server) exit(context.Context, []byte) (any, error) {
 	}
 	s.stop(nil)
 	return nil, nil
-}
-
-func (s *server) notify(method string, params any) {
-	// Plain data always encodes. If the editor is gone, the end of its stream stops the server.
-	encoded, _ := lsp.Marshal(params)
-	_ = s.conn.Notify(context.Background(), method, jsonrpc2.RawMessage(encoded))
-}
-
-// tell shows or logs a message, by the method.
-func (s *server) tell(method string, severity lsp.MessageType, message string) {
-	s.notify(method, &lsp.ShowMessageParams{Type: severity, Message: terminal.Safe(message)})
 }
