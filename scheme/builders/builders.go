@@ -14,8 +14,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/builders/internal/kustomize"
 )
 
-// New returns the builders for scheme.Options. They run in the calling process, where a template
-// that has started can't be interrupted, and where kustomizations are built one at a time.
+// New returns the builders for scheme.Options. They run in the calling process, so a
+// running template can't be interrupted, and kustomizations are built one at a time.
 func New() build.Builder { return inProcess{} }
 
 type inProcess struct{}

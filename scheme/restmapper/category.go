@@ -34,7 +34,7 @@ func NewDiscoveryCategoryExpander(groups []Group) CategoryExpander {
 	return table
 }
 
-// UnionCategoryExpander joins what its members say, in order and without repeats.
+// UnionCategoryExpander joins the results of its members, in order and without duplicates.
 type UnionCategoryExpander []CategoryExpander
 
 // Expand implements CategoryExpander.

@@ -16,8 +16,8 @@ type Discovery interface {
 	Invalidate()
 }
 
-// Deferred builds its mapper on first use. After a miss on a cache that isn't fresh it resets and
-// asks again, which is how kubectl finds a CRD installed a moment ago. It is safe for concurrent use.
+// Deferred builds its mapper on first use. If a lookup fails and the cache isn't fresh, it resets the cache
+// and tries again, which is how kubectl finds a CRD that was just installed. It is safe for concurrent use.
 type Deferred struct {
 	state *deferredState
 	trace *Trace
@@ -63,7 +63,7 @@ func (d *Deferred) mapper() (Mapper, error) {
 	return d.state.built.Traced(d.trace), nil
 }
 
-// retrying asks again at most once, so that a cache which never turns fresh can't cause a loop.
+// retrying retries at most once, so that a cache which never becomes fresh can't cause a loop.
 func retrying[T any](d *Deferred, ask func(Mapper) (T, error)) (answer T, err error) {
 	for _, last := range []bool{false, true} {
 		mapper, buildErr := d.mapper()

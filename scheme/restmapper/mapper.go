@@ -6,7 +6,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// Mapper answers the seven questions of meta.RESTMapper, with apimachinery's error types.
+// Mapper is a meta.RESTMapper that can explain its answers. It returns apimachinery's error types.
 type Mapper interface {
 	meta.RESTMapper
 	// Traced returns a mapper that gives the same answers and appends its reasons to trace.

@@ -51,8 +51,8 @@ type priority struct {
 	trace            *Trace
 }
 
-// NewPriority settles the delegate's ambiguities: ResourceFor by the resource order, KindFor and
-// RESTMapping by the kind order. The questions that return every match are passed through.
+// NewPriority resolves the delegate's ambiguous matches: ResourceFor uses the resource order, and
+// KindFor and RESTMapping use the kind order. The methods that return every match are passed through.
 func NewPriority(delegate Mapper, resources, kinds []Pattern) Mapper {
 	return priority{Mapper: delegate, resources: resources, kinds: kinds}
 }

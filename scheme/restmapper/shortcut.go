@@ -18,8 +18,8 @@ type shortcutExpander struct {
 	trace     *Trace
 }
 
-// NewShortcutExpander expands the short names of groups before it asks the delegate. Real plurals
-// and singulars win over short names. Warn, which may be nil, gets kubectl's warning about a shared one.
+// NewShortcutExpander expands the short names in groups before it asks the delegate. Real plurals and singulars
+// take precedence over short names. Warn, which may be nil, gets kubectl's warning about an ambiguous short name.
 func NewShortcutExpander(delegate Mapper, groups []Group, warn func(string)) Mapper {
 	e := shortcutExpander{Mapper: delegate, warn: warn, groupsOf: map[string][]string{}, longForms: map[string][]schema.GroupResource{}}
 	for group, resource := range resourcesOf(groups) {

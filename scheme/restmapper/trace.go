@@ -21,9 +21,9 @@ const (
 // Step is one reason.
 type Step struct {
 	Stage Stage
-	// Text is for people, and may be reworded. Names in it stand between backquotes.
+	// Text is for people, and may be reworded. Names in it are in backquotes.
 	Text string
-	// Candidates are what remained after the step, as far as it knew them.
+	// Candidates are the matches that remain after the step. Fields that the step doesn't know are empty.
 	Candidates []Candidate
 }
 

@@ -8,7 +8,7 @@ import (
 	"k8s.io/apimachinery/pkg/runtime/schema"
 )
 
-// union asks only the members that know a name, which is what keeps large clusters quick.
+// union asks only the members that know a name, which keeps lookups fast on large clusters.
 type union struct {
 	all        meta.MultiRESTMapper
 	byResource map[string]meta.MultiRESTMapper
@@ -18,7 +18,7 @@ type union struct {
 	trace  *Trace
 }
 
-// NewUnion joins mappers. A question that wants one answer fails when several members have one.
+// NewUnion joins mappers. A method that returns a single result fails if several members have a match.
 func NewUnion(members ...Mapper) Mapper {
 	u := union{byResource: map[string]meta.MultiRESTMapper{}, byKind: map[schema.GroupKind]meta.MultiRESTMapper{}}
 	for _, member := range members {
@@ -145,7 +145,7 @@ func (u union) RESTMappings(kind schema.GroupKind, versions ...string) ([]*meta.
 func (u union) ResourceSingularizer(resource string) (string, error) {
 	members := u.knowing(schema.GroupVersionResource{Resource: resource})
 	if len(members) == 0 && len(u.all) > 0 {
-		// A miss is reported in the words of the last member.
+		// If nothing matches, return the last member's error, as apimachinery does.
 		members = u.all[len(u.all)-1:]
 	}
 	return members.ResourceSingularizer(resource)

@@ -54,5 +54,5 @@ func NewVersion(version schema.GroupVersion, resources []metav1.APIResource) Map
 	return m
 }
 
-// Traced lets a union of one tell what was found.
+// Traced wraps the mapper in a union, which records the candidates.
 func (m *versionMapper) Traced(trace *Trace) Mapper { return NewUnion(m).Traced(trace) }

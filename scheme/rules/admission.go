@@ -22,7 +22,7 @@ func (r *run) admission() *admit.Request {
 	}
 }
 
-// mutate is admission's first phase. Once a policy has changed the object, every plugin gets a second turn.
+// mutate is admission's first phase. If a policy changes the object, every plugin runs a second time.
 func mutate(r *run) {
 	if r.request.Context == nil {
 		return
@@ -57,15 +57,16 @@ func (r *run) mutateOnce(request *admit.Request, attributes admission.Attributes
 			}
 		}
 		outcome.Facts = append(outcome.Facts, changes...)
-		r.takeIn(plugin, outcome)
-		// Without its namespace an object can still be validated, so that all its problems show at once.
+		r.addOutcome(plugin, outcome)
+		// An object whose namespace is missing can still be validated, so that all its problems are reported at once.
 		if r.ended = slices.ContainsFunc(outcome.Causes, func(cause server.Cause) bool { return cause.Reason != server.NoNamespace }); r.ended {
 			return
 		}
 	}
 }
 
-// checkNamespaceLabels is the one part of a default plugin that refuses an object for what it holds itself.
+// checkNamespaceLabels validates a Namespace's Pod Security labels. It is the
+// only check of a default plugin that depends on nothing but the object itself.
 func checkNamespaceLabels(r *run) {
 	namespace, isNamespace := r.object.(*core.Namespace)
 	if !isNamespace || r.unvalidated {
@@ -83,7 +84,7 @@ func checkNamespaceLabels(r *run) {
 	})
 }
 
-// admitValid is admission's second phase, which sees only valid objects. Unlike a server, it goes on after a refusal.
+// admitValid is admission's second phase, which sees only valid objects. Unlike a server, it continues after a plugin rejects the object.
 func admitValid(r *run) {
 	if r.request.Context == nil || r.unvalidated || r.response.Rejected() {
 		return
@@ -93,12 +94,13 @@ func admitValid(r *run) {
 		ask := func(object runtime.Object) admit.Outcome { return plugin.Run(request, request.Attributes(object)) }
 		outcome := ask(r.object)
 		r.place(&outcome, ask)
-		r.takeIn(plugin, outcome)
+		r.addOutcome(plugin, outcome)
 		r.response.Quotas, r.response.Counted = append(r.response.Quotas, outcome.Quotas...), append(r.response.Counted, outcome.Counted...)
 	}
 }
 
-// place finds the field behind each of a plugin's objections, which name none: the one without which it isn't raised.
+// place finds the field that causes each of a plugin's denials and warnings, since plugins
+// don't name one. It looks for the field whose removal makes the objection disappear.
 func (r *run) place(outcome *admit.Outcome, ask func(runtime.Object) admit.Outcome) {
 	const mostPlaced = 20
 	answers, placed := map[string][]server.Cause{}, 0
@@ -128,8 +130,8 @@ func (r *run) place(outcome *admit.Outcome, ask func(runtime.Object) admit.Outco
 	}
 }
 
-// takeIn adds to the response what a plugin says. One that had nothing to go by leaves no step.
-func (r *run) takeIn(plugin admit.Plugin, outcome admit.Outcome) {
+// addOutcome adds a plugin's outcome to the response. A plugin that had nothing to check adds no step to the trace.
+func (r *run) addOutcome(plugin admit.Plugin, outcome admit.Outcome) {
 	for _, cause := range outcome.Causes {
 		r.refuse(cause)
 	}

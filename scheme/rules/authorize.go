@@ -49,7 +49,7 @@ func (rules) RuleAllows(rule protocol.PolicyRule, request protocol.Access) bool 
 	return rbac.RuleAllows(attributesOf(protocol.User{}, request), new(rbacv1.PolicyRule(rule)))
 }
 
-// onlyBinding is the storage of a cluster that has one binding and one role.
+// onlyBinding implements RBAC storage for a cluster that has one binding and one role.
 type onlyBinding struct{ server.Binding }
 
 func (b onlyBinding) rules() []rbacv1.PolicyRule {

@@ -7,8 +7,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// blame finds the field behind an answer that names none, by taking fields out and asking again.
-// It goes down for as long as the removal of one child makes a difference.
+// blame finds the field that causes an error which doesn't name one, by removing fields and
+// repeating the request. It descends for as long as removing one child changes the result.
 func blame(object map[string]any, differs func(without map[string]any) bool) fieldpath.Path {
 	questionsLeft := 200
 	matters := func() bool {
@@ -47,7 +47,8 @@ func culprit(object map[string]any, under fieldpath.Path, matters func() bool) a
 	return nil
 }
 
-// suspects leaves out the keys that only identify, and has metadata last, since answers often quote it.
+// suspects lists the keys to try removing. It leaves out those that only
+// identify the object, and puts metadata last, since errors often quote it.
 func suspects(fields map[string]any, isRoot bool) []string {
 	keys := slices.DeleteFunc(slices.Sorted(maps.Keys(fields)), func(key string) bool {
 		return key == "name" || key == "metadata" || key == "managedFields" || isRoot && (key == "apiVersion" || key == "kind")

@@ -54,7 +54,7 @@ func (b *builtIn) newManager(subresource string, rules rest.RESTUpdateStrategy) 
 	})
 }
 
-// knownKind spares the decoder a pass over the body to find the kind, which the mapper has read already.
+// knownKind saves the decoder a pass over the body to find the kind, which is already known.
 type knownKind schema.GroupVersionKind
 
 func (k knownKind) Interpret([]byte) (*schema.GroupVersionKind, error) {
@@ -132,7 +132,8 @@ func (b *builtIn) fieldManager() (*managedfields.FieldManager, error) { return b
 
 func (b *builtIn) status() *statusEndpoint { return b.statusEndpoint }
 
-// builtInTypes knows how each list of a group's kinds merges. Each of the server's three layers has its own.
+// builtInTypes returns the type information that says how the lists of a
+// group's kinds are merged. Each of the server's three layers has its own.
 func builtInTypes(group string) managedfields.TypeConverter {
 	switch group {
 	case apiextensions.GroupName:

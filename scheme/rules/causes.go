@@ -33,15 +33,15 @@ func (r *run) addCauses(causes field.ErrorList) {
 	}
 }
 
-// withoutStandIn keeps out of a message the uid that stands in for the one a server would draw.
-var withoutStandIn = strings.NewReplacer(placeholderUID, "<the server's uid for this object>").Replace
+// hidePlaceholderUID replaces the placeholder uid in a message, since a real server would generate another one.
+var hidePlaceholderUID = strings.NewReplacer(placeholderUID, "<the server's uid for this object>").Replace
 
 func (r *run) refuse(cause server.Cause) {
-	cause.Detail, cause.Text = withoutStandIn(cause.Detail), withoutStandIn(cause.Text)
+	cause.Detail, cause.Text = hidePlaceholderUID(cause.Detail), hidePlaceholderUID(cause.Text)
 	r.response.Causes = append(r.response.Causes, cause)
 }
 
-// notice adds a notice once, though a plugin may run twice.
+// notice adds a notice unless it is already there, since a plugin may run twice.
 func (r *run) notice(notice server.Cause) {
 	if !slices.ContainsFunc(r.response.Notices, func(earlier server.Cause) bool { return reflect.DeepEqual(earlier, notice) }) {
 		r.response.Notices = append(r.response.Notices, notice)
@@ -52,16 +52,16 @@ func (r *run) warn(warnings ...string) {
 	r.response.Warnings = append(r.response.Warnings, warnings...)
 }
 
-// suppose says what the answer takes for granted.
-func (r *run) suppose(what string) { r.notice(server.Cause{Reason: server.Supposed, Detail: what}) }
+// assume adds a notice about an assumption that the response depends on.
+func (r *run) assume(what string) { r.notice(server.Cause{Reason: server.Assumed, Detail: what}) }
 
-// end refuses for a reason after which nothing else can run.
+// end rejects the request, and stops the pipeline.
 func (r *run) end(reason server.Reason, path []any, err error) {
 	r.refuse(server.Cause{Reason: reason, Path: path, Detail: err.Error(), Text: err.Error()})
 	r.ended = true
 }
 
-// fail ends the run with the error of a step that answers with a Status.
+// fail stops the pipeline with an error, which may be a Status with several causes.
 func (r *run) fail(err error) {
 	r.ended = true
 	var status apierrors.APIStatus

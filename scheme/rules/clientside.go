@@ -19,7 +19,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// send makes the body that kubectl sends or, for a client-side update, computes its patch from.
+// send builds the body that kubectl sends. For a client-side update, kubectl computes its patch from this body.
 func send(r *run) {
 	object := &unstructured.Unstructured{}
 	if r.request.Verb != server.Create {
@@ -53,7 +53,7 @@ func (r *run) query() string {
 
 func (r *run) prepareToApply(object *unstructured.Unstructured) {
 	if object.GetName() == "" {
-		// A name of the wrong type is for the decoder to report.
+		// The decoder reports a name of the wrong type.
 		if !r.undecodable("") && object.GetGenerateName() != "" {
 			r.end(server.Unmergeable, []any{"metadata", "generateName"}, fmt.Errorf("from %s: cannot use generate name with apply", object.GetGenerateName()))
 		} else if !r.ended {
@@ -90,7 +90,7 @@ func pruneNulls(object map[string]any) {
 	})
 }
 
-// undecodable ends the run if the manifest itself doesn't decode, which says more than the merge that tripped over it.
+// undecodable ends the run if the manifest itself can't be decoded, which is more informative than the resulting merge error.
 func (r *run) undecodable(mergeError string) bool {
 	object, _, err := r.kind.decode(r.request.Object)
 	if object == nil {
@@ -153,7 +153,7 @@ func mergeClientSide(r *run) {
 	}
 }
 
-// unknownOrUndecodable ends the run if a merge has failed for what strict decoding would report.
+// unknownOrUndecodable ends the run if a merge has failed because of an error that strict decoding would report.
 func (r *run) unknownOrUndecodable(mergeError error) bool {
 	if r.undecodable(mergeError.Error()) {
 		return true
@@ -164,7 +164,7 @@ func (r *run) unknownOrUndecodable(mergeError error) bool {
 	return r.ended
 }
 
-// checkLastAppliedSize names client-side apply's annotation as what takes annotations to their limit, or near it.
+// checkLastAppliedSize reports when client-side apply's annotation takes the annotations over their size limit, or close to it.
 func (r *run) checkLastAppliedSize() {
 	if r.request.Verb != server.ClientSideApply {
 		return

@@ -38,7 +38,7 @@ type custom struct {
 	gvk    schema.GroupVersionKind
 	schema *structural.Structural
 	rules  strategy
-	// cel is a second copy of the strategy's CEL programs, compiled only when they are needed apart.
+	// cel is a second copy of the strategy's CEL programs. It is compiled only when the rules must run separately.
 	cel            func() *cel.Validator
 	eachRule       func() *crdrule.Set
 	converter      func() (managedfields.TypeConverter, error)
@@ -110,7 +110,8 @@ func (c *custom) newManager(subresource string, reset map[smdpath.APIVersion]smd
 	})
 }
 
-// inVersionsWithStatus has the status subresource ignore the same fields in the other versions, where they may have their owners.
+// inVersionsWithStatus makes the status subresource ignore the same fields in the
+// CRD's other versions, since managedFields may record their owners in those versions.
 func (c *custom) inVersionsWithStatus(reset map[smdpath.APIVersion]smdpath.Filter) map[smdpath.APIVersion]smdpath.Filter {
 	for _, version := range c.crd.Spec.Versions {
 		if subresources, _ := apiextensions.GetSubresourcesForVersion(c.crd, version.Name); subresources != nil && subresources.Status != nil {
@@ -131,7 +132,7 @@ func (c *custom) decode(body []byte) (versioned runtime.Object, unknown []string
 	return object, unknown, nil
 }
 
-// coerce prunes what the schema doesn't know, and types the metadata of the object and of those embedded in it.
+// coerce prunes the fields that the schema doesn't have, and normalises the metadata of the object and of its embedded resources.
 func (c *custom) coerce(object map[string]any) (unknown []string, err error) {
 	metadata, hasMetadata, unknown, err := objectmeta.GetObjectMetaWithOptions(object, objectmeta.ObjectMetaOptions{ReturnUnknownFieldPaths: true})
 	if err != nil {
@@ -184,8 +185,8 @@ func (c *custom) fieldManager() (*managedfields.FieldManager, error) { return c.
 
 func (c *custom) status() *statusEndpoint { return c.statusEndpoint }
 
-// withSkippedRules runs the CEL rules that a server holds back from a custom resource with other
-// causes, so that all show at once. Rules that merely trip over those causes are left out.
+// withSkippedRules runs the CEL rules that a server skips when a custom resource has other errors, so
+// that all are reported at once. It leaves out the rules that can't be evaluated because of those errors.
 func (r *run) withSkippedRules(causes field.ErrorList, old runtime.Object) field.ErrorList {
 	c, isCustom := r.kind.(*custom)
 	at := slices.IndexFunc(causes, saysRulesWereSkipped)

@@ -20,7 +20,8 @@ import (
 	"sigs.k8s.io/structured-merge-diff/v6/typed"
 )
 
-// These methods are a custom kind's stand-in for the Scheme. Its versions convert as with the strategy None.
+// The methods in this file do for a custom kind what the Scheme does for a
+// built-in one. Versions are converted as with the conversion strategy None.
 
 func (c *custom) New(gvk schema.GroupVersionKind) (runtime.Object, error) {
 	object := &unstructured.Unstructured{}
@@ -52,8 +53,8 @@ func (c *custom) ConvertFieldLabel(schema.GroupVersionKind, string, string) (str
 	return "", "", errors.ErrUnsupported
 }
 
-// customTypes tells the field manager how each list and map of a CRD's versions merges.
-// The server's own builder of it would bring in all of its HTTP routing.
+// customTypes tells the field manager how each list and map of a CRD's versions is
+// merged. The server's own code for this would link in all of its HTTP routing.
 type customTypes struct {
 	managedfields.TypeConverter
 	parser *typed.Parser

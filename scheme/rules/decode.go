@@ -11,7 +11,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-// The field manager decodes, defaults and converts by itself.
+// mergedByServer reports whether the request is a server-side apply, in which the field manager itself decodes, defaults and converts.
 func (r *run) mergedByServer() bool { return r.request.Verb == server.ServerSideApply }
 
 func decodeBody(r *run) {
@@ -100,7 +100,7 @@ func (r *run) encode(object runtime.Object) ([]byte, error) {
 	return json.Marshal(versioned)
 }
 
-// encoded is for showing an object. What can't be encoded is reported by validation.
+// encoded is like encode, but ignores errors. Validation reports an object that can't be encoded.
 func (r *run) encoded(object runtime.Object) []byte {
 	encoded, _ := r.encode(object)
 	return encoded

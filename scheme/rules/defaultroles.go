@@ -17,13 +17,13 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-// The default roles change between releases in ways that no feature gate brings back, so internal/dev/recordaccess records them.
+// The default roles change between releases in ways that no feature gate emulates, so internal/dev/recordaccess records them.
 //
 //go:embed defaultroles.json
 var encodedRoles []byte
 
 var recordedRoles = sync.OnceValue(func() (table defaultroles.Table) {
-	// A test reads every release.
+	// A test checks that every release can be read.
 	_ = json.Unmarshal(encodedRoles, &table)
 	return table
 })
@@ -78,7 +78,7 @@ func bootstrapPolicy(target gate.Target) (policy []defaultroles.Object) {
 	return policy
 }
 
-// withChanges makes to a recorded policy the changes that lead from one policy to another. All are sorted.
+// withChanges applies the differences between before and after to a recorded policy. All three must be sorted.
 func withChanges(recorded, before, after []defaultroles.Object) (changed []defaultroles.Object) {
 	find := func(policy []defaultroles.Object, object defaultroles.Object) (defaultroles.Object, bool) {
 		if at, found := slices.BinarySearchFunc(policy, object, defaultroles.Compare); found {

@@ -16,7 +16,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// differing applies the table of differences to a run. It is nil when no row holds, as on the newest release.
+// differing applies the table of differences to a run. It is nil when no row applies, as on the newest release.
 type differing struct {
 	run  *run
 	rows emulation.Set
@@ -45,7 +45,8 @@ func newDiffering(r *run) *differing {
 	return d
 }
 
-// drop runs before the strategy, as the release's own would. A default may then return, and is dropped again from what is shown.
+// drop removes the fields that the release drops, before the strategy runs.
+// Defaulting may add such a field again, so kept and stored drop it again.
 func (d *differing) drop() {
 	if d == nil {
 		return
@@ -60,7 +61,8 @@ func (d *differing) drop() {
 	d.rows.Undefault(d.object, sync.OnceValue(func() []map[string]any { return []map[string]any{manifest.Decode(d.run.request.Object), d.live} }))
 }
 
-// shareLabelsAgain keeps a quirk that encoding loses: a Job without labels shares its template's map, and so gets the generated ones.
+// shareLabelsAgain restores a quirk that encoding loses: a Job without
+// labels shares its template's label map, and so gets the generated labels.
 func shareLabelsAgain(before, after runtime.Object) {
 	if job, isJob := before.(*batch.Job); isJob && reflect.ValueOf(job.Labels).Pointer() == reflect.ValueOf(job.Spec.Template.Labels).Pointer() {
 		job = after.(*batch.Job)
@@ -103,7 +105,7 @@ func (d *differing) warnings(warnings []string) []string {
 	return append(d.silence(warnings), d.rows.Warnings(d.object)...)
 }
 
-// stored is what the release holds of an object that was written as a body.
+// stored adjusts an encoded object to what the release would store. Body is the manifest that it came from.
 func (d *differing) stored(encoded, body []byte) []byte {
 	if d == nil || encoded == nil {
 		return encoded
@@ -113,7 +115,7 @@ func (d *differing) stored(encoded, body []byte) []byte {
 	return manifest.Encode(object)
 }
 
-// AddWarning takes the warnings that a strategy sends by way of its context, as a Pod's does of AppArmor annotations.
+// AddWarning receives the warnings that a strategy sends through its context, such as the Pod strategy's about AppArmor annotations.
 func (r *run) AddWarning(_, text string) { r.warn(r.differing.silence([]string{text})...) }
 
 func (r *run) warningContext() context.Context { return warning.WithWarningRecorder(r.ctx, r) }

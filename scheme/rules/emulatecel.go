@@ -15,13 +15,13 @@ import (
 
 const admissionGroup = "admissionregistration.k8s.io"
 
-// hasExpressions reports whether a group's objects hold CEL that no version setting reaches.
+// hasExpressions reports whether a group's objects contain CEL expressions that Kubernetes' version emulation doesn't cover.
 func hasExpressions(group string) bool { return group == admissionGroup || group == "resource.k8s.io" }
 
 var languages sync.Map
 
-// language is what a release allows in a new expression: the language of the release before it.
-// Its variables have no types, which Kubernetes' own validation has checked.
+// language returns the CEL environment that a release uses for new expressions, which is that of the
+// release before it. The variables are untyped, since Kubernetes' own validation has checked the types.
 func language(minor int) (*cel.Env, error) {
 	loaded, _ := languages.LoadOrStore(minor, sync.OnceValues(func() (*cel.Env, error) {
 		var variables []cel.EnvOption
@@ -42,12 +42,12 @@ func compileOn(minor int, expression string) error {
 	return issues.Err()
 }
 
-// newerExpressions refuses those of a policy, a webhook or a device selector that only a later release can compile.
+// newerExpressions rejects the expressions of a policy, a webhook or a device selector that only a later release can compile.
 func newerExpressions(object, live map[string]any, minor int) (causes field.ErrorList) {
 	fieldpath.Walk(object, func(path fieldpath.Path, value any) bool {
 		expression, isText := value.(string)
 		if !isText || !slices.Contains([]string{"expression", "messageExpression", "valueExpression"}, path.Key()) ||
-			fieldpath.Holds(live, func(stored any) bool { return stored == expression }) {
+			fieldpath.AnyScalar(live, func(stored any) bool { return stored == expression }) {
 			return len(path) == 0 || path[0] != "metadata"
 		}
 		if err := compileOn(minor, expression); err != nil && compileOn(gate.Newest, expression) == nil {

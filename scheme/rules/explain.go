@@ -33,7 +33,7 @@ func (r *run) explainKindsRules(set *crdrule.Set) {
 	}
 }
 
-// oldContent is that of a custom resource, and nil on a create.
+// oldContent returns the content of the old custom resource, or nil on a create.
 func (r *run) oldContent() map[string]any {
 	if r.old == nil {
 		return nil
@@ -48,7 +48,7 @@ func (r *run) holdsRulesBack() bool {
 	return slices.ContainsFunc(r.updateStrategy().ValidateUpdate(r.ctx, r.object, r.old), saysRulesWereSkipped)
 }
 
-// saysRulesWereSkipped goes by the text, since Kubernetes gives this cause no type or origin of its own.
+// saysRulesWereSkipped matches the text, since Kubernetes gives this cause no type or origin of its own.
 func saysRulesWereSkipped(cause *field.Error) bool {
 	return strings.HasPrefix(cause.Detail, "some validation rules were not checked")
 }

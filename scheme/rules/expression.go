@@ -59,7 +59,7 @@ func plainExpression(e ast.Expr, source *ast.SourceInfo) server.Expression {
 			}
 		}
 	}
-	// What has just been parsed can be written.
+	// An expression that has just been parsed can always be unparsed.
 	text, _ := parser.Unparse(e, source)
 	return with(server.Opaque, text)
 }

@@ -13,21 +13,23 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
 )
 
-// Kubernetes reads its feature gates and its CEL version from globals. Here those answer for the settings
-// that are held: requests with the same settings run side by side, and any other waits for them to end.
+// Kubernetes reads its feature gates and its CEL version from globals. This file replaces
+// those globals with ones that follow the settings of the current requests. Requests with
+// the same settings run concurrently, and any other request waits for them to finish.
 var globals = struct {
 	sync.Mutex
 	free    sync.Cond
 	holders int
 	held    settings
-	// current is nil while nothing is held.
+	// current is nil while no request is running.
 	current atomic.Pointer[emulatedGates]
 	made    map[settings]*emulatedGates
 }{made: map[settings]*emulatedGates{}}
 
 type settings struct {
 	gate.Target
-	// oldCEL is only for CRDs. Admission's validation keeps the first version that it sees, so it must never see an old one.
+	// oldCEL is only set for CRDs. The validation of admission policies caches
+	// the first CEL version that it sees, so it must never see an old one.
 	oldCEL bool
 }
 
@@ -36,7 +38,7 @@ type emulatedGates struct {
 	cel   basecompatibility.EffectiveVersion
 }
 
-// hold makes the globals those of a server until release is called. It must not be called while they are held.
+// hold sets the globals to a server's settings until release is called. A caller that already holds them must not call it again.
 func hold(wanted settings) (release func()) {
 	if wanted.IsDefault() {
 		wanted = settings{}
@@ -74,7 +76,7 @@ func newEmulatedGates(s settings) *emulatedGates {
 			e.gates[name] = utilfeature.DefaultFeatureGate.Enabled(name)
 			continue
 		}
-		// A gate that came to switch off old behaviour says here what that was.
+		// A gate that was added in order to turn off old behaviour has that behaviour as its default in earlier versions.
 		on := false
 		for _, spec := range specs {
 			if !spec.Version.GreaterThan(release) && spec.MinCompatibilityVersion == nil {

@@ -34,7 +34,8 @@ func structuralOf(schema []byte) (*structural.Structural, error) {
 	return structural.NewStructural(&internal)
 }
 
-// estimated is by a schema's JSON. A CRD's versions often share one, and the workbench asks again at each edit of its object.
+// estimated caches estimates by a schema's JSON. A CRD's versions often share
+// a schema, and the workbench asks again after each edit of its object.
 var estimated = lru.New(8)
 
 func (rules) EstimateRules(schema []byte) ([]server.RuleEstimate, error) {

@@ -7,8 +7,8 @@ import (
 	"k8s.io/apimachinery/pkg/runtime"
 )
 
-// losesAnything reports whether a strategy has dropped or replaced something outside the status and the metadata.
-// What it adds doesn't count, so most objects are spared being encoded for a comparison.
+// losesAnything reports whether a strategy has dropped or replaced something outside the status
+// and the metadata. Additions don't count, so most objects needn't be encoded for a comparison.
 func losesAnything(before, after runtime.Object) bool {
 	old, current := reflect.ValueOf(before).Elem(), reflect.ValueOf(after).Elem()
 	for i := range old.NumField() {
@@ -21,7 +21,7 @@ func losesAnything(before, after runtime.Object) bool {
 	return false
 }
 
-// loses compares two values of one type. A zero value in the first is unset, unless a pointer leads to it.
+// loses reports whether current has dropped or replaced a part of old. A zero value in old counts as unset, unless it is behind a pointer.
 func loses(old, current reflect.Value) bool {
 	switch old.Kind() {
 	case reflect.Pointer, reflect.Interface:
@@ -43,7 +43,7 @@ func loses(old, current reflect.Value) bool {
 			}
 		}
 	case reflect.Map:
-		// Entries are slow to visit, and a strategy only adds or removes those of labels and resources.
+		// Map entries are slow to visit. In labels and resource lists, a strategy only adds or removes entries, so comparing the lengths is enough.
 		if values := old.Type().Elem(); values.Kind() == reflect.String || values == reflect.TypeFor[resource.Quantity]() {
 			return current.Len() < old.Len()
 		}

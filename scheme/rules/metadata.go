@@ -53,7 +53,7 @@ func (r *run) checkResourceVersion(metadata metav1.Object) {
 	case live == placeholderVersion || given == "" && (r.request.Verb == server.Replace || r.kind.strategy().AllowUnconditionalUpdate(r.ctx)):
 		metadata.SetResourceVersion(live)
 	case given == "":
-		// The last manifest had one and this one hasn't, so the patch removes it.
+		// The last applied manifest had a resourceVersion and this one doesn't, so the patch removes it.
 		r.end(server.Stale, []any{"metadata", "resourceVersion"}, errors.New("metadata.resourceVersion: Invalid value: 0: must be specified for an update"))
 	default:
 		r.conflict("resourceVersion", errors.New(genericregistry.OptimisticLockErrorMsg))

@@ -34,14 +34,14 @@ func readOld(r *run) {
 		r.old, err = r.kind.read(r.request.Old)
 	}
 	if err == nil && metadataOf(r.old).GetResourceVersion() == "" {
-		r.supposeReconciled()
+		r.assumeReconciled()
 	}
 	if err == nil && r.request.OldKeepsStatus {
 		err = r.keepStatus()
 	}
 	if err == nil {
 		old := metadataOf(r.old)
-		r.supposeSecretValues()
+		r.assumeSecretValues()
 		old.SetNamespace(r.request.Namespace)
 		old.SetUID(cmp.Or(old.GetUID(), placeholderUID))
 		old.SetResourceVersion(cmp.Or(old.GetResourceVersion(), placeholderVersion))
@@ -62,7 +62,7 @@ func readOld(r *run) {
 	})
 }
 
-// appliedEarlier is what a server would hold of a manifest that it once accepted.
+// appliedEarlier returns the object that a server would have stored if it had accepted a manifest earlier.
 func (r *run) appliedEarlier(body []byte, verb server.Verb, manager string) (runtime.Object, error) {
 	if verb == server.Replace {
 		verb, manager = server.ClientSideApply, ""
@@ -76,7 +76,7 @@ func (r *run) appliedEarlier(body []byte, verb server.Verb, manager string) (run
 		value["apiVersion"] = version
 		request.Object = manifest.Encode(value)
 	} else if written, _ := value["apiVersion"].(string); written != version {
-		// It had the defaults of its own version.
+		// It was defaulted in its own version.
 		request.Resource.GVK = protocol.GVK(schema.FromAPIVersionAndKind(written, request.Resource.Kind))
 		kind = newBuiltIn(schema.GroupVersionKind(request.Resource.GVK), r.kind.strategy())
 	}
@@ -87,7 +87,7 @@ func (r *run) appliedEarlier(body []byte, verb server.Verb, manager string) (run
 	case response.Stored != nil:
 		return r.kind.read(response.Stored)
 	case verb == server.ServerSideApply:
-		// The field manager is the stricter of the two, as with a field that has since left the schema.
+		// The field manager is stricter than client-side apply, for example about a field that has since been removed from the schema.
 		return r.appliedEarlier(body, server.ClientSideApply, manager)
 	case len(response.Causes) > 0:
 		return nil, errors.New(response.Causes[0].Text)
@@ -107,7 +107,7 @@ func (r *run) keepStatus() error {
 	}
 	object := manifest.Decode(stored)
 	if !r.isCustom() {
-		// The manifest may be of another version. A Go type's empty fields say nothing, and generators write them all.
+		// The manifest may have another version. Ignore a Go type's empty fields, since generators write all of them.
 		own, err := r.kind.read(r.request.Old)
 		if err != nil {
 			return err
@@ -125,7 +125,8 @@ func (r *run) keepStatus() error {
 	return err
 }
 
-// ownStatus takes a manifest's status as applied earlier by the request's manager, so that the fields which it now leaves out go.
+// ownStatus makes the request's manager the owner of a manifest's status, as if it
+// had applied it earlier. The fields that the request leaves out are then removed.
 func (r *run) ownStatus(stored []byte, status any) {
 	before, err := r.kind.read(stored)
 	manager, managerErr := r.fieldManager()
@@ -144,8 +145,8 @@ func (r *run) ownStatus(stored []byte, status any) {
 	}
 }
 
-// supposeReconciled gives an object that no server wrote the status on which its update rules turn.
-func (r *run) supposeReconciled() {
+// assumeReconciled gives a plain manifest the status that a controller would have set, where the rules for updates depend on it.
+func (r *run) assumeReconciled() {
 	switch old := r.old.(type) {
 	case *apiextensions.CustomResourceDefinition:
 		old.Status.AcceptedNames = old.Spec.Names
@@ -162,7 +163,7 @@ func (r *run) noteOld() {
 	}
 	if c, isCustom := r.kind.(*custom); isCustom && c.crd.Spec.Conversion != nil && c.crd.Spec.Conversion.Strategy == apiextensions.WebhookConverter {
 		if version := manifest.Decode(r.request.Old)["apiVersion"]; version != r.request.Resource.APIVersion() {
-			r.suppose(fmt.Sprintf("the live object has the version %s, and the CRD's conversion webhook wasn't called, so its fields were used without conversion", version))
+			r.assume(fmt.Sprintf("the live object has the version %s, and the CRD's conversion webhook wasn't called, so its fields were used without conversion", version))
 		}
 	}
 }

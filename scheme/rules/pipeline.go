@@ -16,21 +16,21 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-// kind is all that differs between a built-in and a custom kind.
+// kind has everything that differs between a built-in and a custom kind.
 type kind interface {
 	runtime.ObjectCreater
 	runtime.ObjectDefaulter
 	runtime.ObjectConvertor
-	// decode is strict, and goes on after unknown fields.
+	// decode is strict, but continues after unknown fields.
 	decode(body []byte) (versioned runtime.Object, unknown []string, err error)
-	// read takes an object of any version as storage would give it, in the hub version.
+	// read decodes an object of any version into the hub version, as reading it from storage would.
 	read(body []byte) (runtime.Object, error)
 	// roundTrip takes a hub object through storage, which applies defaults a second time.
 	roundTrip(object runtime.Object) (runtime.Object, error)
 	// hub is the version that strategies and admission work in.
 	hub() schema.GroupVersion
 	strategy() strategy
-	// patch is kubectl's three-way patch, and merge what the server makes of it.
+	// patch computes kubectl's three-way patch, and merge applies a patch as the server does.
 	patch(lastApplied, manifest, live []byte) ([]byte, error)
 	merge(live, patch []byte) ([]byte, error)
 	types() (managedfields.TypeConverter, error)
@@ -51,7 +51,7 @@ type run struct {
 	response server.Response
 	kind     kind
 	ctx      context.Context
-	// body is what is left to decode, and object what has come of it.
+	// body is the JSON to decode, and object is the decoded object in its current state.
 	body   []byte
 	object runtime.Object
 	// isScale is set while the object is the Scale of the request's resource.
@@ -59,13 +59,13 @@ type run struct {
 	// old is nil on a create.
 	old       runtime.Object
 	differing *differing
-	// ended is set by a stage after which no other can say anything.
+	// ended is set when no further stage can run.
 	ended bool
-	// unvalidated stores what validation would refuse, as is right for an object that exists already.
+	// unvalidated skips validation and stores the object anyway. It is for an object that already exists.
 	unvalidated bool
 	// copies is how many such objects must fit a quota.
 	copies int
-	// traced counts the causes that a step has shown.
+	// traced counts the causes that the trace's steps have already shown.
 	traced int
 }
 
@@ -75,7 +75,7 @@ type stage func(*run)
 
 // pipeline takes a request through every stage, in the order of kubectl and the server.
 func (r *run) pipeline() {
-	// A panic is a refusal, as in the server's own handler.
+	// A panic rejects the request, as it does in the server's own handler.
 	defer func() {
 		if cause := recover(); cause != nil {
 			r.fail(fmt.Errorf("Kubernetes' code panicked on this object: %v", cause))

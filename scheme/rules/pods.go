@@ -29,7 +29,7 @@ type workload struct {
 	template *corev1.PodTemplateSpec
 	path     fieldpath.Path
 	replicas int
-	// owner is the kind that owns the Pods, and account its controller's.
+	// owner is the kind that owns the Pods, and account names its controller's service account.
 	owner   metav1.TypeMeta
 	account string
 	// surges is set when a rollout can't take an old Pod down before a new one is up.
@@ -141,7 +141,7 @@ func tryPods(r *run) {
 	})
 }
 
-// newPods is how many Pods must fit a quota beside those that it counts already.
+// newPods returns how many Pods must fit in a quota, in addition to those that it already counts.
 func (r *run) newPods(w workload) int {
 	const mostTried = 1000
 	count := w.replicas
@@ -175,7 +175,7 @@ func (r *run) noticeRefusedPod(w workload, cause server.Cause) {
 	default:
 		notice.Path = w.path.Child(cause.Path...)
 	}
-	// Pod Security has warned of the same already, in the words that kubectl prints.
+	// Pod Security may already have warned about this, with the message that kubectl prints.
 	if at := slices.IndexFunc(r.response.Notices, func(n server.Cause) bool { return n.Reason == server.Warned && n.Detail == cause.Detail }); at >= 0 {
 		r.response.Notices[at].Reason = server.PodsRefused
 	} else {

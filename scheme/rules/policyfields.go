@@ -7,15 +7,15 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// narrowToRead takes a policy's objection further down than blame could. Leaving a field out changes nothing where it
-// is missing already or its default is refused too, so the fields that the failed expression reads decide.
+// narrowToRead finds a more precise field for a policy's denial than blame could. Removing a field changes nothing
+// if it is already missing or its default is denied too, so this uses the fields that the failed expression reads.
 func narrowToRead(blamed fieldpath.Path, policy *server.PolicyExpression, object map[string]any) fieldpath.Path {
 	if policy == nil {
 		return blamed
 	}
 	reader := fieldReader{object: object, variables: policy.Variables}
 	reader.readText(policy.Text)
-	// Leaving out a map's only key takes the map away too, which is then what the expression misses.
+	// Removing a map's only key also removes the map, and it may be the map that the expression reads.
 	isRead := slices.ContainsFunc(reader.paths, func(path fieldpath.Path) bool { return path.Within(blamed) })
 	isParent := func(path fieldpath.Path) bool { return slices.Equal(path, blamed.Parent()) }
 	if !isRead && len(blamed.Parent().Map(object)) == 1 && slices.ContainsFunc(reader.paths, isParent) {
@@ -27,7 +27,7 @@ func narrowToRead(blamed fieldpath.Path, policy *server.PolicyExpression, object
 		for _, exists := path[:depth].Get(object); !exists; _, exists = path[:depth].Get(object) {
 			depth--
 		}
-		// In `a || b`, what comes first usually only picks the objects that the rule is for.
+		// Prefer later paths: in `a || b`, the first operand usually only selects the objects that the rule applies to.
 		if path.Within(blamed) && depth >= bestDepth {
 			best, bestDepth = path[:min(depth+1, len(path))], depth
 		}
@@ -44,11 +44,11 @@ type fieldReader struct {
 	open []string
 }
 
-// bindings has the field that each variable of a macro stands for.
+// bindings maps each variable of a macro to the field that it refers to.
 type bindings map[any]fieldpath.Path
 
 func (f *fieldReader) readText(text string) (_ fieldpath.Path, isField bool) {
-	// One that doesn't parse reads nothing.
+	// An expression that can't be parsed reads no fields.
 	expression, _ := rules{}.ParseRule(text)
 	return f.read(expression, bindings{"object": {}})
 }
@@ -90,7 +90,7 @@ func (f *fieldReader) readVariable(name string) (_ fieldpath.Path, isField bool)
 	return f.readText(f.variables[name])
 }
 
-// readMacro goes into a list of one item. In a longer one, only blame can tell which item fails.
+// readMacro descends into a list only if it has one item. In a longer list, only blame can tell which item fails.
 func (f *fieldReader) readMacro(e server.Expression, bound bindings) {
 	inner := bindings{}
 	for name, path := range bound {

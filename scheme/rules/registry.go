@@ -26,7 +26,7 @@ var everyGroupHas = sync.OnceValue(func() map[reflect.Type]bool {
 	return added
 })
 
-// hasDefaults looks into a private map, since a Scheme has no method that tells.
+// hasDefaults reads a private map, since a Scheme has no method for this.
 func hasDefaults(goType reflect.Type) bool {
 	defaulters := reflect.ValueOf(scheme).Elem().FieldByName("defaulterFuncs")
 	return defaulters.MapIndex(reflect.ValueOf(reflect.PointerTo(goType))).IsValid()
@@ -96,7 +96,8 @@ func (rules) Registered(kind protocol.GVK) (protocol.RegistrationDetail, error) 
 	return detail, nil
 }
 
-// fieldSelectors tries every shallow field, since a Scheme holds a function for them rather than a list.
+// fieldSelectors tries every field near the top of the type, since a Scheme
+// has a conversion function for field selectors rather than a list of them.
 func fieldSelectors(kind schema.GroupVersionKind, goType reflect.Type) []string {
 	labelsOfNoField := []string{"source", "spec.host", "status.successful", "name"}
 	labels := slices.DeleteFunc(append(fieldLabels(goType, "", 3), labelsOfNoField...), func(label string) bool {

@@ -42,7 +42,7 @@ import (
 	_ "k8s.io/kubernetes/pkg/apis/storagemigration/install"
 )
 
-// The server keeps three Schemes, one for each of its layers. Here they are one.
+// The server has three Schemes, one for each of its layers. Here they are combined.
 var scheme = legacyscheme.Scheme
 
 var setUp = sync.OnceFunc(func() {
@@ -55,8 +55,8 @@ var setUp = sync.OnceFunc(func() {
 
 type rules struct{}
 
-// New returns the rules of the Kubernetes release that this module depends on. They answer for older releases
-// and other feature gates too, and to that end wrap Kubernetes' process-wide feature gate and version registry.
+// New returns the rules of the Kubernetes release that this module depends on. They can also emulate older releases
+// and other feature gates. To do that, they wrap Kubernetes' process-wide feature gate and version registry.
 func New() server.Rules {
 	setUp()
 	return rules{}

@@ -28,7 +28,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// Kubernetes keeps the way between an object and its Scale in private functions of its storage layers, so it is repeated here.
+// Kubernetes converts between an object and its Scale in private functions of its storage layers, so this file reimplements that.
 
 var replicasPath = fieldpath.Path{"spec", "replicas"}
 
@@ -43,7 +43,7 @@ var scaleTypes = sync.OnceValues(func() (managedfields.TypeConverter, error) {
 // scaleEndpoint says where a kind keeps the fields of its Scale.
 type scaleEndpoint struct {
 	spec, status []string
-	// selector is empty for a built-in kind, whose own selector is written out.
+	// selector is empty for a built-in kind, whose label selector is converted to a string instead.
 	selector []string
 	// versions has the path of spec in each version of the kind.
 	versions managedfields.ResourcePathMappings
@@ -91,17 +91,17 @@ func pathOf(keys []string) (path fieldpath.Path) {
 	return path
 }
 
-// scaling is a request to the scale subresource. Its object, the parent, and that object's Scale each have a run.
+// scaling is a request to the scale subresource. The parent object and its Scale each have their own run.
 type scaling struct {
 	*scaleEndpoint
 	parent, scale *run
 	owners        *managedfields.ScaleHandler
-	// givenScale is set when the request's object is a Scale, and not the parent with another count.
+	// givenScale is set when the request's object is a Scale, rather than the parent object with a new replica count.
 	givenScale bool
 }
 
-// updateScale takes the Scale through the handler, gives its count to the parent, and validates that with its own strategy.
-// Admission sees only the Scale.
+// updateScale takes the Scale through the handler, copies its replica count to the
+// parent, and validates the parent with its own strategy. Admission sees only the Scale.
 func updateScale(r *run) {
 	given := &unstructured.Unstructured{Object: manifest.Decode(r.body)}
 	s := &scaling{scaleEndpoint: r.kind.scale(), parent: r, givenScale: protocol.GVK(given.GroupVersionKind()) == protocol.ScaleKind}
@@ -113,7 +113,7 @@ func updateScale(r *run) {
 	s.answerAsGiven()
 }
 
-// asScale runs stages on the Scale, whose causes and steps are the request's.
+// asScale runs stages on the Scale, and adds their causes and steps to the request's response.
 func (s *scaling) asScale(stages ...stage) {
 	r := s.parent
 	if r.ended {
@@ -132,7 +132,7 @@ func (s *scaling) readScale(given *unstructured.Unstructured) {
 	r := s.parent
 	request := r.request
 	if r.mergedByServer() && len(metadataOf(r.old).GetManagedFields()) == 0 {
-		request.Force = !r.supposeOwners() || request.Force
+		request.Force = !r.assumeOwners() || request.Force
 	}
 	s.owners = s.ownersOf(r.old)
 	old, err := s.scaleOf(r.old)
@@ -221,8 +221,8 @@ func (*scaling) GroupVersionKind(schema.GroupVersion) schema.GroupVersionKind {
 	return schema.GroupVersionKind(protocol.ScaleKind)
 }
 
-// failAsCustomKindsDo repeats a fault of the server. Its field manager gives a custom kind's converter the Scale
-// that it has changed, or an empty one where the count has no owner, and that converter knows no Scale.
+// failAsCustomKindsDo reproduces a bug in the server. Its field manager passes the changed Scale, or
+// an empty one if the count has no owner, to the custom kind's converter, which can't convert a Scale.
 func (s *scaling) failAsCustomKindsDo(r *run) {
 	if !s.parent.isCustom() || !r.mergedByServer() {
 		return
@@ -278,7 +278,7 @@ func (s *scaling) setCount(r *run) {
 	})
 }
 
-// answerAsGiven puts the response in terms of the request's object, where all that can be at fault is the count.
+// answerAsGiven rewrites the response in terms of the request's object, in which only the replica count can be at fault.
 func (s *scaling) answerAsGiven() {
 	r, count := s.parent, pathOf(s.spec)
 	if s.givenScale {

@@ -6,8 +6,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-// supposeSecretValues stands in for the values of a live Secret that were left out, as a snapshot leaves them out.
-func (r *run) supposeSecretValues() {
+// assumeSecretValues makes up values for a live Secret whose values were left out, as they are in a snapshot.
+func (r *run) assumeSecretValues() {
 	old, isSecret := r.old.(*core.Secret)
 	if !isSecret || len(old.Data) == 0 {
 		return
@@ -36,6 +36,6 @@ func (r *run) supposeSecretValues() {
 	if differs && immutable {
 		r.notice(server.Cause{Reason: server.Undecided, Detail: "the live Secret is immutable and its values were left out, so Kindscope can't tell whether the manifest changes them; the server rejects any change"})
 	} else if differs {
-		r.suppose("the live Secret's values were left out, so every value in the manifest counts as a change, and so do most annotations")
+		r.assume("the live Secret's values were left out, so every value in the manifest counts as a change, and so do most annotations")
 	}
 }

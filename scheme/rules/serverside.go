@@ -20,7 +20,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
 )
 
-// resetFields are those that a strategy ignores, such as status, and that a manager therefore doesn't come to own.
+// resetFields returns the fields that a strategy ignores, such as status, which a field manager therefore doesn't own.
 func resetFields(rules rest.RESTUpdateStrategy) map[smdpath.APIVersion]smdpath.Filter {
 	switch rules := rules.(type) {
 	case rest.ResetFieldsStrategy:
@@ -46,7 +46,7 @@ func mergeServerSide(r *run) {
 	}
 	force := r.request.Force
 	if r.old != nil && len(metadataOf(r.old).GetManagedFields()) == 0 && !r.isScale {
-		force = !r.supposeOwners() || force
+		force = !r.assumeOwners() || force
 	}
 	apply := func(value map[string]any) (runtime.Object, error) {
 		manager, err := r.fieldManager()
@@ -90,18 +90,18 @@ func mergeServerSide(r *run) {
 	})
 }
 
-// supposeOwners makes up for managedFields, which `kubectl get` hides. It reports whether it could.
-func (r *run) supposeOwners() bool {
+// assumeOwners reconstructs managedFields, which `kubectl get` hides by default. It reports whether it could.
+func (r *run) assumeOwners() bool {
 	old := metadataOf(r.old)
 	if lastApplied := old.GetAnnotations()[protocol.LastApplied]; lastApplied != "" {
 		if earlier, err := r.appliedEarlier([]byte(lastApplied), server.ClientSideApply, ""); err == nil {
 			old.SetManagedFields(metadataOf(earlier).GetManagedFields())
 			r.response.Old = r.encoded(r.old)
-			r.suppose("the live object has no `managedFields`, so Kindscope assumes that client-side apply is its only field manager; `kubectl get --show-managed-fields` shows them")
+			r.assume("the live object has no `managedFields`, so Kindscope assumes that client-side apply is its only field manager; `kubectl get --show-managed-fields` shows them")
 			return true
 		}
 	}
-	r.suppose("the live object has no `managedFields`, so Kindscope didn't check for conflicts or removed fields; `kubectl get --show-managed-fields` shows them")
+	r.assume("the live object has no `managedFields`, so Kindscope didn't check for conflicts or removed fields; `kubectl get --show-managed-fields` shows them")
 	return false
 }
 
@@ -109,7 +109,7 @@ func (r *run) addConflicts(err error) {
 	r.ended = true
 	var status apierrors.APIStatus
 	errors.As(err, &status)
-	// A Status spells each path, and only the field sets of the live object have it as a value.
+	// A Status has each path only as a string, so look up the parsed paths in the live object's field sets.
 	paths := map[string]smdpath.Path{}
 	for _, entry := range metadataOf(r.old).GetManagedFields() {
 		var set smdpath.Set
@@ -133,14 +133,14 @@ func (r *run) addConflicts(err error) {
 	}
 }
 
-// trackFields is the field manager's record of any write but a server-side apply.
+// trackFields updates managedFields for any write other than a server-side apply.
 func trackFields(r *run) {
 	if r.mergedByServer() {
 		return
 	}
 	if r.request.Verb == server.Create || r.request.Verb == server.Replace && !r.isScale && len(metadataOf(r.old).GetManagedFields()) == 0 {
-		// Nothing asks who owns the fields of a plain create, and working it out would double its cost.
-		// Nor does a server start to track an object on an update.
+		// Nothing needs the field owners of a plain create, and computing them would
+		// double its cost. A server also doesn't start to track an object on an update.
 		metadataOf(r.object).SetManagedFields(nil)
 		return
 	}
@@ -152,7 +152,7 @@ func trackFields(r *run) {
 	if err == nil {
 		tracked, err = manager.Update(live, r.object.DeepCopyObject(), r.request.Manager)
 	}
-	// A server too goes on with the owners as they were, and leaves the object to validation.
+	// If that fails, a server also keeps the old owners and continues to validation.
 	if err == nil {
 		metadataOf(r.object).SetManagedFields(metadataOf(tracked).GetManagedFields())
 		r.stampManagers()
@@ -167,7 +167,7 @@ func trackFields(r *run) {
 	})
 }
 
-// stampManagers puts the request's time where the field manager has put the machine's.
+// stampManagers replaces the system time that the field manager has recorded with the request's time.
 func (r *run) stampManagers() {
 	var before []metav1.ManagedFieldsEntry
 	if r.old != nil {

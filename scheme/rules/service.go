@@ -20,8 +20,8 @@ import (
 	servicestorage "k8s.io/kubernetes/pkg/registry/core/service/storage"
 )
 
-// A Service is partly defaulted and checked by its storage layer, so that layer runs here too,
-// with allocators that have everything free and nothing to write to.
+// A Service is partly defaulted and checked by its storage layer, so that layer runs
+// here too. Its allocators treat every address and port as free, and nothing is stored.
 var (
 	singleStack = sync.OnceValues(func() (*servicestorage.REST, error) { return serviceStorage(core.IPv4Protocol) })
 	dualStack   = sync.OnceValues(func() (*servicestorage.REST, error) { return serviceStorage(core.IPv4Protocol, core.IPv6Protocol) })
@@ -93,7 +93,7 @@ func (r *run) allocate(service *core.Service) (forget func(), err error) {
 	switch dryRun := []string{metav1.DryRunAll}; {
 	case err != nil:
 	case isUpdate:
-		supposeAllocated(&old.Spec, asked)
+		assumeAllocated(&old.Spec, asked)
 		_, err = services.BeginUpdate(r.ctx, service, old, &metav1.UpdateOptions{DryRun: dryRun})
 	default:
 		_, err = services.BeginCreate(r.ctx, service, &metav1.CreateOptions{DryRun: dryRun})
@@ -118,9 +118,9 @@ func hasNodePort(spec *core.ServiceSpec, number int32) bool {
 	return slices.ContainsFunc(spec.Ports, func(port core.ServicePort) bool { return port.NodePort == number })
 }
 
-// supposeAllocated gives a live Service that no server wrote what a server would have allocated.
-// Where the manifest now names an address or a port, it is taken to be that one.
-func supposeAllocated(live, asked *core.ServiceSpec) {
+// assumeAllocated gives a live Service that is a plain manifest the addresses and ports that a server would
+// have allocated. If the new manifest names an address or a port, it assumes that this is the allocated one.
+func assumeAllocated(live, asked *core.ServiceSpec) {
 	if live.Type != core.ServiceTypeExternalName && live.ClusterIP == "" {
 		for _, family := range live.IPFamilies {
 			address, _ := freeAddresses{family: family}.AllocateNext()

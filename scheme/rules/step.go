@@ -15,8 +15,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
 )
 
-// record adds a stage's step, which fails with the causes that have come since the last one.
-// The step is only made when a trace was asked for.
+// record adds a stage's step to the trace. The step fails with the causes that were
+// added since the previous step. Describe is only called if a trace was asked for.
 func (r *run) record(describe func() protocol.Step) {
 	if !r.request.Trace {
 		return

@@ -86,7 +86,7 @@ import (
 // strategies has the registry strategy of every kind that a default server stores. Kinds that
 // share a name, such as the two Events, share an internal type and so a strategy.
 var strategies = sync.OnceValue(func() map[string]strategy {
-	// Without an authorizer, the strategies take the user for an administrator and resolve nothing.
+	// Without an authorizer, the strategies treat the user as an administrator and resolve nothing.
 	noResolver := resolver.ResourceResolverFunc(func(schema.GroupVersionKind) (schema.GroupVersionResource, error) {
 		return schema.GroupVersionResource{}, errors.ErrUnsupported
 	})
@@ -192,7 +192,7 @@ var statusStrategies = sync.OnceValue(func() map[string]rest.RESTUpdateStrategy 
 	}
 })
 
-// unstored are the kinds that can be created but are answered rather than stored.
+// unstored are the kinds for which a create request returns an answer but stores nothing.
 var unstored = map[string]string{
 	"Binding":                  "assigns an existing Pod to a node",
 	"LocalSubjectAccessReview": "asks the cluster's authorizer",

@@ -15,7 +15,7 @@ import (
 
 var statusPath = fieldpath.Path{"status"}
 
-// subresourceStages is the pipeline of a request that updates only a part of an object.
+// subresourceStages returns the pipeline for an update of a subresource.
 func subresourceStages(name string) []stage {
 	if name == protocol.ScaleSubresource {
 		return []stage{findSubresource, readOld, updateScale}
@@ -26,7 +26,7 @@ func subresourceStages(name string) []stage {
 	}
 }
 
-// statusEndpoint is what the status subresource has in place of the kind's own strategy and field manager.
+// statusEndpoint has the strategy and field manager that the status subresource uses instead of the kind's own.
 type statusEndpoint struct {
 	strategy rest.RESTUpdateStrategy
 	manager  func() (*managedfields.FieldManager, error)
@@ -54,7 +54,8 @@ func findSubresource(r *run) {
 	}
 }
 
-// validateStatus is validate for the status strategy. The table of differences between releases is about specs, so it has no part here.
+// validateStatus is like validate, with the status strategy. It doesn't
+// use the table of differences between releases, which only covers specs.
 func validateStatus(r *run) {
 	defer r.record(r.validationStep)
 	r.response.Sent = r.encoded(r.object)

@@ -13,11 +13,11 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// annotationKeeper is the manager under which kubectl keeps client-side apply's annotation alive.
+// annotationKeeper is the field manager that kubectl uses to preserve client-side apply's annotation.
 const annotationKeeper = "kubectl-last-applied"
 
-// takeOver is what kubectl does after a server-side apply over an object that client-side apply has
-// written: it gives that manager's fields to its own, and applies again, so that the dropped ones go.
+// takeOver does what kubectl does after a server-side apply over an object that client-side apply has written. It transfers
+// that manager's fields to its own manager and applies again, which removes the fields that the manifest no longer has.
 func takeOver(r *run) {
 	if !r.request.TakesOver || r.request.Verb != server.ServerSideApply || r.old == nil || r.response.Stored == nil || r.response.Rejected() {
 		return

@@ -12,7 +12,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/objectdiff"
 )
 
-// rule tells one cause from another, whatever the values. A detail's later lines are a diff of them.
+// rule identifies the validation rule behind a cause, regardless of the
+// values. It omits the detail's later lines, which are a diff of the values.
 type rule struct {
 	field, detail string
 	kind          field.ErrorType
@@ -23,7 +24,8 @@ func ruleOf(cause *field.Error) rule {
 	return rule{cause.Field, detail, cause.Type}
 }
 
-// addUpdateCauses tells apart the causes that a first write of the same object wouldn't have, and finds the changes behind them.
+// addUpdateCauses adds the causes of an update. It marks those that a create
+// of the same object wouldn't have, and finds the changes that trigger them.
 func (r *run) addUpdateCauses(causes field.ErrorList, onFirstWrite func() field.ErrorList) {
 	if len(causes) == 0 || r.request.Verbatim {
 		r.addCauses(causes)
@@ -61,8 +63,8 @@ func (r *run) addUpdateCauses(causes field.ErrorList, onFirstWrite func() field.
 	}
 }
 
-// breakers makes each change to the live object alone, and lists the changes by the rules that they break.
-// Many rules name only `spec`, most of whose changes may be allowed.
+// breakers applies each change to the live object separately, and groups the changes by the rules
+// that they break. Many rules name only `spec`, even though most changes to it are allowed.
 func (r *run) breakers() map[rule][]objectdiff.Change {
 	const mostTried = 40
 	found := map[rule][]objectdiff.Change{}

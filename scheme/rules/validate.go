@@ -8,8 +8,8 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// validate is rest.BeforeCreate or rest.BeforeUpdate. Called in parts, they keep the causes as
-// values, which those functions flatten into text, and show what the strategy drops.
+// validate does the work of rest.BeforeCreate or rest.BeforeUpdate. It calls their parts
+// separately, to keep the causes as values rather than as text, and to see what the strategy drops.
 func validate(r *run) {
 	defer r.record(r.validationStep)
 	if r.old != nil || r.request.Context != nil {

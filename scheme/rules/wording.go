@@ -14,7 +14,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
 )
 
-// The last releases that worded the causes of a custom resource in an older way.
+// The last releases that used an older wording for the errors of a custom resource.
 const (
 	// lastWithoutNumberFormats names a number's type, where later ones name its format, such as int32.
 	lastWithoutNumberFormats = 35
@@ -26,7 +26,7 @@ const (
 	lastWithLongerThan = 31
 )
 
-// withRefusals words the causes as the replies of servers do, if the request asks for that.
+// withRefusals adds each release's wording of the rejection to the response, if the request asks for that. It returns causes unchanged.
 func (r *run) withRefusals(causes field.ErrorList) field.ErrorList {
 	if !r.request.Verbatim || !r.isCustom() || len(causes) == 0 {
 		return causes
@@ -46,7 +46,7 @@ func (r *run) withRefusals(causes field.ErrorList) field.ErrorList {
 	return causes
 }
 
-// withoutNumberFormats changes the list in place. A value of the wrong type had one cause then, and has two now.
+// withoutNumberFormats changes the list in place. A value of the wrong type had one cause in older releases, and has two now.
 func (r *run) withoutNumberFormats(causes field.ErrorList) field.ErrorList {
 	object := contentOf(r.object)
 	for i, cause := range causes {
@@ -86,7 +86,7 @@ func wordedAs(minor int, cause field.Error, typesOfRules map[string]string) *fie
 	case nil:
 		cause.BadValue = "null"
 	case map[string]any, []any:
-		// An error prints its detail as it stands, and would encode any value.
+		// An error prints its detail unchanged but encodes its value as JSON, so put Go's formatting of the value in the detail.
 		if !slices.Contains([]field.ErrorType{field.ErrorTypeRequired, field.ErrorTypeForbidden, field.ErrorTypeTooLong}, cause.Type) {
 			cause.BadValue, cause.Detail = field.OmitValueType{}, strings.TrimSuffix(fmt.Sprintf("%#v: %s", value, cause.Detail), ": ")
 		}
@@ -94,7 +94,7 @@ func wordedAs(minor int, cause field.Error, typesOfRules map[string]string) *fie
 	return &cause
 }
 
-// typesOfFailedRules has, by the text of each CEL rule's cause, the type of the field that the rule is on.
+// typesOfFailedRules maps the text of each failed CEL rule's cause to the type of the field that the rule is on.
 func (r *run) typesOfFailedRules() map[string]string {
 	c, types := r.kind.(*custom), map[string]string{}
 	for _, outcome := range c.eachRule().Evaluate(r.ctx, contentOf(r.object), r.oldContent()) {

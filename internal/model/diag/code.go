@@ -5,12 +5,12 @@ import (
 	"slices"
 )
 
-// Code names a sort of problem. Users silence by it, so a released one is never renamed.
+// Code identifies a type of problem. Users silence problems by code, so a released code is never renamed.
 type Code string
 
 // Entry documents a code, for docs/codes.md and for SARIF's rules.
 type Entry struct {
-	// Severity is the usual one.
+	// Severity is the default for problems with this code.
 	Severity Severity
 	// Title says what is wrong, and Help why and what to do. Both are sentences in Markdown.
 	Title, Help string
@@ -26,10 +26,10 @@ func define(code Code, severity Severity, title, help string) Code {
 // Codes lists every code, by name.
 func Codes() []Code { return slices.Sorted(maps.Keys(entries)) }
 
-// Entry is zero for a code that doesn't exist.
+// Entry returns the code's documentation, or the zero Entry if the code doesn't exist.
 func (c Code) Entry() Entry { return entries[c] }
 
-// At starts a problem of this code, with its usual severity.
+// At returns a problem with this code and its default severity.
 func (c Code) At(span Span, message string) Problem {
 	return Problem{Code: c, Severity: entries[c].Severity, Span: span, Message: message, By: ByKindscope}
 }

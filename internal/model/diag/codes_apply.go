@@ -1,6 +1,6 @@
 package diag
 
-// The codes of applying over live objects.
+// Codes for problems with applying a manifest over live objects.
 var (
 	ImmutableField = define("immutable-field", Error, "A field can't change in this way once the object exists.",
 		"Restore the live value, or delete the object and create it again.")
@@ -34,7 +34,7 @@ var (
 		"The message says what Kindscope assumed.")
 )
 
-// The codes of admission.
+// Codes for the results of admission.
 var (
 	AdmissionDenied = define("admission-denied", Error, "An admission plugin rejects the object.",
 		"The message names the plugin, and the LimitRange, quota, policy or Namespace that caused the rejection.")

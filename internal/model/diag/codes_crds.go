@@ -1,6 +1,6 @@
 package diag
 
-// The codes of what a CRD's author may want to know. All but the first need --conventions.
+// Codes for advice to a CRD's author. All but the first are reported only with --conventions.
 var (
 	SizeLimitNeeded = define("size-limit-needed", Note, "A CEL rule's estimated cost is too high because of this field's size.",
 		"The server estimates the cost for the largest list, map or string that the schema allows. The message suggests a size limit that makes the cost low enough.")

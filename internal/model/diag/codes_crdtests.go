@@ -1,6 +1,6 @@
 package diag
 
-// The codes of a CRD's test cases.
+// Codes for a CRD's test cases.
 var (
 	CaseFailed = define("case-failed", Error, "A test case of a CRD doesn't produce the expected result.",
 		"The message shows the server's error, or the difference between the expected object and the stored one.")

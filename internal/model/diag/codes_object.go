@@ -1,6 +1,6 @@
 package diag
 
-// The codes of finding an object's kind.
+// Codes for problems with an object's kind.
 var (
 	UnknownKind = define("unknown-kind", Error, "A custom kind's CRD isn't loaded.",
 		"Add the CRD to the input, or load the CRD or a dump of the cluster as a source. `--ignore-missing-schemas` affects only this code, and doesn't apply to a misspelling of a known kind or group.")
@@ -24,7 +24,7 @@ var (
 		"The message says what is missing. A server may still reject the object.")
 )
 
-// The codes of an object's fields. Most are the server's own causes.
+// Codes for problems with an object's fields. Most correspond to the server's own error types.
 var (
 	UnknownField = define("unknown-field", Error, "The kind has no such field.",
 		"The field is misspelled, is indented at the wrong level, or belongs to another API version or release.")
@@ -48,7 +48,7 @@ var (
 		"kubectl prints the same warning.")
 )
 
-// The codes of what a server drops or changes without a word.
+// Codes for things that a server silently drops or changes.
 var (
 	DroppedNamespace = define("dropped-namespace", Warning, "A cluster-scoped object has a namespace.",
 		"The namespace is dropped, and the object applies to the whole cluster.")

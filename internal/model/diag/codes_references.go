@@ -1,6 +1,6 @@
 package diag
 
-// The codes of what only a look at the whole input finds, and of values that it doesn't hold.
+// Codes for references between objects, and for values that the input doesn't contain.
 var (
 	SelectsNothing = define("selects-nothing", Warning, "A Service selects no workload in the input.",
 		"It would have no endpoints. Its `selector` must match the labels of a Pod template in the same namespace.")

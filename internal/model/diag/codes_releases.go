@@ -1,6 +1,6 @@
 package diag
 
-// The codes of an upgrade.
+// Codes for upgrade checks.
 var (
 	StoredDifferently = define("stored-differently", Note, "Another release stores the same manifest differently.",
 		"A default has changed, or a field that the server used to drop now takes effect. Set the value that you want explicitly.")

@@ -1,6 +1,6 @@
 package diag
 
-// The codes of walking a folder, and of building its kustomizations and charts.
+// Codes for reading a folder, and for building its kustomizations and charts.
 var (
 	Unreadable = define("unreadable", Error, "A file or folder can't be read.",
 		"Nothing in it is checked. The message gives the cause: its permissions, its size, a link that leads outside the repository, or that it isn't a regular file.")

@@ -1,6 +1,6 @@
 package diag
 
-// The codes of comparing and converting.
+// Codes for comparing and converting.
 var (
 	BreakingChange = define("breaking-change", Error, "The new version may reject an object that the old version accepts.",
 		"Undo the change, make it in a new API version of the kind, or accept it by passing its id to `--accept`.")

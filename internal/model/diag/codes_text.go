@@ -1,6 +1,6 @@
 package diag
 
-// The codes of reading a file, up to the objects in it.
+// Codes for reading a file and finding the objects in it.
 var (
 	Syntax = define("syntax", Error, "The text isn't valid YAML or JSON.",
 		"kubectl stops at the first invalid document. Kindscope continues with the next one.")

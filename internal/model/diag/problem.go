@@ -1,4 +1,4 @@
-// Package diag has the one type for all that is wrong with a user's text, and the codes that sort it.
+// Package diag defines Problem, which describes anything that is wrong with a user's input, and the codes that classify problems.
 package diag
 
 import (
@@ -9,22 +9,22 @@ import (
 // Severity says how a problem affects the verdict.
 type Severity string
 
-// The severities, gravest first.
+// The severities, most severe first.
 const (
 	Error   Severity = "error"   // kubectl or the server would refuse
 	Warning Severity = "warning" // accepted, but probably not what was meant
 	Note    Severity = "note"
 )
 
-// Who finds a problem.
+// The values of Problem.By, which says who finds the problem.
 const (
 	ByKubectl   = "kubectl"
 	ByServer    = "server"
 	BySchema    = "schema"
-	ByKindscope = "kindscope" // its own limits, and what nothing else reports
+	ByKindscope = "kindscope" // its own limits, and problems that kubectl and the server don't report
 )
 
-// Span is a stretch of text. Lines and columns count from 1, columns in code points; the end is exclusive.
+// Span is a range of text. Lines and columns count from 1, columns in code points; the end is exclusive.
 type Span struct {
 	Line      int `json:"line"`
 	Column    int `json:"column"`
@@ -47,14 +47,14 @@ type Edit struct {
 type Fix struct {
 	Title string `json:"title"`
 	Edits []Edit `json:"edits"`
-	// Safe is set when the fix only spells out what the text already means. Any other is a suggestion, for a person to judge.
+	// Safe is set when the fix only makes explicit what the text already means. Any other fix is a suggestion, for a person to judge.
 	Safe bool `json:"safe"`
 }
 
 // QuoteTitle is the title of the fix that puts quotes around a value, and changes nothing else.
 const QuoteTitle = "Quote the value"
 
-// SafeIf marks a fix, which may be nil.
+// SafeIf sets Safe and returns the fix, which may be nil.
 func (f *Fix) SafeIf(safe bool) *Fix {
 	if f != nil {
 		f.Safe = safe
@@ -62,9 +62,9 @@ func (f *Fix) SafeIf(safe bool) *Fix {
 	return f
 }
 
-// Related is another place that takes part in a problem, such as the old value or the first of two keys.
+// Related is another place that is relevant to a problem, such as the old value or the first of two keys.
 type Related struct {
-	// File is empty while the place counts from the start of the problem's own document.
+	// File is empty while the span is still relative to the start of the problem's own document.
 	File string `json:"file"`
 	Span
 	Message string `json:"message"`
@@ -81,7 +81,7 @@ type Problem struct {
 	Field   string `json:"field,omitempty"`
 	Path    string `json:"path,omitempty"`
 	Message string `json:"message"`
-	// Original is the text of kubectl or the server, which is what people search for.
+	// Original is the message from kubectl or the server, which is what people search for.
 	Original string    `json:"serverMessage,omitempty"`
 	By       string    `json:"by,omitempty"`
 	Release  string    `json:"release,omitempty"`
@@ -90,9 +90,9 @@ type Problem struct {
 	ValueAt *Related `json:"-"`
 	// Pack names the pack that would check the object.
 	Pack string `json:"pack,omitempty"`
-	// Subject tells apart the problems that have one code and one place.
+	// Subject distinguishes problems that have the same code and place.
 	Subject string `json:"-"`
-	// MayBeDefined is set for an unknown kind that is no slip of a known one, so that a CRD could supply it.
+	// MayBeDefined is set for an unknown kind that isn't a misspelling of a known one, so a CRD could define it.
 	MayBeDefined bool `json:"-"`
 	// IsConvertible is set when the kind has a current version that the object could move to.
 	IsConvertible bool `json:"-"`
@@ -101,11 +101,11 @@ type Problem struct {
 	// Excerpt is the line that the problem is on, from column ExcerptColumn.
 	Excerpt       string `json:"-"`
 	ExcerptColumn int    `json:"-"`
-	// Secret is set once a Secret's values have been taken out of the problem. No line of its document may then be quoted.
+	// Secret is set once a Secret's values have been removed from the problem. No line of its document may then be quoted.
 	Secret bool `json:"-"`
 }
 
-// SafeFix is the fix to apply without asking, or nil. Between alternatives, only the user can choose.
+// SafeFix returns the fix to apply without asking, or nil. If there are alternatives, only the user can choose.
 func (p Problem) SafeFix() *Fix {
 	if len(p.Fixes) == 1 && p.Fixes[0].Safe {
 		return &p.Fixes[0]
@@ -120,10 +120,10 @@ func (p *Problem) Offer(fix *Fix) {
 	}
 }
 
-// Absorb takes in a problem that says the same, keeping the server's words for both.
-func (p *Problem) Absorb(twin Problem) {
-	if !slices.Contains(strings.Split(p.Original, "\n"), twin.Original) {
-		p.Original += "\n" + twin.Original
+// Absorb merges a duplicate into the problem, keeping the server's messages for both.
+func (p *Problem) Absorb(duplicate Problem) {
+	if !slices.Contains(strings.Split(p.Original, "\n"), duplicate.Original) {
+		p.Original += "\n" + duplicate.Original
 	}
 }
 
@@ -135,13 +135,13 @@ func (p Problem) Text() string {
 	return p.Path + ": " + p.Message
 }
 
-// IsError reports whether the problem is a refusal.
+// IsError reports whether the problem's severity is Error.
 func (p Problem) IsError() bool { return p.Severity == Error }
 
-// HasError reports whether any of the problems is a refusal.
+// HasError reports whether any of the problems is an error.
 func HasError(problems []Problem) bool { return slices.ContainsFunc(problems, Problem.IsError) }
 
-// Errors are the refusals among some problems, in a new list.
+// Errors returns a new list with only the errors.
 func Errors(problems []Problem) []Problem {
 	return slices.DeleteFunc(slices.Clone(problems), func(p Problem) bool { return !p.IsError() })
 }

@@ -1,5 +1,5 @@
-// Package cluster turns the one value that says which cluster is meant into what that cluster serves.
-// Every command and view builds its cluster here, so that a release or a dump means the same to all.
+// Package cluster builds a description of what a cluster serves from a Spec. Every command and
+// view builds its cluster here, so that they all interpret a release or a dump in the same way.
 package cluster
 
 import (
@@ -11,24 +11,24 @@ import (
 
 // Spec says which cluster is meant.
 type Spec struct {
-	// Release is empty for that of the dump, or else the newest. On a release other than the dump's own,
-	// the cluster is the dumped one after an upgrade: built-in kinds are the release's, and custom kinds stay.
+	// Release defaults to the dump's release, or else the newest. If it differs from the dump's release, the
+	// cluster is the dumped one after an upgrade: it has the release's built-in kinds, and keeps its custom kinds.
 	Release string
 	// Gates is in the syntax of the server's --feature-gates.
 	Gates string
-	// Sources are in the order given. Of two that disagree, the later counts.
+	// Sources are in the order given. If two disagree, the later one is used.
 	Sources []*source.Source
 	// Live is nil when nothing is known of the objects that the cluster holds.
 	Live *live.Set
-	// Packs give the custom kinds that no source has.
+	// Packs supply the custom kinds that no source has.
 	Packs catalog.Packs
 }
 
-// Cluster is what a Spec comes to. It never changes, and is safe for concurrent use.
+// Cluster is the result of resolving a Spec. It never changes, and is safe for concurrent use.
 type Cluster struct {
 	Spec    Spec
 	Catalog *catalog.Catalog
-	// Live is the Spec's, with each object in its namespace.
+	// Live has the Spec's live objects, each placed in its namespace.
 	Live *live.Set
 }
 
@@ -45,7 +45,7 @@ func New(library *release.Library, spec Spec) (*Cluster, error) {
 	return (&Cluster{Spec: spec, Catalog: catalog.New(library, contents)}).Holding(spec.Live), nil
 }
 
-// Holding returns the cluster with some live objects, whose CRDs it then serves. They may be nil.
+// Holding returns the cluster with the given live objects, which may be nil. The cluster also serves the CRDs among them.
 func (c *Cluster) Holding(objects *live.Set) *Cluster {
 	if objects == nil {
 		return c
@@ -58,7 +58,7 @@ func (c *Cluster) Holding(objects *live.Set) *Cluster {
 	return &holding
 }
 
-// With returns the cluster after an input's CRDs are applied to it. They win over those of any source.
+// With returns the cluster after an input's CRDs are applied to it. They take precedence over the CRDs of any source.
 func (c *Cluster) With(input *source.Source) *Cluster {
 	extended := *c
 	extended.Catalog = c.Catalog.With(input)

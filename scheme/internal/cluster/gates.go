@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/release"
 )
 
-// switchGates sets the gates of the chosen release, and says which of them can't count.
+// switchGates sets the gates of the chosen release, and adds a note for each gate that can't take effect.
 func switchGates(gates string, contents *catalog.Contents) error {
 	target, notes, err := targetOf(release.Number(contents.Release.Name), gates)
 	contents.Target, contents.Gaps = target, append(contents.Gaps, notes...)
@@ -28,11 +28,11 @@ func targetOf(minor int, gates string) (gate.Target, []string, error) {
 	return target, notes, err
 }
 
-// ListGates has the gates that the cluster's release can switch, those that bear on manifests first.
+// ListGates lists the gates that can be changed in the cluster's release, starting with those that affect manifests.
 func (c *Cluster) ListGates() protocol.GateList {
 	target := c.Catalog.Target
 	list := protocol.GateList{Release: c.Catalog.Release.Name}
-	// New has refused gates that can't be read.
+	// New has already rejected gates that can't be parsed.
 	_, list.Notes, _ = targetOf(target.Minor, c.Spec.Gates)
 	var others []protocol.Gate
 	for _, name := range gate.Names() {

@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 )
 
-// chooseRelease sets the release of some contents, and moves a dump of another release to it.
+// chooseRelease sets contents.Release. If the dump comes from another release, it replaces the dump's built-in groups.
 func chooseRelease(library *release.Library, wanted string, contents *catalog.Contents) error {
 	own, err := releasesOf(library, *contents)
 	if err != nil {
@@ -47,7 +47,7 @@ func inferenceNote(contents catalog.Contents, fitting []string) string {
 	return note + "."
 }
 
-// releasesOf names the releases that the sources may have come from, oldest first. It is empty when nothing tells.
+// releasesOf names the releases that the sources may have come from, oldest first. It is empty if they give no indication.
 func releasesOf(library *release.Library, contents catalog.Contents) ([]string, error) {
 	names, err := library.Names()
 	if minor := release.MinorOf(contents.Server); slices.Contains(names, minor) {
@@ -77,7 +77,7 @@ func releasesOf(library *release.Library, contents catalog.Contents) ([]string, 
 
 // distance counts the built-in resources that only one of a dump and a default server has.
 func distance(dump, server source.Discovery, isBuiltIn func(group string) bool) int {
-	// A cluster can switch an alpha or beta version on or off, but hardly a stable one.
+	// A cluster can turn an alpha or beta version on or off, but rarely does so with a stable one.
 	weight := func(resource source.Served) int {
 		if strings.Contains(resource.Version, "alpha") || strings.Contains(resource.Version, "beta") {
 			return 1
@@ -93,7 +93,7 @@ func distance(dump, server source.Discovery, isBuiltIn func(group string) bool) 
 			extra += weight(resource)
 		}
 	}
-	// What a few loose lists lack says nothing.
+	// If the dump has only a few resource lists, missing resources don't indicate the release.
 	if shared < len(served)/3 {
 		return extra
 	}
@@ -111,8 +111,8 @@ func builtIn(releases ...*release.Release) func(group string) bool {
 	}
 }
 
-// move gives the built-in groups to the chosen release. The newest is asked too, since a
-// dump may serve a group that its own release has off by default.
+// move takes the built-in groups from the chosen release instead of the sources. The newest release's
+// groups also count as built in, since a dump may serve a group that is off by default in its own release.
 func move(library *release.Library, contents *catalog.Contents, own []string) error {
 	from, err := library.Get(own[len(own)-1])
 	if err != nil {

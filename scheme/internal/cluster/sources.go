@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/source"
 )
 
-// mergeSources joins the pieces of one cluster. The dump of another replaces all that came before.
+// mergeSources joins the sources of one cluster. A dump of another cluster replaces the earlier dumps.
 func mergeSources(sources []*source.Source) (merged catalog.Contents) {
 	for _, from := range sources {
 		if !from.Discovery.Empty() {
@@ -24,7 +24,7 @@ func mergeSources(sources []*source.Source) (merged catalog.Contents) {
 		}
 		merged.Sources, merged.Server = append(merged.Sources, from), cmp.Or(from.Server, merged.Server)
 	}
-	merged.Gaps = append(merged.Gaps, rivalCRDs(merged.Sources)...)
+	merged.Gaps = append(merged.Gaps, conflictingCRDs(merged.Sources)...)
 	return merged
 }
 
@@ -33,8 +33,8 @@ func isAnotherCluster(merged catalog.Contents, next *source.Source) bool {
 	return otherServer || !merged.Discovery.SameCluster(next.Discovery)
 }
 
-// rivalCRDs warns of each name that two different CRDs have.
-func rivalCRDs(sources []*source.Source) (warnings []string) {
+// conflictingCRDs returns a warning for each name that two different CRDs have.
+func conflictingCRDs(sources []*source.Source) (warnings []string) {
 	latest := map[string]*openapi.CRD{}
 	for _, from := range sources {
 		for _, crd := range from.CRDs {

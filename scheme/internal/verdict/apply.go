@@ -21,20 +21,20 @@ const unknowableOnApply = "These admission plugins didn't run: ServiceAccount, P
 	"DefaultIngressClass, StorageObjectInUseProtection and TaintNodesByCondition. The others saw only the live objects that were given. " +
 	"No webhook was called, and no address was allocated."
 
-// Applied is one object's part in an apply.
+// Applied is the result of applying one object.
 type Applied struct {
-	// Checker gives its verdict again.
+	// Checker can compute the object's verdict again.
 	Checker *Checker
-	// View is what it read, and Written what it left in the cluster.
+	// View is what the request read from the cluster, and Written is what it stored.
 	View    *live.View
 	Written []*live.Object
-	// Before and After are the object in the manifest's version. After is what was asked for when that is refused.
+	// Before and After are the object in the manifest's version. If the request is rejected, After is the object that it asked for.
 	Before, After []byte
 	// Explained is set if the checker's settings ask for it.
 	server.Explained
 }
 
-// Apply is Document for an apply: each object meets the cluster as those before it have left it.
+// Apply is like Document, but applies the objects in order, so each one sees the changes of those before it.
 func (c *Checker) Apply(parsed *document.Parsed, state *live.State) Result {
 	var applied []Applied
 	result := c.document(parsed, func(object *manifest.Object) protocol.Object {
@@ -67,7 +67,7 @@ func (c *Checker) apply(object *manifest.Object) (protocol.Object, Applied) {
 			done.After = response.Merged
 		}
 	} else if old := c.view.Old; old != nil && old.IsManifest && c.Live.Subresource == "" && checked.Action == protocol.Update && checked.Verdict != protocol.Rejected {
-		// Without the server's rules, the two manifests still tell what the apply asks for.
+		// Without the server's rules, comparing the two manifests still shows what the apply asks for.
 		before, after := withoutNamespace(manifest.Decode(old.Body)), withoutNamespace(object.Value)
 		if done.Before, done.After = manifest.Encode(before), manifest.Encode(after); reflect.DeepEqual(before, after) {
 			checked.Action = protocol.Unchanged
@@ -81,7 +81,7 @@ func (c *Checker) apply(object *manifest.Object) (protocol.Object, Applied) {
 	return checked, done
 }
 
-// withoutNamespace is for comparing the manifests of one object, of which one may leave its namespace to kubectl.
+// withoutNamespace removes the namespace, so that two manifests of an object compare equal if only one of them names it.
 func withoutNamespace(value map[string]any) map[string]any {
 	copied := manifest.Decode(manifest.Encode(value))
 	fieldpath.Path{"metadata", "namespace"}.Delete(copied)
@@ -97,7 +97,7 @@ func (c *Checker) subjectOf(object *manifest.Object) live.Subject {
 		subject.GVK, subject.Namespace = entry.GVK, c.namespaceOf(object, entry)
 		subject.Unplaced = entry.Namespaced && isUnplaced
 	} else {
-		// An object of an unknown kind can still be told from others, and compared with its older manifest.
+		// An object of an unknown kind can still be identified, and compared with its older manifest.
 		subject.Namespace, subject.Unplaced = cmp.Or(object.Meta("namespace"), sent.Namespace, c.Live.DefaultNamespace()), isUnplaced
 	}
 	if node, _ := (fieldpath.Path{"spec", "nodeName"}).Get(object.Value); object.GVK.Kind == "Pod" {
@@ -106,7 +106,7 @@ func (c *Checker) subjectOf(object *manifest.Object) live.Subject {
 	return subject
 }
 
-// addCluster tells a request what is known of the cluster.
+// addCluster adds what is known about the cluster to a request.
 func (c *Checker) addCluster(request *server.Request) {
 	set := c.Live
 	if set == nil || c.view == nil && set.PodSecurity == "" {
@@ -115,7 +115,7 @@ func (c *Checker) addCluster(request *server.Request) {
 	if request.Context = (&server.Context{PodSecurity: set.PodSecurity}); c.view != nil {
 		request.Verb, request.Manager, request.Force, request.Store = set.Verb, set.FieldManager, set.ForceConflicts, true
 		request.Subresource = set.Subresource
-		// A dry run shows what kubectl's own does.
+		// Like kubectl's dry run, a dry run here doesn't migrate field ownership.
 		if request.TakesOver = c.Depth != protocol.DryRun && set.Subresource == ""; c.view.IsCreatedAnew {
 			request.Verb = server.Create
 		}
@@ -123,15 +123,15 @@ func (c *Checker) addCluster(request *server.Request) {
 	}
 }
 
-// unreadableTwin is why the rules could say nothing, if the live object is to blame.
-func unreadableTwin(response server.Response) error {
+// unreadableLive returns an error if the rules couldn't run because the live object can't be read.
+func unreadableLive(response server.Response) error {
 	if len(response.Causes) > 0 && response.Causes[0].Reason == server.Unreadable {
 		return errors.New("the live object can't be read (" + response.Causes[0].Text + ")")
 	}
 	return nil
 }
 
-// describeApply adds to a verdict what only an apply has.
+// describeApply adds the action and the caveats of an apply to a verdict.
 func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 	if c.view == nil {
 		return
@@ -156,7 +156,8 @@ func (c *Checker) describeApply(checked *protocol.Object, pass *analyzer.Pass) {
 	}
 }
 
-// changesNothing counts client-side apply's annotation, as kubectl does when it says `configured`.
+// changesNothing reports whether an apply leaves the object unchanged. A change to
+// client-side apply's annotation counts, as it does when kubectl prints `configured`.
 func (c *Checker) changesNothing(pass *analyzer.Pass) bool {
 	response := pass.Exchange.Response
 	before, after := manifest.Decode(response.Old), manifest.Decode(response.Stored)

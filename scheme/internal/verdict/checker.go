@@ -1,5 +1,5 @@
-// Package verdict says what each object is, and whether kubectl and the server would accept it:
-// it maps the object, sends it through the server's rules, and has the analyzers word what came of that.
+// Package verdict says what each object is, and whether kubectl and the server would accept it. It finds the object's
+// resource, sends the object through the server's rules, and has the analyzers turn the response into problems.
 package verdict
 
 import (
@@ -32,7 +32,7 @@ type Settings struct {
 	Placeholders protocol.Placeholders
 	// References asks for the problems of references between objects.
 	References bool
-	// Conventions asks for notes on where a CRD departs from Kubernetes' API conventions.
+	// Conventions asks for notes on where a CRD doesn't follow Kubernetes' API conventions.
 	Conventions bool
 	// ExplainRules and Try are added to each request.
 	ExplainRules     bool
@@ -46,9 +46,9 @@ type Settings struct {
 type Checker struct {
 	Settings
 	*cluster.Cluster
-	// handlers has the way to the rules of each kind that has come up.
+	// handlers caches the rules' handler for each kind that has been checked.
 	handlers *sync.Map
-	// view is what an apply reads of the cluster. Without one, an object is created.
+	// view is what an apply reads from the cluster. If it is nil, objects are checked as new ones.
 	view *live.View
 }
 
@@ -57,7 +57,7 @@ func NewChecker(c *cluster.Cluster, settings Settings) *Checker {
 	return &Checker{Settings: settings, Cluster: c, handlers: &sync.Map{}}
 }
 
-// At returns the same checker, going to another depth.
+// At returns a copy of the checker with another depth.
 func (c *Checker) At(depth protocol.Depth) *Checker {
 	other := *c
 	other.Depth = depth
@@ -71,7 +71,7 @@ func (c *Checker) WithSettings(settings Settings) *Checker {
 	return &other
 }
 
-// TakeOver spares the compiling of the CRDs that an earlier checker has too. The two must be of one release, with the same gates.
+// TakeOver reuses the CRDs that an earlier checker has already compiled. Both checkers must have the same release and gates.
 func (c *Checker) TakeOver(earlier *Checker) {
 	earlier.handlers.Range(func(key, handler any) bool {
 		old := key.(*catalog.Entry)

@@ -14,8 +14,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
 )
 
-// verbOf is how a controller sends an object, or Create if there is none. A replacement of a live object
-// is checked as a server-side apply that takes every field.
+// verbOf returns the verb with which a controller sends an object, or Create if there
+// is no controller. Replacing a live object is checked as a forced server-side apply.
 func verbOf(sent document.Apply, exists bool) server.Verb {
 	switch {
 	case sent.Controller == "" || sent.IsReplacing && !exists:
@@ -26,15 +26,16 @@ func verbOf(sent document.Apply, exists bool) server.Verb {
 	return server.ClientSideApply
 }
 
-// addController makes a request the one that Flux or Argo CD sends. Both take fields from other managers.
+// addController changes a request to the one that Flux or Argo CD would send. Both force conflicts with other field managers.
 func addController(request *server.Request, doc document.Document) {
 	if sent := doc.Applied(); sent.Controller != "" && !doc.Build.IsCreatedAnew {
 		request.Verb, request.Manager, request.Force = verbOf(sent, request.Old != nil), sent.Manager, true
 	}
 }
 
-// explainMerge is for a controller's custom object with a value of the wrong type. The field manager stops
-// at the first and says little of it, so the answer to a plain create is shown where that refuses it too.
+// explainMerge improves the errors for a custom object that a controller applies and that
+// has a value of the wrong type. The field manager stops at the first such value and
+// gives little detail, so use the response to a plain create if that is rejected too.
 func explainMerge(pass *analyzer.Pass, request server.Request, send func(server.Request) (*exchange.Exchange, error)) {
 	causes := pass.Exchange.Causes
 	if server.IsLight || pass.OnlyUpdates || pass.Object.Document.Applied().Controller == "" || pass.Entry.CRD == nil || len(causes) == 0 || causes[0].Reason != server.Unmergeable {
@@ -46,13 +47,13 @@ func explainMerge(pass *analyzer.Pass, request server.Request, send func(server.
 	}
 }
 
-// howToRecreate is by a controller's field manager. Helm has no way.
+// howToRecreate is keyed by a controller's field manager. Helm has no such option.
 var howToRecreate = map[string]string{
 	"kustomize-controller": " (`force: true` in its Kustomization)",
 	"argocd-controller":    " (the sync options `Force=true,Replace=true`)",
 }
 
-// followController makes warnings of the errors that a controller's settings get around.
+// followController turns errors into warnings where a controller's settings avoid them, and adapts the advice to the controller.
 func followController(checked *protocol.Object, pass *analyzer.Pass) {
 	sent := pass.Object.Document.Applied()
 	for i, problem := range checked.Problems {
@@ -84,13 +85,15 @@ func followController(checked *protocol.Object, pass *analyzer.Pass) {
 	}
 }
 
-// isAddedByFluxOperator is true of a value that a pack's CRD lacks, and that the same CRD has in many clusters.
+// isAddedByFluxOperator reports whether a problem is about an enum value that
+// the pack's CRD lacks, but that the Flux Operator adds to it in many clusters.
 func isAddedByFluxOperator(problem diag.Problem, pass *analyzer.Pass) bool {
 	return pass.Entry != nil && pass.Entry.Group == "notification.toolkit.fluxcd.io" && pass.Entry.Pack != "" && strings.HasSuffix(problem.Path, ".kind") &&
 		slices.ContainsFunc([]string{`"FluxInstance"`, `"ResourceSet"`, `"ResourceSetInputProvider"`}, func(kind string) bool { return strings.HasPrefix(problem.Message, kind) })
 }
 
-// AwaitingCRDs is the result for a cluster that also gets objects which aren't known, and so may have the CRD of an unknown kind.
+// AwaitingCRDs returns the result with unknown kinds as warnings. It is for
+// a cluster that also gets unchecked objects, which may include their CRDs.
 func (r *Result) AwaitingCRDs() *Result {
 	isAwaited := func(p diag.Problem) bool { return p.MayBeDefined && p.IsError() }
 	if !slices.ContainsFunc(r.AllProblems(), isAwaited) {
@@ -117,7 +120,8 @@ func withSentence(message, next string) string {
 	return message + ". " + next
 }
 
-// doubtValues is for an object of a chart that is also given values which can't be read. Only what a file spells out is certain.
+// doubtValues turns errors into warnings if the object's chart also has values
+// that can't be read. Only an error in the literal text of a file is certain.
 func doubtValues(checked *protocol.Object, object *manifest.Object) {
 	doc := object.Document
 	source := doc.Applied().UnknownValues
@@ -135,7 +139,8 @@ func doubtValues(checked *protocol.Object, object *manifest.Object) {
 	}
 }
 
-// checkDecryption is for an object whose encrypted values were taken for unknown ones.
+// checkDecryption reports an object that is encrypted with SOPS but won't be
+// decrypted. Its encrypted values have been treated as unknown until now.
 func (c *Checker) checkDecryption(checked *protocol.Object, object *manifest.Object) {
 	path := fieldpath.Path{"sops"}
 	block := path.Map(object.Value)

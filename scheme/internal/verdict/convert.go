@@ -13,7 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
-// Convert takes an object to another version of its kind. The error is convert.ErrNoConversion where no way is known.
+// Convert converts an object to another version of its kind. It returns convert.ErrNoConversion if no conversion is known.
 func (c *Checker) Convert(object *manifest.Object, to *catalog.Entry) (convert.Result, error) {
 	switch {
 	case c.Rules == nil || to.CRD != nil || !c.Catalog.BuiltIn(to.Group):
@@ -21,7 +21,7 @@ func (c *Checker) Convert(object *manifest.Object, to *catalog.Entry) (convert.R
 	case schemacheck.HoldsHugeQuantity(object.Value):
 		return convert.Result{}, errors.New("it contains a number that exceeds Kindscope's limit for quantities")
 	}
-	// Without a schema, the result only spells more defaults out.
+	// Without a schema, the result just has more explicit defaults.
 	schema, _ := c.Catalog.Schema(to)
 	return convert.Object(c.Rules, object.Value, object.GVK, convert.Target{GVK: to.GVK, Schema: schema.Root})
 }
@@ -33,7 +33,8 @@ func Relabeled(object *manifest.Object, to protocol.GVK) map[string]any {
 	return value
 }
 
-// convertingFix offers a conversion that loses and guesses nothing. Without a conversion the defaults may differ, so a new apiVersion is only suggested.
+// convertingFix offers a conversion if it loses nothing and guesses nothing. If there is no conversion,
+// it suggests changing only the apiVersion, which isn't safe because the defaults may differ.
 func (c *Checker) convertingFix(object *manifest.Object, to *catalog.Entry) *diag.Fix {
 	result, err := c.Convert(object, to)
 	if errors.Is(err, convert.ErrNoConversion) || err == nil && len(result.Unknown) > 0 {

@@ -25,7 +25,7 @@ type Result struct {
 // CRD is one of a document's objects that defines a kind.
 type CRD struct {
 	*openapi.CRD
-	// Object is its index among them.
+	// Object is the CRD's index among the document's objects.
 	Object   int
 	Rejected bool
 }
@@ -68,7 +68,7 @@ func (c *Checker) document(parsed *document.Parsed, check func(*manifest.Object)
 		if !openapi.IsCRD(object.GVK) {
 			continue
 		}
-		// One that doesn't even name its kind defines none.
+		// A CRD that doesn't even name its kind defines nothing.
 		if crd, err := openapi.ParseCRD(object.Body()); err == nil {
 			result.CRDs = append(result.CRDs, CRD{CRD: crd, Object: i, Rejected: diag.HasError(checked.Problems)})
 		}
@@ -80,7 +80,7 @@ func (c *Checker) document(parsed *document.Parsed, check func(*manifest.Object)
 	return result
 }
 
-// ApplySilence takes out and counts the problems that the settings or a comment silence. Verdicts stay the server's.
+// ApplySilence removes and counts the problems that the settings or a comment silence. It doesn't change verdicts.
 func (c *Checker) ApplySilence(result *protocol.Result, parsed *document.Parsed) {
 	remove := func(problems *[]diag.Problem) {
 		before := len(*problems)
@@ -93,7 +93,7 @@ func (c *Checker) ApplySilence(result *protocol.Result, parsed *document.Parsed)
 	}
 }
 
-// InFile moves the result to its place in a file.
+// InFile converts the result's positions to a file's coordinates.
 func (r Result) InFile(file string, doc document.Document) protocol.Result {
 	moved := r.Result
 	moved.Objects, moved.Problems = slices.Clone(r.Objects), doc.ProblemsInFile(file, r.Problems)

@@ -17,7 +17,7 @@ import (
 
 const unknowable = "Admission plugins, webhooks, quotas, existing objects and address allocation can't be known offline."
 
-// Object checks one object. Trace, which may be nil, is told of the server's steps.
+// Object checks one object. Trace, which may be nil, is called for each of the server's steps.
 func (c *Checker) Object(object *manifest.Object, trace func(protocol.Step)) protocol.Object {
 	checked, _ := c.object(object, trace)
 	return checked
@@ -31,7 +31,7 @@ func (c *Checker) object(object *manifest.Object, trace func(protocol.Step)) (pr
 	if c.Live != nil && c.Live.EnforcesNamespace && object.Document.Applied().Controller == "" {
 		pass.EnforcedNamespace = c.Live.Namespace
 	}
-	c.aim(pass)
+	c.setTarget(pass)
 	checked := c.identify(object, pass.Entry)
 	c.addSubresourceToURL(&checked, pass)
 	if pass.Entry != nil {
@@ -91,7 +91,7 @@ func (c *Checker) namespaceOf(object *manifest.Object, entry *catalog.Entry) str
 	return cmp.Or(object.Meta("namespace"), object.Document.Applied().Namespace, c.Live.DefaultNamespace())
 }
 
-// explainBasis gives the verdict that holds unless a problem is an error, and says what it rests on.
+// explainBasis sets the verdict that applies if no problem is an error, and says how it was decided.
 func (c *Checker) explainBasis(checked *protocol.Object, pass *analyzer.Pass, whyNoRules error) {
 	checked.Verdict, checked.CheckedBy, checked.Unknowable = protocol.Accepted, protocol.CheckedByRules, unknowable+c.releaseDoubt(false)
 	switch {
@@ -114,7 +114,7 @@ func (c *Checker) explainBasis(checked *protocol.Object, pass *analyzer.Pass, wh
 	}
 }
 
-// excuseUnknownKind leaves unchecked a kind that a CRD could supply, unless the severity that it keeps is an error's.
+// excuseUnknownKind sets the severity of an unknown kind's problem. Unless that severity is Error, the object is left unchecked.
 func excuseUnknownKind(checked *protocol.Object, severity diag.Severity) {
 	for i, problem := range checked.Problems {
 		if problem.Code != diag.UnknownKind {

@@ -13,7 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
-// namePack says which pack gave a verdict, or which one would. Entry is nil for an unknown kind.
+// namePack records which pack a verdict is based on, or which pack could check the object. Entry is nil for an unknown kind.
 func (c *Checker) namePack(checked *protocol.Object, entry *catalog.Entry) {
 	if entry != nil && entry.CRD == nil && c.Catalog.BuiltIn(entry.Group) {
 		return
@@ -67,8 +67,8 @@ func (c *Checker) nameOtherVersions(checked *protocol.Object, object *manifest.O
 	checked.Pack.PassesOn, checked.Problems = passing, append(checked.Problems, note)
 }
 
-// TryVersions lists the available packs of an object's kind and, if it was rejected, checks it on each.
-// Bit by bit, it stops before the second CRD that hasn't been read yet.
+// TryVersions lists the available packs that have an object's kind and, if the object was rejected, checks it
+// against each. If bitByBit is set, it reads at most one new CRD, and marks the result unfinished if more remain.
 func (c *Checker) TryVersions(object *manifest.Object, checked protocol.Object, bitByBit bool) (trial protocol.Trial) {
 	kind, hasRead := object.GVK, false
 	passes := map[string]bool{}
@@ -98,7 +98,7 @@ func (c *Checker) TryVersions(object *manifest.Object, checked protocol.Object, 
 	return trial
 }
 
-// on is the checker with another pack, and the kind's CRD there. That is nil if the cluster wouldn't take the pack's.
+// on returns the checker with another pack, and the kind's CRD in that pack. Both are nil if the cluster wouldn't use the pack's CRD.
 func (c *Checker) on(pack *packlist.Pack, kind protocol.GVK) (*Checker, *openapi.CRD) {
 	trying, err := c.Catalog.Trying(pack.Ref())
 	if err != nil || trying.Kind(kind) == nil || trying.Kind(kind).Pack != pack.Label() {

@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// asStored is a CRD without what the cluster's release drops from it, such as CEL rules.
+// asStored returns a CRD without the fields that the cluster's release drops, such as CEL rules.
 func (c *Checker) asStored(crd *openapi.CRD) []byte {
 	rows := emulation.For(openapi.CRDKind, c.Catalog.Target)
 	if !rows.Has(emulation.Drops) {
@@ -19,7 +19,7 @@ func (c *Checker) asStored(crd *openapi.CRD) []byte {
 	return manifest.Encode(value)
 }
 
-// releaseBasis says how the rules were made to answer as another release, or with other gates.
+// releaseBasis returns a sentence on how the rules emulated another release, or other gates.
 func (c *Checker) releaseBasis() (basis string) {
 	if c.Catalog.Release.Name != c.Rules.Release() {
 		basis = fmt.Sprintf(" It ran with the feature gates, CEL and known differences of 1.%d.", c.Catalog.Target.Minor)
@@ -30,7 +30,7 @@ func (c *Checker) releaseBasis() (basis string) {
 	return basis
 }
 
-// releaseDoubt says what isn't known of the release's own answer.
+// releaseDoubt returns a caveat if a real server of the release may answer differently.
 func (c *Checker) releaseDoubt(isApply bool) string {
 	switch {
 	case c.Rules == nil || c.Catalog.Release.Name == c.Rules.Release():

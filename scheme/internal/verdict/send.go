@@ -57,7 +57,7 @@ func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
 		return err
 	}
 	explainMerge(pass, request, send)
-	if err := unreadableTwin(pass.Exchange.Response); err != nil {
+	if err := unreadableLive(pass.Exchange.Response); err != nil {
 		pass.Exchange = nil
 		return err
 	}
@@ -70,7 +70,7 @@ func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
 	return nil
 }
 
-// bodyOf spells the kind as the server does, so that a lower-case one hides no other problem.
+// bodyOf returns the request body with the kind spelled correctly, so that a lower-case kind doesn't hide other problems.
 func bodyOf(object *manifest.Object, entry *catalog.Entry) []byte {
 	if entry.Kind == object.GVK.Kind {
 		return object.Body()

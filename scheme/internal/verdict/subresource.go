@@ -19,8 +19,8 @@ func (c *Checker) isScale(object *manifest.Object) bool {
 	return object.GVK == protocol.ScaleKind && c.Live.Subresource == protocol.ScaleSubresource
 }
 
-// subjectIn is the object that a request is about. A Scale doesn't name a kind, so its subject is
-// the live object of its name that can be scaled, and of several the one with its uid.
+// subjectIn identifies the object that a request is about. A Scale doesn't name a kind, so its subject
+// is the scalable live object with its name. If there are several, it is the one with the Scale's uid.
 func (c *Checker) subjectIn(state *live.State, object *manifest.Object) live.Subject {
 	subject := c.subjectOf(object)
 	if server.IsLight || !c.isScale(object) {
@@ -44,7 +44,7 @@ func (c *Checker) subjectIn(state *live.State, object *manifest.Object) live.Sub
 		return found[0]
 	}
 	if len(found) > 1 {
-		subject.Rivals = spelling.Names(kinds, "and")
+		subject.Candidates = spelling.Names(kinds, "and")
 	}
 	return subject
 }
@@ -54,8 +54,8 @@ func (c *Checker) servedVersion(kind protocol.GVK) *catalog.Entry {
 	return cmp.Or(slices.Insert(c.Catalog.VersionsOf(kind), 0, c.Catalog.Map(kind))...)
 }
 
-// aim tells a pass where its request goes. No resource has the kind Scale, so such an object gets an entry of its own.
-func (c *Checker) aim(pass *analyzer.Pass) {
+// setTarget sets the resource that a pass's request goes to. No resource has the kind Scale, so a Scale gets an entry of its own.
+func (c *Checker) setTarget(pass *analyzer.Pass) {
 	if pass.Target = pass.Entry; server.IsLight || c.view == nil {
 		return
 	}

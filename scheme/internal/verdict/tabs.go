@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
-// misfits counts the fields that stand where their kind has no place for them, in one reading of a document's tabs.
+// misfits counts the fields that are at the wrong level, in one interpretation of a document's tabs.
 // A misspelt name or a missing quote doesn't count, since the line may well be in the right place.
 func (c *Checker) misfits(reading *document.Parsed) (count int) {
 	objects, _ := manifest.Read(reading)
@@ -34,7 +34,7 @@ func (c *Checker) misfits(reading *document.Parsed) (count int) {
 	return count
 }
 
-// onlySuggest is for a document whose meaning was guessed, in which no fix is known to be right.
+// onlySuggest marks every fix as unsafe. It is for a document whose meaning was guessed.
 func onlySuggest(objects []protocol.Object) {
 	for _, object := range objects {
 		for _, problem := range object.Problems {

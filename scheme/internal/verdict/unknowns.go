@@ -11,7 +11,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
 )
 
-// despiteUnknowns checks what can be of an object with unknown values. It may be rejected, but never accepted.
+// despiteUnknowns checks as much as it can of an object with unknown values. The object may be rejected, but is never accepted.
 func (c *Checker) despiteUnknowns(object *manifest.Object, unknowns *placeholder.Unknowns, check func(placeholder.Trial) protocol.Object) protocol.Object {
 	checked := c.identify(object, c.Catalog.Map(object.GVK))
 	if !unknowns.HideKind() {
@@ -83,7 +83,7 @@ func (c *Checker) applyDespiteUnknowns(object *manifest.Object, unknowns *placeh
 	return checked, done
 }
 
-// isCertain reports whether a change is one whatever the unknown values are.
+// isCertain reports whether a change happens whatever the unknown values are.
 func isCertain(change objectdiff.Change) bool {
 	before, _ := change.Before.(string)
 	after, _ := change.After.(string)

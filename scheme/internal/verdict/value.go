@@ -7,7 +7,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// Value checks an object that no user wrote, so the places of its problems mean nothing.
+// Value checks an object that no user wrote, so the positions of its problems are meaningless.
 func (c *Checker) Value(value map[string]any) protocol.Object {
 	parsed := document.Document{Text: manifest.Encode(value), Line: 1, Column: 1, Format: document.JSON}.Parse(c.MaxDocumentBytes)
 	objects, problems := manifest.Read(parsed)

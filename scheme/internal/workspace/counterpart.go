@@ -7,7 +7,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
-// counterpart tells a built object in another build of the same unit, where its apiVersion may differ.
+// counterpart identifies a built object across builds of the same unit, in which its apiVersion may differ.
 type counterpart struct {
 	unit, folder, values, kind, namespace, name string
 }
@@ -21,10 +21,10 @@ func (s *Snapshot) counterpartOf(doc Placed) counterpart {
 	return id
 }
 
-// DependsOnCluster reports whether a chart took part in building the document, so that another cluster may get another.
+// DependsOnCluster reports whether a chart took part in building the document, so that it may differ for another cluster.
 func (p Placed) DependsOnCluster() bool { return p.Build != nil && p.from.unit.DependsOnCluster() }
 
-// Counterpart finds what this snapshot has in place of such a document of another.
+// Counterpart finds this snapshot's version of a cluster-dependent document from another snapshot.
 func (s *Snapshot) Counterpart(doc Placed) (_ Placed, found bool) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -40,12 +40,12 @@ func (s *Snapshot) Counterpart(doc Placed) (_ Placed, found bool) {
 	return other, found
 }
 
-// DependsOnCluster reports whether another cluster may get other documents.
+// DependsOnCluster reports whether the documents may differ for another cluster.
 func (s *Snapshot) DependsOnCluster() bool {
 	return slices.ContainsFunc(s.units, func(u *unit) bool { return u.Unit != nil && u.DependsOnCluster() })
 }
 
-// SentOnlyHere lists the documents that a chart sends to this snapshot's cluster, and to that of none of the others.
+// SentOnlyHere lists the documents that a chart renders for this snapshot's cluster, but not for any of the others.
 func (s *Snapshot) SentOnlyHere(others []*Snapshot) (docs []Placed) {
 	for _, f := range s.files {
 		for i := 0; !f.onlyDefines && i < len(f.docs) && f.docs[i].DependsOnCluster(); i++ {
@@ -61,7 +61,7 @@ func (s *Snapshot) SentOnlyHere(others []*Snapshot) (docs []Placed) {
 	return docs
 }
 
-// CheckerFor is the checker of a document's unit. The document may be of another snapshot of the same repository.
+// CheckerFor returns the checker of a document's unit. The document may come from another snapshot of the same repository.
 func (s *Snapshot) CheckerFor(doc Placed) *verdict.Checker {
 	for _, u := range s.units[1:] {
 		if other := doc.from.unit; doc.Build != nil && u.ID == other.ID && u.RealFolder() == other.RealFolder() && u.TestValues == other.TestValues {

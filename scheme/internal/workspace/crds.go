@@ -26,8 +26,8 @@ type inputCRD struct {
 
 func mayHoldCRD(text []byte) bool { return bytes.Contains(text, []byte(openapi.CRDKind)) }
 
-// installCRDs finds the input's CRDs and makes the checkers that have them. Earlier, which may be nil,
-// lends its checker if its CRDs are the same, so that the verdicts on custom objects stand.
+// installCRDs finds the input's CRDs and creates checkers that have them. If earlier, which may be
+// nil, has the same CRDs, its checker is reused, so that cached verdicts on custom objects stay valid.
 func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 	if s.Checker = s.base; earlier != nil {
 		s.Checker, s.units[0].checker = earlier.Checker, earlier.Checker
@@ -35,7 +35,7 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 	if s.findCRDs(ctx); ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
-	// A unit often uses kinds that another installs. Of several CRDs with one name, a loose one counts, and else the last.
+	// A unit often uses kinds that another unit installs. Of several CRDs with the same name, one in a loose file is used, or else the last.
 	rank := func(crd inputCRD) int {
 		switch {
 		case crd.doc.from.onlyDefines:
@@ -61,7 +61,7 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 		}
 	}
 	for _, u := range s.units {
-		s.reportRivals(own[u])
+		s.reportConflictingCRDs(own[u])
 	}
 	if server.IsLight {
 		s.units[0].checker = s.Checker
@@ -72,7 +72,7 @@ func (s *Snapshot) installCRDs(ctx context.Context, earlier *Snapshot) error {
 	return nil
 }
 
-// chooseCheckers gives each unit one with the CRDs that count for it.
+// chooseCheckers gives each unit a checker with the CRDs that apply to it.
 func (s *Snapshot) chooseCheckers(own map[*unit][]inputCRD) {
 	shared, checkers := byName(s.crds), map[string]*verdict.Checker{}
 	for _, u := range s.units {
@@ -106,7 +106,7 @@ func (s *Snapshot) noteUncheckedPeers() {
 	}
 }
 
-// byName has the CRDs that count: of two with one name, the later.
+// byName indexes CRDs by name. Of two with the same name, it keeps the later one.
 func byName(crds []inputCRD) map[string]inputCRD {
 	counting := make(map[string]inputCRD, len(crds))
 	for _, crd := range crds {
@@ -123,7 +123,8 @@ func identify(crds map[string]inputCRD) string {
 	return key.String()
 }
 
-// crdsOfOthers are those of a unit's cluster that it doesn't define itself. Those of the units that it waits for come last, and so count.
+// crdsOfOthers returns the CRDs in a unit's cluster that the unit doesn't define
+// itself. Those of the units that it depends on come last, so they take precedence.
 func (s *Snapshot) crdsOfOthers(u *unit) []inputCRD {
 	isOwn := map[string]bool{}
 	for _, crd := range s.crds {
@@ -192,8 +193,8 @@ func asSource(crds []inputCRD) *source.Source {
 	return input
 }
 
-// reportRivals warns where the order of a unit decides which of two CRDs counts.
-func (s *Snapshot) reportRivals(crds []inputCRD) {
+// reportConflictingCRDs warns if a unit has two different CRDs with the same name.
+func (s *Snapshot) reportConflictingCRDs(crds []inputCRD) {
 	name := fieldpath.Path{"metadata", "name"}
 	latest := map[string]inputCRD{}
 	for _, crd := range crds {

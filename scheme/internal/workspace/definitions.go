@@ -24,12 +24,12 @@ func (l Located) PlaceOf(path fieldpath.Path) diag.Related {
 	return l.Doc.RelatedInFile(l.Doc.File, l.Related(path, ""))
 }
 
-// PlaceOfKey is where they have the key at a path.
+// PlaceOfKey is where the user's files have the key at a path.
 func (l Located) PlaceOfKey(path fieldpath.Path) diag.Related {
 	return l.Doc.RelatedInFile(l.Doc.File, diag.Related{Span: l.Document.KeySpan(l.Base.Child(path...))})
 }
 
-// PlaceOfName is where they name the object, or where it starts if an overlay or a value has changed its name.
+// PlaceOfName is where the user's files name the object, or where the object starts if an overlay or a value has changed its name.
 func (l Located) PlaceOfName() diag.Related {
 	name := l.PlaceOf(namePath)
 	if file, line := l.Doc.StartInFile(l.Doc.File, l.Line()); file != name.File || line > name.Line {
@@ -64,7 +64,7 @@ func (s *Snapshot) targetsOf(link reference.Link, from Located, to member, isAt 
 			return []diag.Related{s.locate(to).placeOfPart(name)}
 		}
 	}
-	// A selector is a map, and any of its labels stands for it.
+	// A selector is a map, and a position on any of its labels counts.
 	selector, _ := link.Path.Get(from.Value)
 	isThere := false
 	fieldpath.Walk(selector, func(inner fieldpath.Path, _ any) bool {
@@ -92,7 +92,7 @@ func (l Located) placeOfPart(name any) diag.Related {
 	return found()
 }
 
-// CRDOf is the input's CRD that counts for a kind in the part.
+// CRDOf returns the input's CRD that the part uses for a kind.
 func (p *Part) CRDOf(kind protocol.GVK) (_ Located, isThere bool) {
 	entry := p.checker.Catalog.Listed(kind)
 	for _, crd := range slices.Backward(p.whole.crds) {
@@ -108,7 +108,7 @@ func (p *Part) Objects(ctx context.Context, fits func(kind, name string) bool) i
 	return func(yield func(Located) bool) {
 		s := p.snapshotOf(p.files...)
 		for doc := range s.entries(ctx, nil) {
-			// A repository may have large files that are no manifests, and which aren't worth parsing.
+			// A repository may have large files that aren't manifests, and which aren't worth parsing.
 			if !bytes.Contains(doc.Text, []byte("metadata")) {
 				continue
 			}

@@ -11,14 +11,14 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
-// Editor holds the editor's files and remembers each document's verdicts by its text.
+// Editor holds the editor's files, and caches each document's verdicts by its text.
 type Editor struct {
-	// Progress, which may be nil, is told of each document before it is checked.
+	// Progress, which may be nil, is called before each document is checked.
 	Progress func(file string, line int)
 
 	files []*file
 	memos map[string]*memo
-	// snapshots has the latest one for each checker, which a Write outdates.
+	// snapshots has the latest snapshot for each checker. Write moves them to outdated.
 	snapshots map[*verdict.Checker]*Snapshot
 	outdated  map[*verdict.Checker]*Snapshot
 	// checked counts the documents that were checked since the last review.
@@ -98,7 +98,8 @@ func (e *Editor) split(name string, raw []byte) *file {
 	return f
 }
 
-// forgetUnused keeps a few dead texts, for undo, and sweeps only when there are more.
+// forgetUnused drops the cached results of texts that are no longer in any
+// file. It waits until there are more than a few, which keeps undo fast.
 func (e *Editor) forgetUnused() {
 	const spare = 16
 	live := 0

@@ -16,23 +16,23 @@ import (
 type unit struct {
 	// Unit is nil for that one.
 	*repository.Unit
-	// checker has the input's CRDs, and of two with one name the unit's own.
+	// checker has the input's CRDs. If two have the same name, it has the unit's own.
 	checker *verdict.Checker
-	// older is the live objects' number for the unit's own older build, or 0.
+	// older is the number of the unit's older build among the live objects, or 0.
 	older int
 	// isIncomplete is set when some of its objects couldn't be read or built.
 	isIncomplete bool
-	// isSkipped is set when a plan since a revision leaves it out.
+	// isSkipped is set when a plan against a Git revision leaves the unit out.
 	isSkipped bool
-	// hasUncheckedPeer is set when its cluster also gets a unit that wasn't fetched or followed, and that may have any object.
+	// hasUncheckedPeer is set when the unit's cluster also gets a unit that wasn't fetched or followed, which may contain any object.
 	hasUncheckedPeer bool
 	// shared is the checker with the whole input's CRDs that checker was derived from.
 	shared *verdict.Checker
-	// crds are those that count in checker, by their names.
+	// crds are the CRDs that checker uses, by name.
 	crds map[string]inputCRD
 }
 
-// file has its documents at hand, or else a way to read them. A build counts as one file.
+// file has either its documents or a function that reads them. The output of a build counts as one file.
 type file struct {
 	name string
 	// path is set only for a loose file of a repository.
@@ -40,17 +40,17 @@ type file struct {
 	// unit is nil in the editor.
 	unit            *unit
 	isDump, isFound bool
-	// cluster is that of repository.File.
+	// cluster is a copy of repository.File.Cluster.
 	cluster string
-	// onlyDefines is set for a file that isn't checked, and only lends its CRDs.
+	// onlyDefines is set for a file that isn't checked, and only supplies CRDs.
 	onlyDefines  bool
 	placeholders protocol.Placeholders
 	maxBytes     int
 	docs         []entry
 	read         func() ([]byte, document.Origin, error)
-	// mayHoldCRD spares a search for CRDs the other files.
+	// mayHoldCRD lets the search for CRDs skip the other files.
 	mayHoldCRD bool
-	// findings are what a Part last made of those results.
+	// findings caches the Findings that a Part last computed from results.
 	results  []*verdict.Result
 	findings Findings
 }
@@ -80,7 +80,7 @@ func (f *file) entry(doc document.Document, origin document.Origin, fileText []b
 	return entry{Placed: Placed{f.name, origin, placeholder.Substitute(doc, f.placeholders), f, fileText}, index: index}
 }
 
-// memo is what is known of one text, wherever it stands.
+// memo caches the results for one document text, wherever that text occurs.
 type memo struct {
 	format     document.Format
 	list       document.List
@@ -88,9 +88,9 @@ type memo struct {
 	used       bool
 	// facts is nil until references are asked for.
 	facts []objectFacts
-	// results are by the checker without the input's CRDs.
+	// results are keyed by the base checker, which doesn't have the input's CRDs.
 	results, applied map[*verdict.Checker]*remembered
-	// mutex guards the facts and results, which the units that share a CRD reach on several cores.
+	// mutex guards facts and results, since units that share a CRD access them concurrently.
 	mutex sync.Mutex
 }
 

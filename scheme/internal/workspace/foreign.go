@@ -12,18 +12,18 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
-// Skipper tells the documents of a folder that are meant for another program. Only their content decides. The zero Skipper is ready for use.
+// Skipper recognises the documents in a folder that are meant for another program, by their content alone. The zero Skipper is ready for use.
 type Skipper struct {
 	// Skipped has the first such document of each file.
 	Skipped []protocol.Skipped
 
-	// file is the last one that was asked about, and matched has what was looked for in it.
+	// file is the file of the last document, and matched caches which patterns match it.
 	file      *file
 	matched   map[*regexp.Regexp]bool
 	isCounted bool
 }
 
-// Skips takes a document's result in the file's coordinates. Documents must come in their order.
+// Skips reports whether a document should be skipped, given its result in the file's coordinates. Documents must be passed in order.
 func (s *Skipper) Skips(doc Placed, result protocol.Result) bool {
 	if !doc.from.isFound {
 		return false
@@ -68,7 +68,7 @@ func (s *Skipper) reason(doc Placed, objects []protocol.Object, problems []diag.
 	return repository.NoManifest
 }
 
-// matches looks at a document's whole file.
+// matches reports whether a pattern matches anywhere in a document's file.
 func (s *Skipper) matches(doc Placed, pattern *regexp.Regexp) bool {
 	if _, isKnown := s.matched[pattern]; !isKnown {
 		if s.matched == nil {
@@ -80,13 +80,13 @@ func (s *Skipper) matches(doc Placed, pattern *regexp.Regexp) bool {
 	return s.matched[pattern]
 }
 
-// These tell a broken manifest, which must be reported, from a file that never was one.
+// These patterns distinguish a broken manifest, which must be reported, from a file that isn't a manifest at all.
 var (
 	typeMetaKey = spelling.Pattern(`(?im)(?:^\W{0,4}kind|apiVersion)["']?\s*:`)
-	// objectKey is at the top of an object, with a value such as Kubernetes has.
+	// objectKey matches a top-level key of an object, with a value that looks like one from Kubernetes.
 	objectKey   = spelling.Pattern(`(?m)(?:^\W?|^- |[{,]\s*)["']?(?:metadata["']?\s*:|kind["']?\s*:\s*["']?[A-Z]|apiVersion["']?\s*:\s*["']?[\w./-]*v\d)`)
 	metadataKey = spelling.Pattern(`(?i)metadata|\bspec["']?\s*:`)
-	// actionLine is in a template, but not in a manifest in which an alert's text lacks its quotes.
+	// actionLine matches a template, but not a manifest in which the text of an alert lacks its quotes.
 	actionLine  = spelling.Pattern(`(?m)^\s*\{[{%]|\b(?:name|namespace|kind|apiVersion|image):.*\{\{-?\s*[.$]|\{\{-?\s*(?:include|template) |` + helmReference)
 	helmObject  = spelling.Pattern(helmReference)
 	kindKey     = spelling.Pattern(`(?m)^kind\s*:`)

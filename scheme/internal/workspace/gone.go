@@ -13,8 +13,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
-// Gone lists the older manifests' objects that the input no longer has, and says what else a plan has left out.
-// Where a part of the input couldn't be read or built, nothing is taken to be gone.
+// Gone lists the objects of the older manifests that the input no longer has, and says what else a plan
+// has left out. If a part of the input couldn't be read or built, its objects aren't reported as gone.
 func (s *Snapshot) Gone(ctx context.Context) (gone []protocol.Gone, comparison protocol.SinceBase, _ error) {
 	if err := s.prepare(ctx); err != nil || !s.base.Live.Applies() || s.base.Live.Subresource != "" {
 		return nil, comparison, err
@@ -53,7 +53,7 @@ type clusterRef struct {
 	server.Ref
 }
 
-// fates works out what becomes of the older objects.
+// fates determines what happens to the older objects.
 type fates struct {
 	*Snapshot
 	// holders has the units that still have an object of each name.
@@ -89,10 +89,10 @@ func (f fates) refOf(object *live.Object) clusterRef {
 	return clusterRef{Ref: object.Ref}
 }
 
-// keeps reports whether a unit's object stands for an older one of its name. A revision's loose files may be for several clusters.
+// keeps reports whether a unit's object replaces the older object with its name. A revision's loose files may be meant for several clusters.
 func (f fates) keeps(u *unit, object *live.Object) bool {
 	if f.pairs.Revision != nil && (u.Unit == nil || object.Unit == 0) {
-		return f.staysInFile[object] || f.ordered.met[meeting{u, object}]
+		return f.staysInFile[object] || f.ordered.met[appliedOver{u, object}]
 	}
 	return f.sees(u, object)
 }
@@ -112,14 +112,14 @@ func (f fates) isGone(object *live.Object) bool {
 	case old != nil && old.ID != "" && slices.ContainsFunc(f.heirsOf(old), func(u *unit) bool { return f.holdsUnsent(u.Unit, object.Kind, object.Name) }):
 		return false
 	case f.pairs.Revision == nil:
-		// Without the same names on both sides, any part that is missing may hold it.
+		// The two sides have different file names, so any part that couldn't be read may contain the object.
 		return old != nil && old.ID != "" || !slices.ContainsFunc(f.units, func(u *unit) bool { return !u.isOfController() && f.sees(u, object) && f.isPartial(u) })
 	}
 	isSkipped := func(skipped protocol.Skipped) bool { return skipped.File == file }
 	return old != nil || !f.isUnreadable(file) && !slices.ContainsFunc(f.reading.Skipped, isSkipped)
 }
 
-// of has no fate for an object that no controller applies.
+// of returns what happens to an object that is gone. The fate is empty if no controller applies the object.
 func (f fates) of(object *live.Object) (fate, reason string) {
 	old := f.pairs.olderUnit(object.Unit)
 	if old == nil || old.ID == "" {

@@ -11,8 +11,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
-// Incremental checks a repository that is being edited, as Open and Stream would. It keeps the verdicts of
-// the files and builds that an edit leaves alone.
+// Incremental checks a repository that is being edited, as Open and Stream would.
+// It keeps the verdicts of the files and builds that an edit doesn't affect.
 type Incremental struct {
 	// Parts has the loose manifests first, and then each unit.
 	Parts []*Part
@@ -24,14 +24,14 @@ type Incremental struct {
 	editor Editor
 	// files are the loose ones by path. Edited has their older versions, until they are read again.
 	files, edited map[string]*file
-	// crds are those of the builds, by their text.
+	// crds caches the CRDs of the builds, by their text.
 	crds map[string]*memo
-	// loose has the files of Contents.Loose by path, and users what PartsUsing has answered since the last Update.
+	// loose has the files of Contents.Loose by path, and users caches the results of PartsUsing until the next Update.
 	loose map[string]repository.File
 	users map[string][]*Part
 }
 
-// NewIncremental starts with no parts. Progress, which may be nil, is told of each document before it is checked.
+// NewIncremental starts with no parts. Progress, which may be nil, is called before each document is checked.
 func NewIncremental(base *verdict.Checker, progress func(file string, line int)) *Incremental {
 	return &Incremental{
 		whole: &Snapshot{Checker: base, base: base, units: []*unit{{checker: base}}}, editor: Editor{Progress: progress},
@@ -39,7 +39,7 @@ func NewIncremental(base *verdict.Checker, progress func(file string, line int))
 	}
 }
 
-// Forget has some files read again by the next Update.
+// Forget makes the next Update read some files again.
 func (n *Incremental) Forget(paths []string) {
 	for _, path := range paths {
 		if f := n.files[path]; f != nil {
@@ -49,8 +49,8 @@ func (n *Incremental) Forget(paths []string) {
 	}
 }
 
-// Reread takes in the edit of a loose file without an Update, which takes time for every file. It reports false,
-// and an Update is then needed, if the edit may change the verdicts on other files through a CRD.
+// Reread handles the edit of a loose file without an Update, whose cost grows with the number of files.
+// It returns false if the edit may affect other files through a CRD, and an Update is then needed.
 func (n *Incremental) Reread(path string) bool {
 	old := n.files[path]
 	from, isLoose := n.loose[path]
@@ -68,7 +68,7 @@ func (n *Incremental) Reread(path string) bool {
 	return true
 }
 
-// Update takes in what the repository holds now. It checks only the CRDs, and leaves the rest to each part.
+// Update loads the repository's current contents. It checks only the CRDs, and leaves the rest to each part.
 func (n *Incremental) Update(ctx context.Context, contents *repository.Contents) error {
 	earlier := map[string]*Part{}
 	for _, part := range n.Parts {
@@ -135,7 +135,7 @@ func (n *Incremental) looseFile(s *Snapshot, from repository.File) (*file, error
 	return f, nil
 }
 
-// remembering gives each document a memo: that of the same text in an earlier version of the file, which may be nil, or a new one.
+// remembering gives each document a memo. It reuses the memo of the same text in an earlier version of the file, which may be nil.
 func remembering(docs []entry, earlier *file) {
 	known := map[string]*memo{}
 	for i := 0; earlier != nil && i < len(earlier.docs); i++ {
@@ -171,10 +171,10 @@ func (n *Incremental) Part(name string) *Part {
 	return nil
 }
 
-// HasDueParts reports whether some unit waited for a build at the last Update.
+// HasDueParts reports whether some unit was waiting for a build at the last Update.
 func (n *Incremental) HasDueParts() bool { return slices.ContainsFunc(n.Parts, (*Part).IsDue) }
 
-// PartsUsing lists those that a file has a part in, and the units that its objects declare.
+// PartsUsing lists the parts that use a file, and the units that the file's objects declare.
 func (n *Incremental) PartsUsing(path string) []*Part {
 	users, isKnown := n.users[path]
 	if !isKnown {

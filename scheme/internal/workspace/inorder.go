@@ -5,8 +5,8 @@ import (
 	"runtime"
 )
 
-// inOrder maps documents, and calls emit in their order. The editor's are mapped one by one, since equal texts share a memo.
-// WebAssembly has only one core.
+// inOrder calls work on each document, in parallel if possible, and calls emit in document order. The editor's
+// documents are handled one at a time, since equal texts share a memo. WebAssembly has only one core.
 func inOrder[T any](s *Snapshot, docs iter.Seq[entry], work func(entry) T, emit func(T)) {
 	if s.editor == nil && runtime.GOARCH != "wasm" {
 		onAllCores(docs, work, emit)
@@ -26,7 +26,7 @@ func onAllCores[T any](docs iter.Seq[entry], work func(entry) T, emit func(T)) {
 	}
 	workers := runtime.GOMAXPROCS(0)
 	waiting, started := make(chan batch, 2*workers), make(chan batch, 4*workers)
-	// Lasting workers keep their grown stacks.
+	// Long-lived workers keep the stacks that they have grown.
 	for range workers {
 		go func() {
 			for next := range waiting {

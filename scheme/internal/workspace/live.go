@@ -12,8 +12,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
-// ReadLive reads what the cluster holds. Older manifests get the same variables as the input, and what a server wrote gets none.
-// The set's unit 0 has the loose files, and the others follow the order of the contents' units.
+// ReadLive reads the live objects. Older manifests get the same variables as the input, but a server's output gets
+// none. In the set, unit 0 has the loose files, and the other units are numbered in the order of contents.Units.
 func ReadLive(ctx context.Context, given protocol.Live, contents *repository.Contents, settings verdict.Settings) (*live.Set, error) {
 	set := live.NewSet(given)
 	add := func(unit int, file string, doc document.Document) {

@@ -8,8 +8,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-// namesakes picks, of the older manifests with one name, the one that an object of a unit is applied over. They are
-// meant for different clusters or namespaces, so comparing one with another would show a change that nobody has made.
+// namesakes chooses, among older manifests with the same name, the one that an object of a unit is applied over. They are
+// meant for different clusters or namespaces, so comparing with the wrong one would show a change that nobody has made.
 type namesakes struct {
 	*applier
 	unit   *unit
@@ -28,9 +28,9 @@ func (a *applier) namesakesFor(u *unit, sees func(*live.Object) bool) *namesakes
 	return n
 }
 
-// choose is a live.State's Choose. It prefers the unit's own older build, and then the file whose path ends most like the document's.
+// choose implements live.State.Choose. It prefers the unit's own older build, and then the file whose path ends most like the document's.
 func (n *namesakes) choose(ref server.Ref) (closest *live.Object, isDecided bool) {
-	// In a revision, an object only meets its own older version, which may have moved.
+	// In a revision, an object is only compared with its own older version, which may have moved.
 	isRevision, candidates := n.pairs.Revision != nil, n.byName[ref]
 	if unplaced := (server.Ref{Group: ref.Group, Kind: ref.Kind, Name: ref.Name}); candidates == nil && ref.Namespace == n.base.Live.DefaultNamespace() {
 		candidates = n.byName[unplaced]
@@ -38,14 +38,14 @@ func (n *namesakes) choose(ref server.Ref) (closest *live.Object, isDecided bool
 	if !isRevision && (len(candidates) < 2 || n.doc.Build == nil && !n.doc.from.isFound) {
 		return nil, false
 	}
-	// No path has as many segments.
+	// This is more than the number of segments in any path.
 	const ownBuild = 1 << 16
 	best := 0
 	for _, object := range candidates {
 		file, _, _ := object.Source()
 		closeness, isOwn := commonEnding(n.doc.File, file), object.Unit == n.unit.older
 		switch {
-		case n.done.met[meeting{n.unit, object}], n.staysInFile[object] && (n.unit.Unit != nil || file != n.doc.File), !isRevision && !isOwn:
+		case n.done.met[appliedOver{n.unit, object}], n.staysInFile[object] && (n.unit.Unit != nil || file != n.doc.File), !isRevision && !isOwn:
 			continue
 		case isOwn && object.Unit != 0:
 			closeness += ownBuild
@@ -59,8 +59,8 @@ func (n *namesakes) choose(ref server.Ref) (closest *live.Object, isDecided bool
 	return closest, closest != nil || isRevision
 }
 
-// meeting is a live object that a unit has been applied over.
-type meeting struct {
+// appliedOver is a unit and a live object that it has been applied over.
+type appliedOver struct {
 	unit *unit
 	old  *live.Object
 }
@@ -75,7 +75,7 @@ func (s *Snapshot) findStaying() {
 		} else if isUnchanged[f.name] = s.skipped[f]; s.skipped[f] {
 			continue
 		}
-		// A file that can't be read again fails the check itself.
+		// If a file can't be read again, the check itself reports that.
 		docs, _ := f.entries()
 		for doc := range docs {
 			for _, object := range s.objectsOf(doc) {

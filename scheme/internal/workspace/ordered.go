@@ -21,10 +21,11 @@ import (
 type ordered struct {
 	// results is nil until that is done.
 	results map[position]*remembered
-	// stages are the checkers that the input's CRDs have led to. The next snapshot takes over those that still hold.
+	// stages are the checkers for each set of the input's CRDs that has been
+	// installed so far. The next snapshot reuses those that are still valid.
 	stages   []stage
 	replaced map[replacement]bool
-	met      map[meeting]bool
+	met      map[appliedOver]bool
 }
 
 type stage struct {
@@ -45,7 +46,7 @@ func (s *Snapshot) prepare(ctx context.Context) error {
 			byUnit[s.unitOf(doc.Placed)] = append(byUnit[s.unitOf(doc.Placed)], doc)
 		}
 	})
-	a := applier{s, ordered{results: map[position]*remembered{}, replaced: map[replacement]bool{}, met: map[meeting]bool{}}}
+	a := applier{s, ordered{results: map[position]*remembered{}, replaced: map[replacement]bool{}, met: map[appliedOver]bool{}}}
 	// Two overlays of one base define the same objects, for different clusters, so each unit is applied by itself.
 	for _, u := range s.units {
 		if len(byUnit[u]) > 0 {
@@ -58,7 +59,7 @@ func (s *Snapshot) prepare(ctx context.Context) error {
 	return err
 }
 
-// applier keeps its results apart until all are there.
+// applier collects its results separately, and publishes them only when all are complete.
 type applier struct {
 	*Snapshot
 	done ordered
@@ -66,7 +67,7 @@ type applier struct {
 
 // applyTogether is one `kubectl apply`. The CRDs of the rest of the input count as installed.
 func (a *applier) applyTogether(ctx context.Context, u *unit, docs []entry) {
-	// A chart's test values aren't what is installed, so their objects meet only an older build of the same.
+	// A chart's test values aren't what is installed, so their objects are only compared with an older build of the same values.
 	isTrial := u.Unit != nil && u.TestValues != "" && u.older == 0
 	sees := func(object *live.Object) bool { return a.sees(u, object) }
 	state, checker, older := a.base.Live.Begin(live.Scope{Sees: sees, CreatesAll: isTrial}), a.base, &namesakes{}
@@ -92,7 +93,7 @@ func (a *applier) applyTogether(ctx context.Context, u *unit, docs []entry) {
 		if ctx.Err() != nil {
 			return
 		}
-		// A run of CRDs costs one catalog, not one each.
+		// Build one catalog for consecutive CRDs, rather than one for each.
 		if own := doc.recall(a.base); installed < len(crds) && (own == nil || len(own.CRDs) < len(own.Objects)) {
 			checker, installed = a.stageWith(crds), len(crds)
 		}
@@ -115,7 +116,7 @@ func (a *applier) record(u *unit, doc entry, result *remembered) {
 	for _, applied := range result.Applied {
 		ref := applied.View.Ref()
 		if old := applied.View.Old; old != nil {
-			ref, a.done.met[meeting{u, old}] = old.Ref, true
+			ref, a.done.met[appliedOver{u, old}] = old.Ref, true
 		}
 		a.done.replaced[replacement{unit: u, ref: ref}] = true
 	}

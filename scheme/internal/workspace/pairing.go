@@ -17,15 +17,16 @@ type Older struct {
 	Revision *Revision
 }
 
-// pairing relates a snapshot's units to the older ones, which go by their numbers among the live objects.
+// pairing matches a snapshot's units with the older units, which are identified by their numbers among the live objects.
 type pairing struct {
 	Older
 	numbers    map[*repository.Unit]int
 	successors map[int]*unit
 	units      map[*repository.Unit]*unit
-	// isUnapplied has the units, of either side, that no controller reaches on their own side though one does on the other.
+	// isUnapplied has the units, on either side, that no controller applies on their own side although one does on the other.
 	isUnapplied map[*repository.Unit]bool
-	// isOneCluster has the pairs of a cluster's names, which change when a repository gains or loses another.
+	// isOneCluster has the pairs of old and new names that mean the same cluster. A
+	// cluster's name changes when the repository gains or loses another cluster.
 	isOneCluster map[clusterNames]bool
 	adopts       map[adoption]bool
 	// unsent has the kinds and names of each unit's Unsent objects, once they are asked for.
@@ -80,7 +81,7 @@ func pairUnits(units []*unit, older Older) pairing {
 		pairBy(&p, units, func(u *repository.Unit) (identity, bool) {
 			return identity{values: u.TestValues, Declaration: u.Declaration()}, true
 		})
-		// A folder that has been renamed still gives the same objects.
+		// A folder that has been renamed still produces the same objects.
 		pairBy(&p, units, func(u *repository.Unit) (string, bool) {
 			outline := u.Outline()
 			return outline, u.ID == "" && outline != ""
@@ -98,7 +99,8 @@ func (p *pairing) pair(u *unit, old *repository.Unit) {
 	}
 }
 
-// pairMovedOwners is for a controller's object that is now reached from another file. If it has moved to another cluster, it is another unit.
+// pairMovedOwners pairs the units of a controller's object that is now reached from
+// another file. If the object has moved to another cluster, it counts as another unit.
 func (p *pairing) pairMovedOwners(units []*unit) {
 	// A cluster that has no pair yet may have been renamed.
 	isSpokenFor := func(old, u *repository.Unit) bool {
@@ -153,7 +155,8 @@ func pairBy[K comparable](p *pairing, units []*unit, keyOf func(*repository.Unit
 	}
 }
 
-// pairGivenPaths is for a unit that is a given path, and so has no folder to go by. It takes the older one whose whole path ends most like its own.
+// pairGivenPaths pairs a unit whose folder is itself a given path, and so has no relative
+// path to match by. It picks the older unit whose full path ends most like its own.
 func (p *pairing) pairGivenPaths(units []*unit) {
 	isPlain := func(u *repository.Unit) bool { return u.ID == "" }
 	isOnly := len(units) == 1 && len(p.Units) == 1
@@ -178,8 +181,8 @@ func (p *pairing) pairGivenPaths(units []*unit) {
 	}
 }
 
-// findUnapplied marks the folders and files that only stand by themselves because no controller's object names them any longer,
-// or yet, as when an app's entry is commented out. What they declare isn't applied either.
+// findUnapplied marks the folders and files that are separate units only because no controller's object names them on
+// this side, for example because an app's entry is commented out. The units that they declare aren't applied either.
 func (p *pairing) findUnapplied(units, others []*repository.Unit) {
 	isUnapplied, appliers := map[string]bool{}, appliersAmong(others, units)
 	for _, other := range others {
@@ -211,9 +214,9 @@ func (p *pairing) findAdopted(newer []*repository.Unit) {
 	}
 }
 
-// sees reports whether a unit is applied over a live object. Two overlays are two clusters, so a build sees only its own
-// older build, those that a controller sends to its cluster, and the loose objects. Loose manifests may have come from
-// any plain build that has no successor.
+// sees reports whether a unit is applied over a live object. Two overlays are assumed to be for two
+// clusters, so a build sees only its own older build, the builds that a controller sends to its cluster,
+// and the loose objects. Loose manifests may have come from any plain build that has no successor.
 func (s *Snapshot) sees(u *unit, object *live.Object) bool {
 	switch old := s.pairs.olderUnit(object.Unit); {
 	case server.IsLight:
@@ -229,7 +232,8 @@ func (s *Snapshot) sees(u *unit, object *live.Object) bool {
 	}
 }
 
-// replacement is a live object that a unit applies over. With the zero Ref, it says that a file of the unit may hold any.
+// replacement is a live object that a unit applies over. The zero Ref means
+// that a file of the unit can't be parsed, and so may contain any object.
 type replacement struct {
 	unit *unit
 	ref  server.Ref

@@ -52,7 +52,7 @@ type Found struct {
 // IsDue reports whether the part waits for a build. Its findings are then those from before an edit.
 func (p *Part) IsDue() bool { return p.Unit != nil && p.Unit.IsDue }
 
-// Uses reports whether a file has a part in it.
+// Uses reports whether the part uses a file.
 func (p *Part) Uses(path string) bool {
 	if p.Unit != nil {
 		return p.Unit.Uses(path)
@@ -60,7 +60,7 @@ func (p *Part) Uses(path string) bool {
 	return slices.ContainsFunc(p.files, func(f *file) bool { return f.path == path })
 }
 
-// Checker has the CRDs that count for the part.
+// Checker has the CRDs that apply to the part.
 func (p *Part) Checker() *verdict.Checker { return p.checker }
 
 // snapshotOf has some of the part's files.
@@ -68,7 +68,7 @@ func (p *Part) snapshotOf(files ...*file) *Snapshot {
 	return &Snapshot{Checker: p.unit.checker, base: p.whole.base, units: []*unit{p.unit}, files: files, crds: p.whole.crds, whole: p.whole, editor: p.whole.editor}
 }
 
-// LooseProblems are those of one loose file. The other files are checked only if they can make a difference to it.
+// LooseProblems returns the problems of one loose file. It checks the other files only if they can affect this one.
 func (n *Incremental) LooseProblems(ctx context.Context, path string) ([]diag.Problem, error) {
 	p, f := n.Parts[0], n.files[path]
 	if base := n.whole.base; p.Findings == nil && (base.References || base.Live.Applies()) {
@@ -84,16 +84,16 @@ func (n *Incremental) LooseProblems(ctx context.Context, path string) ([]diag.Pr
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	} else if f.mayHoldCRD {
-		p.reportRivals(s)
+		p.reportConflictingCRDs(s)
 	}
 	return s.findingsOf(f).Problems, nil
 }
 
-func (p *Part) reportRivals(s *Snapshot) {
-	s.reportRivals(slices.DeleteFunc(slices.Clone(s.crds), func(crd inputCRD) bool { return !slices.Contains(p.files, crd.doc.from) }))
+func (p *Part) reportConflictingCRDs(s *Snapshot) {
+	s.reportConflictingCRDs(slices.DeleteFunc(slices.Clone(s.crds), func(crd inputCRD) bool { return !slices.Contains(p.files, crd.doc.from) }))
 }
 
-// CheckAll gives the part its findings, unless it has them.
+// CheckAll computes the part's findings, unless it already has them.
 func (p *Part) CheckAll(ctx context.Context) error {
 	if p.Findings != nil {
 		return nil
@@ -101,7 +101,7 @@ func (p *Part) CheckAll(ctx context.Context) error {
 	return p.Check(ctx, new(math.MaxInt))
 }
 
-// Check gives the part its findings, unless that takes more verdicts than are left of a budget.
+// Check computes the part's findings. It stops early once it has used up budget, which counts the documents that may still be checked.
 func (p *Part) Check(ctx context.Context, budget *int) error {
 	s := p.snapshotOf(p.files...)
 	for doc := range s.entries(ctx, nil) {
@@ -112,7 +112,7 @@ func (p *Part) Check(ctx context.Context, budget *int) error {
 		s.alone(doc)
 		*budget -= s.editor.checked - before
 	}
-	if p.reportRivals(s); s.base.References {
+	if p.reportConflictingCRDs(s); s.base.References {
 		if err := s.checkReferences(ctx); err != nil {
 			return err
 		}
@@ -130,7 +130,7 @@ func (p *Part) Check(ctx context.Context, budget *int) error {
 	return nil
 }
 
-// findingsOf places a file's results again only when one of them is new.
+// findingsOf converts a file's results to findings. It reuses the previous findings unless a result has changed.
 func (s *Snapshot) findingsOf(f *file) Findings {
 	results := make([]*verdict.Result, len(f.docs))
 	for i, doc := range f.docs {
@@ -175,7 +175,7 @@ func (p *Part) On(ctx context.Context, base *verdict.Checker, built *repository.
 			s.files = append(s.files, f.in(s.units[0], false))
 		}
 	}
-	// Of the others' CRDs with one name, a loose one counts, and so comes last.
+	// Of the other units' CRDs with the same name, one in a loose file takes precedence, so it comes last.
 	lent := slices.DeleteFunc(slices.Clone(p.whole.files), func(f *file) bool {
 		return !f.mayHoldCRD || slices.Contains(p.files, f) || p.Unit != nil && f.unit.Unit != nil && !p.Unit.Sees(f.unit.Unit)
 	})

@@ -17,7 +17,7 @@ const mostReferenceProblems = 1000
 
 var namePath = fieldpath.Path{"metadata", "name"}
 
-// mark is all that the place of a problem in its object depends on.
+// mark is the cache key for a problem's position in its object.
 type mark struct {
 	code diag.Code
 	path string
@@ -36,7 +36,7 @@ func (b brokenReference) inFile() diag.Problem {
 
 // broken places the problems of a scope, or only its warnings.
 func (s *Snapshot) broken(in scope, withNotes bool) (all []brokenReference) {
-	// An object's problems come in a row, and it is parsed once for them all.
+	// An object's problems are consecutive, so it is parsed once for all of them.
 	var object *manifest.Object
 	parsed := -1
 	place := func(index int, code diag.Code, path fieldpath.Path) diag.Problem {

@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
-// An answer stays small however much the editor holds.
+// These limits keep an answer small however much the editor holds.
 const (
 	nearbyObjects = 40
 	mostProblems  = 200
@@ -73,7 +73,8 @@ func (s *Snapshot) Review(ctx context.Context, cursor protocol.Place) (protocol.
 	return report, err
 }
 
-// withReferences counts the warnings of references. It returns an Each whose results have them, and those of the live objects.
+// withReferences counts the warnings about references. It returns a function
+// like Each whose results include them, and the live objects' warnings.
 func (s *Snapshot) withReferences(ctx context.Context, report *protocol.Report) (each func(func(Placed, *verdict.Result)) error, ofLive []diag.Problem, err error) {
 	// Checking comes first, since it leaves the facts that references need.
 	if err := s.Each(ctx, func(Placed, *verdict.Result) {}); err != nil {
@@ -98,7 +99,7 @@ func (s *Snapshot) withReferences(ctx context.Context, report *protocol.Report) 
 	}, ofLive, err
 }
 
-// window is the start of a stretch around an index. It moves in steps, so that lists don't shift with each line.
+// window returns the start of a range around an index. It moves in steps, so that lists don't shift with each line.
 func window(index, size, total int) int {
 	step := size / 4
 	return max(min((index/step-1)*step, total-size), 0)

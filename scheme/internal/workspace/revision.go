@@ -37,7 +37,8 @@ type sinceRevision struct {
 	failedOutside []string
 }
 
-// ReadRevision is ReadLive for a revision. What can't be read or built there is no failure, since the input may be its repair.
+// ReadRevision is like ReadLive, for a revision. It doesn't fail on what
+// can't be read or built there, since the input may be the fix for that.
 func ReadRevision(ctx context.Context, given protocol.Live, contents *repository.Contents, settings verdict.Settings) (*live.Set, Older, error) {
 	readable, revision := *contents, &Revision{contents, slices.Clone(contents.Problems)}
 	readable.Loose = slices.DeleteFunc(slices.Clone(contents.Loose), func(f repository.File) bool {
@@ -51,7 +52,7 @@ func ReadRevision(ctx context.Context, given protocol.Live, contents *repository
 	return set, Older{contents.Units, revision}, err
 }
 
-// skipUnchanged sets aside the units and loose files that are as the revision had them. They still lend their CRDs.
+// skipUnchanged skips the units and loose files that haven't changed since the revision. Their CRDs are still used.
 func (s *Snapshot) skipUnchanged(contents *repository.Contents) {
 	revision, usesChangedCRD := s.pairs.Revision, s.usersOfChangedCRDs()
 	isSameFile, isUnapplied := sameFiles(revision.contents.Loose, contents.Loose), unappliedFiles(contents, revision.contents)
@@ -163,7 +164,7 @@ func (s *Snapshot) usersOfChangedCRDs() map[olderPart]bool {
 	return users
 }
 
-// dropProblemsOfSkipped keeps those of a unit that is planned, and those of no unit that the revision didn't have.
+// dropProblemsOfSkipped keeps only the problems of the planned units, and the new problems that belong to no unit.
 func (s *Snapshot) dropProblemsOfSkipped() {
 	var ofPlanned, ofSkipped []diag.Problem
 	for _, u := range s.units[1:] {
@@ -186,7 +187,7 @@ func isUnreadable(problems []diag.Problem, name string) bool {
 	})
 }
 
-// causeIn is the gravest of some problems as one line, or "".
+// causeIn formats the most severe of some problems as one line, or returns "".
 func causeIn(problems []diag.Problem) string {
 	if len(problems) == 0 {
 		return ""

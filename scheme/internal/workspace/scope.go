@@ -34,11 +34,11 @@ type objectFacts struct {
 	*reference.Facts
 	// line is the object's first in its document.
 	line int
-	// marks spare a parse for a problem that was placed before. It is nil outside the editor.
+	// marks caches the positions of problems, to avoid parsing again. It is nil outside the editor.
 	marks map[mark]diag.Problem
 }
 
-// resolved lets the editor skip the work that an edit has no bearing on.
+// resolved caches references, so that the editor can skip the work that an edit doesn't affect.
 type resolved struct {
 	live    *live.Set
 	members []member
@@ -65,7 +65,7 @@ func (s *Snapshot) factsIn(parsed *document.Parsed) []objectFacts {
 	return facts
 }
 
-// keepFacts spares the editor a second parse of a document that it has just checked.
+// keepFacts saves the editor a second parse of a document that it has just checked.
 func (s *Snapshot) keepFacts(doc entry, checked *document.Parsed) {
 	if s.editor != nil && doc.facts == nil && !checked.IsGuessed() {
 		doc.facts = s.factsIn(checked)
@@ -84,7 +84,8 @@ func (s *Snapshot) factsOf(doc entry) []objectFacts {
 	return doc.facts
 }
 
-// scopes has each unit by itself: two overlays of one base never meet. Without any object, it has the live ones alone.
+// scopes returns a separate scope for each unit, since two overlays of one base never refer
+// to each other. If the input has no objects, there is one scope with the live objects.
 func (s *Snapshot) scopes(ctx context.Context) (scopes []scope, _ error) {
 	if err := s.prepare(ctx); err != nil {
 		return nil, err
@@ -119,7 +120,7 @@ func (s *Snapshot) scopes(ctx context.Context) (scopes []scope, _ error) {
 	return scopes, nil
 }
 
-// ofOtherUnits lists what Flux and Argo CD send to a unit's cluster besides its own objects. Offered keeps those of each file.
+// ofOtherUnits lists the objects that Flux and Argo CD send to a unit's cluster besides its own. Offered caches them for each file.
 func (s *Snapshot) ofOtherUnits(u *unit, offered map[*file][]member) (members []member) {
 	if server.IsLight || u.Unit == nil || u.ID == "" {
 		return nil
@@ -153,7 +154,7 @@ func (s *Snapshot) liveBeside(u *unit, memory *resolved) (members []member) {
 	if memory.live != s.base.Live {
 		memory.live, memory.members = s.base.Live, make([]member, len(objects))
 	}
-	// Of two objects with one name, the later counts.
+	// Of two objects with the same name, the later one is used.
 	latest := map[server.Ref]int{}
 	for i, object := range objects {
 		if object.Unit == 0 {

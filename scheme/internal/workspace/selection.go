@@ -12,14 +12,14 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict"
 )
 
-// Selection is what stands at the cursor. Object is nil when its document holds none.
+// Selection is what is at the cursor. Object is nil when its document contains no object.
 type Selection struct {
 	Placed
 	Parsed *document.Parsed
 	Object *manifest.Object
 	// Checked is the object's verdict, in the file's coordinates.
 	Checked protocol.Object
-	// Checker gives that verdict again, and Applied is the object's part in an apply, if there is one.
+	// Checker can compute that verdict again. Applied is the result of applying the object, if it was applied.
 	Checker *verdict.Checker
 	Applied verdict.Applied
 }
@@ -50,7 +50,7 @@ func (s *Snapshot) around(cursor protocol.Place) (docs []entry) {
 		return nil
 	}
 	all := s.files[at].docs
-	// A build has no lines, so its documents go by their numbers.
+	// A build's output has no lines of its own, so the cursor's line is the document's number.
 	if u := s.files[at].unit; u != nil && u.Unit != nil {
 		index := min(max(cursor.Line-1, 0), len(all))
 		return all[index:min(index+1, len(all))]
@@ -85,7 +85,7 @@ func (s *Snapshot) selected(cursor protocol.Place) (doc entry, index int, found 
 	return doc, index, true
 }
 
-// Select returns what stands at the cursor.
+// Select returns what is at the cursor.
 func (s *Snapshot) Select(ctx context.Context, cursor protocol.Place) (Selection, error) {
 	if err := s.prepare(ctx); err != nil {
 		return Selection{}, err

@@ -46,7 +46,7 @@ type Snapshot struct {
 	files   []*file
 	reading protocol.Reading
 	crds    []inputCRD
-	// across has the problems that only a look at several documents finds.
+	// across has the problems that involve several documents.
 	across map[position][]objectProblem
 	pairs  pairing
 	sinceRevision
@@ -55,13 +55,13 @@ type Snapshot struct {
 	// editor is nil for files that are read once.
 	editor *Editor
 
-	// mutex guards what is worked out when it is first needed.
+	// mutex guards the fields that are computed on first use.
 	mutex        sync.Mutex
 	ordered      ordered
 	counterparts map[counterpart]Placed
 }
 
-// position tells documents apart, even those of a file that is named twice.
+// position identifies a document, even in a file that is named twice.
 type position struct {
 	file  *file
 	index int
@@ -89,7 +89,7 @@ func (s *Snapshot) unitOf(doc Placed) *unit {
 	return doc.from.unit
 }
 
-// entries stops when the context ends. Fail is told of a file that was there at first, and can't be read again.
+// entries yields the documents until the context ends. It calls fail if a file that was readable at first can't be read again.
 func (s *Snapshot) entries(ctx context.Context, fail func(error)) iter.Seq[entry] {
 	return func(yield func(entry) bool) {
 		for _, f := range s.files {
@@ -199,7 +199,7 @@ func (s *Snapshot) Each(ctx context.Context, visit func(Placed, *verdict.Result)
 	})
 }
 
-// Objects parses every document again, for questions that need their content. It visits none unless some document holds a word.
+// Objects parses every document again, for questions that need their content. It visits nothing unless some document contains word.
 func (s *Snapshot) Objects(ctx context.Context, word string, visit func(Placed, *manifest.Object)) error {
 	return s.visit(ctx, func(entries iter.Seq[entry]) {
 		docs := slices.Collect(entries)

@@ -21,8 +21,8 @@ import (
 // keptBytes is how much text Open keeps. Later files are read again, so that memory doesn't grow with their number.
 const keptBytes = 32 << 20
 
-// Open makes a snapshot of a repository's contents. Older is what the checker's live objects
-// were read from. It fails if a file that was named outright can't be read.
+// Open makes a snapshot of a repository's contents. Older is what the checker's live
+// objects were read from. It fails if a file that was named explicitly can't be read.
 func Open(ctx context.Context, base *verdict.Checker, contents *repository.Contents, older Older) (*Snapshot, error) {
 	s := &Snapshot{base: base, units: []*unit{{checker: base}}, reading: contents.Reading}
 	if err := s.openFiles(ctx, contents); err != nil {
@@ -76,7 +76,7 @@ func (s *Snapshot) openFiles(ctx context.Context, contents *repository.Contents)
 	return nil
 }
 
-// addFile takes a loose file, or the failure to read it. Of a resource that isn't built, only the CRDs count.
+// addFile adds a loose file, or the failure to read it. For a resource that isn't built, only its CRDs are used.
 func (s *Snapshot) addFile(from repository.File, f *file, failure error, isUnbuilt bool) error {
 	switch {
 	case failure == nil && (!isUnbuilt || f.mayHoldCRD):
@@ -133,7 +133,7 @@ func (s *Snapshot) addUnit(built *repository.Unit, crds map[string]*memo) *file 
 	return f
 }
 
-// rememberingCRDs has each CRD validated once, since that is slow. BuiltCRDs is nil for a loose file.
+// rememberingCRDs gives each CRD a memo, so that its slow validation runs only once. BuiltCRDs is nil for a loose file.
 func rememberingCRDs(docs []entry, builtCRDs map[string]*memo) []entry {
 	for i, doc := range docs {
 		if !mayHoldCRD(doc.Text) {
@@ -148,7 +148,7 @@ func rememberingCRDs(docs []entry, builtCRDs map[string]*memo) []entry {
 	return docs
 }
 
-// Reading says what became of the input's files. Skipper, which may be nil, adds the documents that it has left out.
+// Reading says which of the input's files were read or skipped. Skipper, which may be nil, adds the documents that it has skipped.
 func (s *Snapshot) Reading(skipper *Skipper) protocol.Reading {
 	reading := s.reading
 	if skipper != nil {
@@ -157,7 +157,7 @@ func (s *Snapshot) Reading(skipper *Skipper) protocol.Reading {
 	return reading
 }
 
-// Work is done on each document, with the checker of its unit. Result is its verdict, which is worked out when it is asked for.
+// Work is called for each document, with the checker of its unit. Result computes the document's verdict on demand.
 type Work[T any] func(checker *verdict.Checker, doc Placed, result func() verdict.Result) T
 
 // Stream does work on every document, on all cores, and calls emit in their order.

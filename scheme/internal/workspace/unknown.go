@@ -30,7 +30,7 @@ func (s *Snapshot) isPartial(u *unit) bool {
 	return u.isIncomplete || s.ordered.replaced[replacement{unit: u}] || u.Unit != nil && u.IsUnfollowed() && !u.isSkipped
 }
 
-// lacksOtherValues reports whether a chart was built without some of its values on one side, and not without the same on the other.
+// lacksOtherValues reports whether the old and the new build of a chart differ in which of their values couldn't be read.
 func (s *Snapshot) lacksOtherValues(u *unit) bool {
 	old := s.pairs.olderUnit(u.older)
 	return old != nil && old.UnknownValues() != u.UnknownValues()
@@ -95,7 +95,7 @@ func (s *Snapshot) hasBecomeBase(old *repository.Unit) bool {
 		slices.ContainsFunc(s.units[1:], func(u *unit) bool { return u.ID == "" && u.Uses(old.Declaration().Entry) })
 }
 
-// heirsOf are an older unit's successor, or else the other units that its owner declares now, as for an Application with more sources.
+// heirsOf returns an older unit's successor, or else the other units that its owner declares now, as for an Application with several sources.
 func (s *Snapshot) heirsOf(old *repository.Unit) (heirs []*unit) {
 	if successor := s.pairs.successors[s.pairs.numbers[old]]; successor != nil {
 		return []*unit{successor}
@@ -129,7 +129,8 @@ func (s *Snapshot) isCutOff(old *repository.Unit) bool {
 	return old.ID != "" && s.pairs.Revision != nil && failsOnlyHere(s.failedOutside, s.pairs.Revision.contents.FailedOutside)
 }
 
-// unknownParts lists the loose files and the units of which one side isn't known. The units below such a one aren't listed again.
+// unknownParts lists the loose files and the units whose old or new version
+// isn't known. It doesn't also list the units that such a unit declares.
 func (f fates) unknownParts() (parts []protocol.UnknownPart) {
 	add := func(name, reason string, causes []diag.Problem) {
 		isUnfetched := slices.ContainsFunc(causes, func(p diag.Problem) bool { return p.Code == diag.NotFetched })

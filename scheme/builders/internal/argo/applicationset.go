@@ -24,7 +24,7 @@ type applicationSet struct {
 	roots map[string]string
 }
 
-// Generate returns the Applications of a set's list, Git and matrix generators. The engine has named the others.
+// Generate returns the Applications of a set's list, Git and matrix generators. The engine reports any other generators.
 func Generate(files build.Files, request build.ApplicationSet) (objects []build.Object, _ error) {
 	set := applicationSet{files: files, roots: request.Roots}
 	if err := json.Unmarshal(request.JSON, &set); err != nil {
@@ -83,7 +83,7 @@ func mapAt(value any, key string) map[string]any {
 	return inner
 }
 
-// merged lays one map over a copy of another. A null or an empty string in it changes nothing.
+// merged returns a copy of under with over merged into it. A null or an empty string in over doesn't replace a value.
 func merged(under, over map[string]any) map[string]any {
 	result := map[string]any{}
 	maps.Copy(result, under)

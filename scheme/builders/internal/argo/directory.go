@@ -15,7 +15,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/build"
 )
 
-// walk visits what is under a folder, with paths that count from there. Like Argo CD, it follows no link to a folder.
+// walk visits everything under a folder, with paths relative to top. Like Argo CD, it doesn't follow links to folders.
 func walk(files build.Files, top, folder string, visit func(name string, isDir bool) (enter bool, _ error)) error {
 	parent, err := files.Stat(path.Join(top, folder))
 	if err != nil {
@@ -26,7 +26,7 @@ func walk(files build.Files, top, folder string, visit func(name string, isDir b
 		if name == ".git" {
 			continue
 		}
-		// A link that leads nowhere is skipped. One that leads outside is refused when it is read.
+		// A dangling link is skipped. A link that leads outside the repository is refused when it is read.
 		entry, _ := files.Stat(path.Join(top, folder, name))
 		enter, err := visit(path.Join(folder, name), entry.IsDir())
 		if err == nil && enter && entry.IsDir() && entry.Real == path.Join(parent.Real, name) {
@@ -62,7 +62,7 @@ func ReadDirectory(files build.Files, folder string, options build.Directory) (r
 	return rendered, err
 }
 
-// matches takes `*` for any characters, the slash among them. A pattern that can't be read matches nothing.
+// matches matches a glob in which `*` also matches slashes. An invalid pattern matches nothing.
 func matches(pattern, name string) bool {
 	compiled, err := glob.Compile(pattern)
 	return pattern != "" && err == nil && compiled.Match(name)
@@ -70,7 +70,7 @@ func matches(pattern, name string) bool {
 
 var kindKey = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^\W{0,3}kind["']?\s*:|"kind"\s*:`) })
 
-// mayHoldObjects is false of the files that Argo CD takes for another program's.
+// mayHoldObjects is false for the files that Argo CD ignores as belonging to another program.
 func mayHoldObjects(content []byte) bool {
 	// Without its zero bytes, UTF-16 is ASCII.
 	text := strings.ReplaceAll(string(content), "\x00", "")

@@ -164,18 +164,18 @@ func isPicked(patterns []gitPattern, name string, isMatch func(pattern, name str
 }
 
 func isFolderMatch(pattern, name string) bool {
-	// A pattern that can't be read matches nothing.
+	// An invalid pattern matches nothing.
 	isMatch, _ := path.Match(pattern, name)
 	return isMatch
 }
 
-// isFileMatch follows `git ls-files`, where `*` crosses folders and a folder stands for all that it holds.
+// isFileMatch matches as `git ls-files` does: `*` also matches slashes, and a folder matches everything in it.
 func isFileMatch(pattern, name string) bool {
 	pattern = path.Clean(pattern)
 	return matches(pattern, name) || strings.HasPrefix(name, pattern+"/")
 }
 
-// mayLeadToMatch spares a walk through the whole repository.
+// mayLeadToMatch reports whether a folder can contain a match, to avoid walking the whole repository.
 func mayLeadToMatch(g gitGenerator, folder string) bool {
 	if len(g.Directories) > 0 && strings.HasPrefix(path.Base(folder), ".") {
 		return false

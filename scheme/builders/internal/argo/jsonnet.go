@@ -21,7 +21,7 @@ type jsonnetVariable struct {
 	Code        bool
 }
 
-// evaluate returns the object that a Jsonnet file gives, or each of its list.
+// evaluate returns the object that a Jsonnet file produces, or each object if it produces a list.
 func evaluate(files build.Files, folder, file string, options build.Directory) (rendered []build.Rendered, _ error) {
 	var given struct {
 		ExtVars, TLAs []jsonnetVariable
@@ -90,7 +90,7 @@ func (i *importer) Import(from, written string) (_ jsonnet.Contents, foundAt str
 	return jsonnet.Contents{}, "", failure
 }
 
-// failure marks the first place that Jsonnet names.
+// failure converts a Jsonnet error, and positions it at the first file and line that the error names.
 func (i *importer) failure(err error, file string) *build.Failure {
 	failure := &build.Failure{Code: diag.RenderFailed, Message: err.Error(), File: file}
 	for _, match := range regexp.MustCompile(`(\S+?):\(?(\d+):\S*\s*`).FindAllStringSubmatch(failure.Message, -1) {

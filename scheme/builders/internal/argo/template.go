@@ -93,7 +93,7 @@ func normalize(text string) string {
 	return strings.Trim(name[:min(len(name), longest)], "-.")
 }
 
-// slugSettings guards those of the library, which are global.
+// slugSettings guards the slug library's settings, which are global.
 var slugSettings sync.Mutex
 
 // slugify takes a text, and optionally the longest length and whether only whole words are cut.

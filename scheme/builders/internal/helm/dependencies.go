@@ -14,7 +14,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
-// addDependencies adds those that aren't in charts/, as `helm dependency build` would. The chart's own folder is the last of the chain.
+// addDependencies adds the dependencies that aren't in charts/, as `helm dependency build` would. The last folder in chain is the chart's own.
 func (l *chartLoader) addDependencies(loaded *chart.Chart, chain []string) error {
 	folder, vendored := chain[len(chain)-1], slices.Clone(loaded.Dependencies())
 	var missing, unfetched, added []string
@@ -54,7 +54,7 @@ func (l *chartLoader) addDependencies(loaded *chart.Chart, chain []string) error
 	return nil
 }
 
-// versionOf is the version in Chart.lock, unless Chart.yaml has moved on from it.
+// versionOf returns a dependency's version from Chart.lock, unless Chart.yaml no longer allows that version.
 func versionOf(dependency *chart.Dependency, lock *chart.Lock) string {
 	if lock == nil {
 		return dependency.Version

@@ -39,7 +39,7 @@ type Options struct {
 
 type renderer struct {
 	Options
-	// templates has the path of each template by Helm's name for it.
+	// templates maps Helm's name for each template to its path.
 	templates map[string]string
 	namedAPIs map[string]bool
 }
@@ -97,7 +97,7 @@ func (r renderer) render(from *chartLoader) (rendered []build.Rendered, _ error)
 
 var apiGroup = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"([a-z0-9-]+(?:\.[a-z0-9-]+)+)/v`) })
 
-// noteAPIs takes the groups that a template quotes, if it asks what the cluster serves or has a helper do that.
+// noteAPIs records the API groups that a template quotes, if it checks which APIs the cluster serves, directly or through a helper.
 func (r renderer) noteAPIs(template []byte) {
 	if !bytes.Contains(template, []byte("APIVersions")) && !bytes.Contains(template, []byte("apiVersions.has")) {
 		return
@@ -127,7 +127,7 @@ func allCharts(top *chart.Chart) iter.Seq[*chart.Chart] {
 	}
 }
 
-// topValues is what a template has as its dot.
+// topValues returns the value of `.` in a template.
 func (r renderer) topValues(files build.Files, loaded *chart.Chart, given map[string]any, crds []build.Rendered) (common.Values, error) {
 	version, err := common.ParseKubeVersion(cmp.Or(r.KubeVersion, r.Cluster.Version))
 	if err != nil {
@@ -164,7 +164,7 @@ func servedBy(crds []build.Rendered) (apiVersions []string) {
 					}
 				}
 			}
-			// One that can't be read serves nothing, and gets its own verdict.
+			// A CRD that can't be read serves nothing, and gets its own verdict.
 			_ = yaml.Unmarshal([]byte(document), &crd)
 			for _, version := range crd.Spec.Versions {
 				if apiVersion := crd.Spec.Group + "/" + version.Name; version.Served {
@@ -211,7 +211,7 @@ func (r renderer) failure(err error) *build.Failure {
 	if known, isKnown := errors.AsType[*build.Failure](err); isKnown {
 		failure = known
 	} else if strings.HasPrefix(failure.Message, "execution error at") {
-		// Only `required` and `fail` give these words.
+		// Only `required` and `fail` produce this message.
 		failure.Code = diag.NeedsValues
 	}
 	failure.Chart = r.Folder

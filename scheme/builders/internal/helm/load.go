@@ -18,7 +18,7 @@ import (
 // chartLoader reads charts from the repository, since Helm's own loader of folders reads the disk.
 type chartLoader struct {
 	files build.Files
-	// paths has each file's path by the address of its content, which an alias of a subchart shares.
+	// paths maps the address of each file's content to its path. The aliases of a subchart share that address.
 	paths map[*byte]string
 	size  int64
 }
@@ -64,7 +64,7 @@ func (l *chartLoader) ignoreRules(folder string) (*ignore.Rules, error) {
 	return rules, nil
 }
 
-// kindOfFile tells Helm's rules all that they ask of a file.
+// kindOfFile implements the only part of fs.FileInfo that Helm's ignore rules use.
 type kindOfFile struct {
 	fs.FileInfo
 	isDir bool
@@ -72,7 +72,7 @@ type kindOfFile struct {
 
 func (k kindOfFile) IsDir() bool { return k.isDir }
 
-// gather reads a folder of the chart. Above are the real folders that lead to it.
+// gather reads a folder of the chart. Above has the real paths of its parent folders, to detect link cycles.
 func (l *chartLoader) gather(root, folder string, rules *ignore.Rules, above []string) (files []*archive.BufferedFile, _ error) {
 	names, err := l.files.List(path.Join(root, folder))
 	if err != nil {
@@ -81,7 +81,7 @@ func (l *chartLoader) gather(root, folder string, rules *ignore.Rules, above []s
 	for _, name := range names {
 		name = path.Join(folder, name)
 		entry, err := l.files.Stat(path.Join(root, name))
-		// What a link leads to isn't known if it can't be followed, so a rule for folders counts too.
+		// If a link can't be followed, it might be a folder, so apply the rules for folders too.
 		if rules.Ignore(name, kindOfFile{isDir: err != nil || entry.IsDir()}) {
 			continue
 		}

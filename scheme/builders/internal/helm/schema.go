@@ -20,8 +20,8 @@ import (
 // schemaURL is Helm's name for every values.schema.json.
 const schemaURL = "file:///values.schema.json"
 
-// checkValues is Helm's check of values against each values.schema.json, with its words. Helm's own would download what a
-// schema refers to. A schema that needs a file which hasn't been fetched is left out, and the engine warns of that.
+// checkValues checks values against each values.schema.json as Helm does, with the same messages. Helm's own check would download
+// what a schema refers to. A schema that needs a file which hasn't been fetched is skipped, and the engine warns about that.
 func checkValues(files build.Files, top *chart.Chart, values map[string]any) error {
 	faults, err := faultsOf(files, top, values)
 	if err == nil && faults != "" {
@@ -95,7 +95,7 @@ func isOnTheWeb(address string) bool {
 
 func (l *schemaLoader) Load(address string) (any, error) {
 	switch {
-	// Helm takes a URN for a schema that allows everything.
+	// Helm treats a URN as a schema that allows everything.
 	case strings.HasPrefix(address, "urn:"):
 		return true, nil
 	case !isOnTheWeb(address):
@@ -127,7 +127,7 @@ func (l *schemaLoader) askForTheRest() {
 		seen[address] = true
 		document, isLoaded := l.loaded[address]
 		if !isLoaded {
-			// What is wrong with it shows once the schema is whole.
+			// Any error in it is reported once all the schema's files are available.
 			document, _ = l.Load(address)
 		}
 		if base, err := url.Parse(address); err == nil {

@@ -81,7 +81,7 @@ func (s *fileSystem) inflate(folder, chartFolder string, chart types.HelmChart) 
 	}
 	nodes, err := provider.NewDefaultDepProvider().GetResourceFactory().RNodesFromBytes(bytes.Join(texts, []byte("\n---\n")))
 	for _, node := range nodes {
-		// Kustomize leaves the namespace of such an object to its chart.
+		// This annotation stops Kustomize from overriding the namespace that the chart sets.
 		err = cmp.Or(err, node.PipeE(yaml.SetAnnotation(konfig.HelmGeneratedAnnotation, "true")))
 	}
 	if err != nil {

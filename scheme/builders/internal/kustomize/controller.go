@@ -18,7 +18,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/filetree"
 )
 
-// edited is a repository in which a controller has written one kustomization.
+// edited is a view of a repository in which a controller has rewritten one kustomization.
 type edited struct {
 	build.Files
 	path    string
@@ -32,7 +32,7 @@ func withKustomization(files build.Files, folder string, written build.Kustomiza
 		if err := yaml.Unmarshal(content, &known); err != nil {
 			return nil, err
 		}
-		// Kustomize refuses a kustomization that says nothing, and this is how Flux gets around that.
+		// Kustomize refuses an empty kustomization, and this is how Flux gets around that.
 		if len(known.Resources) == 0 && len(known.BuildMetadata) == 0 {
 			known.BuildMetadata = []string{types.OriginAnnotations}
 		}
@@ -55,13 +55,13 @@ func (e edited) Read(name string) ([]byte, error) {
 	return e.Files.Read(name)
 }
 
-// PostRender takes what a chart gave through some kustomizations in turn, as Flux does. They can read no file.
+// PostRender passes a chart's output through some kustomizations in order, as Flux does. They can't read any files.
 func PostRender(rendered []build.Rendered, kustomizations [][]byte) ([]build.Object, error) {
 	globalSchema.Lock()
 	defer globalSchema.Unlock()
 	var texts [][]byte
 	for _, document := range rendered {
-		// A chart's CRDs are installed apart from its release.
+		// A chart's CRDs are installed separately from its release.
 		if !document.IsVerbatim {
 			texts = append(texts, document.Text)
 		}

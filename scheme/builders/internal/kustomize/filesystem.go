@@ -26,10 +26,10 @@ type fileSystem struct {
 	// generated has the output of charts, under the names that their kustomizations are given as resources.
 	generated map[string][]byte
 	rendered  []build.Rendered
-	// copies has the paths of downloaded copies, under the names that stand for their URLs. readsCopy is set once a file of one is read.
+	// copies maps the local names that replace URLs to the paths of the downloaded copies. readsCopy is set once a file in such a copy is read.
 	copies    map[string]string
 	readsCopy bool
-	// inherited has, for each visit that a folder is still due, the namespace that its charts inherit. The next visit is last.
+	// inherited has the namespace that a folder's charts inherit, for each pending visit to the folder. The next visit is last.
 	inherited   map[string][]string
 	setsOpenAPI bool
 	failure     error
@@ -84,7 +84,7 @@ func (s *fileSystem) ReadFile(name string) ([]byte, error) {
 	return json.Marshal(kustomization)
 }
 
-// enter returns the namespace of a kustomization's charts, and hands it on to the bases that Kustomize reads next.
+// enter returns the namespace of a kustomization's charts, and passes it on to the bases that Kustomize reads next.
 func (s *fileSystem) enter(folder string, kustomization types.Kustomization) (namespace string) {
 	if visits := s.inherited[folder]; len(visits) > 0 {
 		namespace, s.inherited[folder] = visits[len(visits)-1], visits[:len(visits)-1]

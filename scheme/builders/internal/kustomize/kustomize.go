@@ -74,7 +74,7 @@ func runOnce(files build.Files, cluster build.Cluster, folder string) (resmap.Re
 	options.LoadRestrictions, options.Reorder = types.LoadRestrictionsNone, krusty.ReorderOptionUnspecified
 	objects, err := krusty.MakeKustomizer(options).Run(system, "/"+folder)
 	if system.failure != nil {
-		// Kustomize takes any error in reading a kustomization for its absence.
+		// Kustomize treats any error in reading a kustomization as if the file were missing.
 		return nil, system, system.failure
 	} else if err != nil {
 		return nil, system, innermost(err, folder)
@@ -86,7 +86,7 @@ var wrapping = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(recursed accumulation of|recursed merging from|couldn't make target for) path '([^']*)': `)
 })
 
-// innermost unwraps an error as far as the base or component in which it arose.
+// innermost unwraps an error down to the base or component in which it occurred.
 func innermost(err error, folder string) *build.Failure {
 	whole := err.Error()
 	failure := &build.Failure{Code: diag.RenderFailed, Message: whole, Kustomization: folder}
@@ -96,7 +96,7 @@ func innermost(err error, folder string) *build.Failure {
 			failure.Kustomization = inRepository(whole[match[4]:match[5]])
 		}
 	}
-	// The error of a component is quoted, once for each that it is in.
+	// A component's error is quoted once for each level of components.
 	for range strings.Count(strings.TrimSuffix(whole, failure.Message), "accumulateDirectory: ") {
 		failure.Message = strings.NewReplacer(`\"`, `"`, `\\`, `\`, `\n`, "\n").Replace(strings.TrimSuffix(failure.Message, `"`))
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
-// checkPlugins refuses what only a patch or a replacement puts into a plugin's configuration:
-// a URL, or a path with which a downloaded copy would reach the user's files.
+// checkPlugins refuses paths that only appear in a plugin's configuration after patches and
+// replacements: a URL, or a path through which a downloaded copy could read the user's files.
 func checkPlugins(files build.Files, cluster build.Cluster, folder string) error {
 	configurations, system, err := run(files, cluster, folder)
 	if err != nil {
@@ -39,7 +39,8 @@ func checkPlugins(files build.Files, cluster build.Cluster, folder string) error
 	return nil
 }
 
-// leavesFolder is false of an absolute path that leads to no file, since the path of a field may look the same.
+// leavesFolder reports whether a path leads outside the kustomization's folder. An
+// absolute path only counts if it is a file, since a field's path may look the same.
 func leavesFolder(files build.Files, written string) bool {
 	if !path.IsAbs(written) {
 		return strings.HasPrefix(path.Clean(written), "../")

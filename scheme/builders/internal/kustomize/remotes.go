@@ -13,10 +13,10 @@ import (
 	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
-// resolve returns the path of the copy that a name stands for, and any other path as it is.
+// resolve returns the path of the downloaded copy that a local name refers to. It returns any other path unchanged.
 func (s *fileSystem) resolve(name string) string { return cmp.Or(s.copies[name], name) }
 
-// replaceRemotes puts a local name in the place of each URL of a kustomization, so that Kustomize downloads nothing.
+// replaceRemotes replaces each URL in a kustomization with a local name, so that Kustomize downloads nothing.
 func (s *fileSystem) replaceRemotes(folder string, kustomization *types.Kustomization) (hasAny bool, err error) {
 	replace := func(written string, mayBeFolder bool) string {
 		if !build.IsRemote(written) {
@@ -31,7 +31,7 @@ func (s *fileSystem) replaceRemotes(folder string, kustomization *types.Kustomiz
 			err = &build.Failure{Code: diag.NotFetched, Kustomization: folder, Message: "`kindscope fetch` hasn't downloaded `" + source.String() + "`"}
 			return written
 		}
-		// A generator takes the last part of a file's name for its key.
+		// A generator uses the last part of a file's name as its key.
 		name := fmt.Sprintf("remote[%d]/%s", len(s.copies), path.Base(cmp.Or(inner, top)))
 		s.copies[path.Join(folder, name)], hasAny = path.Join(top, inner), true
 		return name

@@ -17,15 +17,15 @@ type Absence struct {
 	Message string
 	// Instead is the kind that was probably meant, or that replaces it.
 	Instead *Entry
-	// Meant stands in for Instead when that kind is a pack's, and isn't loaded.
+	// Meant is set rather than Instead when that kind is in a pack that isn't loaded.
 	Meant protocol.GVK
 	// Excused is the severity that an unknown kind keeps when missing schemas are ignored. Empty means a note.
 	Excused diag.Severity
-	// IsGone is set for an unknown kind that the cluster is known to lack. Otherwise its CRD may only not be loaded.
+	// IsGone is set for an unknown kind that the cluster is known not to have. Otherwise, its CRD may just not be loaded.
 	IsGone bool
 }
 
-// WhyAbsent tells apart the causes of "no matches for kind".
+// WhyAbsent determines the cause of a "no matches for kind" error.
 func (c *Catalog) WhyAbsent(kind protocol.GVK) Absence {
 	if strings.Contains(kind.String(), "{{") || strings.Contains(kind.String(), "${") {
 		return Absence{Code: diag.Template, Message: fmt.Sprintf("`%s` isn't an API object: it is a template that hasn't been rendered", kind)}
@@ -51,8 +51,8 @@ func (c *Catalog) WhyAbsent(kind protocol.GVK) Absence {
 	}
 	if absence.Code = diag.UnknownKind; absence.Instead != nil {
 		absence.Excused = c.excuseFor(kind, absence.Instead.GVK)
-	} else if slip := c.slipOfPack(kind); slip.Code != "" {
-		return slip
+	} else if typo := c.typoOfPackKind(kind); typo.Code != "" {
+		return typo
 	}
 	return absence
 }
@@ -127,7 +127,7 @@ func historyOf(c *Catalog, kind protocol.GVK) (diag.Code, string) {
 		return diag.UnservedAPI, fmt.Sprintf("%s doesn't serve `%s`, and the other releases couldn't be read to find out why", c.Name(), kind)
 	}
 	if len(serving) == 0 {
-		// These went before the oldest built-in release.
+		// These were removed before the oldest built-in release.
 		if slices.Contains([]string{"extensions/v1beta1", "apps/v1beta1", "apps/v1beta2"}, kind.APIVersion()) &&
 			slices.Contains([]string{"Deployment", "DaemonSet", "ReplicaSet", "StatefulSet", "NetworkPolicy", "PodSecurityPolicy"}, kind.Kind) {
 			return diag.RemovedAPI, fmt.Sprintf("`%s` was removed in 1.16", kind)
@@ -144,14 +144,14 @@ func historyOf(c *Catalog, kind protocol.GVK) (diag.Code, string) {
 	return diag.UnservedAPI, fmt.Sprintf("%s doesn't list `%s`, although a default server has it in %s", c.Name(), kind, release.Ranges(serving))
 }
 
-// sameKindElsewhere finds the kind in another version or group. An unknown custom group is more
-// likely a missing CRD than a slip, unless it is nearly the right one.
+// sameKindElsewhere finds the kind in another version or group. An unknown custom group is
+// more likely a missing CRD than a misspelling, unless it is very close to a known group.
 func sameKindElsewhere(c *Catalog, kind protocol.GVK) *Entry {
 	named := c.Named(kind.Kind)
 	for _, plausible := range []func(*Entry) bool{
 		func(e *Entry) bool { return e.Group == kind.Group },
 		func(e *Entry) bool {
-			return spelling.Nearest(kind.Group, []string{e.Group}) != "" || isSlip(kind.Group, e.Group, ".")
+			return spelling.Nearest(kind.Group, []string{e.Group}) != "" || isTypo(kind.Group, e.Group, ".")
 		},
 		func(*Entry) bool { return c.BuiltIn(kind.Group) },
 	} {

@@ -18,21 +18,21 @@ import (
 	"github.com/kindscope/kindscope/scheme/restmapper"
 )
 
-// Contents are what a catalog is made from. Package cluster works them out.
+// Contents are the inputs of a catalog. Package cluster computes them.
 type Contents struct {
 	Release *release.Release
-	// Sources are those that count.
+	// Sources are the sources that are in use.
 	Sources []*source.Source
 	// Dump is the source whose discovery replaced the release's, or nil.
 	Dump      *source.Source
 	Discovery source.Discovery
 	// Server is the version of the dumped server, if it is known.
 	Server string
-	// Replaced is set when the sources are of another release. It tells the groups in which they have no say.
+	// Replaced is set when the sources come from another release. It reports whether the sources are ignored for a group.
 	Replaced func(group string) bool
-	// Target is the release as a number, with the feature gates that are switched.
+	// Target is the release as a number, with the feature gates that differ from its defaults.
 	Target gate.Target
-	// Gaps says what was left out or guessed in choosing all this.
+	// Gaps has notes on what was left out or guessed while choosing these contents.
 	Gaps  []string
 	Packs Packs
 }
@@ -57,11 +57,11 @@ type Catalog struct {
 	crds   map[string]*openapi.CRD
 	// addedBy names the source of each group version that isn't from discovery.
 	addedBy map[string]string
-	// unserved has kinds without their version.
+	// unserved says why a kind's CRD isn't served. Its keys have no version.
 	unserved map[protocol.GVK]string
 	// chosenOver has, for a pack's CRD, the names of the later packs that declare it too.
 	chosenOver map[*openapi.CRD][]string
-	relatives  relatives
+	variants   variants
 }
 
 // Entry is a served resource.
@@ -73,12 +73,12 @@ type Entry struct {
 	ChosenOver []string
 }
 
-// New lays the CRDs and OpenAPI of the sources over the discovery.
+// New builds a catalog from the discovery data, and adds the CRDs and OpenAPI of the sources.
 func New(library *release.Library, contents Contents) *Catalog {
 	c := &Catalog{
 		Contents: contents, Library: library, Missing: slices.Clone(contents.Gaps),
 		crds: map[string]*openapi.CRD{}, addedBy: map[string]string{}, unserved: map[protocol.GVK]string{},
-		chosenOver: map[*openapi.CRD][]string{}, relatives: relatives{trying: map[string]*Catalog{}},
+		chosenOver: map[*openapi.CRD][]string{}, variants: variants{trying: map[string]*Catalog{}},
 	}
 	c.listGroups(contents.Discovery)
 	for _, from := range c.Sources {
@@ -95,7 +95,7 @@ func New(library *release.Library, contents Contents) *Catalog {
 	return c
 }
 
-// With returns the catalog with one more source, of CRDs.
+// With returns the catalog with an additional source of CRDs.
 func (c *Catalog) With(added *source.Source) *Catalog {
 	contents := c.Contents
 	contents.Sources = append(slices.Clip(c.Sources), added)
@@ -145,7 +145,7 @@ func (c *Catalog) indexVersion(group restmapper.Group, version restmapper.Versio
 	}
 }
 
-// Kind returns the entry of a kind, or nil. An offered pack answers for a kind whose CRD isn't loaded.
+// Kind returns the entry of a kind, or nil. If the kind's CRD isn't loaded, it also looks in the packs that the site offers.
 func (c *Catalog) Kind(kind protocol.GVK) *Entry {
 	if entry := c.byKind[kind]; entry != nil && entry.CRD != nil {
 		return entry
@@ -218,7 +218,7 @@ func (c *Catalog) Name() string {
 	return "Kubernetes " + c.Release.Name
 }
 
-// Label tells the catalog from another that it is compared with.
+// Label returns a name that distinguishes the catalog from another one in a comparison.
 func (c *Catalog) Label() string {
 	name := c.Name()
 	if c.Dump == nil && len(c.Sources) > 0 {
@@ -238,7 +238,7 @@ func (c *Catalog) SourceOf(apiVersion string) string { return cmp.Or(c.addedBy[a
 
 // Overview describes the catalog and all that it lacks.
 func (c *Catalog) Overview() protocol.Overview {
-	// The names were read to find the release.
+	// Finding the release has already read the names, so this can't fail.
 	names, _ := c.Library.Names()
 	overview := protocol.Overview{
 		Release: c.Release.Name, Releases: names, Server: c.Server, FromDump: c.Dump != nil,
@@ -272,8 +272,8 @@ func (c *Catalog) OrderNote() string {
 	return ""
 }
 
-// VersionsOf lists the served versions of a kind: those of its own group first, and in each group
-// the preferred one. Built-in kinds of one name are one kind, even in different groups.
+// VersionsOf lists the served versions of a kind: those of its own group first, and in each group the
+// preferred one first. Built-in kinds with the same name count as one kind, even in different groups.
 func (c *Catalog) VersionsOf(kind protocol.GVK) []*Entry {
 	var own, others []*Entry
 	for _, entry := range c.Answering(kind.Group).Named(kind.Kind) {
@@ -286,7 +286,7 @@ func (c *Catalog) VersionsOf(kind protocol.GVK) []*Entry {
 	return append(own, others...)
 }
 
-// ServerVersion is the dumped server's own, or else the latest of the release.
+// ServerVersion returns the version of the dumped server, or else the latest patch version of the release.
 func (c *Catalog) ServerVersion() string {
 	if release.MinorOf(c.Server) == c.Release.Name && c.Dump != nil && strings.Count(c.Server, ".") > 1 {
 		return c.Server

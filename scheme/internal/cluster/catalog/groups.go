@@ -60,8 +60,8 @@ func rankIn(in *release.Release, group string) int {
 	return slices.IndexFunc(in.Discovery.Groups, func(g metav1.APIGroup) bool { return g.Name == group })
 }
 
-// compareGroups orders groups as a server does where only their names are known: its own, then
-// those of CRDs by name, then the metrics servers, which register with a lower priority.
+// compareGroups orders groups by name as a server would: built-in groups, then the groups
+// of CRDs alphabetically, then the metrics servers, which register with a lower priority.
 func (c *Catalog) compareGroups(a, b string) int {
 	tier := func(group string) int {
 		const afterOwn = 1 << 20
@@ -106,7 +106,7 @@ func (g editableGroup) resources(name string) []metav1.APIResource {
 	return nil
 }
 
-// setResources replaces a version's resources. When versions come or go, they are ranked afresh.
+// setResources replaces a version's resources. When a version is added or removed, it sorts the versions again.
 func (g editableGroup) setResources(name string, resources []metav1.APIResource) {
 	at := slices.IndexFunc(g.Versions, func(v restmapper.Version) bool { return v.Name == name })
 	switch {

@@ -7,7 +7,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// WhyUnserved explains a kind that the cluster is known not to serve. It is "" for one that it serves, or may.
+// WhyUnserved explains why the cluster doesn't serve a kind. It returns "" if the cluster serves it, or might.
 func (c *Catalog) WhyUnserved(kind protocol.GVK) string {
 	if c.Kind(kind) != nil || c.Summary && c.ServesAnyVersion(kind) {
 		return ""
@@ -27,7 +27,8 @@ func (c *Catalog) ServesAnyVersion(kind protocol.GVK) bool {
 	return sameGroup(c.Answering(kind.Group), kind) != nil
 }
 
-// KindOfResource finds the kind that a resource is, was or would be, in one of its versions. Its Kind is empty if none is known.
+// KindOfResource finds the kind of a resource in the cluster, in any release
+// or in any known pack. The result's Kind is empty if none is known.
 func (c *Catalog) KindOfResource(group, resource string) protocol.GVK {
 	for _, entry := range c.Entries {
 		if entry.Group == group && entry.Resource.Resource == resource {
@@ -37,7 +38,7 @@ func (c *Catalog) KindOfResource(group, resource string) protocol.GVK {
 	if kind := c.Library.KindOf(group, resource); kind.Kind != "" || c.BuiltIn(group) || c.Packs.Library == nil {
 		return kind
 	}
-	// Without the list, the resource is merely unknown.
+	// If the index can't be read, the resource is just reported as unknown.
 	index, _ := c.Packs.Library.Index()
 	for _, project := range index {
 		for _, crd := range slices.Concat(project.CRDs, project.Former) {

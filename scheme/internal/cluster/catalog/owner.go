@@ -20,7 +20,8 @@ type Owner struct {
 	Declared *packlist.CRD
 }
 
-// OwnerOf finds the pack that has a kind, in any version. It is nil for a kind of the user's own CRDs, or of no project.
+// OwnerOf finds the pack that has a kind, in any version. It returns nil
+// if the kind comes from the user's own CRDs, or no known project has it.
 func (c *Catalog) OwnerOf(kind protocol.GVK) *Owner {
 	if own := sameGroup(c, kind); own == nil || own.CRD == nil {
 		c = c.Answering(kind.Group)
@@ -45,7 +46,7 @@ func (c *Catalog) OwnerOf(kind protocol.GVK) *Owner {
 	if len(declaring) == 0 || entry == nil && c.withholds(kind.Group, kind.Kind) {
 		return nil
 	}
-	// Of two projects, the one that serves this version of the kind is the likelier.
+	// If two projects declare the kind, prefer the one that serves this version.
 	project := declaring[max(0, slices.IndexFunc(declaring, func(e *packlist.Entry) bool { return e.CRDOf(kind.Group, kind.Kind).Serves(kind.Version) }))]
 	if installed := c.installed(project.Name); installed != nil && entry == nil {
 		return used(installed.Pack)
@@ -88,11 +89,11 @@ func (c *Catalog) absentButDeclared(kind protocol.GVK) Absence {
 	return Absence{Code: diag.WrongAPIVersion, Instead: other, Message: fmt.Sprintf("the pack %s doesn't serve %s in version `%s`%s; use `%s`", owner.Label(), kind.Kind, kind.Version, served, other.APIVersion())}
 }
 
-// InPacks names the marked versions of the projects that declare a kind, as in "gateway-api v1.2.1–v1.6.1".
+// InPacks describes the versions that mark selects in each project that declares a kind, as in "gateway-api v1.2.1–v1.6.1".
 func (c *Catalog) InPacks(kind protocol.GVK, mark func(*packlist.Project) packlist.Span) string {
 	var places []string
 	for _, entry := range c.Packs.Library.Declaring(kind) {
-		// Without a project's history the message is merely shorter.
+		// If a project's history can't be read, the message just leaves it out.
 		if project, err := c.Packs.Library.Project(entry.Name); err == nil {
 			if ranges := project.Ranges(mark(project)); ranges != "" {
 				places = append(places, project.Name+" "+ranges)
@@ -102,7 +103,7 @@ func (c *Catalog) InPacks(kind protocol.GVK, mark func(*packlist.Project) packli
 	return strings.Join(places, " and ")
 }
 
-// OriginOf names a CRD, its pack if it has one, and the packs that lost it to that one.
+// OriginOf names a CRD, its pack if it has one, and any other packs that also declare it.
 func (c *Catalog) OriginOf(entry *Entry) string {
 	if len(entry.ChosenOver) == 0 {
 		return entry.CRD.Origin()
@@ -110,7 +111,7 @@ func (c *Catalog) OriginOf(entry *Entry) string {
 	return entry.CRD.Origin() + ", which is used instead of " + spelling.Join(entry.ChosenOver, "and")
 }
 
-// Rivalries says, for each two packs that declare the same CRDs, which of them counts.
+// Rivalries has a note for each pair of packs that declare the same CRDs, saying which pack is used.
 func (c *Catalog) Rivalries() (notes []string) {
 	shared := map[[2]string][]string{}
 	for crd, losers := range c.chosenOver {

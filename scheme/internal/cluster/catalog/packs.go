@@ -14,29 +14,31 @@ import (
 	"github.com/kindscope/kindscope/scheme/restmapper"
 )
 
-// Packs say which packs a catalog has, and which may stand in for what it lacks.
+// Packs describes the packs that a catalog has installed, and those that it may use for kinds that it lacks.
 type Packs struct {
 	// Library may be nil.
 	Library *pack.Library
-	// Chosen are installed where the sources leave a gap. Of two that declare one CRD, the first counts.
+	// Chosen supply the CRDs that no source has. If two of them declare the same CRD, the first is used.
 	Chosen []*pack.Pack
 	// Leading, which may be nil, is the version of a project that a question is about. It replaces any other CRDs of that project.
 	Leading *pack.Pack
-	// UsesOffers lets a site's packs answer for single kinds, at the versions of Pins. They never join Groups or Entries.
+	// UsesOffers allows looking up single kinds in the packs that a site offers,
+	// at the versions in Pins. Those kinds are never added to Groups or Entries.
 	UsesOffers bool
 	Pins       []string
-	// Withheld, which may be nil, tells the kinds that no pack may add: those that an upgrade takes away.
+	// Withheld, which may be nil, reports whether an upgrade removes a kind. No pack may add such a kind.
 	Withheld func(group, kind string) bool
 
-	// areOffers is set when Chosen are a site's. They add no kinds to a dumped cluster, and only give schemas to those that it serves.
+	// areOffers is set when Chosen are the packs that a site offers. They add no kinds
+	// to a dumped cluster, and only supply schemas for the kinds that it serves.
 	areOffers bool
 }
 
-// relatives are the catalogs that differ from one in their packs. Each is made when it is first needed.
-type relatives struct {
+// variants caches the catalogs that differ from this one only in their packs. Each is built when it is first needed.
+type variants struct {
 	mutex      sync.Mutex
 	withOffers *Catalog
-	// trying is by the packs' refs.
+	// trying is keyed by the packs' refs.
 	trying map[string]*Catalog
 }
 
@@ -60,40 +62,40 @@ func (c *Catalog) WithOffers() *Catalog {
 	if !c.Packs.UsesOffers {
 		return c
 	}
-	c.relatives.mutex.Lock()
-	defer c.relatives.mutex.Unlock()
-	if c.relatives.withOffers == nil {
+	c.variants.mutex.Lock()
+	defer c.variants.mutex.Unlock()
+	if c.variants.withOffers == nil {
 		refs, err := c.Packs.Library.Offered(c.Packs.Pins)
 		// The kinds of a pack that can't be read are left unchecked.
 		offered, _ := c.Packs.Library.OpenAll(refs)
 		switch {
 		case len(offered) > 0:
-			c.relatives.withOffers = c.withPacks(Packs{Chosen: offered, Leading: c.Packs.Leading, areOffers: true})
+			c.variants.withOffers = c.withPacks(Packs{Chosen: offered, Leading: c.Packs.Leading, areOffers: true})
 		case err == nil && len(refs) == 0:
-			c.relatives.withOffers = c
+			c.variants.withOffers = c
 		default:
 			return c
 		}
 	}
-	return c.relatives.withOffers
+	return c.variants.withOffers
 }
 
-// Trying is the cluster with just some packs installed. Even a dumped one gains their kinds.
+// Trying returns the cluster with only the given packs installed. Their kinds are added even to a dumped cluster.
 func (c *Catalog) Trying(refs ...string) (*Catalog, error) {
-	c.relatives.mutex.Lock()
-	defer c.relatives.mutex.Unlock()
+	c.variants.mutex.Lock()
+	defer c.variants.mutex.Unlock()
 	key := fmt.Sprint(refs)
-	if c.relatives.trying[key] == nil {
+	if c.variants.trying[key] == nil {
 		packs, err := c.Packs.Library.OpenAll(refs)
 		if err != nil {
 			return nil, err
 		}
-		c.relatives.trying[key] = c.withPacks(Packs{Chosen: packs})
+		c.variants.trying[key] = c.withPacks(Packs{Chosen: packs})
 	}
-	return c.relatives.trying[key], nil
+	return c.variants.trying[key], nil
 }
 
-// Answering is the catalog that knows most of a group's kinds.
+// Answering returns the catalog in which to look up a group's kinds. For a custom group, that is WithOffers.
 func (c *Catalog) Answering(group string) *Catalog {
 	if !c.Packs.UsesOffers || c.BuiltIn(group) {
 		return c
@@ -101,10 +103,11 @@ func (c *Catalog) Answering(group string) *Catalog {
 	return c.WithOffers()
 }
 
-// installLeading does what an upgrade of the project does: it also removes the CRDs that only its other versions have.
+// installLeading installs the leading pack as an upgrade of the project would:
+// it also removes the CRDs that only other versions of the project have.
 func (c *Catalog) installLeading() {
 	leading := c.Packs.Leading
-	// The index was read to open the pack.
+	// Opening the pack has already read the index, so this can't fail.
 	index, _ := c.Packs.Library.Index()
 	entry := index.Named(leading.Name)
 	for _, other := range slices.Concat(entry.CRDs, entry.Former) {
@@ -119,7 +122,7 @@ func (c *Catalog) installLeading() {
 	}
 }
 
-// installPacks comes last. The chosen ones fill only gaps, so that whatever the user brought wins.
+// installPacks runs last. Chosen packs only add missing CRDs, so that the user's own sources take precedence.
 func (c *Catalog) installPacks() {
 	leading := c.Packs.Leading
 	if leading != nil {

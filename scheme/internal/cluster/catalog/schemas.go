@@ -13,7 +13,7 @@ type Schema struct {
 	// Root is nil when the catalog has no schema for the kind.
 	Root   *openapi.Schema
 	Origin string
-	// Custom is set for a kind that isn't built in, whose schema is its law rather than a description.
+	// Custom is set for a kind that isn't built in. The server enforces such a schema, whereas a built-in kind's schema is only documentation.
 	Custom bool
 	// Lossy is set for OpenAPI v2, which leaves out nullable, oneOf, defaults and more.
 	Lossy bool

@@ -14,7 +14,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// Set is the rows that hold for one kind on one server, and that Kubernetes' own code can't emulate.
+// Set is the rows that apply to one kind on one server, and that Kubernetes' own code can't emulate.
 type Set []rule
 
 // For selects the rows to apply.
@@ -41,7 +41,7 @@ func (s Set) each(effect Effect, object map[string]any, visit func(rule, []field
 	}
 }
 
-// Drop takes out the fields that the server drops, unless the live object uses them, and reports whether there were any.
+// Drop removes the fields that the server drops, unless the live object uses them, and reports whether there were any.
 func (s Set) Drop(object, live map[string]any) (dropped bool) {
 	s.each(Drops, object, func(r rule, places []fieldpath.Path) {
 		if r.places(live) == nil {
@@ -64,7 +64,7 @@ func remove(object map[string]any, places []fieldpath.Path) {
 	}
 }
 
-// Causes turns the newest release's causes into this server's. What the live object has already isn't refused anew.
+// Causes turns the newest release's validation errors into this server's. It adds no error for a value that the live object already has.
 func (s Set) Causes(object, live map[string]any, causes field.ErrorList) field.ErrorList {
 	s.each(Refuses, object, func(r rule, places []fieldpath.Path) {
 		for _, path := range places {
@@ -98,7 +98,7 @@ func (s Set) Causes(object, live map[string]any, causes field.ErrorList) field.E
 	return causes
 }
 
-// key is the same for both spellings of a map's key.
+// key joins a path's tokens so that `a.b` and `a[b]` give the same result.
 func key(tokens []string) (joined string) {
 	for _, token := range tokens {
 		joined += "." + fieldpath.Bare(token)
@@ -106,7 +106,7 @@ func key(tokens []string) (joined string) {
 	return joined
 }
 
-// Silence takes out the newest release's warnings that this server doesn't give.
+// Silence removes the newest release's warnings that this server doesn't give.
 func (s Set) Silence(object map[string]any, warnings []string) []string {
 	for _, r := range s {
 		if r.Effect != Silent || len(warnings) == 0 {
@@ -135,7 +135,7 @@ func (s Set) Warnings(object map[string]any) (warnings []string) {
 	return warnings
 }
 
-// Undefault turns the newest release's defaults in an object into this server's. Given are the manifest and the live object.
+// Undefault turns the newest release's defaults in an object into this server's. Given returns the manifest and the live object.
 func (s Set) Undefault(object map[string]any, given func() []map[string]any) {
 	isGiven := func(path fieldpath.Path) bool {
 		return slices.ContainsFunc(given(), func(source map[string]any) bool { value, _ := path.Get(source); return value != nil && value != "" })
@@ -168,7 +168,7 @@ func (s Set) Store(stored, written, live map[string]any) {
 	s.each(Mirrors, stored, func(r rule, _ []fieldpath.Path) { mirrors[r.Text](stored) })
 }
 
-// Ungated is a server with the gates on that its release doesn't consult for this kind.
+// Ungated returns the target with those gates turned on that its release doesn't check for this kind.
 func (s Set) Ungated(target gate.Target) gate.Target {
 	for _, r := range s {
 		if r.Effect == Ungates {
@@ -178,7 +178,7 @@ func (s Set) Ungated(target gate.Target) gate.Target {
 	return target
 }
 
-// set makes the maps on the way to a path.
+// set sets the value at a path, and creates any missing parent maps.
 func set(object map[string]any, path fieldpath.Path, value any) {
 	if parent, _ := path.Parent().Get(object); parent == nil {
 		set(object, path.Parent(), map[string]any{})
@@ -186,7 +186,7 @@ func set(object map[string]any, path fieldpath.Path, value any) {
 	path.Set(object, value)
 }
 
-// Has reports whether any row has an effect.
+// Has reports whether any row has the given effect.
 func (s Set) Has(effect Effect) bool {
 	return slices.ContainsFunc(s, func(r rule) bool { return r.Effect == effect })
 }

@@ -13,7 +13,7 @@ type Match struct {
 	Places []fieldpath.Path
 }
 
-// In finds the rows that bear on a manifest, on any release.
+// In finds the rows that are relevant to a manifest, on any release.
 func In(kind string, object map[string]any) (found []Match) {
 	for _, r := range load().byKind[kind] {
 		if places := r.places(object); places != nil {
@@ -23,7 +23,7 @@ func In(kind string, object map[string]any) (found []Match) {
 	return found
 }
 
-// Concerns reports whether a row is about a path, something under it or something that holds it.
+// Concerns reports whether a row is about a path, one of its descendants or one of its ancestors.
 func (m Match) Concerns(path fieldpath.Path) bool {
 	return slices.ContainsFunc(m.Places, func(place fieldpath.Path) bool { return path.Within(place) || place.Within(path) })
 }
@@ -46,7 +46,7 @@ func Of(kind string, fields []string) (found []*Difference) {
 // FirstExact is the minor version from which the table agrees with every recorded answer. testdata/disagreements.txt has the rest.
 const FirstExact = 29
 
-// Doubt is what an answer about a release must admit. It is empty from FirstExact on.
+// Doubt returns a caveat to show with an answer about a release. It is empty from FirstExact on.
 func Doubt(minor int) string {
 	if minor >= FirstExact {
 		return ""

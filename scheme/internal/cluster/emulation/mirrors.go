@@ -6,7 +6,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// mirrors are the changes to labels and annotations that the table has no words for.
+// mirrors are the changes to labels and annotations that the table's other effects can't express.
 var mirrors = map[string]func(stored map[string]any){
 	"job-tracking": func(job map[string]any) { set(job, annotations.Child("batch.kubernetes.io/job-tracking"), "") },
 	"job-labels":   unprefixJobLabels,
@@ -41,7 +41,7 @@ func nameAt(pod map[string]any, container fieldpath.Path) string {
 	return text(lookUp(pod, container, "name"))
 }
 
-// seccompProfiles has the field for each annotation.
+// seccompProfiles maps each seccomp annotation to the corresponding field.
 func seccompProfiles(pod map[string]any) map[string]fieldpath.Path {
 	profiles := map[string]fieldpath.Path{"seccomp.security.alpha.kubernetes.io/pod": {"spec", "securityContext", "seccompProfile"}}
 	for _, container := range containersOf(pod) {
@@ -67,7 +67,7 @@ func profileOf(spelled string) map[string]any {
 	return map[string]any{"type": "RuntimeDefault"}
 }
 
-// unprefixJobLabels leaves a Job the labels that it got before they had a prefix.
+// unprefixJobLabels gives a Job the labels that older releases set, which have no prefix.
 func unprefixJobLabels(job map[string]any) {
 	const uid, prefix = "controller-uid", "batch.kubernetes.io/"
 	selector, template := fieldpath.Path{"spec", "selector", "matchLabels"}, fieldpath.Path{"spec", "template", "metadata", "labels"}

@@ -18,8 +18,8 @@ func parsePattern(spelled string) (p pattern) {
 	return p
 }
 
-// visit calls found for each place that a pattern names in a value. The last key may be absent, and the value is then nil.
-// The path is only lent.
+// visit calls found for each place in a value that matches the pattern. The last key may be
+// absent, and the value is then nil. The path is reused, so found must copy it to keep it.
 func (p pattern) visit(path fieldpath.Path, value any, found func(fieldpath.Path, any)) {
 	if len(p) == 0 {
 		found(path, value)
@@ -61,7 +61,7 @@ func (p pattern) names(fields []string) bool {
 	case len(fields) > 0 && slices.Contains(p[0], fields[0]):
 		return p[1:].names(fields[1:])
 	}
-	// An index or a map's key is no field.
+	// Skip a step that is an index or a map key, since fields doesn't include those.
 	return strings.ContainsAny(p[0][0], "*/") && p[1:].names(fields)
 }
 
@@ -95,7 +95,7 @@ func (d *Difference) meets(object map[string]any, path fieldpath.Path) bool {
 
 func whole(expression string) string { return "^(?:" + expression + ")$" }
 
-// lookUp finds a name as a scope would: inside the field, then beside it, then further out. A dot is the field itself.
+// lookUp searches for a name inside the field, then among its siblings, then in each enclosing map. The name "." means the field itself.
 func lookUp(object map[string]any, path fieldpath.Path, name string) any {
 	var steps fieldpath.Path
 	for _, token := range fieldpath.Tokens(name) {

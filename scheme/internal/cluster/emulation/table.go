@@ -1,5 +1,5 @@
-// Package emulation has the table of what older releases, and switched feature gates, do otherwise
-// than the newest release's code. It applies the table to unstructured objects, and explains it.
+// Package emulation has the table of how older releases, and non-default feature gates, differ from
+// the newest release's code. It applies the table to unstructured objects, and explains its rows.
 package emulation
 
 import (
@@ -50,7 +50,7 @@ type Difference struct {
 	Example      map[string]any
 }
 
-// Custom stands for every custom kind.
+// Custom is the name in the table that matches every custom kind.
 const Custom = "custom"
 
 //go:embed table.yaml
@@ -85,7 +85,7 @@ var load = sync.OnceValue(func() *table {
 	return t
 })
 
-// expand replaces a shared type at the start of a pattern by each place that has it, until a kind starts it.
+// expand replaces a shared type at the start of a pattern with each place where that type is used, until the pattern starts with a kind.
 func (t *table) expand(p pattern, inKind map[string][]pattern) {
 	for _, root := range p[0] {
 		if t.Types[root] == nil {
@@ -105,7 +105,7 @@ func (d *Difference) Holds(target gate.Target) bool {
 	return d.Since <= target.Minor && target.Minor <= cmp.Or(d.Until, gate.Newest) && (d.Gate == "" || !target.On(d.Gate))
 }
 
-// Releases names those whose default server behaves as the row says.
+// Releases names the releases whose default server behaves as the row says.
 func (d *Difference) Releases() (names []string) {
 	for minor := gate.Oldest; minor <= gate.Newest; minor++ {
 		if d.Holds(gate.Target{Minor: minor}) {
@@ -115,7 +115,7 @@ func (d *Difference) Releases() (names []string) {
 	return names
 }
 
-// Ends is the first release after minor whose default server no longer behaves so, or 0.
+// Ends returns the first release after minor whose default server no longer behaves as the row says, or 0.
 func (d *Difference) Ends(minor int) int {
 	for minor++; minor <= gate.Newest; minor++ {
 		if !d.Holds(gate.Target{Minor: minor}) {
@@ -125,7 +125,7 @@ func (d *Difference) Ends(minor int) int {
 	return 0
 }
 
-// FieldsBehind lists the fields that a feature gate is known to bear on.
+// FieldsBehind lists the fields that a feature gate is known to affect.
 func FieldsBehind(gate string) (fields []string) {
 	for _, d := range All() {
 		for _, spelled := range d.Fields {
@@ -141,7 +141,7 @@ var wildcards = strings.NewReplacer(".**", "", ".*", "")
 
 var expressions sync.Map
 
-// matches compiles the table's expressions as they come up, since most never do.
+// matches compiles each of the table's expressions on first use, since most are never needed.
 func matches(expression, text string) bool {
 	compiled, known := expressions.Load(expression)
 	if !known {
@@ -150,7 +150,7 @@ func matches(expression, text string) bool {
 	return compiled.(*regexp.Regexp).MatchString(text)
 }
 
-// isAbout reports whether a row's text picks out one of the server's messages.
+// isAbout reports whether a row's text matches one of the server's messages.
 func (d *Difference) isAbout(message string) bool {
 	return matches(d.Text, message) && (d.Except == "" || !matches(d.Except, message))
 }

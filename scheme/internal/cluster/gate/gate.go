@@ -1,4 +1,4 @@
-// Package gate knows every release's feature gates, and what a server makes of --feature-gates.
+// Package gate knows every release's feature gates, and how a server interprets --feature-gates.
 package gate
 
 import (
@@ -51,13 +51,13 @@ func In(name string, minor int) State {
 	return State{Stage: stages[unicode.ToLower(letter)], On: unicode.IsUpper(letter), Locked: unicode.ToLower(letter) == 'l'}
 }
 
-// Switchable reports whether a server takes the gate both on and off.
+// Switchable reports whether a server accepts both true and false for the gate.
 func (s State) Switchable() bool { return s.Stage != "" && !s.Locked }
 
 // Names lists the gates of every release, in order.
 func Names() []string { return slices.Sorted(maps.Keys(histories())) }
 
-// onByDefault is false before a gate exists. After it is removed, what it last did stays.
+// onByDefault is false before a gate exists. After the gate is removed, its last default applies.
 func onByDefault(name string, minor int) bool {
 	for ; minor >= Oldest; minor-- {
 		if state := In(name, minor); state.Stage != "" {
@@ -67,8 +67,8 @@ func onByDefault(name string, minor int) bool {
 	return false
 }
 
-// TurnedOn is the first release after minor that has a gate on by default, or 0.
-func TurnedOn(name string, minor int) int {
+// turnedOn is the first release after minor that has a gate on by default, or 0.
+func turnedOn(name string, minor int) int {
 	for minor++; minor <= Newest; minor++ {
 		if In(name, minor).On {
 			return minor
@@ -77,9 +77,9 @@ func TurnedOn(name string, minor int) int {
 	return 0
 }
 
-// Explain says why a gate is off on a server, and when that ends.
+// Explain says why a gate is off on a server, and which release turns it on.
 func (t Target) Explain(name string) string {
-	state, next := In(name, t.Minor), TurnedOn(name, t.Minor)
+	state, next := In(name, t.Minor), turnedOn(name, t.Minor)
 	switch {
 	case state.On:
 		return fmt.Sprintf("the feature gate `%s` (%s) is switched off; 1.%d has it on by default", name, state.Stage, t.Minor)
@@ -93,7 +93,7 @@ func (t Target) Explain(name string) string {
 	return fmt.Sprintf("the feature gate `%s` is %s and off by default; no release up to 1.%d turns it on", name, state.Stage, Newest)
 }
 
-// Life says a gate's stages in words: "alpha in 1.28, beta and on in 1.29, locked on in 1.33".
+// Life describes a gate's history: "alpha in 1.28, beta and on in 1.29, locked on in 1.33".
 func Life(name string) string {
 	var events []string
 	var previous State

@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
-// Target is a server to answer as: a release, and the gates that are switched away from its defaults.
+// Target is the server to emulate: a release, and the gates that differ from its defaults.
 type Target struct {
 	Minor int
 	// Gates is in the server's syntax, sorted, as NewTarget leaves it.
@@ -35,7 +35,7 @@ func (t Target) On(name string) bool {
 	return onByDefault(name, t.Minor)
 }
 
-// wholeStages are the two names that stand for every gate of a stage.
+// wholeStages are the two special names that set every gate of a stage.
 var wholeStages = map[string]string{"AllAlpha": "alpha", "AllBeta": "beta"}
 
 // Parse reads "A=true,B=false", as the server does.
@@ -62,7 +62,8 @@ func Parse(text string) (map[string]bool, error) {
 	return settings, nil
 }
 
-// NewTarget applies settings to a release. Those with which its server wouldn't start are left out, and explained.
+// NewTarget applies gate settings to a release. It leaves out the settings
+// that would stop the server from starting, and returns a note about each.
 func NewTarget(minor int, text string) (target Target, ignored []string, err error) {
 	settings, err := Parse(text)
 	for all, stage := range wholeStages {
@@ -101,10 +102,10 @@ func (t Target) Names() (names []string) {
 	return names
 }
 
-// IsDefault reports whether the server is the newest, as it comes. The zero Target is.
+// IsDefault reports whether the server is the newest release with its default gates. That is true of the zero Target.
 func (t Target) IsDefault() bool { return t.Gates == "" && (t.Minor == 0 || t.Minor >= Newest) }
 
-// Toggle returns some settings with one gate the other way on a server. Those for other releases stay.
+// Toggle returns the settings in text with one gate flipped for a server. It keeps the settings that only apply to other releases.
 func Toggle(text, name string, target Target) string {
 	settings := slices.DeleteFunc(strings.Split(text, ","), func(setting string) bool {
 		named, _, _ := strings.Cut(setting, "=")

@@ -11,18 +11,18 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// Object is one state of a live object. It never changes, so its address tells whether a verdict that read it still holds.
+// Object is one state of a live object. It never changes, so comparing pointers shows whether a verdict that read it is still valid.
 type Object struct {
 	server.Object
-	// IsManifest says that no server wrote it.
+	// IsManifest is set when the object is a plain manifest rather than a server's output.
 	IsManifest bool
-	// Unit is the number of the build that gave it, or 0.
+	// Unit is the number of the build that produced it, or 0.
 	Unit int
 
-	// paramKind is a policy's, and paramNamespace a binding's.
+	// paramKind is set for an admission policy, and paramNamespace for a policy's binding.
 	paramKind      protocol.GVK
 	paramNamespace string
-	// origin is nil for what the input has applied.
+	// origin is nil for an object that was applied from the input.
 	origin *origin
 }
 
@@ -45,7 +45,7 @@ func newObject(ref server.Ref, body []byte, value map[string]any) *Object {
 	return object
 }
 
-// Related marks a path of the object in its file. It is empty for an object that the input has applied, or for nil.
+// Related returns the position of a path in the object's file. It returns nil if o is nil or was applied from the input.
 func (o *Object) Related(path fieldpath.Path, message string) []diag.Related {
 	if o == nil || o.origin == nil {
 		return nil
@@ -53,7 +53,7 @@ func (o *Object) Related(path fieldpath.Path, message string) []diag.Related {
 	return []diag.Related{o.origin.document.RelatedInFile(o.origin.file, o.Written().Related(path, message))}
 }
 
-// Written parses the object again where it was read. It is nil for an object that the input has applied, or for nil.
+// Written parses the object's document again. It returns nil if o is nil or was applied from the input.
 func (o *Object) Written() *manifest.Object {
 	if o == nil || o.origin == nil {
 		return nil

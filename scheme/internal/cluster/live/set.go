@@ -1,4 +1,4 @@
-// Package live holds the objects that a cluster has, and follows them as an input is applied in order.
+// Package live stores the objects that a cluster already has, and tracks how they change as an input is applied in order.
 package live
 
 import (
@@ -18,10 +18,10 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// Set is what was read of some files of live objects.
+// Set is the live objects that were read from some files.
 type Set struct {
 	protocol.ApplyOptions
-	// Verb is Create when there is only a Pod Security level to go by.
+	// Verb is Create when only a Pod Security level was given, and no live objects.
 	Verb server.Verb
 	// CRDs has the definitions among the objects.
 	CRDs *source.Source
@@ -30,20 +30,20 @@ type Set struct {
 	// Ignored has a warning for each document that could be read, and isn't an object with a name.
 	Ignored []diag.Problem
 
-	// Unread names the kinds of which a snapshot couldn't read all that it needed.
+	// Unread names the kinds whose objects a snapshot couldn't all read.
 	Unread []string
 
 	objects    []*Object
 	isRevision bool
 	// problemUnits has the unit of each of the Problems.
 	problemUnits []int
-	// missing are the namespaces of which a server has said that they don't exist.
+	// missing are the namespaces that a server reported as not found.
 	missing map[string]bool
-	// gaps say why an object, or under a Ref without a name all of a kind, couldn't be read. The zero Ref stands for everything.
+	// gaps says why an object couldn't be read. A Ref without a name means all objects of a kind, and the zero Ref means all objects.
 	gaps map[server.Ref]string
 }
 
-// NewSet returns a set without objects. It must get them all before it is used.
+// NewSet returns an empty set. Add all the objects before using it.
 func NewSet(given protocol.Live) *Set {
 	s := &Set{ApplyOptions: given.ApplyOptions, isRevision: given.IsRevision, CRDs: &source.Source{Source: protocol.Source{Name: "the live objects"}}, missing: map[string]bool{}, gaps: map[server.Ref]string{}}
 	switch {
@@ -57,7 +57,7 @@ func NewSet(given protocol.Live) *Set {
 	return s
 }
 
-// Add takes in a document. Unit is the number of the build that gave it, or 0.
+// Add adds the objects of a document. Unit is the number of the build that produced it, or 0.
 func (s *Set) Add(unit int, file string, parsed *document.Parsed, maxBytes int) {
 	objects, problems := manifest.Read(parsed)
 	if len(objects) == 0 {
@@ -122,7 +122,7 @@ func writtenByServer(object *manifest.Object) bool {
 		fieldpath.Text(object.Value, "metadata", "annotations", protocol.LastApplied) != "" || fieldpath.Text(object.Value, "metadata", "managedFields", 0, "manager") != ""
 }
 
-// DefaultNamespace is that of an object that names none. The set may be nil.
+// DefaultNamespace returns the namespace for an object that has none. The set may be nil.
 func (s *Set) DefaultNamespace() string {
 	if s == nil {
 		return "default"

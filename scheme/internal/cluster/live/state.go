@@ -9,26 +9,26 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-// State is the cluster part of the way through an apply.
+// State is the cluster's content partway through an apply.
 type State struct {
 	set        *Set
 	createsAll bool
 	// byKind is keyed by a Ref without a name. Each list is in the order of names.
 	byKind map[server.Ref][]*Object
-	// inhabited are the namespaces that some object is in, and that therefore exist.
+	// inhabited are the namespaces that contain an object, and therefore exist.
 	inhabited map[string]bool
-	// namespaces has, by a Ref without one, the first in the alphabet that has such an object.
+	// namespaces maps a Ref without a namespace to the alphabetically first namespace that has such an object.
 	namespaces map[server.Ref]string
-	// Defines has the input's own Namespaces, and under a Ref without a name its CRDs' kinds.
+	// Defines has the Namespaces that the input defines, and the kinds of its CRDs. A kind's key is a Ref without a name.
 	Defines map[server.Ref]Definition
-	// Choose, which may be nil, can decide which live object an applied one meets, or that it meets none.
+	// Choose, which may be nil, can override which live object an applied object updates, or decide that there is none.
 	Choose func(server.Ref) (_ *Object, isDecided bool)
 }
 
 // Definition is the place where the input defines a namespace or a kind.
 type Definition struct {
 	diag.Related
-	// Passed is set once the apply has come that far.
+	// Passed is set once the apply has reached the definition.
 	Passed bool
 }
 
@@ -58,15 +58,15 @@ func (s *Set) In(served *catalog.Catalog) *Set {
 	return &placed
 }
 
-// Scope says what one apply meets. The zero Scope is all the live objects.
+// Scope says which live objects one apply sees. The zero Scope is all of them.
 type Scope struct {
-	// Sees, which may be nil, picks the objects that are there.
+	// Sees, which may be nil, selects the objects that are visible.
 	Sees func(*Object) bool
-	// CreatesAll has no applied object meet a live one of its name.
+	// CreatesAll treats every applied object as new, even if a live object has its name.
 	CreatesAll bool
 }
 
-// Begin returns the cluster before anything is applied. Of two objects with one name, the later counts.
+// Begin returns the cluster before anything is applied. If two objects have the same name, the later one is used.
 func (s *Set) Begin(scope Scope) *State {
 	state := &State{
 		set: s, createsAll: scope.CreatesAll, namespaces: map[server.Ref]string{}, byKind: map[server.Ref][]*Object{}, Defines: map[server.Ref]Definition{},
@@ -110,7 +110,7 @@ func (s *State) get(ref server.Ref) *Object {
 	return nil
 }
 
-// Named lists the objects of every kind that have a name, in a namespace or in none, by kind.
+// Named lists the objects of any kind that have the given name, and are in the namespace or cluster-scoped. They are sorted by kind.
 func (s *State) Named(namespace, name string) (found []*Object) {
 	for ref := range s.byKind {
 		if ref.Name = name; ref.Namespace != namespace && ref.Namespace != "" {

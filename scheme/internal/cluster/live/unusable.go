@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 )
 
-// addUnusable records why a document gave no object.
+// addUnusable records why a document contained no object.
 func (s *Set) addUnusable(file string, parsed *document.Parsed, problems []diag.Problem) {
 	for _, problem := range problems {
 		if !problem.IsError() {
@@ -35,7 +35,7 @@ func (s *Set) ignore(file string, parsed *document.Parsed, problem diag.Problem)
 	s.Ignored = append(s.Ignored, parsed.ProblemsInFile(file, []diag.Problem{problem})...)
 }
 
-// printedForPeople recognises the formats of kubectl that aren't objects.
+// printedForPeople recognises kubectl's human-readable output formats, which don't contain objects.
 func printedForPeople(text []byte) string {
 	start := text[:min(len(text), 256)]
 	switch {
@@ -47,7 +47,7 @@ func printedForPeople(text []byte) string {
 	return ""
 }
 
-// LeftOut has the Problems and what was Ignored. The set may be nil.
+// LeftOut returns both Problems and Ignored, sorted by line. The set may be nil.
 func (s *Set) LeftOut() []diag.Problem {
 	if s == nil {
 		return nil

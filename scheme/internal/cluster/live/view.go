@@ -14,18 +14,18 @@ import (
 
 const admissionGroup = "admissionregistration.k8s.io"
 
-// Subject is what decides which live objects a request can read.
+// Subject describes the object in a request. It determines which live objects the request can read.
 type Subject struct {
 	GVK protocol.GVK
 	// Namespace is empty for a cluster-scoped kind. Unplaced is set when the manifest names none.
 	Namespace, Name string
 	Unplaced        bool
-	// Node is the one that a Pod names.
+	// Node is the name of the node that a Pod is assigned to.
 	Node string
 	// IsCreatedAnew is set for a Helm hook, which is deleted before it is created again.
 	IsCreatedAnew bool
-	// Rivals names the kinds of the live objects that a Scale could belong to, when there are several.
-	Rivals string
+	// Candidates names the kinds of the live objects that a Scale could belong to, when there are several.
+	Candidates string
 }
 
 // Ref names the object.
@@ -34,26 +34,26 @@ func (s Subject) Ref() server.Ref { return server.RefOf(s.GVK, s.Namespace, s.Na
 // Existence is what is known of a namespace.
 type Existence int
 
-// The degrees of existence.
+// The values of Existence.
 const (
-	Exists   Existence = iota // or nothing speaks against it
+	Exists   Existence = iota // it exists, or there is no evidence that it doesn't
 	Unlisted                  // the live objects have other Namespaces, and nothing in this one
 	Missing
 )
 
-// View is all that one request reads of the cluster. While it stays Equal, so does the verdict.
+// View is everything that one request reads from the cluster. As long as the view stays Equal, the verdict stays the same.
 type View struct {
 	Subject
 	facts
 	context   []*Object
 	resources []protocol.Resource
 	state     *State
-	// siblings has those that a quota was counted from. They are taken only when it asks, which it does once for each kind.
+	// siblings has the objects from which a quota's usage was counted. Each kind is copied only when the quota first asks for it.
 	siblings map[server.Ref][]*Object
 }
 
 type facts struct {
-	// Old is the live twin. Without one, Namesake may be the same object in another namespace.
+	// Old is the live object. If there is none, Namesake may be an object with the same name in another namespace.
 	Old, Namesake *Object
 	// Gap is why it isn't known whether there is a live object.
 	Gap string
@@ -63,7 +63,7 @@ type facts struct {
 	NamespaceAt, KindAt Definition
 }
 
-// Equal reports whether a new view holds the very same objects as one that a request has read.
+// Equal reports whether a new view has exactly the same objects as one that a request has already read.
 func (v *View) Equal(other *View) bool {
 	for kind, objects := range v.siblings {
 		if !slices.Equal(objects, other.state.byKind[kind]) {
@@ -200,7 +200,7 @@ func (v *View) WithOld(body []byte) *View {
 	return &other
 }
 
-// Complete makes a request an apply over what the view holds.
+// Complete adds the view's live object and admission context to a request.
 func (v *View) Complete(request *server.Request) {
 	request.Context.NoNamespace, request.Context.Resources = v.InNamespace == Missing, v.resources
 	request.Context.Siblings = v.siblingsOf
@@ -234,7 +234,8 @@ func (v *View) Find(ref server.Ref) *Object {
 	return nil
 }
 
-// Written is what the cluster holds anew once a request is accepted. Without a response, the manifest stands for itself.
+// Written returns the objects that an accepted request creates or changes.
+// Without a response, the manifest itself is used as the stored object.
 func (v *View) Written(body []byte, response *server.Response) []*Object {
 	if response == nil || response.Stored == nil {
 		object := newObject(v.Ref(), body, nil)
@@ -248,7 +249,7 @@ func (v *View) Written(body []byte, response *server.Response) []*Object {
 	return append(v.Quotas(response.Quotas, response.Counted), newObject(v.Ref(), stored, nil))
 }
 
-// Quotas are those that a request has drawn on or counted. Keeping the count spares the next request that work.
+// Quotas returns the quotas that a request has charged or counted. Storing the counted usage saves the next request from counting again.
 func (v *View) Quotas(drawn []server.Object, counted []server.Usage) (quotas []*Object) {
 	changing := func(ref server.Ref) *Object {
 		if at := slices.IndexFunc(quotas, func(quota *Object) bool { return quota.Ref == ref }); at >= 0 {
@@ -268,7 +269,7 @@ func (v *View) Quotas(drawn []server.Object, counted []server.Usage) (quotas []*
 		for name, amount := range usage.Used {
 			used[name] = amount
 		}
-		// What the request has drawn includes the count.
+		// The usage of a charged quota already includes the counted usage.
 		maps.Copy(used, fieldpath.Path{"status", "used"}.Map(value))
 		value["status"] = map[string]any{"used": used}
 		quota.Body = manifest.Encode(value)

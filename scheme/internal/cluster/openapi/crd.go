@@ -65,7 +65,7 @@ type CRDVersion struct {
 	Subresources       *crdSubresources `json:"subresources"`
 
 	mutex sync.Mutex
-	// schemas has one parse for each release, since each brings its own ObjectMeta.
+	// schemas caches one parsed schema for each release, since each release has its own ObjectMeta.
 	schemas map[string]*Schema
 }
 

@@ -27,7 +27,7 @@ func DeclaredCRD(pack *packlist.Pack, declared packlist.CRD, read func() ([]byte
 	}
 	var mutex sync.Mutex
 	var whole *CRD
-	// A failure isn't kept: the page may be online again later.
+	// A failure isn't cached, because the page may be online again later.
 	crd.whole = func() (*CRD, error) {
 		mutex.Lock()
 		defer mutex.Unlock()

@@ -1,13 +1,13 @@
 package openapi
 
-// Definition is a CRD as it is written, for questions about more than what it serves.
+// Definition returns the whole CRD as an unstructured object.
 func (c *CRD) Definition() (object map[string]any) {
 	// ParseCRD has read the same bytes.
 	_ = unmarshalUnstructured(c.Raw(), &object)
 	return object
 }
 
-// MetadataField is what a version demands of `name` or `generateName`, beyond being a string.
+// MetadataField returns a version's schema for `metadata.name` or `metadata.generateName`.
 func (c *CRD) MetadataField(version, name string) *Schema {
 	var root struct {
 		Properties struct {

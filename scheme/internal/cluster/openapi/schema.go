@@ -26,11 +26,11 @@ type Schema struct {
 	Definition string `json:"-"`
 
 	set *Set
-	// owner and field say where the dependency keeps this schema's description.
+	// owner and field are the keys of this schema's description in the set's Descriptions.
 	owner, field string
 	once         sync.Once
 	target       *Schema
-	// Compiled is for package check, which keeps a schema's compiled form for as long as the schema lives.
+	// Compiled is for package schemacheck, which caches a schema's compiled form here.
 	Compiled atomic.Value `json:"-"`
 }
 
@@ -96,7 +96,7 @@ func anything() *Schema { return &Schema{Keywords: Keywords{PreserveUnknown: tru
 type Bound struct {
 	Keyword string
 	Value   *float64
-	// Lower is set when the limit is a least value.
+	// Lower is set when the limit is a minimum.
 	Lower, Exclusive bool
 }
 
@@ -142,7 +142,7 @@ func (s *Schema) Values() *Schema {
 	return s.AdditionalProperties.Resolved()
 }
 
-// Element looks through lists and maps, to what they hold.
+// Element returns the schema of the elements of nested lists and maps, or s itself if it is neither.
 func (s *Schema) Element() *Schema {
 	// A type can be a list of itself.
 	for range 8 {
@@ -184,7 +184,7 @@ func (s *Schema) Closed() bool {
 	return len(s.Properties) > 0 || s.Type == "object" && (s.set.structural || s.GoTyped())
 }
 
-// Text is the description: the schema's own, or else the dependency's.
+// Text returns the schema's own description, or else the one from the set's Descriptions.
 func (s *Schema) Text() string {
 	if s.Description != "" || s.owner == "" || s.set.describe == nil {
 		return s.Description

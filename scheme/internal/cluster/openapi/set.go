@@ -18,7 +18,7 @@ import (
 // ObjectMeta names the definition of every resource's metadata.
 const ObjectMeta = "io.k8s.apimachinery.pkg.apis.meta.v1.ObjectMeta"
 
-// Descriptions returns field descriptions by definition and field. The type's own has the field "".
+// Descriptions returns field descriptions by definition and field. The description of the type itself has the field "".
 type Descriptions func() map[string]map[string]string
 
 // Set is a group of definitions that refer to each other. It is safe for concurrent use.
@@ -113,7 +113,7 @@ func (s *Set) parse(raw []byte, name string) (*Schema, error) {
 	return schema, nil
 }
 
-// adopt ties a freshly parsed schema to the set, and irons out the differences between dialects.
+// adopt links a newly parsed schema to the set, and normalises the differences between dialects.
 func (s *Set) adopt(schema *Schema) {
 	if schema == nil {
 		return
@@ -158,8 +158,8 @@ func addTypeAndObjectMeta(schema *Schema) {
 	schema.Properties["metadata"] = &Schema{Keywords: Keywords{Ref: ObjectMeta}}
 }
 
-// Resolved follows a reference, keeping what the referring field says of itself. References are
-// looked up by name within the set and nowhere else; one that leads nowhere allows anything.
+// Resolved follows a reference, keeping the referring field's own description, default and merge settings.
+// References are only looked up by name within the set. A reference to a missing definition allows any value.
 func (s *Schema) Resolved() *Schema {
 	if s == nil || s.Ref == "" {
 		return s
@@ -183,7 +183,7 @@ func (s *Schema) Resolved() *Schema {
 	return s.target
 }
 
-// Shared returns the definition that a field refers to, as it stands alone, or else s itself.
+// Shared returns the definition that a field refers to, without the field's own settings, or else s itself.
 func (s *Schema) Shared() *Schema {
 	if s.Definition != "" {
 		if definition, err := s.set.definition(s.Definition); err == nil {

@@ -68,8 +68,8 @@ func (l *Library) OpenAll(refs []string) (packs []*Pack, failures error) {
 	return packs, failures
 }
 
-// Offered has the refs of a site's packs, in the order in which they claim their CRDs: the pinned
-// ones as they are given, and then the newest version of each other project, by name. Elsewhere there are none.
+// Offered returns the refs of a site's packs in order of precedence: the pinned ones as they are
+// given, and then the newest version of each other project, by name. Outside a site there are none.
 func (l *Library) Offered(pins []string) (refs []string, _ error) {
 	holdings, err := l.Holdings()
 	if !holdings.Offered {
@@ -94,7 +94,7 @@ func (l *Library) Offered(pins []string) (refs []string, _ error) {
 	return refs, nil
 }
 
-// Declaring lists the known projects that have or had a kind. Without the list a kind is merely unknown, which is still true.
+// Declaring lists the known projects that have or had a kind. If the index can't be read, the list is empty.
 func (l *Library) Declaring(kind protocol.GVK) packlist.Index {
 	index, _ := l.Index()
 	return index.Declaring(kind.Group, kind.Kind)
@@ -102,7 +102,7 @@ func (l *Library) Declaring(kind protocol.GVK) packlist.Index {
 
 // Having lists the available packs that declare a kind: project by project, and of each the newest first.
 func (l *Library) Having(kind protocol.GVK) (packs []*packlist.Pack) {
-	// What can't be read isn't available.
+	// Packs that can't be read count as unavailable.
 	holdings, _ := l.Holdings()
 	for _, entry := range l.Declaring(kind) {
 		for _, version := range holdings.Versions[entry.Name] {

@@ -9,10 +9,10 @@ import (
 // Set has a bit for each release, the oldest lowest.
 type Set uint64
 
-// turns marks each release that is in a set when the one before it isn't, or the other way round.
-func turns(releases uint64) Set { return Set(releases^releases<<1) &^ 1 }
+// transitions marks each release whose bit differs from that of the release before it.
+func transitions(releases uint64) Set { return Set(releases^releases<<1) &^ 1 }
 
-// Changes marks the releases that begin or cease to serve an object's kind, to deprecate it, or to have one of its fields.
+// Changes marks the releases that start or stop serving an object's kind, deprecating it, or having one of its fields.
 func (l *Library) Changes(kind protocol.GVK, object map[string]any) (changes Set, err error) {
 	kinds, err := l.kindIndex()
 	if err != nil {
@@ -25,11 +25,11 @@ func (l *Library) Changes(kind protocol.GVK, object map[string]any) (changes Set
 				deprecating |= 1 << i
 			}
 		}
-		changes = turns(deprecating)
+		changes = transitions(deprecating)
 	}
 	index, err := l.fieldIndex()
 	root := index[""][kind.String()]
-	return changes | turns(union(root)) | index.changes(root, object), err
+	return changes | transitions(union(root)) | index.changes(root, object), err
 }
 
 func (index fieldIndex) changes(reached map[string]uint64, value any) (changes Set) {
@@ -43,7 +43,7 @@ func (index fieldIndex) changes(reached map[string]uint64, value any) (changes S
 	fields, _ := value.(map[string]any)
 	for name, child := range fields {
 		if next := index.step(reached, name); len(next) > 0 {
-			changes |= turns(union(next)) | index.changes(next, child)
+			changes |= transitions(union(next)) | index.changes(next, child)
 		} else {
 			// No release has such a field, so it may be a map's key.
 			changes |= index.changes(reached, child)

@@ -57,7 +57,7 @@ func (l *Library) Timeline(kind protocol.GVK) (protocol.Timeline, error) {
 	return timeline, err
 }
 
-// Summarise puts into words the state of a version in each of some releases.
+// Summarise describes in words how a version's state changes over some releases.
 func Summarise(releases, states []string) string {
 	var events []string
 	previous := ""

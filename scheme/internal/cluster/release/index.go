@@ -45,8 +45,8 @@ func (k indexedKind) states() (states []string) {
 	return states
 }
 
-// fieldIndex has, for a definition and one of its fields, the definitions of what the field holds ("" for
-// a scalar), each with a bit for every release in which it does. A kind is a field of the definition "".
+// fieldIndex maps a definition and one of its fields to the definitions of the field's value ("" for a scalar). Each of
+// those has a bit for every release in which the field has that type. A kind is stored as a field of the definition "".
 type fieldIndex map[string]map[string]map[string]uint64
 
 func (l *Library) kindIndex() (kindIndex, error) {
@@ -61,19 +61,6 @@ func (l *Library) Serving(kind protocol.GVK) (names []string, err error) {
 			if letter != '-' {
 				names = append(names, index.Releases[i])
 			}
-		}
-	}
-	return names, err
-}
-
-// LastToServe names, newest first, each release that is the last to serve some version of a kind.
-func (l *Library) LastToServe() (names []string, err error) {
-	index, err := l.kindIndex()
-	for i, name := range slices.Backward(index.Releases) {
-		if slices.ContainsFunc(index.Kinds, func(k indexedKind) bool {
-			return k.States[i] != '-' && (i+1 == len(k.States) || k.States[i+1] == '-')
-		}) {
-			names = append(names, name)
 		}
 	}
 	return names, err
@@ -99,7 +86,7 @@ func (l *Library) fieldIndex() (fieldIndex, error) {
 	return l.fields.get(func() (fieldIndex, error) { return read[fieldIndex](l, fieldIndexFile) })
 }
 
-// step goes from some definitions, each in some releases, to what their field holds.
+// step follows a field from some definitions, each with its releases, to the definitions of the field's value.
 func (index fieldIndex) step(reached map[string]uint64, field string) map[string]uint64 {
 	next := map[string]uint64{}
 	for definition, releases := range reached {

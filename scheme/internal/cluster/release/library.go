@@ -25,7 +25,7 @@ type Library struct {
 	kinds    retry[kindIndex]
 	fields   retry[fieldIndex]
 	releases sync.Map
-	// lacksDescriptions is set while their last read has failed.
+	// lacksDescriptions is set if the last attempt to read the descriptions failed.
 	lacksDescriptions atomic.Bool
 }
 
@@ -79,7 +79,7 @@ func NewLibrary(files fs.FS, describe openapi.Descriptions) *Library {
 	return l
 }
 
-// LacksDescriptions reports whether they couldn't be fetched when they were last needed.
+// LacksDescriptions reports whether the last attempt to fetch the field descriptions failed.
 func (l *Library) LacksDescriptions() bool { return l.lacksDescriptions.Load() }
 
 // ReadFile returns one of the library's files, unpacked.
@@ -149,7 +149,7 @@ func (l *Library) Get(version string) (*Release, error) {
 	})
 }
 
-// All returns every release, oldest first. It reads them side by side.
+// All returns every release, oldest first. It reads them concurrently.
 func (l *Library) All() ([]*Release, error) {
 	names, err := l.Names()
 	releases, failures := make([]*Release, len(names)), make([]error, len(names))

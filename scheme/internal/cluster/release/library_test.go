@@ -47,8 +47,6 @@ func TestHistory(t *testing.T) {
 			case "serving":
 				names, err := library.Serving(kind)
 				fmt.Fprintf(&out, "%q %v\n", Ranges(names), err)
-			case "last":
-				fmt.Fprintln(&out, fmt.Sprint(library.LastToServe()))
 			case "field":
 				serving, having, err := library.HavingField(kind, words[2:])
 				fmt.Fprintf(&out, "%q of %q %v\n", Ranges(having), Ranges(serving), err)

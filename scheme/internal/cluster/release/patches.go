@@ -8,5 +8,5 @@ var latestPatches = map[string]int{
 	"1.29": 15, "1.30": 14, "1.31": 14, "1.32": 13, "1.33": 13, "1.34": 13, "1.35": 12, "1.36": 8, "1.37": 4,
 }
 
-// LatestVersion is such as v1.29.15. A release stands for its latest patch, which a chart's kubeVersion may ask for.
+// LatestVersion returns the release's latest patch version, such as v1.29.15. A chart's kubeVersion may require a recent patch.
 func (r *Release) LatestVersion() string { return fmt.Sprintf("v%s.%d", r.Name, latestPatches[r.Name]) }

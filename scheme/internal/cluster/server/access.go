@@ -9,7 +9,7 @@ import (
 type Access interface {
 	// DefaultPolicy has the roles and bindings that a server creates when it starts. Doubt says why they may differ from a real server's.
 	DefaultPolicy(gate.Target) (objects []Object, doubt string)
-	// Impersonated is a user with the groups that a server adds when it acts as them.
+	// Impersonated returns the user with the groups that a server adds when it impersonates them.
 	Impersonated(protocol.User) protocol.User
 	// Authorize runs the RBAC authorizer on one binding. Bindings only add to each other, so a request is allowed if any one allows it.
 	Authorize(Binding, protocol.User, protocol.Access) bool

@@ -14,9 +14,9 @@ const (
 	Constant = "#constant"
 	// Variable has its name as its Value.
 	Variable = "#variable"
-	// Select has a field's name as its Value, and what holds the field as its argument.
+	// Select has a field's name as its Value, and the object that has the field as its argument.
 	Select = "#select"
 	List   = "#list"
-	// Opaque is any other, with its text as its Value.
+	// Opaque is any other expression, with its text as its Value.
 	Opaque = "#opaque"
 )

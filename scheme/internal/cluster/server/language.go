@@ -27,19 +27,19 @@ type Language interface {
 type RuleEstimate struct {
 	Rule
 	protocol.Estimate
-	// Limits would lower an estimate that is too high to CostWithLimits. They are empty if no limits would do.
+	// Limits would lower an estimate that is too high to CostWithLimits. They are empty if no limits would be enough.
 	Limits []SizeLimit
 }
 
-// SizeLimit is one that a schema lacks, or has set too high.
+// SizeLimit is a size limit that a schema lacks, or has set too high.
 type SizeLimit struct {
 	// Path leads to the field's schema from the openAPIV3Schema.
 	Path []any
 	protocol.SizeLimit
 }
 
-// IsAboutCost reports whether a server's words refuse a CRD for the estimated cost of its rules.
-// Kubernetes gives these causes no type or origin of their own.
+// IsAboutCost reports whether a server's message rejects a CRD for the estimated
+// cost of its rules. Kubernetes gives these errors no type or origin of their own.
 func IsAboutCost(refusal string) bool {
 	return strings.Contains(refusal, "estimated rule cost") || strings.Contains(refusal, "estimated messageExpression cost")
 }

@@ -2,6 +2,6 @@
 
 package server
 
-// IsLight is set in the page's first download, which never has rules. Being constant, it lets the linker
-// leave out what only the engine with rules is asked: plans, repositories and some of the lessons' tools.
+// IsLight is set in the page's first download, which never has the rules. Because it is a constant, the
+// linker can leave out the code that needs the rules: plans, repositories and some of the lessons' tools.
 const IsLight = false

@@ -6,7 +6,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// Explained is what the CEL expressions made of a request, one by one.
+// Explained has the result of each CEL expression for a request.
 type Explained struct {
 	// IsExplained is unset if the request ended before validation.
 	IsExplained bool
@@ -16,7 +16,7 @@ type Explained struct {
 	RulesHeldBack bool
 	// PoliciesHeldBack says that a server wouldn't have asked the policies, because the object is invalid.
 	PoliciesHeldBack bool
-	// PolicyCosts has, by its name, the most that a policy's validations have cost for one binding and parameter.
+	// PolicyCosts maps each policy's name to the highest cost of its validations for any one binding and parameter.
 	PolicyCosts map[string]uint64
 	Tried       protocol.Tried
 }
@@ -27,7 +27,7 @@ type Rule struct {
 	Policy string
 	// Path leads to the expression's text from a version's openAPIV3Schema, or from the top of the policy.
 	Path []any
-	// Field is what `self` stands for, such as spec.ports[*]. It is empty for the whole object.
+	// Field is the path of `self`, such as spec.ports[*]. It is empty for the whole object.
 	Field      string
 	Expression string
 }
@@ -44,7 +44,7 @@ func (o RuleOutcome) Fails() bool {
 	return slices.ContainsFunc(o.Evaluations, func(e protocol.Evaluation) bool { return e.Result == protocol.Fails })
 }
 
-// Trial is an expression that is no part of a definition.
+// Trial is an expression to try out, which isn't part of a CRD or policy.
 type Trial struct {
 	// Policy names the policy whose variables it sees. Without one, it is tried as a custom kind's rule at Field.
 	Policy, Field string

@@ -7,7 +7,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/gate"
 )
 
-// Verb is the kubectl command that a request stands for.
+// Verb is the kubectl command that a request emulates.
 type Verb string
 
 // The verbs. An apply without an old object creates.
@@ -15,7 +15,7 @@ const (
 	Create          Verb = ""
 	ClientSideApply Verb = "apply"
 	ServerSideApply Verb = "apply --server-side"
-	// Write stands for `kubectl create`, `edit` and `patch` among applies. With an old object, the request's is a patch.
+	// Write emulates `kubectl create`, `edit` or `patch` in a sequence of applies. If there is an old object, the request's object is a patch.
 	Write Verb = "write"
 	// Replace is a plain update, which needs an old object.
 	Replace Verb = "replace"
@@ -36,7 +36,7 @@ func (v Verb) DefaultManager() string {
 
 // Request is all that a response depends on.
 type Request struct {
-	// Target is the release and the feature gates to answer as.
+	// Target is the release and the feature gates to emulate.
 	Target   gate.Target
 	Verb     Verb
 	Resource protocol.Resource
@@ -47,27 +47,27 @@ type Request struct {
 	Object    []byte
 	// Old is the live object of the same name, in any version of the kind.
 	Old []byte
-	// OldIsManifest says that no server wrote Old, which is then taken as applied earlier with the same verb.
+	// OldIsManifest is set when Old is a plain manifest. It is then treated as if it had been applied earlier with the same verb.
 	OldIsManifest bool
-	// OldKeepsStatus gives such a manifest the status that it has, which an apply would have dropped.
+	// OldKeepsStatus keeps the status of such a manifest, which an apply would have dropped.
 	OldKeepsStatus bool
 	// Context is nil when nothing is known of the cluster, and then no admission plugin reads it.
 	Context *Context
 	// Manager is the field manager, and Force lets it take fields from others.
 	Manager string
 	Force   bool
-	// TakesOver asks for what a real server-side apply does after client-side apply, and a dry run doesn't.
+	// TakesOver asks for the migration of client-side apply's fields, which a real server-side apply does and a dry run doesn't.
 	TakesOver bool
 	// User is an administrator unless set.
 	User *User
-	// Now and NameSuffix stand in for what a server takes from its clock and from chance.
+	// Now and NameSuffix replace the server's clock and its random suffix for generated names.
 	Now        time.Time
 	NameSuffix string
-	// DeprecatedBy, when set, asks for the warning that a server of that minor gives of the kind's version.
+	// DeprecatedBy, when set, asks for the deprecation warning that a server of that minor version gives for the kind's version.
 	DeprecatedBy int
 	// Store asks for Response.Stored.
 	Store bool
-	// Verbatim asks for Response.Refusals, and for no cause that a server wouldn't give.
+	// Verbatim asks for Response.Refusals, and for only those causes that a real server would give.
 	Verbatim bool
 	// Trace asks for Response.Steps.
 	Trace bool
@@ -87,9 +87,9 @@ type Context struct {
 	Objects []Object
 	// Siblings lists the objects of a kind in a namespace, for a quota that no controller has counted. It is set whenever Objects are.
 	Siblings func(kind Ref) []Object
-	// NoNamespace says that the request's namespace doesn't exist. Otherwise one that Objects lacks has no labels.
+	// NoNamespace says that the request's namespace doesn't exist. Otherwise, a namespace that isn't in Objects exists and has no labels.
 	NoNamespace bool
-	// Resources are those that policies take parameters from, and the other versions of the request's.
+	// Resources are the resources that policies take parameters from, and the other versions of the request's resource.
 	Resources []protocol.Resource
 	// PodSecurity, such as "baseline" or "restricted:v1.30", is enforced whatever the namespace's labels say.
 	PodSecurity string

@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// Response is the server's reply. Unlike a server, the rules go on after unknown fields.
+// Response is the server's reply. Unlike a server, the rules continue after finding unknown fields.
 type Response struct {
 	// Undecodable is the error of a body that doesn't fit the kind's type. Nothing else has run.
 	Undecodable string
@@ -16,20 +16,20 @@ type Response struct {
 	Unknown  []string
 	Causes   []Cause
 	Warnings []string
-	// Notices are what apply and admission have to say short of refusing.
+	// Notices are findings of apply and admission that don't reject the object.
 	Notices []Cause
 	Stored  []byte
-	// Scaled is the stored object when the request's is its Scale. Stored, Old and Merged are then Scales.
+	// Scaled is the stored parent object when the request updates its Scale. Stored, Old and Merged are then Scales.
 	Scaled []byte
-	// Refusals has the whole message with which servers refuse an invalid custom resource, in each of its wordings, the oldest first.
+	// Refusals has the whole message with which a server rejects an invalid custom resource, in each release's wording, oldest first.
 	Refusals []Refusal
 	// Sent and Kept are the object before and after its strategy, when that changed more than status, or for a subresource.
 	Sent, Kept []byte
 	// Old is the live object in the request's version.
 	Old []byte
-	// Merged is the object that the fields of causes refer to, when a merge or admission has had a hand in it.
+	// Merged is the object that the causes' fields refer to, if a merge or admission has changed it.
 	Merged []byte
-	// Quotas are the ResourceQuotas that the request draws on, as it leaves them.
+	// Quotas are the ResourceQuotas that the request is charged to, with their new usage.
 	Quotas []Object
 	// Counted has, for each quota that no controller had counted, the usage that was found before the request.
 	Counted []Usage
@@ -37,7 +37,7 @@ type Response struct {
 	Explained
 }
 
-// Refusal is a message as releases have it up to a minor version.
+// Refusal is a message in the wording that releases use up to the minor version Until.
 type Refusal struct {
 	Until int
 	Text  string
@@ -49,13 +49,13 @@ const Newest = math.MaxInt
 // Rejected reports whether the server would refuse.
 func (o Response) Rejected() bool { return o.Undecodable != "" || len(o.Unknown)+len(o.Causes) > 0 }
 
-// Reason sorts causes and notices by what can be done about them.
+// Reason classifies causes and notices by what the user can do about them.
 type Reason string
 
 // The reasons of causes.
 const (
-	Invalid      Reason = ""              // the object breaks a rule, however it came about
-	Transition   Reason = "transition"    // it could be created so, but not changed so
+	Invalid      Reason = ""              // the object breaks a rule, on a create or an update
+	Transition   Reason = "transition"    // the value is valid in a new object, but not as a change to the live one
 	Conflict     Reason = "conflict"      // another manager owns the field
 	Stale        Reason = "stale"         // it names a resourceVersion or uid that isn't the live one
 	Unmergeable  Reason = "unmergeable"   // kubectl or the field manager can't merge it
@@ -63,7 +63,7 @@ const (
 	Unserved     Reason = "unserved"      // the kind lacks the subresource
 	NoNamespace  Reason = "no-namespace"  // its namespace doesn't exist
 	Denied       Reason = "denied"        // an admission plugin refuses it
-	HugeManifest Reason = "huge-manifest" // client-side apply's annotation passes the limit or, in a notice, nears it
+	HugeManifest Reason = "huge-manifest" // client-side apply's annotation exceeds the limit or, in a notice, is close to it
 )
 
 // The reasons of notices.
@@ -73,8 +73,8 @@ const (
 	Webhook       Reason = "webhook"         // a server would call it
 	NoLastApplied Reason = "no-last-applied" // client-side apply can't tell what was removed
 	Deleting      Reason = "deleting"        // the live object is being deleted
-	Supposed      Reason = "supposed"        // the answer rests on something that isn't known
-	Undecided     Reason = "undecided"       // the server may as well refuse, for all that is known
+	Assumed       Reason = "assumed"         // the answer depends on an assumption
+	Undecided     Reason = "undecided"       // too little is known to say whether the server accepts it
 )
 
 // Cause is one cause of a refusal, or a notice.
@@ -87,7 +87,7 @@ type Cause struct {
 	Type field.ErrorType
 	// Origin names the validator where Kubernetes does, such as "immutable" or "format=k8s-short-name".
 	Origin string
-	// Value is the offending value, if it is a scalar. For a quota, it is how many of a workload's Pods do fit.
+	// Value is the offending value, if it is a scalar. For a quota, it is the number of a workload's Pods that fit.
 	Value  any
 	Detail string
 	// Text is the whole cause as the server prints it.
@@ -96,10 +96,10 @@ type Cause struct {
 	OldPath []any
 	// Manager owns the field of a Conflict.
 	Manager string
-	// Plugin is the admission plugin that speaks, and Source the live object that it goes by.
+	// Plugin is the admission plugin that gave the cause, and Source is the live object that the plugin based it on.
 	Plugin string
 	Source Ref
-	// Expression is the one of a policy that has failed, or nil.
+	// Expression is the policy expression that failed, or nil.
 	Expression *PolicyExpression
 }
 

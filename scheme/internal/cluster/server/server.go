@@ -1,5 +1,5 @@
-// Package server is the seam between the light engine and Kubernetes' own code, which package rules
-// supplies. Only bytes and plain data cross it, so the engine builds without that code.
+// Package server defines the interface between the engine and Kubernetes' own code, which package
+// rules implements. Only bytes and plain data cross it, so the engine can be built without that code.
 package server
 
 import "github.com/kindscope/kindscope/internal/model/protocol"

@@ -12,7 +12,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
-// Order says where the order of groups came from. A greater one is closer to kubectl.
+// Order says where the order of groups came from. A greater value is closer to kubectl's order.
 type Order int
 
 // The orders.
@@ -52,8 +52,8 @@ func (d Discovery) Summary() bool {
 	return slices.Contains(slices.Collect(maps.Values(d.fidelity)), summaryList)
 }
 
-// SameGroups reports whether two lists of groups name the same groups, in any order.
-func (d Discovery) SameGroups(other Discovery) bool {
+// sameGroups reports whether two lists of groups name the same groups, in any order.
+func (d Discovery) sameGroups(other Discovery) bool {
 	names := func(groups []metav1.APIGroup) (all []string) {
 		for _, group := range groups {
 			all = append(all, group.Name)
@@ -64,7 +64,7 @@ func (d Discovery) SameGroups(other Discovery) bool {
 	return slices.Equal(names(d.Groups), names(other.Groups))
 }
 
-// Merge adds another piece of the same cluster, keeping the better form of what both have.
+// Merge adds more discovery data from the same cluster. Where both have the same data, it keeps the more complete form.
 func (d *Discovery) Merge(other Discovery) {
 	if other.Order > d.Order {
 		d.Order, d.Groups = other.Order, other.Groups
@@ -85,7 +85,7 @@ func (d *Discovery) setList(version string, resources []metav1.APIResource, form
 
 func (d *Discovery) setGroups(groups []metav1.APIGroup, order Order) error {
 	incoming := Discovery{Order: order, Groups: slices.DeleteFunc(groups, func(g metav1.APIGroup) bool { return g.Name == "" })}
-	if d.Order == order && !d.SameGroups(incoming) {
+	if d.Order == order && !d.sameGroups(incoming) {
 		return errors.New("this file contains the discovery data of more than one cluster; dump one at a time")
 	}
 	d.Merge(incoming)

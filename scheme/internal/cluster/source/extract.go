@@ -19,20 +19,20 @@ func Extract(file protocol.File, maxDocumentBytes int) []protocol.Extracted {
 			found = append(found, protocol.Extracted{Name: name, Text: one.extract.String()})
 		}
 	}}
-	// Loading the file has said what is wrong with it.
+	// Any error was already reported when the file was loaded.
 	if data, err := file.Read(); err == nil {
 		_ = unpacker.unpack(file.Name, data, 0)
 	}
 	return found
 }
 
-// apiKeys are the top-level keys of every form. Any other may have run in from the next object, for want of a `---`.
+// apiKeys are the top-level keys of all supported formats. Any other key may belong to the next object, if a `---` is missing.
 var apiKeys = []string{
 	"apiVersion", "kind", "groups", "groupVersion", "resources", "gitVersion", "message",
 	"openapi", "swagger", "paths", "definitions", "components", "formatVersion", "serverVersion", "warnings", "crds", "missing",
 }
 
-// keep adds a value to the extract, if one is being made. Of a CRD it keeps what a dump does.
+// keep adds a value to the extract, if one is being made. It keeps the same parts of a CRD that a dump does.
 func (s *Source) keep(kind string, raw []byte) {
 	var fields map[string]json.RawMessage
 	if s.extract == nil || json.Unmarshal(raw, &fields) != nil {
@@ -47,7 +47,7 @@ func (s *Source) keep(kind string, raw []byte) {
 			Name string `json:"name"`
 		}
 		var spec map[string]json.RawMessage
-		// The CRD was read, and what was decoded can be encoded.
+		// The CRD has already been parsed, so decoding and encoding it can't fail.
 		_, _ = json.Unmarshal(fields["metadata"], &metadata), json.Unmarshal(fields["spec"], &spec)
 		delete(spec, "conversion")
 		fields["metadata"], _ = json.Marshal(metadata)

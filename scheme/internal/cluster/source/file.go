@@ -18,7 +18,7 @@ import (
 
 type unrecognisedError struct {
 	file string
-	// expected is set for what always lies beside discovery, and isn't worth a note.
+	// expected is set for files that are normally stored next to discovery data, and aren't worth a note.
 	expected bool
 }
 
@@ -26,8 +26,8 @@ func (e unrecognisedError) Error() string {
 	return e.file + ": this isn't discovery data, OpenAPI, CRDs or the output of `kubectl api-resources`"
 }
 
-// complaint matches what kubectl writes to standard error, which `2>&1` mixes into a dump.
-var complaint = regexp.MustCompile(`^(Error from server|[Ee]rror: |Warning: |Unable to connect|[EWI]\d{4} )`)
+// stderrLine matches what kubectl writes to standard error, which `2>&1` mixes into a dump.
+var stderrLine = regexp.MustCompile(`^(Error from server|[Ee]rror: |Warning: |Unable to connect|[EWI]\d{4} )`)
 
 func (s *Source) readFile(name string, data []byte, maxDocumentBytes int) error {
 	if startsAsProse(data) && !liesBesideDiscovery(data) && !resemblesSource(data) {
@@ -48,7 +48,7 @@ func (s *Source) readFile(name string, data []byte, maxDocumentBytes int) error 
 	return err
 }
 
-// resemblesSource tells a damaged source from prose, such as a licence, whose syntax errors are of no interest.
+// resemblesSource distinguishes a damaged source from prose, such as a licence, whose syntax errors are of no interest.
 func resemblesSource(data []byte) bool {
 	text, _ := document.Decode(data)
 	text = bytes.TrimSpace(text)
@@ -65,11 +65,11 @@ func hasSourceKey(text []byte) bool {
 	return false
 }
 
-// startsAsProse spares a licence the parser, which is slow to explain why it isn't YAML.
+// startsAsProse avoids parsing text such as a licence, because the parser is slow to explain why it isn't YAML.
 func startsAsProse(data []byte) bool {
 	line, _, _ := bytes.Cut(bytes.TrimSpace(data), []byte("\n"))
 	first, _ := utf8.DecodeRune(line)
-	return unicode.IsUpper(first) && bytes.ContainsRune(line, ' ') && !bytes.ContainsRune(line, ':') && !complaint.Match(line)
+	return unicode.IsUpper(first) && bytes.ContainsRune(line, ' ') && !bytes.ContainsRune(line, ':') && !stderrLine.Match(line)
 }
 
 // liesBesideDiscovery recognises a macOS resource fork, and an entry of kubectl's HTTP cache with or without its checksum.
@@ -87,8 +87,8 @@ func (s *Source) readContent(name string, data []byte, maxDocumentBytes int) err
 	for {
 		rest = bytes.TrimLeft(rest, " \t\r\n\uFEFF")
 		line, next, _ := bytes.Cut(rest, []byte("\n"))
-		if complaint.Match(line) {
-			s.noteComplaint(name, bytes.TrimSpace(line))
+		if stderrLine.Match(line) {
+			s.noteStderrLine(name, bytes.TrimSpace(line))
 			rest = next
 			continue
 		}
@@ -97,7 +97,7 @@ func (s *Source) readContent(name string, data []byte, maxDocumentBytes int) err
 		}
 		length, known, err := s.readValue(rest)
 		if err != nil && length == 0 {
-			// It may be YAML in flow style, and if it isn't, that reader says where it breaks.
+			// It may be YAML in flow style. If it isn't, the YAML reader reports the position of the error.
 			break
 		} else if err != nil {
 			return fmt.Errorf("%s:%d: %w", name, lineOf(text, rest), err)
@@ -117,7 +117,7 @@ func (s *Source) readContent(name string, data []byte, maxDocumentBytes int) err
 	return nil
 }
 
-func (s *Source) noteComplaint(name string, line []byte) {
+func (s *Source) noteStderrLine(name string, line []byte) {
 	if secret.MayBeIn(line) {
 		line, s.mixed = []byte(secret.Hidden), true
 	}
@@ -154,7 +154,7 @@ func (s *Source) readText(name string, text []byte, line, maxDocumentBytes int) 
 				return false, fmt.Errorf("%s:%d:%d: %s", name, problem.Line, problem.Column, problem.Message)
 			}
 		}
-		// Duplicate keys may hide a whole object, for want of a `---`.
+		// If a `---` is missing, duplicate keys may hide a whole object.
 		s.mixed = s.mixed || len(parsed.Problems) > 0 && secret.MayBeIn(doc.Text)
 		values := []json.RawMessage{parsed.Raw}
 		switch parsed.Value.(type) {

@@ -19,7 +19,7 @@ func IsDump(text []byte) bool {
 		return describesAPIs(firstKeys(text))
 	}
 	for doc := range document.Split(text) {
-		// A manifest needn't be parsed twice on each key.
+		// Avoid parsing a manifest twice on every keystroke.
 		if !slices.ContainsFunc([]string{"kind: API", "openapi:", "swagger:"}, func(key string) bool {
 			return bytes.HasPrefix(doc.Text, []byte(key)) || bytes.Contains(doc.Text, []byte("\n"+key))
 		}) {
@@ -39,7 +39,7 @@ func describesAPIs(fields map[string]any) bool {
 	return slices.ContainsFunc([]string{"openapi", "swagger", "gitVersion"}, func(key string) bool { return fields[key] != nil })
 }
 
-// firstKeys reads a JSON object's top-level strings up to its kind, so that a large one is seldom read through.
+// firstKeys reads a JSON object's top-level strings until it finds the kind, so it rarely reads all of a large object.
 func firstKeys(text []byte) map[string]any {
 	fields := map[string]any{}
 	decoder := json.NewDecoder(bytes.NewReader(text))

@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 )
 
-// readCRDOutline takes a CRD in YAML without building its schemas, which are nearly all of it and seldom all needed.
+// readCRDOutline reads a CRD in YAML without building its schemas, which make up most of it and are seldom all needed.
 func (s *Source) readCRDOutline(doc document.Document, maxDocumentBytes int) bool {
 	if len(doc.Text) > maxDocumentBytes || !bytes.Contains(doc.Text, []byte(openapi.SchemaKey)) {
 		return false

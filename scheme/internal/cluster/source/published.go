@@ -13,7 +13,7 @@ import (
 
 var verbOfAction = map[string]string{"post": "create", "put": "update"}
 
-// published works out resources from OpenAPI's paths, which tell all but singulars, short names and categories.
+// published derives resources from OpenAPI's paths, which give everything except singular names, short names and categories.
 func published(paths map[string]pathItem) map[string][]metav1.APIResource {
 	lists := map[string][]metav1.APIResource{}
 	for _, url := range slices.Sorted(maps.Keys(paths)) {

@@ -28,8 +28,8 @@ func (d Discovery) Served() map[Served]bool {
 	return all
 }
 
-// WouldList reports whether a resource would show here, were it served. It doesn't in a version that
-// didn't answer or wasn't asked, nor in a summary that has it in another version.
+// WouldList reports whether this discovery data would include a resource if the server served it. It wouldn't if the
+// group version didn't answer or wasn't queried, or if this is a summary that lists the resource in another version.
 func (d Discovery) WouldList(resource Served) bool {
 	apiVersion := resource.GroupVersion().String()
 	if d.Summary() {
@@ -48,16 +48,16 @@ func (d Discovery) WouldList(resource Served) bool {
 	})
 }
 
-// SameCluster reports whether another discovery may be a further piece or form of this one.
+// SameCluster reports whether other discovery data may come from the same cluster, as another part or in another format.
 func (d Discovery) SameCluster(other Discovery) bool {
 	if d.Order != NoOrder && other.Order != NoOrder {
-		return d.Order != other.Order && d.SameGroups(other)
+		return d.Order != other.Order && d.sameGroups(other)
 	}
 	return !d.contradicts(other) && !other.contradicts(d)
 }
 
-// contradicts reports whether the other serves something that would show here, and doesn't.
-// A loose list of a group that isn't named is no contradiction: kubectl's cache keeps stale ones.
+// contradicts reports whether other serves a resource that d should list but doesn't. A separate resource
+// list for a group that d doesn't name isn't a contradiction, because kubectl's cache keeps stale lists.
 func (d Discovery) contradicts(other Discovery) bool {
 	listed, loose := d.Served(), other.Order == NoOrder && !other.Summary()
 	for resource := range other.Served() {
@@ -68,7 +68,7 @@ func (d Discovery) contradicts(other Discovery) bool {
 	return false
 }
 
-// Over returns a base's groups in place of those that it replaces, followed by the others of d.
+// Over returns the groups of base, followed by those groups of d for which replaces is false.
 func (d Discovery) Over(base Discovery, replaces func(group string) bool) Discovery {
 	moved := Discovery{Order: d.Order, Lists: maps.Clone(base.Lists), fidelity: maps.Clone(base.fidelity)}
 	if d.Order != NoOrder {

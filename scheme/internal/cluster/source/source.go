@@ -26,7 +26,7 @@ type Source struct {
 	Server    string
 	Discovery Discovery
 	CRDs      []*openapi.CRD
-	// Refused says why a server would refuse the CRD of each kind, which is without its version.
+	// Refused says why a server would reject a kind's CRD. Its keys have no version.
 	Refused map[protocol.GVK]string
 	// V3 and V2 are nil without such a document.
 	V3, V2 *openapi.Set
@@ -38,7 +38,7 @@ type Source struct {
 	definitions [2]map[string]json.RawMessage
 	// others counts the objects that are neither discovery nor CRDs.
 	others int
-	// mixed is set for a file that has more in it than its APIs, and extract is nil unless those are being copied.
+	// mixed is set for a file that contains more than API descriptions. extract is nil unless those descriptions are being copied.
 	mixed   bool
 	extract *bytes.Buffer
 }
@@ -133,13 +133,13 @@ func firstFew(items []string, separator string) string {
 	return strings.Join(items[:few], separator) + separator + "and " + spelling.Count(len(items)-few, "more file")
 }
 
-// chooseCluster keeps one cluster's files. Each list of groups marks a cluster, and its folder holds
-// the rest, unless it is the same cluster's list in another form.
+// chooseCluster keeps the files of one cluster. Each list of groups marks a cluster, unless it is another
+// format of the same cluster's list. The other files in that list's folder belong to the same cluster.
 func (s *Source) chooseCluster(parts []part, wanted string) ([]part, error) {
 	var heads []part
 	for _, candidate := range parts {
 		if candidate.Discovery.Order != NoOrder && !slices.ContainsFunc(heads, func(head part) bool {
-			return head.Discovery.Order != candidate.Discovery.Order && head.Discovery.SameGroups(candidate.Discovery)
+			return head.Discovery.Order != candidate.Discovery.Order && head.Discovery.sameGroups(candidate.Discovery)
 		}) {
 			heads = append(heads, candidate)
 		}

@@ -34,8 +34,8 @@ func (s *Source) readTable(name, text string, firstLine int) error {
 		switch {
 		case slices.Contains(words, "APIGROUP"):
 			return fmt.Errorf("%s:%d: this kubectl is too old to print versions; use 1.20 or later", name, firstLine+i)
-		case complaint.MatchString(line):
-			s.noteComplaint(name, []byte(line))
+		case stderrLine.MatchString(line):
+			s.noteStderrLine(name, []byte(line))
 			continue
 		case len(words) == 0 || words[0] == "NAME" || i == 0 && scope < 0:
 			continue
@@ -47,7 +47,7 @@ func (s *Source) readTable(name, text string, firstLine int) error {
 			return fmt.Errorf("%s:%d: %w", name, firstLine+i, err)
 		}
 		resource := metav1.APIResource{Name: words[0], Group: version.Group, Version: version.Version, Namespaced: words[scope] == "true", Kind: words[scope+1]}
-		// The table has no singulars, and a real one outranks another resource's short name.
+		// The table has no singular names. Guess one, since a singular name takes precedence over another resource's short name.
 		if resource.SingularName = strings.ToLower(resource.Kind); scope == 3 {
 			resource.ShortNames = strings.Split(words[1], ",")
 		}

@@ -31,7 +31,7 @@ func Gunzip(data []byte) ([]byte, error) {
 	return readWithin(protocol.MaxSourceBytes, func() (io.ReadCloser, error) { return gzip.NewReader(bytes.NewReader(data)) })
 }
 
-// readWithin measures a stream before it keeps it, so that a bomb costs time but no memory.
+// readWithin measures a stream before it stores it, so that a decompression bomb costs time but no memory.
 func readWithin(room int64, open func() (io.ReadCloser, error)) ([]byte, error) {
 	const keptAtOnce = 4 << 20
 	stream, err := open()

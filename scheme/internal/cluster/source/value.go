@@ -24,7 +24,7 @@ type value struct {
 	GitVersion    string
 	ServerVersion json.RawMessage
 	Message       string
-	// These are a Secret's, and tell of one that has run into the value.
+	// These are fields of a Secret. They reveal a Secret that has been merged into the value by a missing separator.
 	Data, StringData json.RawMessage
 	Items            []json.RawMessage
 	Swagger          string
@@ -38,7 +38,7 @@ type value struct {
 func (s *Source) readValue(text []byte) (length int, recognised bool, err error) {
 	var v value
 	decoder := json.NewDecoder(bytes.NewReader(text))
-	// Unrelated files use the same keys for other things, so a wrong type is no failure yet.
+	// Unrelated files use the same keys for other things, so a wrong type isn't an error yet.
 	var mistyped *json.UnmarshalTypeError
 	if err := decoder.Decode(&v); err != nil && !errors.As(err, &mistyped) {
 		return 0, false, err

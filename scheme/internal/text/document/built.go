@@ -7,16 +7,16 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// Build is what a document knows of the kustomization or chart that gave it.
+// Build describes the kustomization or chart that produced a document.
 type Build struct {
 	// Root names the kustomization.yaml or Chart.yaml, and Values the values file that only this build has.
 	Root, Values string
 	IsChart      bool
-	// IsCreatedAnew is set for an object that never meets a live one, such as a Helm hook.
+	// IsCreatedAnew is set for an object that is always created and never updated, such as a Helm hook.
 	IsCreatedAnew bool
 	// Unit names the Flux or Argo CD object that applies the document. Root is then that object's file.
 	Unit string
-	// HasOwnVariables is set when a controller's variables have been substituted, so that no others are.
+	// HasOwnVariables is set when a controller's variables have already been substituted, so the user's must not be.
 	HasOwnVariables bool
 	// Secrets are the values that the build took from Secrets, and which mustn't be printed.
 	Secrets []string
@@ -24,30 +24,31 @@ type Build struct {
 	Locator
 }
 
-// Apply says how a controller sends an object to the server. The zero Apply leaves that to kubectl.
+// Apply says how a controller sends an object to the server. The zero value means that kubectl sends it.
 type Apply struct {
 	// Controller is Flux or Argo CD, and Manager its field manager.
 	Controller, Manager string
-	// IsServerSide is set for a server-side apply, and IsReplacing when the whole object is sent. With neither, the apply is kubectl's own.
+	// IsServerSide is set for a server-side apply, and IsReplacing when the
+	// whole object is replaced. If neither is set, it is a client-side apply.
 	IsServerSide, IsReplacing bool
-	// Namespace is that of an object which names none. With NeedsNamespace, such an object isn't given any.
+	// Namespace is the default for an object that has none. If NeedsNamespace is set, the controller has no default.
 	Namespace      string
 	NeedsNamespace bool
-	// CreatesNamespace is set when the controller sees to it that Namespace exists.
+	// CreatesNamespace is set when the controller creates Namespace if it is missing.
 	CreatesNamespace bool
 	// Recreates is set when an object is deleted and created again if its update is refused.
 	Recreates bool
-	// IsCreatedOnce is set when an object that exists is left as it is.
+	// IsCreatedOnce is set when the controller never updates an existing object.
 	IsCreatedOnce bool
-	// SkipsValidation is set when unknown fields are dropped, and AwaitsCRD when a kind may be unknown until the object's turn.
+	// SkipsValidation is set when unknown fields are dropped. AwaitsCRD is set when a kind's CRD may be installed during the apply.
 	SkipsValidation, AwaitsCRD bool
-	// LacksDecryption is set when what SOPS has encrypted is sent as it is.
+	// LacksDecryption is set when the controller doesn't decrypt SOPS files.
 	LacksDecryption bool
-	// UnknownValues names a source of a chart's values that couldn't be read, so that the object may come out otherwise.
+	// UnknownValues names a source of a chart's values that couldn't be read, so the real object may differ.
 	UnknownValues string
 }
 
-// Secrets are those of the document's build.
+// Secrets returns the values that the document's build took from Secrets.
 func (d Document) Secrets() []string {
 	if d.Build == nil {
 		return nil
@@ -55,7 +56,7 @@ func (d Document) Secrets() []string {
 	return d.Build.Secrets
 }
 
-// Applied is how the document is sent.
+// Applied says how the document is sent to the server.
 func (d Document) Applied() Apply {
 	if d.Build == nil {
 		return Apply{}
@@ -63,17 +64,17 @@ func (d Document) Applied() Apply {
 	return d.Build.Apply
 }
 
-// Locator finds the place in a user's files of what a build gave. It is safe for concurrent use.
+// Locator maps positions in a build's output to positions in the user's files. It is safe for concurrent use.
 type Locator interface {
 	// Start finds the object that starts on a line.
 	Start(line int) (file string, _ int)
-	// Move gives a problem its place, and reports whether a comment there silences it.
+	// Move changes a problem's position to the source file, and reports whether a comment there silences it.
 	Move(problem *diag.Problem) (isSilenced bool)
-	// IsWritten reports whether a problem marks something that a file spells out, rather than what a template has worked out.
+	// IsWritten reports whether a problem marks literal text in a file, rather than something that a template computed.
 	IsWritten(problem diag.Problem) bool
 }
 
-// StartInFile is the place of an object that starts on a line of the document.
+// StartInFile returns the file and line of an object that starts on the given line of the document.
 func (d Document) StartInFile(file string, line int) (string, int) {
 	if line += d.Line - 1; d.Build != nil {
 		return d.Build.Start(line)
@@ -81,7 +82,7 @@ func (d Document) StartInFile(file string, line int) (string, int) {
 	return file, line
 }
 
-// RelatedInFile moves a place in the document to the user's files.
+// RelatedInFile converts a position in the document to a position in the user's files.
 func (d Document) RelatedInFile(file string, related diag.Related) diag.Related {
 	moved := diag.Problem{File: file, Span: d.InFile(related.Span)}
 	if d.Build != nil {

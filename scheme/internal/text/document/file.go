@@ -16,7 +16,7 @@ type File struct {
 	// printed is set when problems may end up in a log. In an editor, the user sees the text anyway.
 	printed bool
 	isSOPS  func() bool
-	// holders are the offsets of the documents that may hold a Secret's values.
+	// holders returns the offsets of the documents that may contain a Secret's values.
 	holders func() map[int]bool
 }
 
@@ -44,7 +44,7 @@ func NewEditorFile(text []byte) *File {
 // Text is the whole file.
 func (f *File) Text() []byte { return f.text }
 
-// WholeDocuments is Split, with documents that know their file.
+// WholeDocuments is like Split, but links each document to the file.
 func (f *File) WholeDocuments() iter.Seq[Document] {
 	return func(yield func(Document) bool) {
 		for doc := range Split(f.text) {
@@ -56,7 +56,7 @@ func (f *File) WholeDocuments() iter.Seq[Document] {
 	}
 }
 
-// Documents is WholeDocuments, with each List's items in its place.
+// Documents is like WholeDocuments, but yields a List's items instead of the List.
 func (f *File) Documents() iter.Seq[Document] {
 	return func(yield func(Document) bool) {
 		for whole := range f.WholeDocuments() {
@@ -72,7 +72,7 @@ func (f *File) Documents() iter.Seq[Document] {
 // IsSOPS reports whether SOPS has written the document's file, which then mustn't be edited.
 func (d Document) IsSOPS() bool { return d.file != nil && d.file.isSOPS() }
 
-// SecretValues is nil unless the document's problems are printed, and it may hold a Secret's values.
+// SecretValues returns the values to hide. It returns nil unless the document's problems are printed and it may contain a Secret's values.
 func (d Document) SecretValues() *secret.Values {
 	if d.file == nil || !d.file.printed || !d.file.holders()[d.offset] {
 		return nil
@@ -85,7 +85,7 @@ func (d Document) SecretValues() *secret.Values {
 	return values
 }
 
-// protect takes out of problems the fixes that would spoil the file, and the values that mustn't be printed.
+// protect removes from problems the fixes that would corrupt the file, and the values that mustn't be printed.
 func (d Document) protect(problems []diag.Problem) {
 	if len(problems) == 0 {
 		return
@@ -110,17 +110,18 @@ func (d Document) hideBuildSecrets(problem *diag.Problem) {
 	if shown := d.Unparsed().line(problem.Line-d.Line+1) + "\n" + problem.Text() + "\n" + problem.Original; hide(shown) == shown {
 		return
 	}
-	// The message may quote the value in part, or a fix respell it.
+	// The message may quote only part of the value, and a fix may spell it differently.
 	values := secret.NewValues()
 	values.AddLines(d.Build.Secrets)
 	problem.Message, problem.Original, problem.Path, problem.Field = hide(problem.Message), hide(problem.Original), hide(problem.Path), hide(problem.Field)
 	values.HideIn(problem)
 }
 
-// whole returns the value of a document, and whether it has all that the text says.
+// whole returns the value of a document, and reports whether the value includes all of the text.
 func (d Document) whole(maxBytes int) (any, bool) {
 	parsed := d.Parse(maxBytes)
-	// The parser stops after the first value, such as the first key of JSON that has lost its brace. Only after a map does a problem tell of that.
+	// The parser stops after the first value, such as the first key of JSON whose brace
+	// is missing. Trailing text is only reported as a problem if that value is a map.
 	if _, isMap := parsed.Value.(map[string]any); !isMap && !diag.HasError(parsed.Problems) && parsed.Root() != nil && parsed.tree.trailing {
 		return parsed.Value, false
 	}

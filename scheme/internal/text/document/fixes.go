@@ -13,7 +13,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// Each fix is nil when the text's layout doesn't allow the edit. It is a suggestion, unless it only changes case or its caller marks it safe.
+// replace returns a fix that replaces a scalar. Like every fix in this file, it is nil when the text's layout doesn't
+// allow the edit. A fix is only a suggestion, unless it just changes letter case or its caller marks it safe.
 
 func (p *Parsed) replace(node *yamlnode.Node, title, text string) *diag.Fix {
 	if node == nil || p.source(node) == "" {
@@ -22,7 +23,7 @@ func (p *Parsed) replace(node *yamlnode.Node, title, text string) *diag.Fix {
 	return &diag.Fix{Title: title, Edits: []diag.Edit{{Span: p.NodeSpan(node), Text: text}}}
 }
 
-// ReplaceSource writes text, as it stands, in place of the scalar at a path.
+// ReplaceSource replaces the scalar at a path with text, which it doesn't quote.
 func (p *Parsed) ReplaceSource(path fieldpath.Path, title, text string) *diag.Fix {
 	if _, value, exact := p.Find(path); exact {
 		return p.replace(value, title, text)
@@ -30,7 +31,7 @@ func (p *Parsed) ReplaceSource(path fieldpath.Path, title, text string) *diag.Fi
 	return nil
 }
 
-// ReplaceString writes a string in place of the scalar at a path, quoted if that was or if it must be.
+// ReplaceString replaces the scalar at a path with a string. It adds quotes if the scalar had them or the string needs them.
 func (p *Parsed) ReplaceString(path fieldpath.Path, text string) *diag.Fix {
 	if _, value, exact := p.Find(path); exact {
 		return p.replace(value, "Change to "+text, spellLike(value, text)).SafeIf(strings.EqualFold(value.Value, text))
@@ -53,7 +54,7 @@ func spellLike(node *yamlnode.Node, text string) string {
 	return Scalar(text)
 }
 
-// Scalar spells a string so that kubectl reads it back: plain where that is safe.
+// Scalar formats a string as YAML that kubectl reads back unchanged, without quotes where that is safe.
 func Scalar(text string) string {
 	if spelled, err := yaml.Marshal(text); err == nil && string(spelled) == text+"\n" && !strings.ContainsAny(text, ",[]{}") {
 		return text
@@ -61,7 +62,7 @@ func Scalar(text string) string {
 	return fieldpath.JSON(text)
 }
 
-// Move takes the field at a path, with its comments, into the map at target.
+// Move returns a fix that moves the field at a path, with its comments, into the map at target.
 func (p *Parsed) Move(path, target fieldpath.Path) *diag.Fix {
 	key, _, exact := p.Find(path)
 	_, from, _ := p.Find(path.Parent())
@@ -69,7 +70,7 @@ func (p *Parsed) Move(path, target fieldpath.Path) *diag.Fix {
 	if !exact || !found || key == nil || p.untabbed != nil || !isBlockMap(from) || !isBlockMap(into) || !slices.Contains(from.Content, key) {
 		return nil
 	}
-	if _, taken := p.tree.entries(into)[key.Value]; taken || indentation(p.line(key.Line)) != key.Column-1 {
+	if _, taken := p.tree.entries(into)[key.Value]; taken || Indentation(p.line(key.Line)) != key.Column-1 {
 		return nil
 	}
 	first, last := key.Line, p.lastLine(key)
@@ -80,7 +81,7 @@ func (p *Parsed) Move(path, target fieldpath.Path) *diag.Fix {
 	for _, line := range p.Lines()[first-1 : last] {
 		moved.WriteByte('\n')
 		if line != "" {
-			moved.WriteString(strings.Repeat(" ", into.Content[0].Column-1) + line[min(indentation(line), key.Column-1):])
+			moved.WriteString(strings.Repeat(" ", into.Content[0].Column-1) + line[min(Indentation(line), key.Column-1):])
 		}
 	}
 	cut := diag.Edit{Span: diag.Span{Line: first - 1, Column: p.endColumn(first - 1), EndLine: last, EndColumn: p.endColumn(last)}}
@@ -101,7 +102,7 @@ func (p *Parsed) AddEntry(path fieldpath.Path, key, value string) *diag.Fix {
 	return p.addFirst(path, key, value, spellLike)
 }
 
-// AddSource is AddEntry for a value that is written as it stands, such as a number.
+// AddSource is like AddEntry, but doesn't quote the value, which may be a number.
 func (p *Parsed) AddSource(path fieldpath.Path, key, text string) *diag.Fix {
 	return p.addFirst(path, key, text, func(_ *yamlnode.Node, text string) string { return text })
 }
@@ -125,12 +126,12 @@ func isBlockMap(node *yamlnode.Node) bool {
 
 func (p *Parsed) endColumn(line int) int { return utf8.RuneCountInString(p.line(line)) + 1 }
 
-// lastLine is the last line of a block map's entry. A list may stand at its key's own indentation.
+// lastLine returns the last line of a block map's entry. A list may have the same indentation as its key.
 func (p *Parsed) lastLine(key *yamlnode.Node) int {
 	last := key.Line
 	for number := key.Line + 1; number <= len(p.Lines()); number++ {
 		line := p.line(number)
-		indent := indentation(line)
+		indent := Indentation(line)
 		switch {
 		case strings.TrimSpace(line) == "", isBlank(line) && indent < key.Column:
 		case indent >= key.Column, indent == key.Column-1 && strings.HasPrefix(line[indent:]+" ", "- "):

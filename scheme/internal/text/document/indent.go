@@ -7,11 +7,11 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
-// The ways to put spaces in the place of tabs. tabs.go chooses among them.
+// This file lists the ways to replace tabs with spaces. tabs.go chooses among them.
 
 func hasTabIndent(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " "), "\t") }
 
-// margin is what stands before a line's content.
+// margin is the indentation and the list dashes before a line's content.
 type margin struct{ lead, dashes string }
 
 func marginOf(line string) margin {
@@ -33,9 +33,9 @@ func (m margin) hasTab() bool {
 // indenter goes through a document's lines, and remembers how it has indented them.
 type indenter struct {
 	scanner
-	// textIndent is that of the block scalar that is open, once it has a line.
+	// textIndent is the indentation of the open block scalar, once its first line has been read.
 	textIndent int
-	// run has the columns given to the lines just above, if all of those have tabs.
+	// run has the columns chosen for the consecutive tab-indented lines just above.
 	run     []placed
 	last    *edited
 	guessed bool
@@ -46,7 +46,7 @@ type placed struct {
 	column int
 }
 
-// edited is a list that the ways share as far as they agree.
+// edited is a linked list of edits, so that alternative indentations can share their common prefix.
 type edited struct {
 	diag.Edit
 	before *edited
@@ -57,13 +57,13 @@ func (in *indenter) mustChange(line string) bool {
 	switch {
 	case !marginOf(line).hasTab(), in.quote != 0, in.flow > 0:
 		return false
-	case in.inText(indentation(line)):
-		return hasTabIndent(line) && (in.textIndent == 0 || indentation(line) < in.textIndent)
+	case in.inText(Indentation(line)):
+		return hasTabIndent(line) && (in.textIndent == 0 || Indentation(line) < in.textIndent)
 	}
 	return true
 }
 
-// pass goes on to the next line, with another margin in place of this one's.
+// pass moves to the next line, after replacing this line's margin with spaced.
 func (in *indenter) pass(number int, line, spaced string) {
 	if old := marginOf(line).String(); spaced != old {
 		in.last, line = &edited{diag.Edit{Span: diag.At(number, 1, len(old)), Text: spaced}, in.last}, spaced+line[len(old):]
@@ -71,10 +71,10 @@ func (in *indenter) pass(number int, line, spaced string) {
 	if strings.TrimSpace(line) == "" {
 		return
 	}
-	if !in.inText(indentation(line)) {
+	if !in.inText(Indentation(line)) {
 		in.textIndent = 0
 	} else if in.textIndent == 0 {
-		in.textIndent = indentation(line)
+		in.textIndent = Indentation(line)
 	}
 	in.scanLine([]byte(line), 0)
 }
@@ -99,15 +99,15 @@ func (p *Parsed) withTabStops(width int) untabbed {
 			for at := strings.IndexByte(spaced, '\t'); at >= 0; at = strings.IndexByte(spaced, '\t') {
 				spaced = spaced[:at] + strings.Repeat(" ", width-at%width) + spaced[at+1:]
 			}
-			// How many of a text's tabs are its own can't be told.
-			in.guessed = in.guessed || in.inText(indentation(spaced))
+			// Inside a block scalar, a tab could be either indentation or content.
+			in.guessed = in.guessed || in.inText(Indentation(spaced))
 		}
 		in.pass(i+1, line, spaced)
 	}
 	return in.result(p.Lines())
 }
 
-// linedUp is for tabs among spaces. It tries each line in every column where the lines around it would have it.
+// linedUp handles a mix of tabs and spaces. It tries each line at every column that fits the lines around it.
 func (p *Parsed) linedUp() (ways []untabbed) {
 	const mostWays, mostBytes = 64, 1 << 20
 	most, lines := min(mostWays, mostBytes/len(p.Text)+1), p.Lines()
@@ -134,7 +134,7 @@ func (p *Parsed) linedUp() (ways []untabbed) {
 	return ways
 }
 
-// branches are the indenter after each way to indent one line.
+// branches returns a copy of the indenter for each way to indent one line.
 func (in *indenter) branches(lines []string, i int) (all []indenter) {
 	line, m, below := lines[i], marginOf(lines[i]), columnsBelow(lines[i+1:])
 	dashes := strings.Repeat("- ", strings.Count(m.dashes, "-"))
@@ -153,7 +153,7 @@ func (in *indenter) branches(lines []string, i int) (all []indenter) {
 	}
 	for _, column := range in.columnsFor(lines, i, below, len(dashes)) {
 		branch(column, dashes)
-		// The item's other keys may say how wide the gap is.
+		// The item's other keys may show how many spaces follow the dash.
 		if len(below) > 0 && dashes != m.dashes && below[0] > column+len(dashes) {
 			branch(column, dashes+strings.Repeat(" ", below[0]-column-len(dashes)))
 		}
@@ -177,7 +177,7 @@ func (in *indenter) columnsFor(lines []string, i int, below []int, dashWidth int
 	if in.inBlockScalar && in.textIndent > 0 {
 		columns = []int{in.textIndent}
 	} else if !in.inScalar || in.inBlockScalar || isText {
-		// The line may be the first of a new block, which the lines below go on with.
+		// The line may start a new block, which the lines below continue.
 		for _, column := range below {
 			columns = append(columns, column-dashWidth, column)
 		}
@@ -193,18 +193,18 @@ func (in *indenter) columnsFor(lines []string, i int, below []int, dashWidth int
 	})
 }
 
-// contradicts reports whether two lines would lose the order that their tabs give them.
+// contradicts reports whether the chosen columns of two lines disagree with the nesting that their tabs imply.
 func (a placed) contradicts(b placed) bool {
 	return a.lead == b.lead && a.column != b.column ||
 		a.lead != b.lead && (strings.HasPrefix(b.lead, a.lead) && b.column <= a.column || strings.HasPrefix(a.lead, b.lead) && a.column <= b.column)
 }
 
-// columnsBelow are the indentation of the next line without tabs, and of each later one that stands further left.
+// columnsBelow returns the indentation of the next line without tabs, and of each later line that is indented less.
 func columnsBelow(lines []string) (columns []int) {
 	const reach = 500
 	for _, line := range lines[:min(len(lines), reach)] {
-		if !isBlank(line) && !hasTabIndent(line) && (columns == nil || indentation(line) < columns[len(columns)-1]) {
-			columns = append(columns, indentation(line))
+		if !isBlank(line) && !hasTabIndent(line) && (columns == nil || Indentation(line) < columns[len(columns)-1]) {
+			columns = append(columns, Indentation(line))
 		}
 	}
 	return columns

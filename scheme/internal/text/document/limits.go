@@ -8,7 +8,7 @@ import (
 	yaml "go.yaml.in/yaml/v3"
 )
 
-// The limits. Nesting about 1,000 deep overflows the stack of a wasm instance beyond recovery.
+// Limits on a document. Nesting about 1,000 deep overflows the stack of a wasm instance, which can't recover.
 const (
 	MaxDepth        = 200
 	DefaultMaxBytes = 128 << 20
@@ -16,10 +16,10 @@ const (
 	maxAliasGrowth = 8 << 20
 )
 
-// ErrTooDeep is the refusal of nesting past MaxDepth.
+// ErrTooDeep is the error for nesting that is deeper than MaxDepth.
 var ErrTooDeep = fmt.Errorf("nesting is deeper than Kindscope's limit of %d levels", MaxDepth)
 
-// JSONTooDeep returns the offset at which valid JSON passes a depth, or -1.
+// JSONTooDeep returns the offset at which valid JSON exceeds a depth limit, or -1.
 func JSONTooDeep(text []byte, limit int) int {
 	if at, depth := walkBrackets(text, limit); depth > limit {
 		return at
@@ -33,7 +33,7 @@ func bracketsEnd(text []byte) int {
 	return min(at+1, len(text))
 }
 
-// walkBrackets goes to the bracket that closes the first, or to one that opens past a depth.
+// walkBrackets finds the bracket that closes the first one, or the first opening bracket that exceeds the depth limit.
 func walkBrackets(text []byte, limit int) (at, depth int) {
 	for ; at < len(text); at++ {
 		switch text[at] {

@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
-// Lines are the document's lines, without their ends.
+// Lines returns the document's lines, without line endings.
 func (p *Parsed) Lines() []string {
 	if p.lines == nil {
 		text := strings.TrimSuffix(strings.ReplaceAll(string(p.Text), "\r\n", "\n"), "\n")
@@ -33,11 +33,11 @@ func (p *Parsed) line(number int) string {
 func (p *Parsed) LineSpan(number int) diag.Span {
 	number = max(min(number, len(p.Lines())), 1)
 	line := p.line(number)
-	return diag.At(number, indentation(line)+1, utf8.RuneCountInString(strings.TrimSpace(line)))
+	return diag.At(number, Indentation(line)+1, utf8.RuneCountInString(strings.TrimSpace(line)))
 }
 
-// StartSpan covers the first line that has content.
-func (p *Parsed) StartSpan() diag.Span {
+// startSpan covers the first line that has content.
+func (p *Parsed) startSpan() diag.Span {
 	return p.LineSpan(p.StartLine())
 }
 
@@ -60,7 +60,8 @@ func (p *Parsed) spanAt(offset, width int) diag.Span {
 	return diag.At(bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(line)+1, width)
 }
 
-func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
+// Indentation counts the spaces at the start of a line.
+func Indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
 
 func isBlank[Text string | []byte](line Text) bool {
 	for i := range len(line) {
@@ -73,7 +74,7 @@ func isBlank[Text string | []byte](line Text) bool {
 
 const markStride = 256
 
-// from returns a line from a column on. A whole dump may stand on one line, so long ones are indexed.
+// from returns the rest of a line, starting at a column. A whole dump may be on one line, so long lines are indexed.
 func (p *Parsed) from(number, column int) string {
 	line := p.line(number)
 	if column > markStride {

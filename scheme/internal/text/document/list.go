@@ -10,11 +10,11 @@ import (
 // List is the TypeMeta of the list that a document is an item of. It is zero for any other document.
 type List struct{ APIVersion, Kind string }
 
-// IsItem reports whether the document is an item of a list. One cut from YAML keeps its dash, so it parses as a list of one.
+// IsItem reports whether the document is an item of a list. An item cut from YAML keeps its dash, so it parses as a list with one item.
 func (d Document) IsItem() bool { return d.List != List{} }
 
-// orItems yields each item of a List as a document of its own, so that a List costs what documents do, and any
-// other document itself. A List stays whole when its items share anchors, or its other keys aren't in order.
+// orItems yields each item of a List as a separate document, so that a List costs no more than separate documents do.
+// Any other document is yielded unchanged. So is a List whose items share anchors, or whose other keys have problems.
 func (d Document) orItems() iter.Seq[Document] {
 	return func(yield func(Document) bool) {
 		list, bounds := d.items()
@@ -37,7 +37,7 @@ func (d Document) orItems() iter.Seq[Document] {
 
 type bounds struct{ start, end int }
 
-// items finds where a list's items lie, and parses the rest of it.
+// items finds the bounds of a list's items, and parses the rest of the list.
 func (d Document) items() (List, []bounds) {
 	var items []bounds
 	var envelope []byte

@@ -34,7 +34,7 @@ func (p *Parsed) Find(path fieldpath.Path) (key, value *yaml.Node, exact bool) {
 	return key, value, true
 }
 
-// ValueSpan marks a scalar itself, and anything larger or missing by its key.
+// ValueSpan returns the span of the scalar at a path. For a collection or a missing value, it returns KeySpan.
 func (p *Parsed) ValueSpan(path fieldpath.Path) diag.Span {
 	if _, value, exact := p.Find(path); exact && value.Kind == yaml.ScalarNode && p.source(value) != "" {
 		return p.NodeSpan(value)
@@ -50,7 +50,7 @@ func (p *Parsed) KeySpan(path fieldpath.Path) diag.Span {
 	case value != nil:
 		return p.NodeSpan(value)
 	}
-	return p.StartSpan()
+	return p.startSpan()
 }
 
 // NodeSpan covers a scalar, or the first key of a block map, or else the node's first character.
@@ -61,7 +61,7 @@ func (p *Parsed) NodeSpan(node *yaml.Node) diag.Span {
 	return diag.At(min(node.Line, len(p.Lines())), node.Column, max(utf8.RuneCountInString(p.source(node)), 1))
 }
 
-// Source is the text of the scalar at a path, as it was typed, if it stands on one line.
+// Source returns the scalar at a path as it was typed, or "" if it isn't on a single line.
 func (p *Parsed) Source(path fieldpath.Path) string {
 	if _, value, exact := p.Find(path); exact {
 		return p.source(value)
@@ -114,8 +114,8 @@ func (p *Parsed) ValueAround(line, column int) (path fieldpath.Path, start diag.
 		if isKey {
 			keyColumn = node.Column
 		}
-		// A further line of a value is indented more than its key.
-		isWithin := node.Line == line || min(indentation(p.line(line)), column-1) >= keyColumn
+		// A value's continuation line is indented more than its key.
+		isWithin := node.Line == line || min(Indentation(p.line(line)), column-1) >= keyColumn
 		path, start, found = at, diag.At(node.Line, node.Column, 0), !isKey && node.Kind == yaml.ScalarNode && isWithin
 	})
 	return path, start, found

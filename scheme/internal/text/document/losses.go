@@ -26,7 +26,7 @@ func hasOddCharacter(text []byte) bool {
 	return false
 }
 
-// findLosses warns of all that kubectl's reader drops or changes without a word.
+// findLosses warns about everything that kubectl's reader silently drops or changes.
 func (p *Parsed) findLosses() {
 	p.walkNodes(nil, p.Root(), func(path fieldpath.Path, node *yaml.Node, isKey bool) {
 		switch node.Kind {
@@ -56,7 +56,7 @@ func (p *Parsed) warn(code diag.Code, path fieldpath.Path, span diag.Span, messa
 	p.Problems = append(p.Problems, problem)
 }
 
-// inObject takes the dash of a list's item off a path.
+// inObject makes a path relative to the object. An item cut from a YAML list is wrapped in a list of one.
 func (p *Parsed) inObject(path fieldpath.Path) fieldpath.Path {
 	if p.IsItem() && p.Format != JSON && len(path) > 0 {
 		return path[1:]
@@ -68,7 +68,7 @@ func (p *Parsed) lost(key *yaml.Node) diag.Related {
 	return diag.Related{Span: p.NodeSpan(key), Message: "this value is lost"}
 }
 
-// Distances stand in for line numbers, so that a message stays true when its document moves.
+// linesAbove gives a distance instead of a line number, so that a message stays true when its document moves.
 func linesAbove(earlier, later *yaml.Node) string {
 	if earlier.Line == later.Line {
 		return "earlier on this line"
@@ -153,7 +153,7 @@ func (p *Parsed) firstUnreadLine() int {
 	}
 	for number := last.Line + 1; number <= len(p.Lines()); number++ {
 		line := p.line(number)
-		if !isBlank(line) && indentation(line) < p.Root().Column && strings.Trim(line, " \t.]},") != "" {
+		if !isBlank(line) && Indentation(line) < p.Root().Column && strings.Trim(line, " \t.]},") != "" {
 			return number
 		}
 	}

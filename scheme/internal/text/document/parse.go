@@ -14,7 +14,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
-// Parsed is a document and its meaning. Its positions count from the document's start.
+// Parsed is a document with its parsed value. Its positions count from the document's start.
 type Parsed struct {
 	Document
 	// Raw is the text as JSON, and Value its unstructured form.
@@ -27,15 +27,15 @@ type Parsed struct {
 	// marks has, for long lines, the offset of every markStride-th character.
 	marks map[int][]int
 	tree  *tree
-	// untabbed is set when the value was read past tabs, and readings are all that they may mean.
+	// untabbed is set when tabs were replaced with spaces to read the value. readings are the possible interpretations of the tabs.
 	untabbed *untabbed
 	readings []*Parsed
 }
 
-// Unparsed is for questions about lines alone.
+// Unparsed returns a Parsed without a value, for callers that only need its lines.
 func (d Document) Unparsed() *Parsed { return &Parsed{Document: d} }
 
-// Parse reads a document of at most maxBytes. A clean one is parsed once; positions cost a second parse.
+// Parse reads a document of at most maxBytes. A document without problems is parsed once. Finding positions takes a second parse.
 func (d Document) Parse(maxBytes int) *Parsed {
 	p := &Parsed{Document: d}
 	switch {
@@ -80,7 +80,7 @@ func (p *Parsed) parseYAML() {
 		problem.Original = "invalid Yaml document separator: " + string(content)
 	}
 	text := p.Text
-	// kubectl ends every line, which a block scalar on the last one shows.
+	// kubectl adds a newline to the last line, which changes the value of a block scalar there.
 	if !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(slices.Clip(text), '\n')
 	}
@@ -130,7 +130,7 @@ func (p *Parsed) aliasesFit() bool {
 	return true
 }
 
-// Problem starts a problem at a span of this document, with its excerpt.
+// Problem returns a problem at a span of this document, with its excerpt.
 func (p *Parsed) Problem(code diag.Code, span diag.Span, message string) diag.Problem {
 	const before, width = 60, 160
 	line := p.line(span.Line)

@@ -6,9 +6,9 @@ import (
 )
 
 // plainReader reads the YAML that most manifests are written in, several times faster than a full
-// parser: block maps and lists, scalars of every style, and flow collections that fit on a line. It gives
-// up on anything else, and on anything that could be an error or a silent loss, so what it does read
-// needs no second look. FuzzPlainAgreesWithKubectlsParser holds it to kubectl's meaning.
+// parser: block maps and lists, scalars of every style, and flow collections that fit on a line. It
+// gives up on anything else, and on anything that could be an error or be silently changed, so its
+// results need no further checks. FuzzPlainAgreesWithKubectlsParser compares it with kubectl's parser.
 type plainReader struct {
 	// line is what is left of the current line, and column where that starts. At the end it is -1.
 	line, rest string
@@ -18,7 +18,7 @@ type plainReader struct {
 	hasTabs bool
 	json    []byte
 	failed  bool
-	// skimmed is a key whose values are only checked for their syntax. While it does so, skimming is set.
+	// skimmed is a key whose values are only checked for their syntax. skimming is set while such a value is read.
 	skimmed  string
 	skimming bool
 }
@@ -29,8 +29,8 @@ func readPlain(text []byte) (value any, json []byte, ok bool) {
 	return (&plainReader{json: make([]byte, 0, len(text))}).read(text)
 }
 
-// Outline is a document as JSON with null for each map under some key, which is far quicker than parsing it.
-// It is nil unless the whole document is sure to parse.
+// Outline parses a document but replaces each map under the given key with null, which is much
+// faster than a full parse. It returns nil unless the whole document is certain to parse.
 func (d Document) Outline(key string) (value any, json []byte) {
 	if value, json, ok := (&plainReader{skimmed: key}).read(d.Text); ok && d.Format == YAML {
 		return value, json
@@ -53,7 +53,7 @@ func (r *plainReader) read(text []byte) (value any, json []byte, ok bool) {
 	return value, r.json, !r.failed && r.column < 0
 }
 
-// allowsCharacters rules out what YAML forbids or takes for a line break, and what stands for a lost byte.
+// allowsCharacters returns false for characters that YAML forbids or treats as line breaks, and for the replacement character U+FFFD.
 func (r *plainReader) allowsCharacters(text []byte) bool {
 	for i := 0; i < len(text); i++ {
 		switch c := text[i]; {
@@ -179,13 +179,13 @@ func (r *plainReader) blockMap(depth int) any {
 	return fields
 }
 
-// valueOf reads what follows the colon of a key that stands at a column.
+// valueOf reads what follows the colon of a key that starts at the given column.
 func (r *plainReader) valueOf(key string, column, depth int) any {
 	if !r.atLineEnd() {
 		return r.leaf(column, depth)
 	}
 	switch r.nextLine(); {
-	// A list may stand at its key's own column.
+	// A list may have the same indentation as its key.
 	case r.column >= column && r.atDash():
 		return r.collection(depth + 1)
 	case r.column <= column:
@@ -237,7 +237,7 @@ func (r *plainReader) key(fields map[string]any, inFlow bool) string {
 	return key
 }
 
-// allowsKey refuses a key that YAML would rename. Skimming, it allows those that are sure to be renamed without an error.
+// allowsKey returns false for a key that YAML would rename. While skimming, it allows keys whose renaming can't cause an error.
 func (r *plainReader) allowsKey(key string) bool {
 	return !mayBeRenamed([]byte(key)) && !isCurlyQuoted(key) || r.skimming && key != "" && !strings.EqualFold(key, "null") && !strings.ContainsAny(key[:1], "0123456789+-.~<")
 }

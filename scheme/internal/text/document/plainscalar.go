@@ -53,7 +53,7 @@ func (r *plainReader) nextOfScalar() string {
 	return strings.Repeat("\n", blanks)
 }
 
-// foldedText reads a plain scalar, which goes on in lines that are indented past its parent, and moves past it.
+// foldedText reads a plain scalar and moves past it. The scalar continues on lines that are indented more than its parent.
 func (r *plainReader) foldedText(parent int) string {
 	text, _ := r.oneLineText(false)
 	var more []byte
@@ -197,7 +197,7 @@ func (r *plainReader) plainValue(text string) any {
 	case "null":
 		return nil
 	}
-	// Only decimals spelled the shortest way: 010 is octal, and 1.0 is sent as 1.
+	// Accept only decimals in their shortest form: 010 is octal, and 1.0 is sent as 1.
 	if number, err := strconv.ParseInt(text, 10, 64); err == nil && strconv.FormatInt(number, 10) == text {
 		return number
 	}
@@ -211,7 +211,7 @@ func isInfinityLike(text string) bool {
 	return len(text) <= len("-.inf") && strings.Contains(text, ".") && strings.ContainsAny(text, "nN")
 }
 
-// isSurelyString reports whether a plain scalar can be no number, boolean, null or timestamp.
+// isSurelyString reports whether a plain scalar can't be a number, boolean, null or timestamp.
 func isSurelyString(text string) bool {
 	if !mayBeRenamed([]byte(text[:min(len(text), len("false")+1)])) {
 		return true
@@ -219,7 +219,7 @@ func isSurelyString(text string) bool {
 	if text == "" || strings.IndexByte("0123456789+-.", text[0]) < 0 || isInfinityLike(text) {
 		return false
 	}
-	// An argument such as -c is no number, although c is a hexadecimal digit.
+	// An argument such as -c isn't a number, although c is a hexadecimal digit.
 	if len(text) > 1 && text[0] == '-' && strings.IndexByte("0123456789._", text[1]) < 0 {
 		return true
 	}

@@ -4,14 +4,14 @@ import "bytes"
 
 // outline is what one cheap pass over YAML can tell without recursion.
 type outline struct {
-	// tooDeep is the line on which nesting passes the limit, or 0.
+	// tooDeep is the line on which nesting exceeds the limit, or 0.
 	tooDeep int
 	aliases bool
-	// doubtful is set when the text could hold a silent loss, so that a second parse is worth its cost.
+	// doubtful is set when kubectl might silently drop or change some of the text, so a second parse is needed.
 	doubtful bool
 	// openQuote is the offset of a quote that never closes, or -1.
 	openQuote int
-	// action is the offset of the first `{{` that stands where YAML would read its braces, or -1.
+	// action is the offset of the first `{{` that is outside a string or comment, or -1.
 	action int
 }
 
@@ -32,7 +32,7 @@ func newScanner() scanner {
 	return scanner{outline: outline{openQuote: -1, action: -1}, rootColumn: -1}
 }
 
-// inText reports whether a line of some indentation goes on with a block scalar or a quoted one.
+// inText reports whether a line with the given indentation continues a block scalar or a quoted scalar.
 func (s *scanner) inText(indent int) bool {
 	return s.quote != 0 || s.inBlockScalar && len(s.blocks) > 0 && indent > s.blocks[len(s.blocks)-1]
 }
@@ -65,7 +65,7 @@ func (s *scanner) scanLine(line []byte, offset int) {
 	if bytes.HasPrefix(line, []byte("---")) {
 		start = len("---")
 	} else if s.quote == 0 && s.flow == 0 {
-		// After a plain scalar, a line of a template would pass for more of it.
+		// After a plain scalar, a template line would look like a continuation of that scalar.
 		if s.action < 0 && !s.inText(start) && bytes.HasPrefix(line[start:], []byte("{{")) {
 			s.action = offset + start
 		}
@@ -77,7 +77,7 @@ func (s *scanner) scanLine(line []byte, offset int) {
 			s.rootColumn = start
 			s.doubtful = s.doubtful || line[start] == '{'
 		}
-		// The parser ends a document, without a word, at a line left of its first.
+		// The parser silently ends a document at a line that is indented less than the first line.
 		s.doubtful = s.doubtful || start < s.rootColumn
 		for len(s.blocks) > 0 && s.blocks[len(s.blocks)-1] > start {
 			s.blocks = s.blocks[:len(s.blocks)-1]
@@ -159,7 +159,7 @@ func (s *scanner) openBlock(column int) {
 	}
 }
 
-// checkDepth never overestimates. What it lets through is at most twice too deep, which parsers survive.
+// checkDepth never overestimates the depth. It may let through twice the limit, which the parsers can handle.
 func (s *scanner) checkDepth() {
 	if len(s.blocks)+s.flow > MaxDepth {
 		s.tooDeep = 1

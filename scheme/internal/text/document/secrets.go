@@ -12,13 +12,13 @@ import (
 type part struct {
 	Document
 	holds bool
-	// outer is the whole List of an item, and otherwise the document itself.
+	// outer is the bounds of the whole List for an item, and otherwise those of the document itself.
 	outer bounds
 }
 
 func (d Document) bounds() bounds { return bounds{d.offset, d.offset + len(d.Text)} }
 
-// partsOf splits a text, and asks the policy about each part.
+// partsOf splits a text, and asks package secret which parts may contain a Secret's values.
 func partsOf(text []byte, maxBytes int) (parts []part) {
 	var asked []secret.Document
 	for outer := range Split(text) {
@@ -55,7 +55,7 @@ func byOuter(parts []part) (groups [][]part) {
 	return groups
 }
 
-// WithoutSecrets leaves out each document or item that may hold a Secret's values. It changes nothing inside any other.
+// WithoutSecrets removes each document or List item that may contain a Secret's values, and leaves the others unchanged.
 func WithoutSecrets(text []byte, maxBytes int) (found protocol.SecretsFound) {
 	var kept []byte
 	done, previousEnd := 0, 0
@@ -67,7 +67,7 @@ func WithoutSecrets(text []byte, maxBytes int) (found protocol.SecretsFound) {
 		found.Held, kept, done = append(found.Held, held), append(kept, text[done:span.start]...), span.end
 	}
 	for _, parts := range byOuter(partsOf(text, maxBytes)) {
-		// A document takes the separator above it along.
+		// A document is removed together with the separator above it.
 		outer := bounds{previousEnd, parts[0].outer.end}
 		previousEnd = outer.end
 		lastKept := len(parts) - 1
@@ -95,7 +95,7 @@ func WithoutSecrets(text []byte, maxBytes int) (found protocol.SecretsFound) {
 	return found
 }
 
-// itemBounds gives an item of JSON one of the commas beside it, and an item of YAML the comments above it.
+// itemBounds extends a JSON item to include one of the adjacent commas, and a YAML item to include the comments above it.
 func itemBounds(text []byte, items []part, i, lastKept int) bounds {
 	span := items[i].bounds()
 	switch {
@@ -104,10 +104,10 @@ func itemBounds(text []byte, items []part, i, lastKept int) bounds {
 	case items[i].Format == JSON:
 		span.start = items[i-1].bounds().end
 	case i > 0 && !items[i-1].holds:
-		// A comment further right may be a line of the text above.
-		for margin := indentation(string(items[i].Text[:min(len(items[i].Text), 80)])); ; {
+		// A comment that is indented further may really be a line of the block scalar above.
+		for margin := Indentation(string(items[i].Text[:min(len(items[i].Text), 80)])); ; {
 			start := bytes.LastIndexByte(text[:span.start-1], '\n') + 1
-			if line := text[start:span.start]; !isBlank(line) || indentation(string(line)) > margin {
+			if line := text[start:span.start]; !isBlank(line) || Indentation(string(line)) > margin {
 				break
 			}
 			span.start = start

@@ -1,5 +1,5 @@
-// Package document reads bytes as kubectl does: it decodes them, splits them into documents and
-// turns each into JSON. It adds what kubectl lacks: positions, limits and warnings of silent losses.
+// Package document reads bytes as kubectl does: it decodes them, splits them into documents and turns each into
+// JSON. It adds what kubectl lacks: positions, limits, and warnings about text that is silently dropped or changed.
 package document
 
 import (
@@ -17,7 +17,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
-// Document is a stretch of a file that holds one value.
+// Document is a part of a file that contains one value.
 type Document struct {
 	Text []byte
 	// Line and Column are where Text starts in the file.
@@ -26,9 +26,9 @@ type Document struct {
 	List         List
 	// Envelope, on a list's first item, is the list's text without its items.
 	Envelope []byte
-	// InRepository is set when a deployment tool, rather than kubectl alone, is taken to apply the document.
+	// InRepository is set when the document is assumed to be applied by a deployment tool, rather than by kubectl alone.
 	InRepository bool
-	// Build is nil unless a kustomization or chart gave the document.
+	// Build is nil unless a kustomization or chart produced the document.
 	Build *Build
 
 	substituted *substituted
@@ -44,9 +44,9 @@ type Format uint8
 const (
 	YAML Format = iota
 	JSON
-	// LooseJSON starts like JSON but isn't, early enough in the stream for kubectl to try YAML.
+	// LooseJSON starts like JSON but isn't valid JSON. It is early enough in the stream for kubectl to fall back to YAML.
 	LooseJSON
-	// BrokenJSON is the same later in the stream, where kubectl gives up.
+	// BrokenJSON is invalid JSON later in the stream, where kubectl gives up.
 	BrokenJSON
 )
 
@@ -74,7 +74,7 @@ func Decode(raw []byte) (text []byte, origin Origin) {
 	return text, origin
 }
 
-// Split yields the documents of a text. Unlike kubectl, it goes on after a broken one.
+// Split yields the documents of a text. Unlike kubectl, it continues after a broken one.
 func Split(text []byte) iter.Seq[Document] {
 	return func(yield func(Document) bool) {
 		s := splitter{text: text, line: 1, column: 1, yield: yield}
@@ -129,7 +129,7 @@ func (s *splitter) splitJSON() Format {
 		}
 		length, err := jsonLength(rest)
 		if err != nil && JSONTooDeep(rest[:bracketsEnd(rest)], MaxDepth) >= 0 {
-			// The decoder has a limit of its own. Parsing names ours, and the stream goes on.
+			// The decoder has its own depth limit. Continue, and let Parse report Kindscope's limit instead.
 			length, err = bracketsEnd(rest), nil
 		}
 		// To fall back to YAML, kubectl's decoder must be able to read four more bytes.
@@ -174,8 +174,8 @@ func jsonLength(text []byte) (int, error) {
 	return int(decoder.InputOffset()), err
 }
 
-// splitYAML cuts at a line that starts with three dashes. kubectl drops that line, unless it would
-// leave an empty document. One that carries content, which kubectl refuses, starts the next document.
+// splitYAML cuts at a line that starts with three dashes. kubectl drops that line, unless it would leave an empty
+// document. A separator line with content on it, which kubectl refuses, becomes the start of the next document.
 func (s *splitter) splitYAML(format Format) {
 	end := bytes.Index(s.text, []byte("\n---"))
 	if end < 0 {
@@ -193,7 +193,7 @@ func (s *splitter) splitYAML(format Format) {
 	}
 }
 
-// separatorContent returns what stands after the dashes of a separator line, unless it is a comment.
+// separatorContent returns the text after the dashes of a separator line, unless it is a comment.
 func separatorContent(line []byte) []byte {
 	rest, isSeparator := bytes.CutPrefix(line, []byte("---"))
 	if rest = bytes.TrimSpace(rest); !isSeparator || len(rest) == 0 || rest[0] == '#' {
@@ -202,7 +202,7 @@ func separatorContent(line []byte) []byte {
 	return rest
 }
 
-// InFile moves a span from the document's coordinates to the file's.
+// InFile converts a span from the document's coordinates to the file's.
 func (d Document) InFile(span diag.Span) diag.Span {
 	if d.substituted != nil {
 		span = d.substituted.span(span)
@@ -232,7 +232,7 @@ func (d Document) FixInFile(fix *diag.Fix) *diag.Fix {
 	return moved
 }
 
-// ProblemsInFile copies problems into the file's coordinates. Every problem passes here on its way out of the engine.
+// ProblemsInFile returns copies of problems in the file's coordinates. Every problem goes through it before it leaves the engine.
 func (d Document) ProblemsInFile(file string, problems []diag.Problem) []diag.Problem {
 	moved := make([]diag.Problem, len(problems))
 	var written *Parsed

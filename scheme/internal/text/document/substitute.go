@@ -12,11 +12,11 @@ import (
 type Substitution struct {
 	Start, End int
 	Text       string
-	// StandsIn is set when Text means nothing to the user, so that messages name what was written instead.
+	// StandsIn is set when Text is a made-up value. Messages then show the original text instead.
 	StandsIn bool
 }
 
-// substituted is what moves a substituted document's problems back to the text as it was written.
+// substituted maps a substituted document's problems back to the original text.
 type substituted struct {
 	written Document
 	// changes are by line, and from left to right.
@@ -24,13 +24,13 @@ type substituted struct {
 	standIns *strings.Replacer
 }
 
-// change has columns of the substituted text.
+// change is a substitution with its column in the substituted text.
 type change struct {
 	Substitution
 	column, width, writtenWidth int
 }
 
-// Substitute returns the document with substitutions made, which must be in order. Its problems are placed in the original.
+// Substitute returns the document with the substitutions made, which must be in order. Its problems get positions in the original text.
 func (d Document) Substitute(substitutions []Substitution) Document {
 	if len(substitutions) == 0 {
 		return d
@@ -54,10 +54,10 @@ func (d Document) Substitute(substitutions []Substitution) Document {
 	return d
 }
 
-// IsSubstituted reports whether the text isn't as it was written.
+// IsSubstituted reports whether any substitutions have been made in the text.
 func (d Document) IsSubstituted() bool { return d.substituted != nil }
 
-// AsWritten puts what the user wrote in place of the stand-ins in a text.
+// AsWritten replaces the made-up values in a text with what the user wrote.
 func (d Document) AsWritten(text string) string {
 	if d.substituted == nil {
 		return text
@@ -65,7 +65,7 @@ func (d Document) AsWritten(text string) string {
 	return d.substituted.standIns.Replace(text)
 }
 
-// StandIns lists the pairs of a stand-in and the text that it stands for.
+// StandIns maps each made-up value to the text that it replaced.
 func (d Document) StandIns() map[string]string {
 	pairs := map[string]string{}
 	if d.substituted == nil {
@@ -81,7 +81,8 @@ func (d Document) StandIns() map[string]string {
 	return pairs
 }
 
-// column moves a column back. One inside a change goes to the start of what was written, or for a span's end to its end.
+// column converts a column to the original text. A column inside a change
+// maps to the start of the replaced text, or to its end if isEnd is set.
 func (s *substituted) column(line, column int, isEnd bool) int {
 	shift := 0
 	for _, c := range s.changes[line] {
@@ -103,7 +104,7 @@ func (s *substituted) span(span diag.Span) diag.Span {
 	return span
 }
 
-// restore words a problem in the terms of the written text. Its spans are left to InFile.
+// restore rewrites a problem to refer to the original text. InFile converts its spans later.
 func (s *substituted) restore(problem diag.Problem, written *Parsed) diag.Problem {
 	for _, text := range []*string{&problem.Message, &problem.Original, &problem.Path, &problem.Field} {
 		*text = s.standIns.Replace(*text)

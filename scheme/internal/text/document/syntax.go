@@ -40,7 +40,7 @@ func (p *Parsed) refuseJSON() {
 	p.refuse(p.spanAt(offset, 1), diag.Syntax, message).Original = fmt.Sprint(err)
 }
 
-// refuseYAML finds the real place of a parser's error, and says it plainly.
+// refuseYAML reports a parser's error at its real position, with a clearer message.
 func (p *Parsed) refuseYAML(err error, outline outline) {
 	cause := strings.TrimPrefix(err.Error(), "yaml: ")
 	line := 1
@@ -58,7 +58,7 @@ func (p *Parsed) refuseYAML(err error, outline outline) {
 	}
 	span, message := p.explainYAML(cause, line, outline)
 	code := diag.Syntax
-	// Braces inside a string are no cause of the error, unless it is on their line.
+	// Template braces inside a string are blamed only if the error is on their line.
 	if inLine := helmAction.FindStringSubmatchIndex(p.line(span.Line)); outline.action >= 0 || inLine != nil {
 		if code = diag.Template; outline.action >= 0 {
 			span = p.spanAt(outline.action, 2)
@@ -83,7 +83,7 @@ func (p *Parsed) explainYAML(cause string, line int, outline outline) (diag.Span
 	}
 	switch {
 	case bytes.HasPrefix(bytes.TrimSpace(p.Text), []byte("%")) || strings.HasPrefix(p.line(p.StartLine()), "%"):
-		return p.StartSpan(), "kubectl splits at `---` before it parses, so it refuses a directive such as `%YAML`; remove this line"
+		return p.startSpan(), "kubectl splits at `---` before it parses, so it refuses a directive such as `%YAML`; remove this line"
 	case strings.HasPrefix(strings.TrimSpace(text), "```"):
 		return span, "this is a Markdown code fence, copied along with the text; remove it"
 	case lineComment.Match(p.Text):
@@ -93,7 +93,7 @@ func (p *Parsed) explainYAML(cause string, line int, outline outline) (diag.Span
 	case marginOf(text).hasTab():
 		return diag.At(span.Line, strings.IndexByte(text, '\t')+1, 1), tabMessage(text)
 	case has("tab character"):
-		return diag.At(span.Line, indentation(text)+1, 1), tabMessage("\t")
+		return diag.At(span.Line, Indentation(text)+1, 1), tabMessage("\t")
 	case oddSpace.Match(p.Text):
 		return found(oddSpace), "this colon is followed by a non-breaking space (U+00A0); replace it with an ordinary space"
 	case outline.openQuote >= 0:
@@ -137,5 +137,5 @@ func (p *Parsed) explainCharacter() (diag.Span, string) {
 			return p.spanAt(offset, 1), fmt.Sprintf("YAML doesn't allow the invisible control character %U, which often comes from text decoded in the wrong encoding", r)
 		}
 	}
-	return p.StartSpan(), "YAML doesn't allow one of this document's characters"
+	return p.startSpan(), "YAML doesn't allow one of this document's characters"
 }

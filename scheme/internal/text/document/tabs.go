@@ -17,16 +17,16 @@ type untabbed struct {
 	text []byte
 	// edits has one for each line that changes, from the line's start.
 	edits []diag.Edit
-	// guessed is set when the text may have been meant in a way that wasn't tried.
+	// guessed is set when the author may have meant an indentation that wasn't tried.
 	guessed bool
 }
 
-// readPastTabs reads a document that tabs broke as if it had spaces, so that its other problems show too.
-// It reports whether any way of reading the tabs gave valid YAML.
+// readPastTabs parses a document that is invalid because of tabs as if it had spaces, so that its
+// other problems are found too. It reports whether any way of replacing the tabs gave valid YAML.
 func (p *Parsed) readPastTabs(parserSays string) bool {
 	var ways []untabbed
 	if !slices.ContainsFunc(p.Lines(), func(line string) bool { return strings.HasPrefix(line, " ") && !hasTabIndent(line) }) {
-		// Where only tabs indent, they are meant to line up.
+		// If the document is indented only with tabs, expand them to tab stops.
 		ways = []untabbed{p.withTabStops(2), p.withTabStops(4), p.withTabStops(8)}
 	}
 	if p.readings = validReadings(p.Document, ways); len(p.readings) == 0 || len(p.readings[0].Problems) > 0 {
@@ -43,7 +43,7 @@ func (p *Parsed) readPastTabs(parserSays string) bool {
 	return true
 }
 
-// validReadings has one for each meaning.
+// validReadings parses each way of replacing the tabs, and returns one reading for each distinct value.
 func validReadings(doc Document, ways []untabbed) (readings []*Parsed) {
 	for _, way := range ways {
 		if len(way.edits) == 0 {
@@ -91,24 +91,24 @@ func countTypeMeta(value any) (count int) {
 	return count
 }
 
-// ChooseReading narrows down what a document's tabs may mean, to the readings with the fewest misfits.
+// ChooseReading narrows down the interpretations of a document's tabs to those for which misfits counts the fewest problems.
 func (p *Parsed) ChooseReading(misfits func(reading *Parsed) int) {
 	if len(p.readings) > 1 {
 		p.adoptReadings(fewest(p.readings, misfits), p.Problems[0].Original)
 	}
 }
 
-// IsGuessed reports whether the value is only one of the things that the text may mean.
+// IsGuessed reports whether the value is only one of several possible interpretations of the text.
 func (p *Parsed) IsGuessed() bool {
 	return p.untabbed != nil && !slices.ContainsFunc(p.Problems[0].Fixes, func(fix diag.Fix) bool { return fix.Safe })
 }
 
-// HasTabs reports whether the value was read past tabs, and so isn't what the text says as it stands.
+// HasTabs reports whether tabs had to be replaced with spaces to read the value.
 func (p *Parsed) HasTabs() bool { return p.untabbed != nil }
 
-// adoptReadings takes the first for the document's value, and offers each as a fix.
+// adoptReadings uses the first reading as the document's value, and offers each reading as a fix.
 func (p *Parsed) adoptReadings(readings []*Parsed, parserSays string) {
-	// A key with nothing after it is there to have the next line under it.
+	// A key without a value was probably meant to have the next line nested under it.
 	readings = fewest(readings, func(r *Parsed) int { return bytes.Count(r.Raw, []byte(":null")) })
 	chosen, line := readings[0], firstDifference(readings)
 	p.Value, p.Raw, p.untabbed, p.tree, p.Problems = chosen.Value, chosen.Raw, chosen.untabbed, nil, nil
@@ -148,7 +148,7 @@ func firstDifference(readings []*Parsed) int {
 	return edits[0].Line
 }
 
-// placeOfLine says what a line stands under.
+// placeOfLine describes which key a line is nested under.
 func (p *Parsed) placeOfLine(line int) string {
 	place, found := "in the multi-line text above", false
 	p.walkNodes(nil, p.Root(), func(path fieldpath.Path, node *yamlnode.Node, _ bool) {
@@ -162,7 +162,7 @@ func (p *Parsed) placeOfLine(line int) string {
 	return place
 }
 
-// restoreColumns moves the nodes of the text with spaces to where they stand in the text with tabs.
+// restoreColumns converts the nodes' columns from the text with spaces to the original text with tabs.
 func (u *untabbed) restoreColumns(node *yamlnode.Node) {
 	if at, found := slices.BinarySearchFunc(u.edits, node.Line, func(edit diag.Edit, line int) int { return edit.Line - line }); found {
 		node.Column = max(node.Column+u.edits[at].EndColumn-1-len(u.edits[at].Text), 1)

@@ -123,7 +123,7 @@ func KeyName(key *yamlnode.Node) string {
 	return key.Value
 }
 
-// entries returns what kubectl keeps of a map: the later of two keys, be it written or merged.
+// entries returns the entries of a map that kubectl keeps. Of two equal keys, the later one is kept, whether it is explicit or merged.
 func (t *tree) entries(mapping *yamlnode.Node) map[string]entry {
 	if kept, known := t.fields[mapping]; known {
 		return kept
@@ -143,7 +143,7 @@ func (t *tree) entries(mapping *yamlnode.Node) map[string]entry {
 	return kept
 }
 
-// merged returns what a merge key brings. Among several maps, the first wins.
+// merged returns the entries that a merge key adds. If it names several maps, the first takes precedence.
 func (t *tree) merged(value *yamlnode.Node) map[string]entry {
 	if value = resolved(value); value.Kind != yamlnode.SequenceNode {
 		return t.entries(value)

@@ -29,12 +29,12 @@ func (p Path) Key() string {
 	return ""
 }
 
-// Within reports whether p is ancestor or lies under it.
+// Within reports whether p equals ancestor or is nested under it.
 func (p Path) Within(ancestor Path) bool {
 	return len(p) >= len(ancestor) && slices.Equal(p[:len(ancestor)], ancestor)
 }
 
-// String spells the path as Kubernetes does: spec.ports[0].name, with odd keys in brackets.
+// String formats the path as Kubernetes does, such as spec.ports[0].name. Keys with special characters go in brackets.
 func (p Path) String() string {
 	var text strings.Builder
 	for _, step := range p {
@@ -118,7 +118,7 @@ func (p Path) Delete(root any) {
 	p.Set(root, nil)
 }
 
-// Walk visits value and what is under it, keys in order. Visit returns whether to go deeper.
+// Walk visits value and everything nested in it, with map keys in sorted order. Visit returns whether to go deeper.
 func Walk(value any, visit func(Path, any) bool) { walk(nil, value, visit) }
 
 func walk(path Path, value any, visit func(Path, any) bool) {
@@ -137,23 +137,23 @@ func walk(path Path, value any, visit func(Path, any) bool) {
 	}
 }
 
-// Holds reports whether any scalar or null inside a value passes a test. Unlike Walk, it allocates nothing.
-func Holds(value any, test func(scalar any) bool) bool {
+// AnyScalar reports whether any scalar or null inside a value passes a test. Unlike Walk, it allocates nothing.
+func AnyScalar(value any, test func(scalar any) bool) bool {
 	switch value := value.(type) {
 	case map[string]any:
 		for _, child := range value {
-			if Holds(child, test) {
+			if AnyScalar(child, test) {
 				return true
 			}
 		}
 		return false
 	case []any:
-		return slices.ContainsFunc(value, func(item any) bool { return Holds(item, test) })
+		return slices.ContainsFunc(value, func(item any) bool { return AnyScalar(item, test) })
 	}
 	return test(value)
 }
 
-// Missing lists the topmost paths that hold something in before, and nothing or null in after.
+// Missing lists the topmost paths that have a value in before, and are absent or null in after.
 func Missing(before, after any) []Path {
 	var missing []Path
 	Walk(before, func(path Path, value any) bool {
@@ -168,7 +168,7 @@ func Missing(before, after any) []Path {
 	return missing
 }
 
-// IsEmpty reports whether a value is null or zero, or holds only such values in maps.
+// IsEmpty reports whether a value is null, zero, or a map that contains only such values.
 func IsEmpty(value any) bool {
 	switch value := value.(type) {
 	case map[string]any:
@@ -186,7 +186,7 @@ func IsEmpty(value any) bool {
 
 var token = regexp.MustCompile(`\[[^\]]*\]|[^.\[]+`)
 
-// Tokens splits a spelled path. Only an object can tell whether a dot belongs to a key, so it is no Path yet.
+// Tokens splits a path in text form. It doesn't return a Path, because only the object can show whether a dot is part of a key.
 func Tokens(text string) []string { return token.FindAllString(text, -1) }
 
 // Bare is a token without its brackets.

@@ -1,4 +1,4 @@
-// Package listitem says which item of one version of a list is which item of another.
+// Package listitem matches the items of one version of a list with the items of another version.
 package listitem
 
 import (
@@ -8,10 +8,10 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// keys are the fields by which Kubernetes' lists merge, the most telling first.
+// keys are the fields by which Kubernetes merges lists, the most distinctive first.
 var keys = []string{"mountPath", "name", "containerPort", "port", "devicePath", "ip", "uid", "type", "topologyKey", "key"}
 
-// Key is a field that tells apart the items of each list, or "" if they go by their position.
+// Key returns a field that is unique among the items of each list, or "" if the items must be matched by position.
 func Key(lists ...[]any) string {
 	for _, key := range keys {
 		if !slices.ContainsFunc(lists, func(items []any) bool { return !distinct(KeysOf(items, key)) }) {
@@ -42,8 +42,8 @@ func distinct(values []any) bool {
 	return len(seen) == len(values)
 }
 
-// Pair gives the index in before of each item of after, or -1. Without a key, the lists' equal ends
-// are paired, and what lies between by position.
+// Pair returns, for each item of after, its index in before, or -1. Without a key, equal
+// items at the ends of the lists are paired first, and the rest are paired by position.
 func Pair(before, after []any) []int {
 	paired := make([]int, len(after))
 	if key := Key(before, after); key != "" {
@@ -88,7 +88,7 @@ func PairRenamed(before, after []any) []int {
 	return paired
 }
 
-// PairInOrder is PairRenamed for editing a text, in which no item can move past another. One that would is left unpaired.
+// PairInOrder is like PairRenamed, but keeps the order of the items, as an edit of a text must. An item that has moved is left unpaired.
 func PairInOrder(before, after []any) []int {
 	paired, last := PairRenamed(before, after), -1
 	for i, old := range paired {
@@ -100,8 +100,8 @@ func PairInOrder(before, after []any) []int {
 	return paired
 }
 
-// Correspond follows a path of one version of an object in another, whose lists may differ.
-// It stops at a list that lacks the item, and then reports false.
+// Correspond converts a path in one version of an object to the path in another version,
+// whose lists may differ. It stops at a list that lacks the item, and then reports false.
 func Correspond(path fieldpath.Path, from, to any) (other fieldpath.Path, whole bool) {
 	return correspond(path, from, to, Pair)
 }

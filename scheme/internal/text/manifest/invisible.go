@@ -10,7 +10,7 @@ func isInvisible(r rune) bool {
 	return r > unicode.MaxASCII && (unicode.Is(unicode.Cf, r) || unicode.IsSpace(r))
 }
 
-// Invisible names the first character of a key that can't be seen, or returns "".
+// Invisible names the first invisible character in a key, or returns "".
 func Invisible(key string) string {
 	for _, r := range key {
 		switch {

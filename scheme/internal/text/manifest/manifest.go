@@ -16,8 +16,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
-// Read returns a document's objects, and the problems that belong to none of them.
-// What kubectl refuses for its wrapping, such as a top-level array, is returned too.
+// Read returns a document's objects, and the problems that don't belong to any object. It also
+// returns objects that kubectl refuses only because of their container, such as a top-level array.
 func Read(parsed *document.Parsed) ([]*Object, []diag.Problem) {
 	r := reader{parsed: parsed}
 	if parsed.IsItem() {
@@ -52,7 +52,7 @@ func (r *reader) refusal(code diag.Code, path fieldpath.Path, message, original 
 	return problem
 }
 
-// read takes one object or list. Unreached, when set, is why kubectl never gets to it.
+// read reads one object or list. Unreached, when set, says why kubectl never gets to it.
 func (r *reader) read(base fieldpath.Path, value any, inList bool, unreached string) {
 	fields, isMap := value.(map[string]any)
 	if !isMap {
@@ -112,7 +112,7 @@ func (r *reader) readCutItem() {
 	}
 }
 
-// inheritTypeMeta gives a kindless item of a typed list the list's kind less `List`.
+// inheritTypeMeta gives an item without a kind the kind of its typed list, minus the suffix `List`.
 func inheritTypeMeta(item any, list protocol.GVK) (changed bool) {
 	fields, isMap := item.(map[string]any)
 	if !isMap || list == (protocol.GVK{Version: "v1", Kind: "List"}) || !fieldpath.IsEmpty(fields["kind"]) || !fieldpath.IsEmpty(fields["apiVersion"]) {
@@ -171,7 +171,7 @@ func resembles(key, name string) bool {
 	return Visible(key) == name || spelling.Nearest(Visible(key), []string{name}) != ""
 }
 
-// foreignFile recognises the files without a kind that lie beside manifests.
+// foreignFile recognises other tools' files that are often kept with manifests, and returns a message about the file.
 func foreignFile(fields map[string]any) string {
 	has := func(key string) bool { return fields[key] != nil }
 	switch {
@@ -192,5 +192,5 @@ func foreignFile(fields map[string]any) string {
 	return ""
 }
 
-// Encrypted explains a file that SOPS has written.
+// Encrypted is the message for a file that is encrypted with SOPS.
 const Encrypted = "this file is encrypted with SOPS, so it isn't an API object yet; check the output of `sops --decrypt` instead"

@@ -15,7 +15,7 @@ import (
 // Object is one thing that kubectl would send.
 type Object struct {
 	Document *document.Parsed
-	// Base is where the object stands in its document: nothing, unless it is an item of a list.
+	// Base is the object's path in its document. It is empty unless the object is an item of a list.
 	Base  fieldpath.Path
 	Value map[string]any
 	GVK   protocol.GVK
@@ -24,11 +24,11 @@ type Object struct {
 	// Problems are kubectl's reasons not to send it.
 	Problems []diag.Problem
 
-	// alone is set when the document is a dash and this object, and changed when Value isn't what was written.
+	// alone is set when the document is a list that contains only this object. changed is set when Value differs from the text.
 	alone, changed bool
 }
 
-// Problem starts a problem about the value at a path of the object, or its nearest parent.
+// Problem returns a problem about the value at a path of the object, or about its nearest parent.
 func (o *Object) Problem(code diag.Code, path fieldpath.Path, message string) diag.Problem {
 	problem := o.Document.Problem(code, o.Document.ValueSpan(o.Base.Child(path...)), message)
 	problem.Path, problem.Field = path.String(), path.String()
@@ -42,19 +42,19 @@ func (o *Object) KeyProblem(code diag.Code, path fieldpath.Path, message string)
 	return problem
 }
 
-// Refusal is an error of kubectl's.
+// Refusal returns an error that kubectl would report, with kubectl's original message.
 func (o *Object) Refusal(code diag.Code, path fieldpath.Path, message, original string) diag.Problem {
 	problem := o.Problem(code, path, message)
 	problem.By, problem.Original = diag.ByKubectl, original
 	return problem
 }
 
-// Related marks the value at a path as a further place of a problem in the same document.
+// Related returns the position of the value at a path, as a related place for a problem in the same document.
 func (o *Object) Related(path fieldpath.Path, message string) diag.Related {
 	return diag.Related{Span: o.Document.ValueSpan(o.Base.Child(path...)), Message: message}
 }
 
-// Place is where the user's files have the value at a path. File names the object's own.
+// Place returns the position in the user's files of the value at a path. File is the name of the object's own file.
 func (o *Object) Place(file string, path fieldpath.Path) protocol.Place {
 	found := o.Document.RelatedInFile(file, o.Related(path, ""))
 	return protocol.Place{File: found.File, Line: found.Line, Column: found.Column}
@@ -68,7 +68,7 @@ func (o *Object) MetadataError() error {
 	return kjson.UnmarshalCaseSensitivePreserveInts(Encode(map[string]any{"metadata": o.Value["metadata"]}), &typed)
 }
 
-// With returns the object with other content, at the same place.
+// With returns a copy of the object with another value and the same position.
 func (o *Object) With(value map[string]any) *Object {
 	other := *o
 	other.Value, other.changed = value, true

@@ -12,7 +12,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// maxReleaseBytes limits a release once it is unpacked. Packed, a server takes at most 1 MiB.
+// maxReleaseBytes limits the unpacked size of a release. The server limits its packed size to 1 MiB.
 const maxReleaseBytes = 64 << 20
 
 // helmRelease reads the manifest in a Secret or ConfigMap that Helm stores a release in.
@@ -25,7 +25,7 @@ func (f *finder) helmRelease(kind string) {
 	if len(encoded) == 0 {
 		path = fieldpath.Path{"data", "release"}
 		if encoded = []byte(f.text(path)); kind == "Secret" {
-			// What isn't base64 is the server's to refuse.
+			// Invalid base64 is reported by the server's validation.
 			encoded, _ = base64.StdEncoding.AppendDecode(nil, encoded)
 		}
 	}

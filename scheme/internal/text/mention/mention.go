@@ -11,7 +11,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// Role is what a mention is to its object.
+// Role says what the object uses a mentioned API for.
 type Role int
 
 // The roles.
@@ -86,7 +86,7 @@ func (f *finder) texts(path fieldpath.Path) (texts []string) {
 	return texts
 }
 
-// add keeps one of each kind at a place.
+// add records a mention, unless the same kind is already recorded at that path.
 func (f *finder) add(role Role, path fieldpath.Path, apiVersion, kind string) {
 	next := Mention{Role: role, Path: path, Kind: protocol.ParseGVK(apiVersion, kind)}
 	if apiVersion != "" && kind != "" && !slices.ContainsFunc(f.found, func(m Mention) bool { return m.Kind == next.Kind && slices.Equal(m.Path, path) }) {
@@ -99,7 +99,7 @@ func (f *finder) reference(role Role, path fieldpath.Path) {
 }
 
 func (f *finder) lastApplied(own protocol.GVK) {
-	path := fieldpath.Path{"metadata", "annotations", "kubectl.kubernetes.io/last-applied-configuration"}
+	path := fieldpath.Path{"metadata", "annotations", protocol.LastApplied}
 	var applied struct{ APIVersion, Kind string }
 	if text := f.text(path); text != "" && json.Unmarshal([]byte(text), &applied) == nil && protocol.ParseGVK(applied.APIVersion, applied.Kind) != own {
 		f.add(LastApplied, path, applied.APIVersion, applied.Kind)

@@ -10,7 +10,7 @@ import (
 // automaton runs a pattern as regexp.MatchString does: it may match anywhere in a text.
 type automaton struct{ *syntax.Prog }
 
-// state is where an automaton stands after some text: before these instructions, or past a match.
+// state is an automaton's state after some text: either waiting at these instructions, or already matched.
 type state struct {
 	waiting []uint32
 	matched bool
@@ -27,7 +27,7 @@ func compile(pattern string) (automaton, error) {
 	return automaton{program}, err
 }
 
-// edge stands for the character before a text, and for the one after it.
+// edge is a pseudo-character for the start and the end of a text.
 const edge = -1
 
 // step reads the character after previous.

@@ -1,4 +1,4 @@
-// Package spelling finds the names that a mistyped one may have meant, and words lists and counts.
+// Package spelling suggests corrections for mistyped names, and formats lists and counts for messages.
 package spelling
 
 import (
@@ -8,7 +8,7 @@ import (
 	"strings"
 )
 
-// Near returns the candidates within a few edits of name, nearest first. Case costs nothing.
+// Near returns the candidates within a few edits of name, nearest first. It ignores letter case.
 func Near(name string, candidates []string) []string {
 	lower := strings.ToLower(name)
 	limit := min(len(lower)/4+1, len(lower)/2, 3)
@@ -58,7 +58,7 @@ func Distance(a, b string) int {
 	return row[len(b)]
 }
 
-// Join writes "a, b and c", with conjunction before the last. Past twelve items it counts the rest.
+// Join writes "a, b and c", with conjunction before the last item. With more than twelve items, it ends with a count of the rest.
 func Join(items []string, conjunction string) string {
 	const most = 12
 	if len(items) > most {

@@ -2,7 +2,7 @@ package spelling
 
 import "testing"
 
-func TestNearestMendsSlipsAndGuessesNoFurther(t *testing.T) {
+func TestNearestCorrectsTyposAndGuessesNoFurther(t *testing.T) {
 	names := []string{"name", "namespace", "replicas", "imagePullPolicy", "env", "envFrom"}
 	for typed, want := range map[string]string{
 		"replica": "replicas", "repilcas": "replicas", "imagepullpolicy": "imagePullPolicy", "naem": "name", "namepsace": "namespace",

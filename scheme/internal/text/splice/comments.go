@@ -30,7 +30,7 @@ func lostComments(old, current string, nodes ...*yamlnode.Node) []string {
 	})
 }
 
-// CommentsBeyond are those of a YAML text that kept lacks, a line each.
+// CommentsBeyond returns the comments of a YAML text that aren't in kept, one on each line.
 func CommentsBeyond(text []byte, kept string) (lines string) {
 	var root yamlnode.Node
 	if !bytes.ContainsRune(text, '#') || yamlnode.Unmarshal(text, &root) != nil {

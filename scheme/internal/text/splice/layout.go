@@ -17,10 +17,10 @@ import (
 // layout is how far the author indents a map, and a list's dashes, under their key.
 type layout struct{ mapStep, listStep int }
 
-// layoutOf follows the first map and the first list that are written, or else kubectl.
+// layoutOf takes the layout from the first map and the first list in the text. The default is kubectl's layout.
 func layoutOf(root *yamlnode.Node) layout {
 	step := func(kind yamlnode.Kind, step int) int {
-		holds(root, func(node *yamlnode.Node) bool {
+		anyNode(root, func(node *yamlnode.Node) bool {
 			for i := 1; node.Kind == yamlnode.MappingNode && i < len(node.Content); i += 2 {
 				key, value := node.Content[i-1], node.Content[i]
 				if value.Kind == kind && !isFlow(value) && value.Line > key.Line {
@@ -35,7 +35,7 @@ func layoutOf(root *yamlnode.Node) layout {
 	return layout{mapStep: step(yamlnode.MappingNode, 2), listStep: step(yamlnode.SequenceNode, 0)}
 }
 
-// orderedKeys puts first what people write first.
+// orderedKeys sorts the keys, but starts with those that people usually write first, such as apiVersion and name.
 func orderedKeys(fields map[string]any) []string {
 	first := []string{"storage", "served", "type", "name", "kind", "apiVersion"}
 	return slices.SortedStableFunc(slices.Values(slices.Sorted(maps.Keys(fields))), func(a, b string) int {
@@ -43,7 +43,7 @@ func orderedKeys(fields map[string]any) []string {
 	})
 }
 
-// newEntry writes an entry that wasn't there, with the text of one that goes if it continues that.
+// newEntry writes a new entry. If it replaces a removed entry with the same key or value, it reuses that entry's text.
 func (w *writer) newEntry(name string, value any, column int) string {
 	for _, continues := range []func(written) bool{
 		func(gone written) bool { return gone.key.Value == name && sameShape(gone.value, gone.before, value) },
@@ -91,7 +91,7 @@ func (w *writer) newBlock(value any, column int) string {
 	return strings.Join(texts, "\n"+strings.Repeat(" ", column))
 }
 
-// inline writes a value inside brackets. Newline, with its indentation, is set where those span lines.
+// inline writes a value inside brackets. If the brackets span several lines, newline is a line break with its indentation.
 func (w *writer) inline(value any, newline string) string {
 	if w.json && newline != "" {
 		var indented bytes.Buffer

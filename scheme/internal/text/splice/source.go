@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
 )
 
-// source is the lines that one object stands on. Nodes only say where they start, so it finds where they end.
+// source is the lines of text that one object occupies. YAML nodes only record where they start, so source finds where they end.
 type source struct {
 	root *yamlnode.Node
 	json bool
@@ -29,8 +29,6 @@ type slot struct {
 
 func isFlow(node *yamlnode.Node) bool { return node.Style&yamlnode.FlowStyle != 0 }
 
-func indentation(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
-
 func isComment(line string) bool { return strings.HasPrefix(strings.TrimSpace(line), "#") }
 
 func newSource(doc *document.Parsed, root *yamlnode.Node) *source {
@@ -39,7 +37,7 @@ func newSource(doc *document.Parsed, root *yamlnode.Node) *source {
 	for len(last.Content) > 0 {
 		last = last.Content[len(last.Content)-1]
 	}
-	// The last scalar may go on, and closing brackets may follow it.
+	// The last scalar may span more lines, and closing brackets may follow it.
 	end := min(last.Line, len(lines))
 	for end < len(lines) && continues(lines[end], root) {
 		end++
@@ -57,10 +55,10 @@ func newSource(doc *document.Parsed, root *yamlnode.Node) *source {
 	return s
 }
 
-// continues reports whether a line after the start of a map's last scalar may still be the map's.
+// continues reports whether a line after the start of a map's last scalar may still belong to the map.
 func continues(line string, mapping *yamlnode.Node) bool {
 	text := strings.TrimSpace(line)
-	return text == "" || text[0] == '#' || isFlow(mapping) && strings.ContainsAny(text[:1], "]},") || indentation(line) >= mapping.Content[0].Column
+	return text == "" || text[0] == '#' || isFlow(mapping) && strings.ContainsAny(text[:1], "]},") || document.Indentation(line) >= mapping.Content[0].Column
 }
 
 func (s *source) at(node *yamlnode.Node) int {
@@ -88,7 +86,7 @@ func (s *source) lastContent(start, limit int) int {
 	for end := limit; end > start; {
 		from := s.lineStarts[s.lineOf(end-1)]
 		line := strings.TrimSuffix(s.slice(from, end), "\n")
-		if from <= start || strings.TrimSpace(line) != "" && (!isComment(line) || indentation(line) > s.column(start)) {
+		if from <= start || strings.TrimSpace(line) != "" && (!isComment(line) || document.Indentation(line) > s.column(start)) {
 			return from + len([]rune(line))
 		}
 		end = from
@@ -96,7 +94,7 @@ func (s *source) lastContent(start, limit int) int {
 	return start
 }
 
-// dash finds the dash of an item, which a comment may part from it.
+// dash finds the dash of a list item. There may be a comment between the two.
 func (s *source) dash(item *yamlnode.Node) int {
 	end := s.at(item)
 	for line := s.lineOf(end); line >= 0; line-- {
@@ -109,7 +107,7 @@ func (s *source) dash(item *yamlnode.Node) int {
 	return s.at(item)
 }
 
-// slots lists what a map or a list holds. A block ends at end.
+// slots lists the entries of a map or the items of a list. For a block collection, end is where it ends.
 func (s *source) slots(node *yamlnode.Node, end int) (slots []slot) {
 	for i, child := range node.Content {
 		switch {
@@ -181,7 +179,7 @@ func (s *source) scalarEnd(node *yamlnode.Node) (end int, found bool) {
 	return 0, false
 }
 
-// within is the whole document, with text in the object's place.
+// within returns the whole document, with the object replaced by text.
 func (s *source) within(lines []string, text string) string {
 	own := s.slice(0, s.start) + text + strings.TrimSuffix(s.slice(s.end, len(s.text)), "\n")
 	all := slices.Concat(lines[:s.firstLine-1], []string{own}, lines[s.firstLine-1+len(s.lineStarts):])
@@ -191,7 +189,7 @@ func (s *source) within(lines []string, text string) string {
 	return strings.Join(all, "\n") + "\n"
 }
 
-// edits is the one edit that turns the object's text into another, without the ends that they share.
+// edits returns a single edit that turns the object's text into the given text, leaving out their common prefix and suffix.
 func (s *source) edits(text string) []diag.Edit {
 	from, to, current := s.start, s.end, []rune(text)
 	for from < to && len(current) > 0 && s.text[from] == current[0] {
@@ -212,7 +210,7 @@ func shift(text string, by int) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines[1:] {
 		if line != "" {
-			lines[i+1] = strings.Repeat(" ", max(by, 0)) + line[min(max(-by, 0), indentation(line)):]
+			lines[i+1] = strings.Repeat(" ", max(by, 0)) + line[min(max(-by, 0), document.Indentation(line)):]
 		}
 	}
 	return strings.Join(lines, "\n")

@@ -1,5 +1,5 @@
-// Package splice writes a changed value into the text that the old one was read from. What stays
-// the same keeps its bytes, and what moves takes its layout and comments along.
+// Package splice writes a changed value back into the text that the old value was read from.
+// Unchanged parts keep their exact bytes, and parts that move keep their layout and comments.
 package splice
 
 import (
@@ -19,15 +19,15 @@ import (
 type Result struct {
 	// YAML is the object as a document of its own.
 	YAML string
-	// Edits put it in the old one's place, counted from the document's start. There are none if nothing changes.
+	// Edits replace the old object with the new one. Their positions count from the document's start. There are none if nothing changes.
 	Edits []diag.Edit
 	// Stuck is set when no edit is safe, because other items of the List refer to this one's anchors.
 	Stuck bool
-	// LostComments found no place in the new text.
+	// LostComments are the comments that couldn't be kept in the new text.
 	LostComments []string
 }
 
-// Object writes a new value in an object's place. Every text is read back before it is returned.
+// Object replaces an object's text with a new value. It parses each result to verify it before returning it.
 func Object(object *manifest.Object, after map[string]any) Result {
 	_, root, _ := object.Document.Find(object.Base)
 	if root == nil || root.Kind != yamlnode.MappingNode || len(root.Content) == 0 {
@@ -51,7 +51,7 @@ func Object(object *manifest.Object, after map[string]any) Result {
 		if s.json {
 			result.YAML = Plain(after)
 		}
-		if len(object.Base) > 0 && len(result.Edits) > 0 && holds(root, hasAnchor) && !sparesTheRest(object, s, text, after) {
+		if len(object.Base) > 0 && len(result.Edits) > 0 && anyNode(root, hasAnchor) && !keepsOtherItems(object, s, text, after) {
 			result.Edits, result.Stuck = nil, true
 		}
 		return result
@@ -76,8 +76,8 @@ func reads(text string, want any) bool {
 	return bytes.Equal(manifest.Encode(parse(text)), manifest.Encode(want))
 }
 
-// sparesTheRest reports whether the other items of a List still mean the same with this one's new text.
-func sparesTheRest(object *manifest.Object, s *source, text string, after map[string]any) bool {
+// keepsOtherItems reports whether the other items of a List still have the same values after this item gets its new text.
+func keepsOtherItems(object *manifest.Object, s *source, text string, after map[string]any) bool {
 	want := manifest.Decode(object.Document.Raw)
 	object.Base.Set(want, after)
 	return reads(s.within(object.Document.Lines(), text), want)
@@ -87,6 +87,6 @@ func hasAnchor(node *yamlnode.Node) bool { return node.Anchor != "" }
 
 func isAlias(node *yamlnode.Node) bool { return node.Kind == yamlnode.AliasNode }
 
-func holds(node *yamlnode.Node, test func(*yamlnode.Node) bool) bool {
-	return test(node) || slices.ContainsFunc(node.Content, func(child *yamlnode.Node) bool { return holds(child, test) })
+func anyNode(node *yamlnode.Node, test func(*yamlnode.Node) bool) bool {
+	return test(node) || slices.ContainsFunc(node.Content, func(child *yamlnode.Node) bool { return anyNode(child, test) })
 }

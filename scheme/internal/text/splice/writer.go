@@ -16,9 +16,9 @@ import (
 type writer struct {
 	*source
 	layout
-	// expand writes out what aliases and merge keys stand for, since their anchors may change.
+	// expand replaces aliases and merge keys with their values, since their anchors may change.
 	expand bool
-	// leaving are the entries that the enclosing maps lose, innermost last. A new entry may continue one.
+	// leaving are the entries that are removed from the enclosing maps, innermost last. A new entry may reuse the text of one.
 	leaving []written
 }
 
@@ -45,7 +45,7 @@ func (s *source) rewrite(before, after map[string]any, expand bool) string {
 	return w.block(s.root, s.end, before, after)
 }
 
-// replace writes the object anew, where its layout is too odd to be kept.
+// replace writes the object from scratch. It is the fallback when the layout is too unusual to keep.
 func (s *source) replace(after map[string]any) string {
 	if isFlow(s.root) {
 		return fieldpath.JSON(after)
@@ -54,7 +54,7 @@ func (s *source) replace(after map[string]any) string {
 }
 
 func (w *writer) unchanged(node *yamlnode.Node, before, after any) bool {
-	return reflect.DeepEqual(before, after) && (!w.expand || !holds(node, isAlias))
+	return reflect.DeepEqual(before, after) && (!w.expand || !anyNode(node, isAlias))
 }
 
 // sameShape reports whether a node is the kind of collection that both values are.
@@ -95,7 +95,8 @@ func itemPieces(before, after []any) (pieces []piece) {
 	return pieces
 }
 
-// entryPieces keeps the written order. A new entry stands where one with its value went, or else where the first went.
+// entryPieces keeps the order of the text. A new entry takes the position of
+// a removed entry with the same value, or else of the first removed entry.
 func (w *writer) entryPieces(slots []slot, before, after map[string]any) (pieces []piece) {
 	present, merges := map[string]bool{}, false
 	for i, s := range slots {
@@ -155,7 +156,7 @@ func (w *writer) block(node *yamlnode.Node, end int, before, after any) string {
 	var text strings.Builder
 	all, newline, next := strings.Join(texts, "\n"), "\n"+strings.Repeat(" ", column), 0
 	for i, p := range pieces {
-		// What stood above a slot also stands above the new entries that take its place.
+		// The comments above a slot stay above the new entries that replace it.
 		if own := nextOld(pieces[i:]); own >= next {
 			text.WriteString(w.above(slots, own, p.gone))
 			old := w.slice(slots[own].start, slots[own].end)
@@ -180,7 +181,7 @@ func nextOld(pieces []piece) int {
 	return -1
 }
 
-// above is the comments and blank lines before a slot. Blank lines alone go with a slot that goes.
+// above returns the comments and blank lines before a slot. If the slot is removed and there are only blank lines, they are removed too.
 func (w *writer) above(slots []slot, index int, gone bool) string {
 	if index == 0 {
 		return ""
@@ -192,7 +193,7 @@ func (w *writer) above(slots []slot, index int, gone bool) string {
 	return gap[:max(strings.LastIndexByte(gap, '\n'), 0)]
 }
 
-// leave offers an entry that goes, and those under it, to the entries that come.
+// leave records a removed entry and the entries under it, so that new entries can reuse their text.
 func (w *writer) leave(gone written) {
 	if fields, isMap := gone.before.(map[string]any); isMap && gone.value.Kind == yamlnode.MappingNode && !isFlow(gone.value) {
 		for _, child := range w.slots(gone.value, gone.end) {

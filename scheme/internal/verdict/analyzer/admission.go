@@ -18,18 +18,18 @@ var admission = &Analyzer{
 		}
 		p.each(server.Denied, func(cause server.Cause) {
 			if len(p.Exchange.Undecodable) == 0 {
-				report(diag.AdmissionDenied, cause, "refused by "+speaker(cause)+": "+cause.Detail)
+				report(diag.AdmissionDenied, cause, "refused by "+decider(cause)+": "+cause.Detail)
 			}
 		})
 		p.each(server.Warned, func(notice server.Cause) {
-			report(diag.AdmissionWarning, notice, speaker(notice)+" warns: "+notice.Detail)
+			report(diag.AdmissionWarning, notice, decider(notice)+" warns: "+notice.Detail)
 		})
 		p.each(server.PodsRefused, func(notice server.Cause) {
 			which := "its Pods"
 			if fitted, some := notice.Value.(int64); some {
 				which = fmt.Sprintf("after %s, the rest", spelling.Count(int(fitted), "new Pod"))
 			}
-			report(diag.PodsRefused, notice, fmt.Sprintf("the %s is accepted, but %s would be refused by %s: %s", p.Entry.Kind, which, speaker(notice), notice.Detail))
+			report(diag.PodsRefused, notice, fmt.Sprintf("the %s is accepted, but %s would be refused by %s: %s", p.Entry.Kind, which, decider(notice), notice.Detail))
 		})
 		p.each(server.Webhook, func(notice server.Cause) {
 			may, of := "refuse", "this object"
@@ -45,8 +45,8 @@ var admission = &Analyzer{
 	},
 }
 
-// speaker is the object that a plugin goes by, where that says more than the plugin's name.
-func speaker(cause server.Cause) string {
+// decider names the object that a plugin based its decision on, or the plugin itself if that is more informative.
+func decider(cause server.Cause) string {
 	switch {
 	case cause.Plugin == "":
 		return "validation"

@@ -17,7 +17,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// advise adds the fix for the mistakes whose cause the server's words hide. Each is told by its field and value.
+// advise adds a hint and a fix for common mistakes that the server's message doesn't explain. It recognises them by field and value.
 func advise(problem *diag.Problem, object *manifest.Object, cause server.Cause, path fieldpath.Path) {
 	switch key := path.Key(); {
 	case key == "adminAccess" && cause.Type == field.ErrorTypeForbidden:

@@ -1,5 +1,5 @@
-// Package analyzer has the checks of one object, one a file. None knows another: a new check is a
-// new file, a line in All, and a scenario in testdata.
+// Package analyzer has the checks that run on one object, each in its own file. The checks are independent
+// of each other. To add one, write a new file, add a line to All, and add a scenario to testdata.
 package analyzer
 
 // Analyzer is one check.
@@ -10,10 +10,10 @@ type Analyzer struct {
 	Run   func(*Pass)
 }
 
-// Needs says how far an object must have come.
+// Needs says which stage an object must have reached.
 type Needs int
 
-// The needs. A pass meets those up to its own.
+// The stages, in order. A pass that has reached one also meets the earlier ones.
 const (
 	// TypeMeta is met by every object. Pass.Entry may be nil.
 	TypeMeta Needs = iota
@@ -30,6 +30,6 @@ var All = []*Analyzer{
 	unknownKind, lowerCaseKind, deprecatedVersion, metadataTypes, nulls, mentions,
 	nothingToUpdate, ignoredChanges, readOnlyKind, otherNamespace, requestSize, kubectlValidation, discardedMetadata, secretData, schemaAlone,
 	undecodable, unknownFields, causes, serverWarnings, droppedStatus, droppedKeywords, droppedFields,
-	order, transitions, conflicts, staleObject, unmergeable, lastApplied, admission, suppositions, unknownLive,
+	order, transitions, conflicts, staleObject, unmergeable, lastApplied, admission, assumptions, unknownLive,
 	noNamespace, ruleCost, conventions,
 }

@@ -15,7 +15,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
 )
 
-// updates reports whether the object has a live twin.
+// updates reports whether the request updates a live object.
 func (p *Pass) updates() bool { return p.View != nil && p.View.Old != nil }
 
 // each visits the causes and notices of one reason.
@@ -29,7 +29,7 @@ func (p *Pass) each(reason server.Reason, visit func(server.Cause)) {
 	}
 }
 
-// mergedPath is where a cause stands in the merged object.
+// mergedPath returns the path of a cause in the merged object.
 func (p *Pass) mergedPath(cause server.Cause) fieldpath.Path {
 	if cause.Path != nil || cause.Field == "" {
 		return cause.Path
@@ -37,19 +37,19 @@ func (p *Pass) mergedPath(cause server.Cause) fieldpath.Path {
 	return p.Exchange.LocateMerged(cause.Field, cause.Value)
 }
 
-// isSource reports whether a path of the user's object is that of another field, from which the server has filled in the merged one.
+// isSource reports whether a path in the user's object names a different field, from which the server derived the merged field.
 func isSource(own, merged fieldpath.Path) bool {
 	return len(own) > 0 && !slices.Contains(merged, any(own.Key()))
 }
 
-// about starts a problem of a cause, at its place in the user's object.
+// about returns a problem for a cause, positioned in the user's object.
 func (p *Pass) about(code diag.Code, cause server.Cause, message string) diag.Problem {
 	problem := p.fromServer(code, p.Exchange.Original(p.Exchange.FromMerged(p.mergedPath(cause))), message, cause.Text)
 	problem.Field = cmp.Or(cause.Field, problem.Field)
 	return problem
 }
 
-// liveValue is a field of the live twin.
+// liveValue is a field of the live object.
 type liveValue struct {
 	value   any
 	secret  bool
@@ -69,10 +69,10 @@ func (p *Pass) liveAt(path fieldpath.Path) liveValue {
 	return found
 }
 
-// liveTwinOf is liveAt for a path of another state of the object.
-func (p *Pass) liveTwinOf(path fieldpath.Path, in map[string]any) liveValue {
-	if twin, whole := listitem.Correspond(path, in, manifest.Decode(p.Exchange.Old)); whole {
-		return p.liveAt(twin)
+// liveCounterpart is like liveAt, but takes a path in another state of the object.
+func (p *Pass) liveCounterpart(path fieldpath.Path, in map[string]any) liveValue {
+	if inLive, whole := listitem.Correspond(path, in, manifest.Decode(p.Exchange.Old)); whole {
+		return p.liveAt(inLive)
 	}
 	return liveValue{}
 }
@@ -87,7 +87,7 @@ func (v liveValue) String() string {
 	return "`" + fieldpath.Show(v.value) + "`"
 }
 
-// restore offers the live value in place of the user's, or to remove the field when there is none.
+// restore returns a fix that sets the field to the live value, or removes it if the live object doesn't have it.
 func (v liveValue) restore(object *manifest.Object, path fieldpath.Path) *diag.Fix {
 	text := fieldpath.JSON(v.value)
 	switch value := v.value.(type) {
@@ -115,7 +115,7 @@ func dropField(object *manifest.Object, path fieldpath.Path) *diag.Fix {
 	}
 	line := doc.Lines()[key.Line-1]
 	_, rest, _ := strings.Cut(line[strings.Index(line, ":")+1:], doc.Source(at))
-	if rest = strings.TrimSpace(rest); len(line)-len(strings.TrimLeft(line, " ")) != key.Column-1 || rest != "" && rest[0] != '#' || key.Line == 1 {
+	if rest = strings.TrimSpace(rest); document.Indentation(line) != key.Column-1 || rest != "" && rest[0] != '#' || key.Line == 1 {
 		return nil
 	}
 	span := diag.Span{Line: key.Line - 1, Column: len([]rune(doc.Lines()[key.Line-2])) + 1, EndLine: key.Line, EndColumn: len([]rune(line)) + 1}

@@ -16,7 +16,7 @@ import (
 )
 
 var causes = &Analyzer{
-	Name: "causes", Doc: "words each of the server's causes, once, keeping every field and text that it gives", Needs: Response,
+	Name: "causes", Doc: "turns each of the server's causes into one problem, keeping the server's fields and messages", Needs: Response,
 	Run: func(p *Pass) {
 		var problems []diag.Problem
 		for _, cause := range p.Exchange.Causes {
@@ -31,11 +31,11 @@ var causes = &Analyzer{
 				continue
 			}
 			problem := p.withEnd(problemOf(p, cause, p.Exchange.Original(path)), p.Exchange.Original(path))
-			twin := slices.IndexFunc(problems, func(other diag.Problem) bool { return other.Field == problem.Field && other.Text() == problem.Text() })
-			if twin < 0 {
+			duplicate := slices.IndexFunc(problems, func(other diag.Problem) bool { return other.Field == problem.Field && other.Text() == problem.Text() })
+			if duplicate < 0 {
 				problems = append(problems, problem)
 			} else {
-				problems[twin].Absorb(problem)
+				problems[duplicate].Absorb(problem)
 			}
 		}
 		for _, problem := range problems {
@@ -50,25 +50,25 @@ func placeCause(p *Pass, cause server.Cause) fieldpath.Path {
 	}
 	named, _ := fieldOf(cause)
 	if named == "" && cause.Type == field.ErrorTypeTooLong && p.Entry.Kind == "ConfigMap" {
-		// The limit is on the two together, so the server names neither.
+		// The limit applies to data and binaryData together, so the server names neither.
 		named = "binaryData"
 		if p.Object.Value["data"] != nil {
 			named = "data"
 		}
 	}
-	// The status is the server's own. What a manifest can do is leave out a version that was once stored.
+	// The server sets the status. A manifest causes this error by leaving out a version that was once stored.
 	if strings.HasPrefix(named, "status.storedVersions") && openapi.IsCRD(p.Entry.GVK) && p.Subresource == "" {
 		return fieldpath.Path{"spec", "versions"}
 	}
 	path := p.Exchange.Locate(named, cause.Value)
-	// An unsupported strategy is reported on the whole struct, and it is its type that is wrong.
+	// The server reports an unsupported strategy on the whole struct, but the mistake is in its type field.
 	if _, typed := path.Child("type").Get(p.Exchange.Value); typed && cause.Type == field.ErrorTypeNotSupported {
 		return path.Child("type")
 	}
 	return path
 }
 
-// problemOf uses the schema's plainer message and its fix, where that found the same.
+// problemOf turns a cause into a problem. If the schema check found the same mistake, it uses that clearer message and its fix.
 func problemOf(p *Pass, cause server.Cause, path fieldpath.Path) diag.Problem {
 	problem := word(p.Object, cause, path)
 	advise(&problem, p.Object, cause, path)

@@ -9,7 +9,7 @@ import (
 var discardedMetadata = &Analyzer{
 	Name: "discardedmetadata", Doc: "warns of the metadata that a server discards, whatever the kind's rules", Needs: Request,
 	Run: func(p *Pass) {
-		// A controller's kustomization gives its namespace to every kind whose scope Kustomize doesn't know.
+		// A controller's kustomization sets its namespace on every kind whose scope Kustomize doesn't know.
 		build := p.Object.Document.Build
 		if isGiven := build != nil && build.Controller != "" && !build.IsChart; !p.Entry.Namespaced && p.Object.Meta("namespace") != "" && !isGiven {
 			p.Report(p.Object.KeyProblem(diag.DroppedNamespace, metadataPath.Child("namespace"),

@@ -24,7 +24,7 @@ var droppedFields = &Analyzer{
 			value, _ := path.Get(p.Object.Value)
 			return value == nil || path.Within(statusPath) || p.releaseHas(emulation.Keeps, path)
 		})
-		// A dropped item moves those after it, so what else seems to be missing says nothing.
+		// Dropping a list item shifts the later items, so other fields that seem to be missing can't be trusted.
 		gated := reportGated(p, func(path fieldpath.Path) bool {
 			before, _ := path.Get(sent)
 			after, _ := path.Get(kept)
@@ -39,7 +39,7 @@ var droppedFields = &Analyzer{
 			return
 		}
 		for _, path := range missing {
-			// A map goes with its only field, and it is the field that is to blame.
+			// A map disappears when its only field is dropped, so report that field.
 			value, _ := path.Get(p.Object.Value)
 			if fields, _ := value.(map[string]any); len(fields) == 1 {
 				path = path.Child(slices.Collect(maps.Keys(fields))[0])
@@ -49,7 +49,7 @@ var droppedFields = &Analyzer{
 	},
 }
 
-// retiredFields are those that the release has and the rules' Go types no longer do.
+// retiredFields returns the fields that the release has, but that the rules' Go types no longer have.
 func retiredFields(p *Pass) (paths []fieldpath.Path) {
 	for _, field := range p.Exchange.Unknown {
 		if path := p.Exchange.Locate(field, nil); p.Foreign != "" && p.Schema().Root.At(path) != nil && !path.Within(statusPath) {
@@ -59,7 +59,8 @@ func retiredFields(p *Pass) (paths []fieldpath.Path) {
 	return paths
 }
 
-// reportGated warns of what a gate drops, also beside a refusal, which the drop may explain.
+// reportGated warns about fields that a disabled gate drops. It does so
+// even for a rejected object, because the drop may explain the rejection.
 func reportGated(p *Pass, wasDropped func(fieldpath.Path) bool) (reported []fieldpath.Path) {
 	for _, match := range p.differences() {
 		if match.Effect != emulation.Drops || !match.Holds(p.Catalog.Target) {

@@ -22,7 +22,7 @@ var kubectlValidation = &Analyzer{
 
 // validateAsKubectl visits every item of a large List, so it reuses its path and sorts nothing.
 func validateAsKubectl(p *Pass, path fieldpath.Path, value any, schema *openapi.Schema, isField bool) {
-	// OpenAPI v2 can't express these two, so a server publishes nothing of what is inside them.
+	// OpenAPI v2 can't express these two keywords, so a server doesn't publish the schema under them.
 	if schema == nil || schema.PreserveUnknown || schema.Nullable {
 		return
 	}

@@ -62,7 +62,7 @@ func (p *Pass) reportKind(found mention.Mention) {
 }
 
 func (p *Pass) reportRule(rule mention.Mention) {
-	// The check of references has its own, of every resource that RBAC names.
+	// The reference check already covers every resource that an RBAC rule names.
 	if rule.Role == mention.AccessRule && !p.Upgrading {
 		return
 	}
@@ -85,7 +85,7 @@ func (p *Pass) reportRule(rule mention.Mention) {
 	p.Report(p.Object.Problem(diag.NamesRemovedAPI, rule.Path, fmt.Sprintf("%s `%s`: %s", outcome, rule.Resource, first)))
 }
 
-// whyNoMatch explains a rule in one of its groups. It has no reason where the group never had the resource.
+// whyNoMatch explains why a rule matches nothing in one of its groups. The reason is empty if the group never had the resource.
 func whyNoMatch(c *catalog.Catalog, group string, rule mention.Mention) (why string, mayMatch bool) {
 	if rule.Resource == "*" {
 		mayMatch = rule.Versions == nil || !c.BuiltIn(group) || c.Summary || slices.ContainsFunc(c.Entries, func(e *catalog.Entry) bool {

@@ -7,7 +7,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
-// merge drops each problem that an error says better, and sorts the rest by place.
+// merge drops each problem that another error describes better, and sorts the rest by position.
 func merge(problems []diag.Problem) []diag.Problem {
 	if len(problems) < 2 {
 		return problems

@@ -41,7 +41,8 @@ func (p *Pass) createsThroughStatus() bool {
 	return p.Target.Kind == "Service" || p.Target.Kind == "ValidatingAdmissionPolicy" && p.View.IsServerSide()
 }
 
-// LacksSubresource is false where discovery is too brief to tell, as that of `kubectl api-resources` is.
+// LacksSubresource reports whether a kind is known not to have a subresource. It is false
+// if the discovery data doesn't list subresources, as with `kubectl api-resources`.
 func LacksSubresource(served *catalog.Catalog, entry *catalog.Entry, name string) bool {
 	return name != "" && len(entry.Verbs) > 0 && !served.Summary && !entry.HasSubresource(name)
 }
@@ -65,9 +66,9 @@ func noLiveObject(p *Pass) diag.Problem {
 	switch {
 	case view.Name == "":
 		return p.Object.Refusal(diag.Required, name, "is required, because an update looks up the live object by name", "resource name may not be empty")
-	case view.Rivals != "":
+	case view.Candidates != "":
 		return p.Object.Problem(diag.NoLiveObject, name,
-			"a Scale doesn't say which kind it belongs to, and several live objects have this name ("+view.Rivals+"). Give the object itself, with the new replica count")
+			"a Scale doesn't say which kind it belongs to, and several live objects have this name ("+view.Candidates+"). Give the object itself, with the new replica count")
 	case view.GVK == protocol.ScaleKind:
 		return p.Object.Problem(diag.NoLiveObject, name, "no live object of this name"+where+" has a `scale` subresource")
 	}

@@ -12,15 +12,15 @@ import (
 var nulls = &Analyzer{
 	Name: "nulls", Doc: "warns of each null that isn't stored as one", Needs: Entry,
 	Run: func(p *Pass) {
-		// To an apply, a null says that the field should go.
-		if p.View != nil || p.Object.Document.Applied().Controller != "" || p.Body != nil && !bytes.Contains(p.Body, []byte("null")) || !fieldpath.Holds(p.Object.Value, func(scalar any) bool { return scalar == nil }) {
+		// In an apply, null means that the field should be removed.
+		if p.View != nil || p.Object.Document.Applied().Controller != "" || p.Body != nil && !bytes.Contains(p.Body, []byte("null")) || !fieldpath.AnyScalar(p.Object.Value, func(scalar any) bool { return scalar == nil }) {
 			return
 		}
 		// A kind without a readable schema gets no warning.
 		schema, _ := p.Catalog.Schema(p.Entry)
 		fieldpath.Walk(p.Object.Value, func(path fieldpath.Path, value any) bool {
 			if value != nil || path.Key() == "creationTimestamp" {
-				return !p.Full(diag.Warning)
+				return !p.isFull(diag.Warning)
 			}
 			message := ""
 			if own := schema.Root.At(path); own != nil && (!schema.Custom || path.Within(metadataPath)) {
@@ -36,7 +36,7 @@ var nulls = &Analyzer{
 	},
 }
 
-// typedNull tells what a Go type makes of a null. In a struct's field it is as good as no field.
+// typedNull describes how a Go type decodes a null. In a struct's field, null is the same as leaving the field out.
 func typedNull(schema *openapi.Schema, isField bool) string {
 	if schema.Type != "string" || isField {
 		return ""
@@ -44,7 +44,8 @@ func typedNull(schema *openapi.Schema, isField bool) string {
 	return "this is null, and is stored as the empty string; write `\"\"` for an empty string, or quote the value if you mean it as text"
 }
 
-// customNull tells what becomes of a null that a CRD doesn't allow. An item of a list without a default is refused.
+// customNull describes what happens to a null that a CRD doesn't allow. It
+// returns "" for a list item without a default, which the server rejects.
 func customNull(schema *openapi.Schema, path fieldpath.Path) string {
 	if value := schemacheck.Default(schema, false); value != nil {
 		return "this is null, which the CRD doesn't allow here, so the server stores the default instead: " + fieldpath.Show(value)

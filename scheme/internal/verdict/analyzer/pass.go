@@ -15,7 +15,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
-// Pass is all that an analyzer may read about one object, and where it reports.
+// Pass has everything that an analyzer may read about one object, and collects the problems that it reports.
 type Pass struct {
 	Catalog *catalog.Catalog
 	// Rules is nil when only schemas can be checked.
@@ -33,17 +33,17 @@ type Pass struct {
 	// Schema checks the object against its schema, the first time that it is called.
 	Schema   func() schemacheck.Result
 	Exchange *exchange.Exchange
-	// Convert is the fix that takes the object to another version of its kind, or nil.
+	// Convert returns a fix that converts the object to another version of its kind, or nil.
 	Convert func(to *catalog.Entry) *diag.Fix
-	// View is what the object read of the cluster. It is nil unless the object is applied.
+	// View is what the request read from the cluster. It is nil unless the object is applied.
 	View *live.View
-	// EnforcedNamespace is the one that kubectl is given, if any.
+	// EnforcedNamespace is the value of kubectl's --namespace, if any.
 	EnforcedNamespace string
-	// Foreign is the release of the rules when that isn't the cluster's, whose own schema then decides which fields exist.
+	// Foreign is the release of the rules if it differs from the cluster's. The cluster's own schema then decides which fields exist.
 	Foreign string
 	// References, Upgrading and Conventions are the checker's settings.
 	References, Upgrading, Conventions bool
-	// Excused is that of catalog.Absence, once the pass has run.
+	// Excused is a copy of catalog.Absence.Excused. It is set once the pass has run.
 	Excused diag.Severity
 
 	matches  []emulation.Match
@@ -67,22 +67,22 @@ func (p *Pass) Run() []diag.Problem {
 
 // Report adds a problem, unless there are too many.
 func (p *Pass) Report(problem diag.Problem) {
-	if p.Full(problem.Severity) {
+	if p.isFull(problem.Severity) {
 		return
 	}
 	if p.counts == nil {
 		p.counts = map[diag.Severity]int{}
 	}
 	p.counts[problem.Severity]++
-	if p.problems = append(p.problems, problem); p.Full(problem.Severity) {
+	if p.problems = append(p.problems, problem); p.isFull(problem.Severity) {
 		p.problems = append(p.problems, p.Object.Problem(diag.TooManyProblems, nil, fmt.Sprintf("only the first %d %ss of an object are shown", maxProblems, problem.Severity)))
 	}
 }
 
-// Full reports whether more problems of a severity would be wasted.
-func (p *Pass) Full(severity diag.Severity) bool { return p.counts[severity] >= maxProblems }
+// isFull reports whether the limit on problems of a severity has been reached.
+func (p *Pass) isFull(severity diag.Severity) bool { return p.counts[severity] >= maxProblems }
 
-// fromServer starts a problem that the server states, in the given words of its own.
+// fromServer returns a problem that the server reports, with the server's original message.
 func (p *Pass) fromServer(code diag.Code, path fieldpath.Path, message, original string) diag.Problem {
 	problem := p.Object.Problem(code, path, message)
 	problem.By, problem.Original = diag.ByServer, original

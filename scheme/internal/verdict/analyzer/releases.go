@@ -9,7 +9,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// differences are the rows of the table that bear on the object.
+// differences returns the rows of the emulation table that are relevant to the object.
 func (p *Pass) differences() []emulation.Match {
 	if p.matches == nil && p.Entry.CRD == nil {
 		p.matches = append([]emulation.Match{}, emulation.In(p.Entry.Kind, p.Object.Value)...)
@@ -17,14 +17,14 @@ func (p *Pass) differences() []emulation.Match {
 	return p.matches
 }
 
-// releaseHas reports whether a row with this effect holds for a path on the cluster's release.
+// releaseHas reports whether a row with this effect applies to a path on the cluster's release.
 func (p *Pass) releaseHas(effect emulation.Effect, path fieldpath.Path) bool {
 	return slices.ContainsFunc(p.differences(), func(m emulation.Match) bool {
 		return m.Effect == effect && m.Holds(p.Catalog.Target) && m.Concerns(path)
 	})
 }
 
-// withEnd adds to a refusal the gate or the release that ends it.
+// withEnd adds to an error the feature gate or the release that lifts the restriction.
 func (p *Pass) withEnd(problem diag.Problem, path fieldpath.Path) diag.Problem {
 	target := p.Catalog.Target
 	at := slices.IndexFunc(p.differences(), func(m emulation.Match) bool {

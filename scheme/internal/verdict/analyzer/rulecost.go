@@ -33,7 +33,7 @@ var ruleCost = &Analyzer{
 
 func isOverBudget(cause server.Cause) bool { return server.IsAboutCost(cause.Detail) }
 
-// reportLimits has one note for each field, with the lowest limit that any rule needs.
+// reportLimits reports one note for each field, with the lowest limit that any rule needs.
 func (p *Pass) reportLimits(root fieldpath.Path, estimates []server.RuleEstimate) {
 	var fields []string
 	limits, rules := map[string]server.SizeLimit{}, map[string][]diag.Related{}

@@ -21,13 +21,14 @@ var schemaAlone = &Analyzer{
 			return
 		}
 		dropsStatus := p.Entry.HasSubresource(protocol.StatusSubresource) && p.Subresource != protocol.StatusSubresource
-		// A Go type's schema only describes it: the server may take a missing field for its zero value, and drops status unread.
+		// A built-in kind's schema is only documentation: the server may use the
+		// zero value for a missing field, and drops status without validating it.
 		for _, found := range schema.Problems {
 			switch {
 			case isMisplaced(found, schema.Problems):
 				continue
 			case p.Subresource != "" && !found.Undecodable() && found.Code != diag.Limit && (p.Subresource != protocol.StatusSubresource || !found.At.Within(statusPath)):
-				// The rest of the object is the live one's.
+				// An update of a subresource takes the rest of the object from the live object.
 				continue
 			case dropsStatus && found.At.Within(statusPath) && !found.Undecodable() && found.Code != diag.Limit:
 				found.Severity = diag.Warning
@@ -40,7 +41,7 @@ var schemaAlone = &Analyzer{
 	},
 }
 
-// isMisplaced reports whether a field is missing only because it was misspelled or stands elsewhere.
+// isMisplaced reports whether a required field is missing only because it is misspelled or at the wrong level.
 func isMisplaced(found schemacheck.Problem, all []schemacheck.Problem) bool {
 	return found.Code == diag.Required && slices.ContainsFunc(all, func(other schemacheck.Problem) bool { return slices.Equal(other.Target, found.At) })
 }

@@ -13,10 +13,10 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/exchange"
 )
 
-// Where the server gives only text, it is taken apart here and nowhere else.
+// This file is the only place that parses the text of the server's messages.
 
 var (
-	// fieldInDetail finds the path in the errors of custom resources that have none of their own.
+	// fieldInDetail finds the path in the text of a custom resource's error that has no field of its own.
 	fieldInDetail = spelling.Pattern(`^"([^"]+)" must |\) in (\S+)$`)
 	inBody        = spelling.Pattern(`^\S* in body `)
 	usedRegex     = spelling.Pattern(`,? ?\(?regex used for validation is '.*'\)`)
@@ -31,7 +31,7 @@ func strictDecodingError(field string) string {
 	return fmt.Sprintf("strict decoding error: unknown field %q", field)
 }
 
-// fieldOf is the field that a cause is about, or "". It is inDetail when only the cause's text names it.
+// fieldOf returns the field that a cause is about, or "". inDetail is set when only the cause's text names it.
 func fieldOf(cause server.Cause) (named string, inDetail bool) {
 	if cause.Field != "" && cause.Field != "<nil>" && cause.Field != "[]" {
 		return cause.Field, false
@@ -42,7 +42,7 @@ func fieldOf(cause server.Cause) (named string, inDetail bool) {
 	return "", false
 }
 
-// plainDetail takes regular expressions, Go values and repeated paths out of the server's words.
+// plainDetail removes regular expressions, Go values and repeated paths from the server's message.
 func plainDetail(cause server.Cause) string {
 	detail := cause.Detail
 	if cause.Value == nil && strings.HasSuffix(cause.Text, cause.Type.String()+": "+detail) && cause.Type != field.ErrorTypeForbidden {
@@ -63,7 +63,7 @@ func saysRequired(detail string) bool {
 	return strings.Contains(detail, "required") || strings.Contains(detail, "must be specified")
 }
 
-// supportedValues are those that a cause lists as allowed.
+// supportedValues returns the values that a cause lists as allowed.
 func supportedValues(cause server.Cause) []string {
 	if list, found := strings.CutPrefix(cause.Detail, "supported values"); found {
 		return quotedStrings(list)
@@ -91,8 +91,8 @@ func splitWarning(warning string) (named, message string, offending any) {
 	return named, message, offending
 }
 
-// placeDecodingError handles the rare value that its Go type refuses although the schema allows it,
-// as inside a CRD's `items`. Go's errors name only the last key reliably, or else quote the value.
+// placeDecodingError locates the rare value that the schema allows but its Go type can't decode, for
+// example inside a CRD's `items`. Go's errors reliably give only the last key, or else quote the value.
 func placeDecodingError(object map[string]any, text string) (path fieldpath.Path, message string) {
 	message = "the server can't decode this: " + strings.TrimPrefix(text, "json: ")
 	if field, _, found := strings.Cut(text, ": Invalid value"); found {

@@ -10,11 +10,11 @@ import (
 )
 
 var serverWarnings = &Analyzer{
-	Name: "serverwarnings", Doc: "places each of the server's warnings", Needs: Response,
+	Name: "serverwarnings", Doc: "finds the position of each of the server's warnings", Needs: Response,
 	Run: func(p *Pass) {
 		var placed []fieldpath.Path
 		for _, warning := range p.Exchange.Warnings {
-			if p.Full(diag.Warning) {
+			if p.isFull(diag.Warning) {
 				return
 			}
 			named, message, offending := splitWarning(warning)
@@ -34,10 +34,10 @@ var serverWarnings = &Analyzer{
 	},
 }
 
-// nextHolder finds the field for a warning that only quotes a value. The server repeats such a warning for each field that deserves it.
+// nextHolder finds the field for a warning that only quotes a value. The server repeats such a warning for each affected field.
 func nextHolder(object map[string]any, offending any, taken []fieldpath.Path) fieldpath.Path {
 	holders := exchange.Holders(object, offending)
-	slices.SortStableFunc(holders, func(a, b fieldpath.Path) int { return innocence(object, a) - innocence(object, b) })
+	slices.SortStableFunc(holders, func(a, b fieldpath.Path) int { return blameRank(object, a) - blameRank(object, b) })
 	for _, path := range holders {
 		if !slices.ContainsFunc(taken, func(other fieldpath.Path) bool { return slices.Equal(path, other) }) {
 			return path
@@ -46,8 +46,9 @@ func nextHolder(object map[string]any, offending any, taken []fieldpath.Path) fi
 	return append(holders, nil)[0]
 }
 
-// innocence ranks the fields that hold one value. In a CRD's schema, a format is at fault only beside a type that it doesn't suit.
-func innocence(object map[string]any, path fieldpath.Path) int {
+// blameRank orders the fields that have the same value, with the likeliest cause of a warning
+// lowest. In a CRD's schema, a format is only at fault if it doesn't suit the type next to it.
+func blameRank(object map[string]any, path fieldpath.Path) int {
 	if !slices.Contains(path, any("openAPIV3Schema")) {
 		return 0
 	}

@@ -10,19 +10,19 @@ import (
 )
 
 var transitions = &Analyzer{
-	Name: "transitions", Doc: "reports each change that an existing object can't take, with the old value", Needs: Response,
+	Name: "transitions", Doc: "reports each change that isn't allowed on an existing object, with the old value", Needs: Response,
 	Run: func(p *Pass) {
 		var problems []diag.Problem
 		p.each(server.Transition, func(cause server.Cause) {
 			merged := p.mergedPath(cause)
 			path := p.Exchange.FromMerged(merged)
-			// A value that mending took out would show as one that the user removed.
+			// A value that the repair removed would look as if the user had removed it.
 			if p.Exchange.Touched(path) {
 				return
 			}
-			old := p.liveTwinOf(merged, p.Exchange.MergedValue())
+			old := p.liveCounterpart(merged, p.Exchange.MergedValue())
 			if isSource(path, merged) {
-				merged, old = path, p.liveTwinOf(path, p.Exchange.Value)
+				merged, old = path, p.liveCounterpart(path, p.Exchange.Value)
 			} else if cause.OldPath != nil {
 				old = p.liveAt(cause.OldPath)
 			}
@@ -36,9 +36,9 @@ var transitions = &Analyzer{
 				problem.Offer(old.restore(p.Object, p.Exchange.Original(path)))
 			}
 			// A field and the server's copy of it break the same rule.
-			if twin := slices.IndexFunc(problems, func(other diag.Problem) bool {
+			if duplicate := slices.IndexFunc(problems, func(other diag.Problem) bool {
 				return other.Original == problem.Original && other.Text() == problem.Text()
-			}); twin < 0 {
+			}); duplicate < 0 {
 				problems = append(problems, problem)
 			}
 		})
@@ -48,7 +48,7 @@ var transitions = &Analyzer{
 	},
 }
 
-// describeChange speaks of this change alone, since a rule may allow others, as when a claim can only grow.
+// describeChange only says that this particular change isn't allowed, since a rule may allow others. For example, a claim can grow.
 func describeChange(p *Pass, old liveValue, written bool) string {
 	switch {
 	case old.value == nil && written:
@@ -65,7 +65,7 @@ func describeChange(p *Pass, old liveValue, written bool) string {
 	return "can't be changed from " + old.String() + " to this value"
 }
 
-// recreating is how to get a change through, for the kinds where a plain delete does harm or isn't the custom.
+// recreating says how to make an immutable change, for the kinds where a plain delete is harmful or unusual.
 var recreating = map[string]string{
 	"StatefulSet":              "delete the StatefulSet with `--cascade=orphan`, which keeps its Pods, and apply again",
 	"PersistentVolumeClaim":    "copy the data to a new claim, since deleting this one may delete its volume",

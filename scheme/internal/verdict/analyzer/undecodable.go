@@ -8,7 +8,7 @@ import (
 )
 
 var undecodable = &Analyzer{
-	Name: "undecodable", Doc: "reports what the server can't decode, in the schema's plainer words where it has them", Needs: Response,
+	Name: "undecodable", Doc: "reports what the server can't decode, with the schema check's clearer message if there is one", Needs: Response,
 	Run: func(p *Pass) {
 		for _, found := range p.Exchange.Undecodable {
 			found.By, found.Original = whoRefuses(p, found)

@@ -14,7 +14,7 @@ var unknownLive = &Analyzer{
 	},
 }
 
-// Undecided says why an apply can't be known to succeed, or is empty.
+// Undecided says why the outcome of an apply can't be determined, or returns "".
 func (p *Pass) Undecided() (why string) {
 	if p.View != nil && p.View.Gap != "" {
 		return "the live object is missing from the snapshot (" + p.View.Gap + "), so it isn't known whether this creates or updates it"

@@ -1,5 +1,5 @@
-// Package celrule proves that a CRD's new CEL rule holds for every object that its old schema accepted.
-// A proof is sound but may not be found, so "no" only means that the rule may refuse something.
+// Package celrule proves that a CRD's new CEL rule is true for every object that its old schema accepted. A proof
+// is always correct, but the search is incomplete, so a failure only means that the rule might reject something.
 package celrule
 
 import (
@@ -52,7 +52,7 @@ func prove(premise, goal expression, s scope, room *int) bool {
 
 var opposites = map[string]string{and: or, or: and, equal: unequal, unequal: equal, less: atLeast, atLeast: less, greater: atMost, atMost: greater}
 
-// positive moves negations inward, so that "is true" can be argued without regard to errors.
+// positive moves negations inward, so that a proof can reason about "is true" and ignore evaluation errors.
 func positive(e expression, negated bool) expression {
 	op := e.Op
 	if negated && opposites[op] != "" {

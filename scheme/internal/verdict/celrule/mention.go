@@ -18,7 +18,7 @@ func Mentions(rule protocol.Rule, name string) bool {
 	return slices.ContainsFunc(identifier.FindAllString(rule.Rule, -1), func(word string) bool { return Unescape(word) == name })
 }
 
-// Unescape is the name of the field that a word of a rule stands for. A reserved word stands between double underscores.
+// Unescape returns the field name for an escaped identifier in a rule. A reserved word is escaped with two underscores on each side.
 func Unescape(word string) string {
 	if name := escapes.Replace(word); name != word {
 		return name

@@ -13,7 +13,7 @@ import (
 // scope is what is known of the object in one case of a proof.
 type scope struct {
 	variables map[string]Field
-	// set says, by path, which optional fields this case supposes to be set.
+	// set says, by path, which optional fields this case assumes to be set.
 	set map[string]bool
 }
 
@@ -27,7 +27,8 @@ type reference struct {
 	fixed any
 }
 
-// resolve finds what an expression names. It has no path when it is anything else, or lies below a value that may be missing.
+// resolve finds the variable or field that an expression names. The result has no path
+// if the expression is anything else, or is nested in a value that may be missing.
 func (s scope) resolve(e expression) reference {
 	name, _ := e.Value.(string)
 	if field := s.variables[name]; e.Op == server.Variable && field.Before != nil && field.After != nil {
@@ -83,7 +84,7 @@ func (s scope) over(list expression, variable string) scope {
 	return inner
 }
 
-// span is the least and the greatest that a number can be.
+// span returns the minimum and maximum that a number can have.
 func (s scope) span(e expression) (least, most float64, known bool) {
 	if value, isConstant := number(e); isConstant {
 		return value, value, true

@@ -7,7 +7,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-// CEL's operators, and the values that only simplifying makes.
+// CEL's operators, and the special values that only simplify produces.
 const (
 	and, or, not, choice           = "_&&_", "_||_", "!_", "_?_:_"
 	equal, unequal, in, plus       = "_==_", "_!=_", "@in", "_+_"
@@ -83,7 +83,7 @@ func (s scope) simplify(e expression) expression {
 	return s.operation(e)
 }
 
-// junction lets a side that settles the result win over an error on the other, as CEL does.
+// junction simplifies && and ||. As in CEL, an operand that decides the result overrides an error in the other.
 func junction(e expression) expression {
 	settling := e.Op == or
 	for i, side := range e.Args {
@@ -168,7 +168,8 @@ func (s scope) operation(e expression) expression {
 	return e
 }
 
-// macro simplifies a body for any item, and runs the usual count of set fields, `[has(a), has(b)].exists_one(x, x)`.
+// macro simplifies a macro's body for an arbitrary item. It also evaluates the
+// common idiom for counting set fields, `[has(a), has(b)].exists_one(x, x)`.
 func (s scope) macro(e expression) expression {
 	list, variable := s.simplify(e.Args[0]), e.Args[1]
 	body := s.over(list, variable.Value.(string)).simplify(e.Args[2])

@@ -1,4 +1,4 @@
-// Package convention finds what a server accepts in a CRD and Kubernetes' API conventions advise against.
+// Package convention finds things in a CRD that a server accepts, but that Kubernetes' API conventions advise against.
 package convention
 
 import (
@@ -38,7 +38,7 @@ type field struct {
 	parent *field
 }
 
-// Check returns a CRD's notes. It has none for one that can't be read, whose verdict says why.
+// Check returns the notes for a CRD. It returns none for a CRD that can't be read, since the verdict already says why.
 func Check(object *manifest.Object, served *catalog.Catalog, rules server.Rules) []diag.Problem {
 	crd, err := openapi.ParseCRD(object.Body())
 	if err != nil || crd.Legacy {
@@ -51,7 +51,7 @@ func Check(object *manifest.Object, served *catalog.Catalog, rules server.Rules)
 		r.checkPaths(v)
 		r.checkRules(v)
 	}
-	// These come last, since a large CRD has more of them than are shown.
+	// Check the fields last, since a large CRD has more such notes than can be shown.
 	for v := range r.versions() {
 		for f := range v.root.all {
 			r.checkField(f)

@@ -1,14 +1,13 @@
 package convention
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
-var lowerCamelCase = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-z][a-zA-Z0-9]*$`) })
+var lowerCamelCase = spelling.Pattern(`^[a-z][a-zA-Z0-9]*$`)
 
 func (r *review) checkField(f *field) {
 	isConditions := f.name == "conditions" && f.parent.name == "status" && f.Item().Field("type") != nil

@@ -2,10 +2,8 @@ package convention
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/cluster/openapi"
@@ -14,15 +12,13 @@ import (
 )
 
 var (
-	// step is one of a JSONPath: a name, a quoted name, or what else stands in brackets.
-	step = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`^(?:\.((?:\\.|[^.\[\\])+)|\.?\['([^'.]*)'\]|\.?\[(\?\(.*?\)|[-\d:*]*)\])`)
-	})
+	// step matches one step of a JSONPath: a name, a quoted name, or an index, slice or filter in brackets.
+	step = spelling.Pattern(`^(?:\.((?:\\.|[^.\[\\])+)|\.?\['([^'.]*)'\]|\.?\[(\?\(.*?\)|[-\d:*]*)\])`)
 	// filtered is the field that a filter compares.
-	filtered = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\?\(\s*@((?:\.[\w-]+)+)`) })
+	filtered = spelling.Pattern(`^\?\(\s*@((?:\.[\w-]+)+)`)
 )
 
-// shownAs has, for each type of column that doesn't take everything, the types of field that it can show.
+// shownAs maps a column's type to the types of field that it can show. A type that isn't listed can show any field.
 var shownAs = map[string][]string{"integer": {"integer", "number"}, "number": {"integer", "number"}, "boolean": {"boolean"}, "date": {"string"}}
 
 func (r *review) checkPaths(v version) {

@@ -1,12 +1,11 @@
 package convention
 
 import (
-	"regexp"
 	"slices"
-	"sync"
 
 	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 	"github.com/kindscope/kindscope/scheme/internal/verdict/celrule"
 )
 
@@ -53,7 +52,7 @@ func (f *field) isNeverThere() bool {
 	return f.parent != nil && (isZero(f.parent.MaxItems) || isZero(f.parent.MaxProperties) || f.parent.isNeverThere())
 }
 
-// canBeRemoved is false for a field that a rule above it may well guard.
+// canBeRemoved reports whether an update can remove the field. It is false if an ancestor has a rule that probably prevents that.
 func (f *field) canBeRemoved() bool {
 	if f.name == "" || f.isRequired() || f.Default != nil {
 		return false
@@ -68,13 +67,13 @@ func (f *field) canBeRemoved() bool {
 	return true
 }
 
-var comparesWhole = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$`) })
+var comparesWhole = spelling.Pattern(`^\s*(self\s*==\s*oldSelf|oldSelf\s*==\s*self)\s*$`)
 
 func (r *review) alwaysHolds(f *field, rule protocol.Rule) bool {
 	if r.rules == nil {
 		return false
 	}
-	// The old value may be from before the schema, so nothing is supposed of `oldSelf`.
+	// The old value may predate the schema, so assume nothing about `oldSelf`.
 	goal, err := r.rules.ParseRule(rule.Rule)
 	return err == nil && celrule.Follows(goal, nil, map[string]celrule.Field{"self": {Before: f.Schema, After: f.Schema}})
 }

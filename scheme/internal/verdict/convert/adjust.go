@@ -6,7 +6,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// adjust mends what the Scheme's conversion leaves: it serves stored objects, which are never created anew.
+// adjust corrects the Scheme's conversion, which is meant for stored objects and not for manifests that will be created again.
 func (r *Result) adjust(written map[string]any, to protocol.GVK) {
 	switch to.String() {
 	case "admissionregistration.k8s.io/v1 MutatingWebhookConfiguration", "admissionregistration.k8s.io/v1 ValidatingWebhookConfiguration":
@@ -21,7 +21,7 @@ func (r *Result) adjust(written map[string]any, to protocol.GVK) {
 			r.Notes = append(r.Notes, "An empty selector matches no Pod in `policy/v1beta1` and every Pod in `policy/v1`; the new selector keeps the old meaning.")
 		}
 	}
-	// A server ignores the status that it is sent, so a conversion needn't invent one.
+	// A server ignores the status that it is sent, so don't add one.
 	if written["status"] == nil {
 		delete(r.Value, "status")
 	}

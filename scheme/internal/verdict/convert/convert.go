@@ -1,5 +1,5 @@
-// Package convert takes an object to another version of its kind, so that it means the same and
-// differs from what was written no more than it must.
+// Package convert converts an object to another version of its kind. The result
+// has the same meaning, and differs from the original as little as possible.
 package convert
 
 import (
@@ -36,13 +36,13 @@ type Target struct {
 // Result is an object in its new version. It hasn't been validated.
 type Result struct {
 	Value map[string]any
-	// Unknown are the fields that the old version never had, and Lost those that the new one has no place for. Value has neither.
+	// Unknown are the fields that the old version never had, and Lost are those that have no equivalent in the new version. Value has neither.
 	Unknown, Lost []fieldpath.Path
-	// Notes say what was done, and Guesses what the new version requires and the old object doesn't tell.
+	// Notes say what was done. Guesses describe the values that the new version requires, and that had to be chosen.
 	Notes, Guesses []string
 }
 
-// ErrNoConversion is the error for two versions between which no way is known.
+// ErrNoConversion is returned if no conversion between two versions is known.
 var ErrNoConversion = errors.New("there is no conversion")
 
 // Object converts a built-in object.
@@ -54,8 +54,8 @@ func Object(scheme Scheme, written map[string]any, from protocol.GVK, to Target)
 		upgrade.change(&r)
 	}
 	via := to.GVK
-	if twin, known := upgrades[via.String()]; known && twin.same {
-		via.Version = twin.version
+	if target, known := upgrades[via.String()]; known && target.same {
+		via.Version = target.version
 	}
 	if from != via {
 		if registered, err := scheme.Registered(from); err != nil || !slices.Contains(registered.Convertible, via) {
@@ -117,7 +117,7 @@ func (r *Result) byScheme(scheme Scheme, from protocol.GVK, to Target) error {
 	return nil
 }
 
-// lostOnTheWay lists what a round trip drops. An item that comes back elsewhere in its list isn't lost.
+// lostOnTheWay lists the fields that a round trip drops. An item that only moves within its list isn't lost.
 func lostOnTheWay(sent, back map[string]any) []fieldpath.Path {
 	return slices.DeleteFunc(fieldpath.Missing(sent, back), func(path fieldpath.Path) bool {
 		for ; len(path) > 0; path = path.Parent() {
@@ -130,7 +130,7 @@ func lostOnTheWay(sent, back map[string]any) []fieldpath.Path {
 	})
 }
 
-// restoreSpelling undoes what only decoding changed: it writes `0.5` as `500m`, and leaves out `false` and `{}`.
+// restoreSpelling undoes the changes that come only from decoding, which writes `0.5` as `500m`, and leaves out `false` and `{}`.
 func (r *Result) restoreSpelling(written, decoded map[string]any, schema *openapi.Schema) {
 	fieldpath.Walk(written, func(path fieldpath.Path, value any) bool {
 		old, current := at(decoded, path...), at(r.Value, path...)
@@ -144,9 +144,9 @@ func (r *Result) restoreSpelling(written, decoded map[string]any, schema *openap
 	})
 }
 
-// dropDefaults removes each field that the user didn't write and that the target would default to the same.
+// dropDefaults removes each field that the user didn't write and that has the target version's default value.
 func dropDefaults(scheme Scheme, value, written map[string]any) {
-	// What doesn't decode can't equal the whole, and so stays.
+	// If removing a field makes decoding fail, the result differs from whole, so the field is kept.
 	defaulted := func() []byte { encoded, _ := scheme.Default(manifest.Encode(value)); return encoded }
 	whole := defaulted()
 	fieldpath.Walk(value, func(path fieldpath.Path, child any) bool {
@@ -189,7 +189,8 @@ func contains(whole, part any) bool {
 	return isMap && whole != nil || reflect.DeepEqual(whole, part)
 }
 
-// KeepUnknown puts back the fields that the old version never had, wherever their map remains.
+// KeepUnknown restores the fields that the old version never had, wherever
+// their parent map still exists. It reports whether it restored all of them.
 func (r *Result) KeepUnknown(written map[string]any) (all bool) {
 	all = true
 	for _, path := range r.Unknown {
@@ -210,10 +211,7 @@ func at(root any, steps ...any) any {
 	return value
 }
 
-func mapAt(root any, steps ...any) map[string]any {
-	fields, _ := at(root, steps...).(map[string]any)
-	return fields
-}
+func mapAt(root any, steps ...any) map[string]any { return fieldpath.Path(steps).Map(root) }
 
 // mapsAt lists the maps among a list's items.
 func mapsAt(root any, steps ...any) (all []map[string]any) {
@@ -226,7 +224,7 @@ func mapsAt(root any, steps ...any) (all []map[string]any) {
 	return all
 }
 
-// move takes a field, if it is there, to a path below another map.
+// move transfers a field, if it exists, to a path below another map.
 func move(from map[string]any, name string, into map[string]any, steps ...string) {
 	value, found := from[name]
 	if !found {

@@ -94,7 +94,7 @@ func (s *structurer) root(validation map[string]any, path fieldpath.Path) {
 	}
 }
 
-// metadata keeps what v1 lets a schema say of it: its type, and limits on the name.
+// metadata keeps only what v1 allows in the schema of metadata: its type, and limits on the name.
 func (s *structurer) metadata(schema map[string]any, path fieldpath.Path) {
 	delete(schema, keepsUnknown)
 	schema["type"] = "object"

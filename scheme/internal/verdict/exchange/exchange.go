@@ -1,5 +1,6 @@
-// Package exchange sends an object to the server's rules, and finds the user's own paths for what they answer.
-// A server stops at a decoding error. Here the object is then mended and sent again, so that every stage speaks at once.
+// Package exchange sends an object to the server's rules, and maps the fields in the response to
+// paths in the user's object. A server stops at a decoding error. This package instead repairs a
+// copy of the object and sends it again, so that the problems of all stages are found at once.
 package exchange
 
 import (
@@ -13,23 +14,24 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
-// Exchange is one object's request and what came of it.
+// Exchange is one object's request and the response to it.
 type Exchange struct {
-	// Response is to the mended object, and AsWritten to the user's. They are one unless something was Undecodable.
+	// Response is the response to the repaired object, and AsWritten is the
+	// response to the user's. They are the same unless something was Undecodable.
 	server.Response
 	AsWritten server.Response
-	// Undecodable is what the schema found that a server stops at.
+	// Undecodable are the schema's problems at which a server would stop.
 	Undecodable []schemacheck.Problem
 	Mending
 
 	merged map[string]any
 }
 
-// ErrUndecodable says that the rules are of no use for an object that its own release's schema allows.
-var ErrUndecodable = errors.New("the rules can't decode this object")
+// errUndecodable means that the rules can't decode an object, although the schema of the cluster's release allows it.
+var errUndecodable = errors.New("the rules can't decode this object")
 
-// Send runs a request. The schema is checked only to explain a refusal, or when ownSchema says that it,
-// and not the rules' Go types, decides which fields exist.
+// Send runs a request. It checks the schema only to explain a rejection, or if ownSchema is
+// set. That means that the schema, rather than the rules' Go types, decides which fields exist.
 func Send(handle server.Handler, request server.Request, object *manifest.Object, schema func(schemacheck.Scope) schemacheck.Result, ownSchema bool) (*Exchange, error) {
 	response := handle(request)
 	x := &Exchange{Response: response, AsWritten: response, Mending: Mending{Value: object.Value}}
@@ -42,11 +44,11 @@ func Send(handle server.Handler, request server.Request, object *manifest.Object
 	x.Undecodable = slices.DeleteFunc(slices.Clone(found.Problems), func(p schemacheck.Problem) bool { return !p.Undecodable() })
 	if len(x.Undecodable) == 0 {
 		if ownSchema && response.Undecodable != "" && found.Err == nil {
-			return nil, ErrUndecodable
+			return nil, errUndecodable
 		}
 		return x, nil
 	}
-	x.Mending = mend(object.Value, x.Undecodable)
+	x.Mending = repair(object.Value, x.Undecodable)
 	if strings.EqualFold(object.GVK.Kind, request.Resource.Kind) {
 		x.Value["kind"] = request.Resource.Kind
 	}
@@ -59,5 +61,5 @@ func Send(handle server.Handler, request server.Request, object *manifest.Object
 	return x, nil
 }
 
-// Accepted reports whether the server takes the object as it is written.
+// Accepted reports whether the server accepts the object as it is written.
 func (x *Exchange) Accepted() bool { return !x.Rejected() && len(x.Undecodable) == 0 }

@@ -8,8 +8,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// respellings turn the paths of internal types into those of the versioned ones, where no general
-// rule would. Each applies only if the object lacks the internal spelling.
+// respellings map paths in the internal types to paths in the versioned ones, where no
+// general rule does. Each applies only if the object doesn't have the internal path.
 var respellings = [][2]string{
 	{"spec.validation", "spec.versions[0].schema"},
 	{"spec.version", "spec.versions[0].name"},
@@ -32,10 +32,10 @@ var respellings = [][2]string{
 	{"message", "note"},
 }
 
-// Locate finds the user's path for a field as the server spells it. What the object lacks stays at
-// the end of the path. With the offending value, it narrows down to the key or item that holds it.
+// Locate finds the path in the user's object for a field that the server names. Steps that the object lacks are kept
+// at the end of the path. If the offending value is given, Locate narrows the path to the key or item that has it.
 func (m Mending) Locate(field string, offending any) fieldpath.Path {
-	// A claim's validator leaves a level out, wherever the claim stands.
+	// The validator of a PersistentVolumeClaim leaves out a level, also for a claim inside another object.
 	field = strings.Replace(field, "resources[storage]", "resources.requests.storage", 1)
 	object := m.Value
 	path, complete := follow(object, fieldpath.Tokens(field))
@@ -64,7 +64,7 @@ func (m Mending) Locate(field string, offending any) fieldpath.Path {
 	return path
 }
 
-// follow walks as far as the object goes, allowing for levels that only one spelling has.
+// follow walks the tokens as far as they exist in the object, allowing for levels that only the server's path or only the manifest has.
 func follow(value any, tokens []string) (path fieldpath.Path, complete bool) {
 	for len(tokens) > 0 {
 		steps, used := match(value, tokens)
@@ -92,7 +92,7 @@ func match(value any, tokens []string) (steps fieldpath.Path, used int) {
 		if err == nil && index >= 0 && index < len(list) {
 			return fieldpath.Path{index}, 1
 		}
-		// An index is left out in some errors, and is beyond doubt in a list of one.
+		// Some errors leave out the index, which is unambiguous if the list has one item.
 		if err != nil && len(list) == 1 {
 			if inner, used := match(list[0], tokens); used > 0 {
 				return fieldpath.Path{0}.Child(inner...), used
@@ -101,7 +101,7 @@ func match(value any, tokens []string) (steps fieldpath.Path, used int) {
 		return nil, 0
 	}
 	fields, _ := value.(map[string]any)
-	// A key may itself hold dots.
+	// A key may itself contain dots.
 	for used = len(tokens); used > 0; used-- {
 		key := strings.Join(append([]string{name}, tokens[1:used]...), ".")
 		if _, found := fields[key]; found {
@@ -122,7 +122,7 @@ func match(value any, tokens []string) (steps fieldpath.Path, used int) {
 	return nil, 0
 }
 
-// Holders finds the keys and scalars inside a value that equal another, the shallowest first.
+// Holders finds the keys and scalars inside a value that equal wanted, the shallowest first.
 func Holders(within, wanted any) (found []fieldpath.Path) {
 	fieldpath.Walk(within, func(path fieldpath.Path, value any) bool {
 		if wanted != nil && len(path) > 0 && (value == wanted || path[len(path)-1] == wanted) {

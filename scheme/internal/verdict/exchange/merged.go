@@ -6,7 +6,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// MergedValue is the object that the server's fields refer to: the user's, unless a merge or admission has had a hand in it.
+// MergedValue returns the object that the server's fields refer to. That is the user's object, unless a merge or admission has changed it.
 func (x *Exchange) MergedValue() map[string]any {
 	if x.Merged == nil {
 		return x.Value
@@ -27,7 +27,7 @@ func (x *Exchange) Locate(field string, offending any) fieldpath.Path {
 	return x.FromMerged(x.LocateMerged(field, offending))
 }
 
-// FromMerged follows a path of MergedValue in the user's object, as far as its lists go, and on to the field's Source.
+// FromMerged converts a path in MergedValue to a path in the user's object, as far as the list items match, and then to the field's Source.
 func (x *Exchange) FromMerged(path fieldpath.Path) fieldpath.Path {
 	if x.Merged != nil {
 		path, _ = listitem.Correspond(path, x.MergedValue(), x.Value)

@@ -6,7 +6,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// Source returns the field of a manifest that the server fills in another from. Any other path is returned as it is.
+// Source returns the manifest's field from which the server derives the field at path. If there is none, it returns path.
 func Source(object map[string]any, path fieldpath.Path) fieldpath.Path {
 	has := func(path fieldpath.Path) bool { _, written := path.Get(object); return written }
 	kind := ""
@@ -16,7 +16,7 @@ func Source(object map[string]any, path fieldpath.Path) fieldpath.Path {
 	var source fieldpath.Path
 	switch key := path.Key(); {
 	case kind == "Secret" && path.Within(fieldpath.Path{"data"}):
-		// Where both have a key, stringData wins.
+		// If both have a key, stringData takes precedence.
 		if plain := (fieldpath.Path{"stringData"}).Child(path[1:]...); has(plain) && len(path) > 1 || object["data"] == nil && object["stringData"] != nil {
 			return plain
 		}
@@ -24,7 +24,7 @@ func Source(object map[string]any, path fieldpath.Path) fieldpath.Path {
 	case kind == "Service" && (slices.Equal(path, fieldpath.Path{"spec", "clusterIPs"}) || slices.Equal(path, fieldpath.Path{"spec", "clusterIPs", 0})):
 		source = fieldpath.Path{"spec", "clusterIP"}
 	case kind == "Service" && key == "targetPort":
-		// The port is to blame even when it is missing.
+		// targetPort defaults to port, so report port even when it is missing.
 		return path.Parent().Child("port")
 	case kind == "Pod" && key == "hostPort":
 		source = path.Parent().Child("containerPort")

@@ -17,19 +17,19 @@ import (
 type Change struct {
 	// Label spells the path with list items by their key, as in containers[name=web].image.
 	Label string
-	// From and To are its places before and after. They differ where a list's items have moved.
-	// Where it is absent, the place is that of the list, or the key that it would have.
+	// From and To are the value's paths before and after. They differ if a list's items have moved. On
+	// the side where the value is absent, the path is that of the list, or of the key that it would have.
 	From, To fieldpath.Path
 	// Before is nil for what was added, and After for what was removed.
 	Before, After any
 	// Secret is set where the values mustn't be shown.
 	Secret bool
 
-	// reordered is the whole later list, when the change is to its order.
+	// reordered is the whole new list, when the change is to the order of its items.
 	reordered []any
 }
 
-// Show is a value of the change on one line.
+// Show formats one of the change's values on one line, or hides it if it is secret.
 func (c Change) Show(value any) string {
 	if c.Secret {
 		return secret.Hidden
@@ -48,7 +48,7 @@ func (c Change) Summary() string {
 	return c.Show(c.Before) + " → " + c.Show(c.After)
 }
 
-// MadeTo makes this one change to the earlier state of the object, in place.
+// MadeTo applies only this change to the earlier state of the object, in place.
 func (c Change) MadeTo(before map[string]any) map[string]any {
 	current, _ := c.From.Get(before)
 	items, isList := current.([]any)
@@ -70,7 +70,7 @@ func (c Change) MadeTo(before map[string]any) map[string]any {
 	return before
 }
 
-// Content is a shallow copy of an object without what every write changes.
+// Content returns a shallow copy of an object without the metadata that changes on every write.
 func Content(object map[string]any) map[string]any {
 	metadata, isMap := object["metadata"].(map[string]any)
 	if !isMap {
@@ -112,12 +112,12 @@ func (c *comparison) compare(label string, from, to fieldpath.Path, before, afte
 	newItems, isList := after.([]any)
 	isSecret := func() bool { return secret.At(c.before, from, before) || secret.At(c.after, to, after) }
 	switch {
-	// What holds a Secret's values is listed key by key, even when all are new.
+	// A map with a Secret's values is listed key by key, even if the whole map is new.
 	case wasMap && isMap || (wasMap || isMap) && isSecret():
 		keys := slices.AppendSeq(slices.Collect(maps.Keys(oldFields)), maps.Keys(newFields))
 		slices.Sort(keys)
 		for _, key := range slices.Compact(keys) {
-			c.compare(ChildLabel(label, key), from.Child(key), to.Child(key), oldFields[key], newFields[key])
+			c.compare(childLabel(label, key), from.Child(key), to.Child(key), oldFields[key], newFields[key])
 		}
 	case wasList && isList && holdsMaps(oldItems) && holdsMaps(newItems):
 		c.compareItems(label, from, to, oldItems, newItems)
@@ -128,15 +128,15 @@ func (c *comparison) compare(label string, from, to fieldpath.Path, before, afte
 
 func (c *comparison) compareItems(label string, from, to fieldpath.Path, before, after []any) {
 	key := listitem.Key(before, after)
-	twins := listitem.Pair(before, after)
+	oldIndexes := listitem.Pair(before, after)
 	var kept []int
-	for i, twin := range twins {
-		if twin < 0 {
+	for i, oldIndex := range oldIndexes {
+		if oldIndex < 0 {
 			c.compare(itemLabel(label, key, after, i), from, to.Child(i), nil, after[i])
 			continue
 		}
-		kept = append(kept, twin)
-		c.compare(itemLabel(label, key, after, i), from.Child(twin), to.Child(i), before[twin], after[i])
+		kept = append(kept, oldIndex)
+		c.compare(itemLabel(label, key, after, i), from.Child(oldIndex), to.Child(i), before[oldIndex], after[i])
 	}
 	for i := range before {
 		if !slices.Contains(kept, i) {
@@ -148,8 +148,8 @@ func (c *comparison) compareItems(label string, from, to fieldpath.Path, before,
 	}
 }
 
-// ChildLabel is the label of a map's key.
-func ChildLabel(label, key string) string {
+// childLabel is the label of a map's key.
+func childLabel(label, key string) string {
 	step := fieldpath.Path{key}.String()
 	if label == "" || step == "" || step[0] == '[' {
 		return label + step

@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// Lines compares two texts, and keeps two lines around each difference. An ellipsis stands between such stretches.
+// Lines compares two texts, and keeps two lines of context around each difference. An ellipsis separates the hunks.
 func Lines(before, after string) (lines []protocol.DiffLine) {
 	const context = 2
 	add := func(texts []string, change string) {

@@ -15,7 +15,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// Owners has the managers of each field, by its spelled path.
+// Owners maps each field's path, as a string, to its field managers.
 type Owners map[string][]string
 
 // OwnersOf reads an object's managedFields. It leaves out an entry that is malformed, and fields that the object lacks.
@@ -23,8 +23,8 @@ func OwnersOf(object map[string]any) Owners {
 	return ownersOf(object, func(path fieldpath.Path, _ smdpath.Path) string { return path.String() })
 }
 
-// OwnersByLabel is OwnersOf for the fields that hold a value, with list items spelled by their keys,
-// so that a field has one name in every state of the object.
+// OwnersByLabel is like OwnersOf, but has only the leaf fields. It names list items
+// by their keys, so that a field has the same name in every state of the object.
 func OwnersByLabel(object map[string]any) Owners {
 	owners := ownersOf(object, func(_ fieldpath.Path, member smdpath.Path) string { return labelOf(member) })
 	for label, managers := range owners {
@@ -38,14 +38,14 @@ func OwnersByLabel(object map[string]any) Owners {
 			}
 		}
 	}
-	delete(owners, ChildLabel("metadata.annotations", protocol.LastApplied))
+	delete(owners, childLabel("metadata.annotations", protocol.LastApplied))
 	return owners
 }
 
 func labelOf(member smdpath.Path) (label string) {
 	for _, element := range member {
 		if element.FieldName != nil {
-			label = ChildLabel(label, *element.FieldName)
+			label = childLabel(label, *element.FieldName)
 		} else {
 			label += strings.ReplaceAll(element.String(), `"`, "")
 		}
@@ -83,7 +83,7 @@ func ManagerName(entry map[string]any) string {
 	return manager + " (" + how + ")"
 }
 
-// Find follows a member of a field set as far as an object goes.
+// Find follows a member of a field set as far as it exists in an object.
 func Find(object any, member smdpath.Path) (path fieldpath.Path, found bool) {
 	for _, element := range member {
 		step := stepOf(element, object)

@@ -46,7 +46,7 @@ func usesIn(node parse.Node, expression string) (uses []Use) {
 
 func hasDefault(node *parse.FuncNode) bool { return strings.ContainsAny(node.Name, "=-+?") }
 
-// StandIns has, by its token, the text that stands for each unknown value. It lets such a value go through a further build.
+// StandIns maps the token of each unknown value to the text that it replaces. Tokens let an unknown value pass through another build.
 type StandIns map[string]string
 
 // Add returns the token of an unknown value, which messages show as the given text.
@@ -55,7 +55,7 @@ func (s StandIns) Add(written string) string {
 	return tokenFor(written)
 }
 
-// ReplaceEncrypted makes an unknown value of each one that SOPS has encrypted.
+// ReplaceEncrypted replaces each value that SOPS has encrypted with an unknown value.
 func (s StandIns) ReplaceEncrypted(object any) {
 	fieldpath.Walk(object, func(path fieldpath.Path, value any) bool {
 		if text, _ := value.(string); IsEncrypted(text) {
@@ -65,7 +65,7 @@ func (s StandIns) ReplaceEncrypted(object any) {
 	})
 }
 
-// Spell puts what the user wrote in the place of each token.
+// Spell replaces each token with what the user wrote.
 func (s StandIns) Spell(text string) string {
 	if !hasToken(text) {
 		return text
@@ -78,7 +78,7 @@ func (s StandIns) Spell(text string) string {
 	})
 }
 
-// Restore takes a document that was made from the Spell of a text, and makes the same values unknown in it again.
+// Restore takes a document that was made from Spell(original), and replaces the same values with their tokens again.
 func (s StandIns) Restore(doc document.Document, original string) document.Document {
 	isUnknown := map[string]bool{}
 	for _, found := range token().FindAllString(original, -1) {

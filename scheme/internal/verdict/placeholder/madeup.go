@@ -11,7 +11,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// numbers are a usual one, then one at each end, so that a comparison with a known number goes both ways.
+// numbers has a typical value and both extremes, so that a comparison with a known number is tried with both outcomes.
 var numbers = []int64{1, 1 << 30, 0}
 
 // rounds is how many sets of made-up values it takes to try every choice of each value.
@@ -26,7 +26,7 @@ func (u *Unknowns) rounds(schema *openapi.Schema) int {
 	return min(rounds, most)
 }
 
-// Trial is an object with made-up values. Older is its older manifest with the same ones, or nil if that needs none.
+// Trial is an object with made-up values. Older is its older manifest with the same made-up values, or nil if that has no unknown values.
 type Trial struct {
 	Object *manifest.Object
 	Older  map[string]any
@@ -40,7 +40,7 @@ func (u *Unknowns) trial(schema *openapi.Schema, round int) Trial {
 	return trial
 }
 
-// replaced copies the object with a value for each unknown one.
+// replaced returns a copy of the object with each unknown value replaced.
 func (u *Unknowns) replaced(with func(path fieldpath.Path, text string) any) *manifest.Object {
 	value := manifest.Decode(manifest.Encode(u.value))
 	for _, path := range u.paths {
@@ -62,10 +62,10 @@ func (u *Unknowns) madeUp(schema *openapi.Schema, round int) *manifest.Object {
 	})
 }
 
-// portFor gives each unknown text its own port, since an apply merges the items that have the same. It is a valid node port too.
+// portFor gives each unknown text its own port, since an apply merges items that have the same port. The result is also a valid node port.
 func portFor(text string) int64 { return 30000 + int64(crc32.ChecksumIEEE([]byte(text))%2700) }
 
-// equalTo gives a value to each unknown one that could have it.
+// equalTo returns the object with each unknown value set to value, where that value is possible.
 func (u *Unknowns) equalTo(schema *openapi.Schema, value any) *manifest.Object {
 	return u.replaced(func(path fieldpath.Path, text string) any {
 		other := makeUp(schema.At(path), text, 0)
@@ -76,7 +76,7 @@ func (u *Unknowns) equalTo(schema *openapi.Schema, value any) *manifest.Object {
 	})
 }
 
-// Matches reports whether a string that may be unknown could turn out to be another.
+// Matches reports whether two strings, which may contain unknown values, could be equal.
 func Matches(text, other string) bool {
 	switch {
 	case IsEncrypted(text) || IsUnknown(other):

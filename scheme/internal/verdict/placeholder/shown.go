@@ -7,16 +7,16 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// The rounds whose results a plan shows. A string keeps its token in both, and any other made-up value differs.
+// The rounds whose results a plan shows. A string keeps its token in both, and every other made-up value differs between them.
 const (
 	shownRound = -1 - iota
 	contrastRound
 )
 
-// derived is the token of a value that the server has worked out from a made-up one.
+// derived is the token for a value that the server has computed from a made-up one.
 const derived = tokenPrefix + "00000000"
 
-// Apply returns what a cluster holds of an object before and after an apply with made-up values.
+// Apply applies an object with made-up values, and returns its stored state before and after.
 type Apply func(Trial) (before, after map[string]any)
 
 // Shown gives the two states of a plan, with the unknown text in place of each made-up value. A value

@@ -18,8 +18,8 @@ func IsEncrypted(text string) bool {
 	return strings.HasPrefix(text, "ENC[") && strings.HasSuffix(text, "]")
 }
 
-// willBeDecrypted reports whether an object has a SOPS block that is gone before kubectl sees it.
-// A block that names no key can't be decrypted, so outside a repository kubectl's refusal of it stands.
+// willBeDecrypted reports whether an object has a SOPS block that is removed before kubectl sees it. A block that
+// names no key can't be decrypted, so outside a repository the object is rejected, as kubectl would reject it.
 func willBeDecrypted(object *manifest.Object) bool {
 	block, _ := object.Value[sopsKey].(map[string]any)
 	if block["mac"] == nil && block["version"] == nil {
@@ -29,14 +29,14 @@ func willBeDecrypted(object *manifest.Object) bool {
 	return object.Document.InRepository || slices.ContainsFunc(keys, func(key string) bool { return !fieldpath.IsEmpty(block[key]) })
 }
 
-// MarkEncryptedFiles takes a Secret that Kustomize has generated. If it was made from files that SOPS has encrypted,
-// which Flux decrypts before it builds, the result is as if SOPS had encrypted those values in the Secret itself.
+// MarkEncryptedFiles takes a Secret that Kustomize has generated. If its input files are encrypted with SOPS, it marks
+// their values as if SOPS had encrypted them in the Secret itself, since Flux decrypts such files before it builds.
 func MarkEncryptedFiles(generated []byte) []byte {
 	value := manifest.Decode(generated)
 	data, isMarked := fieldpath.Path{"data"}.Map(value), false
 	for key, encoded := range data {
 		text, _ := encoded.(string)
-		// What isn't base64 is no generator's work, and gets its own problem.
+		// A generator always writes valid base64. Anything else is reported by validation.
 		content, _ := base64.StdEncoding.DecodeString(text)
 		if IsEncrypted(string(content)) || secret.IsSOPS(content) {
 			data[key], isMarked = "ENC["+text+"]", true

@@ -21,11 +21,11 @@ type Unknowns struct {
 	value     map[string]any
 	paths     []fieldpath.Path
 	encrypted bool
-	// older are those of the manifest that the object is applied over, or nil.
+	// older are the unknown values of the manifest that the object is applied over, or nil.
 	older *Unknowns
 }
 
-// Find returns nil for an object that is all there.
+// Find returns an object's unknown values, or nil if it has none.
 func Find(object *manifest.Object) *Unknowns {
 	encrypted := willBeDecrypted(object)
 	if !encrypted && !object.Document.IsSubstituted() {
@@ -90,7 +90,7 @@ func (u *Unknowns) malformedAt(path fieldpath.Path) diag.Problem {
 	return problem
 }
 
-// HideKind reports whether not even the kind is known.
+// HideKind reports whether the kind or the apiVersion is itself an unknown value.
 func (u *Unknowns) HideKind() bool {
 	return IsUnknown(u.object.GVK.Kind) || IsUnknown(u.object.GVK.APIVersion())
 }
@@ -123,8 +123,8 @@ func (u *Unknowns) Note() diag.Problem {
 // Check runs the checks on an object with made-up values, and returns its problems.
 type Check func(Trial) []diag.Problem
 
-// Certain returns the problems that hold whatever the unknown values are: those that are about none of them, and
-// that stay word for word when the values change. Schema, which may be nil, gives made-up values their types.
+// Certain returns the problems that occur whatever the unknown values are: those that aren't about an unknown value, and
+// whose message stays the same when the values change. Schema, which may be nil, gives the made-up values their types.
 func (u *Unknowns) Certain(schema *openapi.Schema, check Check) []diag.Problem {
 	problems := slices.DeleteFunc(check(u.trial(schema, 0)), u.isAbout(schema))
 	keepThoseOf := func(trial Trial) {
@@ -136,7 +136,7 @@ func (u *Unknowns) Certain(schema *openapi.Schema, check Check) []diag.Problem {
 	for round := 1; round < u.rounds(schema) && len(problems) > 0; round++ {
 		keepThoseOf(u.trial(schema, round))
 	}
-	// A mount's name, for one, is found only if an unknown volume has that very name.
+	// Also try the values that the problems are about. For example, a mount is only valid if an unknown volume has exactly its name.
 	for _, value := range u.blamedValues(problems) {
 		keepThoseOf(Trial{u.equalTo(schema, value), u.trial(schema, 0).Older})
 	}
@@ -166,7 +166,7 @@ func (u *Unknowns) isAbout(schema *openapi.Schema) func(diag.Problem) bool {
 				return true
 			}
 		}
-		// A warning that names no field, such as that of a TLS Secret's key pair, may be about any.
+		// A warning that names no field, such as the one about a TLS Secret's key pair, may be about any field.
 		return ruled[p.Path] && p.By == diag.ByServer || p.Code == diag.ServerWarning && p.Path == ""
 	}
 }

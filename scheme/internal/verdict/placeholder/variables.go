@@ -1,5 +1,5 @@
 // Package placeholder deals with values that aren't in the text: variables that a deployment tool fills in,
-// and what SOPS has encrypted. It tells which problems hold whatever those values turn out to be.
+// and values that SOPS has encrypted. It determines which problems occur whatever those values turn out to be.
 package placeholder
 
 import (
@@ -21,10 +21,10 @@ import (
 
 const tokenPrefix = "u0x"
 
-// token stands for an unknown variable. It is a plain scalar anywhere in YAML, and fits most names.
+// token matches the text that replaces an unknown variable. That text is a plain scalar anywhere in YAML, and is valid in most names.
 var token = spelling.Pattern(tokenPrefix + `[0-9a-f]{8}`)
 
-// malformed is the token that stands for the `${` of an expression that Flux can't read.
+// malformed is the token that replaces the `${` of an expression that Flux can't parse.
 const malformed = tokenPrefix + "0bad0bad"
 
 // switchKey is the label or annotation with which an object opts out of Flux's substitution.
@@ -56,7 +56,7 @@ func Substitute(doc document.Document, options protocol.Placeholders) document.D
 			substitutions, at = append(substitutions, document.Substitution{Start: at, End: at + 1}), at+1
 		case '{':
 			next, isChanged := substitute(text[at:], options)
-			// Flux never substitutes in what a chart renders, so a script there is no mistake.
+			// Flux never substitutes variables in a chart's output, so a shell script there isn't a mistake.
 			if isChanged && (next.Text != malformed || doc.Build == nil || !doc.Build.IsChart) {
 				substitutions = append(substitutions, document.Substitution{Start: at, End: at + next.End, Text: next.Text, StandsIn: next.StandsIn})
 			}
@@ -78,7 +78,7 @@ func IsSwitchedOff(doc document.Document) bool {
 	})
 }
 
-// substitute takes the expression that a text starts with.
+// substitute evaluates the expression at the start of a text.
 func substitute(text string, options protocol.Placeholders) (_ document.Substitution, isChanged bool) {
 	expression, tree := firstExpression(text)
 	if tree != nil && isKnown(tree, options.Values) {
@@ -143,5 +143,5 @@ func hasToken(text string) bool {
 	return strings.Contains(text, tokenPrefix) && token().MatchString(text)
 }
 
-// IsUnknown reports whether a string is encrypted, or holds an unknown variable.
+// IsUnknown reports whether a string is encrypted, or contains an unknown variable.
 func IsUnknown(text string) bool { return IsEncrypted(text) || hasToken(text) }

@@ -15,7 +15,7 @@ import (
 type Result struct {
 	catalog.Schema
 	Problems []Problem
-	// Err is why there was no check.
+	// Err says why the object couldn't be checked.
 	Err error
 }
 
@@ -34,7 +34,7 @@ func Against(c *catalog.Catalog, entry *catalog.Entry, object *manifest.Object, 
 		if problem.Code != diag.UnknownField {
 			continue
 		}
-		// That the field is real in another version or release outweighs any guess at a slip.
+		// If the field exists in another version or release, say that rather than suggest a similar name.
 		if where := (served{c, entry}).whereElse(problem.At, problem.Target == nil); where != "" {
 			problem.Message, problem.Fixes, problem.Target = "unknown field"+where, nil, nil
 		}
@@ -42,10 +42,10 @@ func Against(c *catalog.Catalog, entry *catalog.Entry, object *manifest.Object, 
 	return result
 }
 
-// HoldsHugeQuantity reports whether any string in a value would be past the limit, were it a quantity.
+// HoldsHugeQuantity reports whether any string in a value would exceed the limit if it were a quantity.
 func HoldsHugeQuantity(value any) bool {
-	return fieldpath.Holds(value, func(scalar any) bool {
+	return fieldpath.AnyScalar(value, func(scalar any) bool {
 		text, _ := scalar.(string)
-		return HugeQuantity(text)
+		return isHugeQuantity(text)
 	})
 }

@@ -20,11 +20,11 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// Problem is one disagreement between an object and its schema, with what it takes to mend it.
+// Problem is one mismatch between an object and its schema, with the information that is needed to repair it.
 type Problem struct {
 	diag.Problem
 	At fieldpath.Path
-	// GoTyped is set where the server decodes into a Go type, and its own code has the last word.
+	// GoTyped is set where the server decodes into a Go type, so its own code decides rather than the schema.
 	GoTyped bool
 	// Meant is the value that was probably meant, and Target where an unknown field probably belongs.
 	Meant  any
@@ -36,10 +36,10 @@ func (p Problem) Undecodable() bool {
 	return p.Code == diag.UnknownField || p.Code == diag.WrongType && p.GoTyped
 }
 
-// maxProblems keeps a large object of the wrong kind from costing more than it tells.
+// maxProblems limits the time spent on a large object of the wrong kind.
 const maxProblems = 200
 
-// maxAdvised is how many problems are worth the search for an unknown field's cause.
+// maxAdvised is how many problems get a search for the cause of an unknown field.
 const maxAdvised = 20
 
 type visitor struct {
@@ -52,10 +52,10 @@ type visitor struct {
 // Scope is how much of a schema is checked.
 type Scope int
 
-// The scopes. A server's order is that unknown fields and nulls go, defaults come, and the rest is validated.
+// The scopes. Like a server, the check first removes unknown fields and nulls, then applies defaults, and then validates.
 const (
 	Whole Scope = iota
-	// FieldNames only finds unknown fields, which spares compiling the schema.
+	// FieldNames only finds unknown fields, which avoids compiling the schema.
 	FieldNames
 )
 
@@ -66,7 +66,7 @@ func (c *visitor) add(code diag.Code, path fieldpath.Path, typed bool, message s
 	return &c.problems[len(c.problems)-1]
 }
 
-// visit prepares a value. Each shared type is then validated by itself, so only those in use are compiled.
+// visit prunes and defaults a value. It validates each shared type separately, so only the types in use are compiled.
 func (c *visitor) visit(path fieldpath.Path, value any, schema *openapi.Schema, typed, isRoot bool) (err error) {
 	if schema == nil || value == nil || len(c.problems) >= maxProblems {
 		return nil
@@ -88,7 +88,7 @@ func (c *visitor) visit(path fieldpath.Path, value any, schema *openapi.Schema, 
 			err = errors.Join(err, c.visit(path.Child(i), value[i], schema.Item(), typed, false))
 		}
 	case string:
-		if (schema.Format == openapi.FormatQuantity || schema.IntOrString && !typed) && HugeQuantity(value) {
+		if (schema.Format == openapi.FormatQuantity || schema.IntOrString && !typed) && isHugeQuantity(value) {
 			found := c.add(diag.Limit, path, typed, fmt.Sprintf("a quantity's digits and exponent are limited to %d in Kindscope", maxQuantityDigits))
 			found.By = diag.ByKindscope
 			return nil
@@ -170,7 +170,7 @@ func keywordOf(failure *jsonschema.ValidationError) string {
 	return failure.KeywordLocation[strings.LastIndexByte(failure.KeywordLocation, '/')+1:]
 }
 
-// leavesOf stops at a choice, since the failures of its branches contradict each other.
+// leavesOf returns the innermost failures. It stops at anyOf and oneOf, since the failures of their branches contradict each other.
 func leavesOf(failure *jsonschema.ValidationError) (leaves []*jsonschema.ValidationError) {
 	if keyword := keywordOf(failure); len(failure.Causes) == 0 || keyword == "anyOf" || keyword == "oneOf" {
 		return append(leaves, failure)

@@ -19,7 +19,8 @@ type served struct {
 	entry   *catalog.Entry
 }
 
-// whereElse says which other version or release has an unknown field. One that looks like a slip is taken for one, unless the newest release has it.
+// whereElse says which other version or release has an unknown field. If the field
+// looks like a misspelling, other releases are only mentioned if the newest one has it.
 func (s served) whereElse(path fieldpath.Path, unexplained bool) string {
 	var places []string
 	for _, other := range s.catalog.VersionsOf(s.entry.GVK) {
@@ -41,7 +42,8 @@ func (s served) whereElse(path fieldpath.Path, unexplained bool) string {
 	return "; " + strings.Join(places, "; ")
 }
 
-// versionsWith marks none unless the project's history lists the field, as it does if only some versions have it.
+// versionsWith marks the project's versions that have a field. The history only
+// lists fields that some versions lack, so it marks none for any other field.
 func (s served) versionsWith(project *packlist.Project, path fieldpath.Path) packlist.Span {
 	if having, isOwn := project.HavingField(s.entry.CRD.Name(), s.entry.Version, s.fieldsOf(path)); isOwn {
 		return having
@@ -51,7 +53,7 @@ func (s served) versionsWith(project *packlist.Project, path fieldpath.Path) pac
 
 func (s served) releasesWith(path fieldpath.Path, orVersions bool) []string {
 	library := s.catalog.Library
-	// Without the other releases the message is merely shorter.
+	// If the other releases can't be read, the message just leaves them out.
 	timeline, _ := library.Timeline(s.entry.GVK)
 	versions := []protocol.GVK{s.entry.GVK}
 	for _, row := range timeline.Rows {
@@ -104,7 +106,7 @@ func (s served) newestHas(path fieldpath.Path) bool {
 	if s.catalog.Target.Minor == gate.Newest && s.catalog.Dump == nil {
 		return false
 	}
-	// Without the index, the guess at a slip stands.
+	// If the index can't be read, the field is still treated as a misspelling.
 	names, _ := s.catalog.Library.Names()
 	_, having, _ := s.catalog.Library.HavingField(s.entry.GVK, s.fieldsOf(path))
 	return len(having) > 0 && slices.Contains(having, names[len(names)-1])

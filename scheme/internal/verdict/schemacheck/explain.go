@@ -58,7 +58,7 @@ func (c *visitor) explain(f failed) {
 	}
 }
 
-// NotAllowed words a problem with a value that isn't among the allowed ones, and offers the fix for a near miss.
+// NotAllowed writes the message for a value that isn't one of the allowed values, and offers a fix if it is close to one.
 func NotAllowed(problem *diag.Problem, object *manifest.Object, path fieldpath.Path, value any, allowed []string) {
 	named := slices.Clone(allowed)
 	if at := slices.Index(named, ""); at >= 0 {

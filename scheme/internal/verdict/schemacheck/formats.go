@@ -52,8 +52,8 @@ const maxQuantityDigits = 999
 
 var hugeExponent = regexp.MustCompile(`^\s*[+-]?[\d.]*[eE][+-]?0*[1-9]\d{3}`)
 
-// HugeQuantity reports whether a text, were it a quantity, would be past the limit.
-func HugeQuantity(text string) bool {
+// isHugeQuantity reports whether a text would exceed the limit if it were a quantity.
+func isHugeQuantity(text string) bool {
 	text = strings.TrimSpace(text)
 	if len(text) < len("e1000") || !strings.ContainsRune("+-.0123456789eE", rune(text[0])) {
 		return false
@@ -62,7 +62,7 @@ func HugeQuantity(text string) bool {
 }
 
 func isQuantity(text string) bool {
-	if HugeQuantity(text) {
+	if isHugeQuantity(text) {
 		return false
 	}
 	_, err := resource.ParseQuantity(strings.TrimSpace(text))
@@ -71,7 +71,7 @@ func isQuantity(text string) bool {
 
 var looseQuantity = regexp.MustCompile(`(?i)^\s*(\d+(?:[.,]\d{1,2})?)\s*([kmgtpe])(i?)b?\s*$`)
 
-// meantQuantity respells 512MiB, 1 gi or 2GB, or returns "".
+// meantQuantity corrects a quantity such as 512MiB, 1 gi or 2GB, or returns "".
 func meantQuantity(text string) string {
 	match := looseQuantity.FindStringSubmatch(text)
 	if match == nil {

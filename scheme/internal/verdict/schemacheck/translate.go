@@ -10,9 +10,9 @@ import (
 
 // Translator turns Kubernetes' dialect into JSON Schema, draft 7.
 type Translator struct {
-	// Shared gives what stands in for a field of a shared type.
+	// Shared returns the JSON Schema to use for a field of a shared type.
 	Shared func(*openapi.Schema) any
-	// Standalone is for other tools, which neither prune nor default first and don't know our formats.
+	// Standalone is for other tools, which don't prune or apply defaults first, and don't know Kindscope's formats.
 	Standalone bool
 }
 
@@ -54,7 +54,8 @@ func (t Translator) translate(schema *openapi.Schema, typed, nullable bool) map[
 		out["uniqueItems"] = true
 	}
 	t.addChildren(out, schema, typed)
-	// The branches of an int-or-string only repeat its two types, and other tools can't wait for defaults.
+	// The branches of an int-or-string only repeat its two types. Other tools
+	// don't apply defaults, so they can't check a branch that relies on one.
 	if !schema.IntOrString && (!t.Standalone || !branchesOnDefault(schema)) {
 		t.addBranches(out, schema)
 	}
@@ -64,7 +65,7 @@ func (t Translator) translate(schema *openapi.Schema, typed, nullable bool) map[
 	return out
 }
 
-// enum adds null, which the type decides on, and a Go type's zero value. JSON Schema forbids repeats.
+// enum returns the allowed values plus null, which the type check handles, and a Go type's zero value. JSON Schema forbids duplicates.
 func enum(schema *openapi.Schema, typed bool) (allowed []any) {
 	values := append(slices.Clone(schema.Enum), nil)
 	if typed {
@@ -172,7 +173,7 @@ func branchesOnDefault(schema *openapi.Schema) bool {
 	return false
 }
 
-// Default is a field's default, or nil. Those of Go types are mostly zero values, which say nothing.
+// Default returns a field's default, or nil. It ignores the zero values that most Go types have as their default.
 func Default(schema *openapi.Schema, typed bool) any {
 	if value, has := schema.DefaultValue(); has && (!typed || !fieldpath.IsEmpty(value)) {
 		return value

@@ -80,7 +80,7 @@ func fits(schema *openapi.Schema, value any) bool {
 	return value == nil || schema.Type != "object" && schema.Type != "array"
 }
 
-// homeAbove finds the nearest ancestor that has a field of this name and shape, and lacks it.
+// homeAbove finds the nearest ancestor whose schema has a field of this name and shape that isn't set yet.
 func (c *visitor) homeAbove(path fieldpath.Path, value any) fieldpath.Path {
 	for length := len(path) - 2; length >= 0; length-- {
 		home := path[:length:length]
@@ -91,8 +91,8 @@ func (c *visitor) homeAbove(path fieldpath.Path, value any) fieldpath.Path {
 	return nil
 }
 
-// homeBelow looks a few levels down, first through what the user wrote. A place that they didn't
-// write counts only if it is the sole one, one level down.
+// homeBelow looks for the field a few levels down, first in the maps that the user wrote. A
+// map that they didn't write counts only if it is one level down and is the only candidate.
 func (c *visitor) homeBelow(path fieldpath.Path, parent *openapi.Schema, key string, value any) fieldpath.Path {
 	const reach = 4
 	var home fieldpath.Path

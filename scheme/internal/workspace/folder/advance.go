@@ -11,7 +11,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/repository"
 )
 
-// Receive takes in the builder's message, or why there is none. Its answer is empty when no build is running any more.
+// Receive handles a message from the builder, or the reason why there is none. Its answer is empty when no build is running any more.
 func (f *Folder) Receive(q protocol.Advance) (next protocol.Advanced, _ error) {
 	job := f.running
 	var message build.FromBuilder
@@ -25,7 +25,7 @@ func (f *Folder) Receive(q protocol.Advance) (next protocol.Advanced, _ error) {
 		}
 	}
 	if !message.EndsBuild() {
-		// The builder of a folder that is gone is told so, and soon gives up.
+		// If the build is outdated, tell the builder, which then gives up.
 		answer := build.ToBuilder{Error: "the build is no longer needed"}
 		if job != nil && !f.isOutdated {
 			answer = message.Answer(job.Files())
@@ -67,7 +67,7 @@ func (f *Folder) Start(jobs iter.Seq[*repository.Job]) protocol.Advanced {
 }
 
 func encode(message build.ToBuilder) string {
-	// It is plain data.
+	// Encoding plain data can't fail.
 	encoded, _ := json.Marshal(message)
 	return string(encoded)
 }

@@ -13,7 +13,7 @@ import (
 // files is the folder as an fs.FS. It knows every path from the start, and a file's content once the page has given it.
 type files struct {
 	nodes map[string]*node
-	// missing has the paths whose content was asked for in vain.
+	// missing has the paths whose content was needed but hasn't been supplied.
 	missing map[string]bool
 }
 
@@ -33,7 +33,7 @@ func newFiles() *files {
 	return &files{nodes: map[string]*node{".": {name: ".", children: map[string]*node{}}}, missing: map[string]bool{}}
 }
 
-// add returns the file at a path, which it makes if need be, with its folders.
+// add returns the file at a path. It creates the file and its folders if necessary.
 func (f *files) add(name string) (*node, error) {
 	if !fs.ValidPath(name) {
 		return nil, errors.New("`" + name + "` isn't a path inside the folder")
@@ -78,7 +78,7 @@ func (f *files) find(name string) (*node, error) {
 	return nil, errNoSuchFile{}
 }
 
-// errNoSuchFile has the words that the command gets from the disk.
+// errNoSuchFile has the same message that the command gets from the operating system.
 type errNoSuchFile struct{}
 
 func (errNoSuchFile) Error() string { return "no such file or directory" }

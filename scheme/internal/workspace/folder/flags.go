@@ -31,7 +31,7 @@ type Flags struct {
 	builds  protocol.Builds
 }
 
-// Over gives the settings of the command, as these flags change them.
+// Over returns the command's settings with these flags applied.
 func (f *Flags) Over(settings verdict.Settings) verdict.Settings {
 	settings.ExcuseKindsOfPacks, settings.TriesOtherVersions = false, true
 	settings.References, settings.Conventions = f.References, f.Conventions
@@ -41,7 +41,7 @@ func (f *Flags) Over(settings verdict.Settings) verdict.Settings {
 
 func defaultFlags() *Flags { return &Flags{builds: protocol.Builds{Timeout: protocol.BuildTimeout}} }
 
-// flagReader keeps the first fault.
+// flagReader reads flags, and keeps the first error.
 type flagReader struct {
 	flagfile.Flags
 	tree *filetree.Tree
@@ -50,7 +50,7 @@ type flagReader struct {
 	err error
 }
 
-// readFlags gives the default ones to a folder without the file.
+// readFlags reads the folder's .kindscope.yaml. If there is none, it returns the default flags.
 func readFlags(tree *filetree.Tree, top string) (*Flags, error) {
 	flags := defaultFlags()
 	entry, err := tree.Stat(path.Join(top, flagfile.Name))
@@ -165,7 +165,7 @@ func (r *flagReader) applyOptions() protocol.ApplyOptions {
 	return options
 }
 
-// FlagProblem marks a fault in the folder's flags.
+// FlagProblem turns an error in the folder's flags into a problem.
 func FlagProblem(err error) diag.Problem {
 	problem := diag.BadFlag.At(diag.At(1, 1, 0), err.Error())
 	if fault, isFault := errors.AsType[*flagfile.Error](err); isFault {

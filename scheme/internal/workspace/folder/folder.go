@@ -22,22 +22,22 @@ type Folder struct {
 	// Repository and Flags are those of the last Refresh. Flags is a new value whenever a flag, or a file that one names, has changed.
 	Repository *repository.Repository
 	Flags      *Flags
-	// Problems has the fault of .kindscope.yaml, if there is one. The flags from before it then hold.
+	// Problems has the error in .kindscope.yaml, if there is one. The last valid flags then stay in use.
 	Problems []diag.Problem
-	// Builds counts those that have finished since the last edit.
+	// Builds counts the builds that have finished since the last edit.
 	Builds int
 
-	// given is what every opening of the repository starts from, and top the folder that has .kindscope.yaml.
+	// given has the base options for opening the repository, and top is the folder that has .kindscope.yaml.
 	given   protocol.Open
 	top     string
 	builder build.Builder
 	// files is nil unless they are kept in memory.
 	files            *files
 	maxDocumentBytes int
-	// changed are the paths that were written since the last Refresh. They include the folders of a file that came or went.
+	// changed are the paths that were written since the last Refresh. They include the parent folders of a file that was added or removed.
 	changed       []string
 	hasOtherPaths bool
-	// supplied are the files that were Missing until then.
+	// supplied are the Missing files whose content has been written since the last Refresh.
 	supplied []string
 
 	running    *repository.Job
@@ -65,16 +65,16 @@ func OfFS(given protocol.Open, top string, builder build.Builder, maxDocumentByt
 // FS has the folder's files.
 func (f *Folder) FS() fs.FS { return f.given.FS }
 
-// Change takes in what has happened to the files of a folder from OfFS.
+// Change records changes to the files of a folder that was created with OfFS.
 func (f *Folder) Change(changes protocol.ChangeFolder) {
 	if f.Repository != nil {
 		f.changed, f.hasOtherPaths = append(f.changed, f.Repository.WithAliases(changes.Edited...)...), f.hasOtherPaths || changes.HasOtherPaths
 	}
 }
 
-// TakeLoneEdits passes each edit that needs no Refresh to a function, which reports whether it could take that edit in.
+// TakeLoneEdits passes each edit that needs no Refresh to take, which reports whether it handled the edit.
 func (f *Folder) TakeLoneEdits(take func(path string) bool) {
-	if f.hasOtherPaths || slices.ContainsFunc(f.changed, f.bearsOnFlags) {
+	if f.hasOtherPaths || slices.ContainsFunc(f.changed, f.affectsFlags) {
 		return
 	}
 	slices.Sort(f.changed)
@@ -83,7 +83,7 @@ func (f *Folder) TakeLoneEdits(take func(path string) bool) {
 	}
 }
 
-// Write takes in edits.
+// Write records edits.
 func (f *Folder) Write(edits protocol.WriteFolder) (protocol.FolderWritten, error) {
 	var err error
 	for _, file := range edits.Files {
@@ -109,7 +109,7 @@ func (f *Folder) set(name string, content []byte, failure error) error {
 	if err != nil {
 		return err
 	}
-	// No build has finished with a file that was missing, since it waits for the content.
+	// No finished build has read a file that was missing, since a build waits for the content.
 	if !errors.Is(file.err, errMissing) {
 		f.changed, f.Builds = append(f.changed, name), 0
 	} else if f.files.missing[name] {
@@ -133,7 +133,7 @@ func (f *Folder) Refresh() (changed []string, err error) {
 		return nil, nil
 	}
 	flags := f.Flags
-	if f.Repository == nil || slices.ContainsFunc(changed, f.bearsOnFlags) {
+	if f.Repository == nil || slices.ContainsFunc(changed, f.affectsFlags) {
 		flags, err = readFlags(filetree.New(f.FS()), f.top)
 	}
 	if err == nil {
@@ -143,7 +143,7 @@ func (f *Folder) Refresh() (changed []string, err error) {
 		f.Problems = []diag.Problem{FlagProblem(err)}
 		err = f.reopen(f.Flags, changed)
 	}
-	// Flags that name a file which is gone can't hold.
+	// The old flags may name a file that no longer exists.
 	if err != nil {
 		err = f.reopen(defaultFlags(), changed)
 	}
@@ -151,7 +151,7 @@ func (f *Folder) Refresh() (changed []string, err error) {
 	return changed, err
 }
 
-func (f *Folder) bearsOnFlags(changed string) bool {
+func (f *Folder) affectsFlags(changed string) bool {
 	isIn := func(named flagfile.Value) bool { return filetree.Within(named.Text, changed) }
 	return changed == path.Join(f.top, flagfile.Name) || len(f.Problems) > 0 || slices.ContainsFunc(f.Flags.From, isIn) || slices.ContainsFunc(f.Flags.Live, isIn)
 }

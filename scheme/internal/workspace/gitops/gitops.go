@@ -15,10 +15,10 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// Ref names an object. An empty Namespace fits any, since it depends on how the object is applied.
+// Ref names an object. An empty Namespace matches any namespace, since it depends on how the object is applied.
 type Ref struct{ Group, Kind, Namespace, Name string }
 
-// Fits reports whether two refs may be of one object.
+// Fits reports whether two refs may name the same object.
 func (r Ref) Fits(other Ref) bool {
 	return r.Group == other.Group && r.Kind == other.Kind && r.Name == other.Name && (r.Namespace == other.Namespace || r.Namespace == "" || other.Namespace == "")
 }
@@ -26,7 +26,7 @@ func (r Ref) Fits(other Ref) bool {
 // String is such as "HelmRelease shop/web".
 func (r Ref) String() string { return r.Kind + " " + path.Join(r.Namespace, r.Name) }
 
-// Object is one that reaches a cluster, with the places where its fields are written.
+// Object is an object that is applied to a cluster, with the places where its fields are written.
 type Object struct {
 	Ref
 	sourcefile.Node
@@ -37,14 +37,14 @@ type Surroundings struct {
 	// File and List read the file system.
 	File func(path string) *sourcefile.File
 	List func(folder string) []filetree.Entry
-	// IsExcluded is true of what the user has asked to leave alone.
+	// IsExcluded reports whether the user has excluded a file.
 	IsExcluded func(*sourcefile.File) bool
 	// Find returns an object of the same cluster, or nil. All lists those of a kind.
 	Find func(Ref) *Object
 	All  func(kind Ref) []*Object
 	// Roots are the folders that may be the top of the repository, the likeliest first.
 	Roots []string
-	// HasPathOf reports whether the repository has a path that some unit of its own names in a source.
+	// HasPathOf reports whether some unit names a path in the source that also exists in this repository.
 	HasPathOf func(source string) bool
 	// GitURLs and Fetched are those of protocol.Open and protocol.Builds.
 	GitURLs  []string
@@ -52,7 +52,7 @@ type Surroundings struct {
 	StandIns placeholder.StandIns
 }
 
-// KustomizationIn returns a folder's own, or nil.
+// KustomizationIn returns a folder's kustomization file, or nil.
 func (s Surroundings) KustomizationIn(folder string) *sourcefile.File {
 	for _, name := range kustomization.FileNames {
 		if file := s.File(path.Join(folder, name)); file.Err == nil && !file.IsDir() {
@@ -64,14 +64,14 @@ func (s Surroundings) KustomizationIn(folder string) *sourcefile.File {
 
 // Unit is what an object declares.
 type Unit struct {
-	// Part tells apart the units of one object, as in "source 2".
+	// Part distinguishes the units of one object, as in "source 2".
 	Part string
 	// Request has no Folder when there is nothing to build. Source is the field that names the folder.
 	build.Request
 	Source sourcefile.Node
-	// Top is the one of Surroundings.Roots that a source was found in, or "".
+	// Top is the folder among Surroundings.Roots in which a source was found, or "".
 	Top string
-	// OwnSources are those whose paths were found in the repository.
+	// OwnSources are the sources whose paths were found in this repository.
 	OwnSources []string
 	// Settings is the kustomization that is built, or for a chart all its post-renderers in one.
 	Settings sourcefile.Node
@@ -86,7 +86,7 @@ type Unit struct {
 	Secrets []string
 
 	Apply document.Apply
-	// Adjust, which may be nil, follows an object's own annotations. It reports whether the object is sent at all.
+	// Adjust, which may be nil, changes how an object is applied according to its annotations. It reports whether the object is sent at all.
 	Adjust func(annotations map[string]any, build *document.Build) (isSent bool)
 	// Destination is empty for the cluster that the declaring object is in.
 	Destination string
@@ -95,7 +95,7 @@ type Unit struct {
 	Prunes, DeletesWithItself bool
 
 	Problems []diag.Problem
-	// Unfetched are the sources that it lacks. Claimed is a folder that only a program which isn't run can read.
+	// Unfetched are the sources that haven't been downloaded. Claimed is a folder that a plugin builds, so its files aren't checked.
 	Unfetched []remote.Source
 	Claimed   string
 }

@@ -83,7 +83,7 @@ func (k *Kustomization) AddComponents(s Surroundings, folder string, list source
 	}
 }
 
-// Give makes it what a unit builds.
+// Give makes this the kustomization that a unit builds.
 func (k *Kustomization) Give(u *Unit) {
 	u.Settings = sourcefile.Compose(k.Fields, u.Source)
 	u.Kustomization = &build.Kustomization{File: kustomization.FileNames[0], JSON: manifest.Encode(u.Settings.Value)}

@@ -21,19 +21,19 @@ import (
 type Source struct {
 	// Remote has no URL when the source's own object isn't in the repository.
 	Remote remote.Source
-	// Name is how a message calls such a source, and At is where it is named.
+	// Name is the source's name in messages, and At is where the source is referred to.
 	Name string
 	At   sourcefile.Node
-	// IsBootstrap is set for the one that the controller itself is installed from.
+	// IsBootstrap is set for the source that the controller itself is installed from.
 	IsBootstrap bool
 }
 
 // Inside joins a written path to a root, which it can't leave.
 func Inside(root, written string) string { return path.Join(root, path.Clean("/"+written)) }
 
-// Root finds the top of a source, by a path that is named in it. Nothing says for sure which URLs mean the repository
-// itself, since it may be a fork or have no remote. So unless its remotes say otherwise, it is the one that has the path.
-// Without a root, the unit has a problem that says why.
+// Root finds the root folder of a source, given a path in it. There is no sure way to tell which URLs mean this
+// repository, since it may be a fork or have no remote. So unless its remotes rule that out, the source is assumed
+// to be this repository if the path exists here. If there is no root, the unit has a problem that says why.
 func (s Surroundings) Root(source Source, written string, u *Unit) (root string, found bool) {
 	isOwn, mayBeOwn := s.compare(source.Remote)
 	name, isTop := cmp.Or(source.Remote.URL, source.Name), path.Clean("/"+written) == "/"
@@ -59,7 +59,7 @@ func (s Surroundings) Root(source Source, written string, u *Unit) (root string,
 	return s.Copy(source, "this repository has no `"+written+"`, and ", u)
 }
 
-// Copy finds the downloaded copy of a source. A problem's message starts with the given words.
+// Copy finds the downloaded copy of a source. If there is none, it reports a problem whose message begins with start.
 func (s Surroundings) Copy(source Source, start string, u *Unit) (root string, found bool) {
 	switch r := source.Remote; {
 	case r.URL == "":
@@ -91,7 +91,7 @@ func (s Surroundings) rootWith(written string) (root string, found bool) {
 	return "", false
 }
 
-// compare holds a source's URL against the repository's remotes. A fork keeps the name.
+// compare checks a source's URL against the repository's remotes. A remote with the same repository name may be a fork.
 func (s Surroundings) compare(source remote.Source) (isOwn, mayBeOwn bool) {
 	var remotes []string
 	for _, url := range s.GitURLs {
@@ -105,7 +105,7 @@ func (s Surroundings) compare(source remote.Source) (isOwn, mayBeOwn bool) {
 
 var scheme = spelling.Pattern(`^([a-z+]+://)?([^/@]*@)?([^/:]*)(:\d+/|:)?`)
 
-// withoutScheme spells the HTTPS and SSH addresses of a repository alike.
+// withoutScheme normalises a URL, so that the HTTPS and SSH addresses of a repository are equal.
 func withoutScheme(url string) string {
 	return strings.TrimSuffix(path.Clean(scheme().ReplaceAllString(strings.ToLower(url), "$3/")), ".git")
 }
@@ -130,7 +130,7 @@ func (s Surroundings) FindFolder(root string, written sourcefile.Node, u *Unit) 
 	return "", false
 }
 
-// suggest names what lies beside the first missing part of a path, and is spelled nearly like it.
+// suggest returns a "did you mean" hint for the first missing part of a path, if its folder has an entry with a similar name.
 func (s Surroundings) suggest(missing string) string {
 	for path.Dir(missing) != "." && s.File(path.Dir(missing)).Err != nil {
 		missing = path.Dir(missing)

@@ -13,18 +13,18 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// Values gathers those of a chart, and keeps the place of each. The zero Values has none.
+// Values collects a chart's values, and keeps the place of each. The zero Values has none.
 type Values struct {
 	merged map[string]any
 	// layers are in the order in which they were added.
 	layers []sourcefile.Node
 }
 
-// Merge lays a map over the values, as a further values file does.
+// Merge merges a map into the values, as an additional values file would.
 func (v *Values) Merge(layer sourcefile.Node) { v.Merger(layer)() }
 
-// Merger returns a function that merges one copy of a layer each time. Set writes into the maps that
-// came from that copy alone, so what it has set there stays when the layer is merged again, as in Flux.
+// Merger returns a function that merges the same copy of a layer each time it is called. Set writes into
+// the maps of that copy, so the values that it sets survive when the layer is merged again, as in Flux.
 func (v *Values) Merger(layer sourcefile.Node) func() {
 	if _, isMap := layer.Value.(map[string]any); !isMap {
 		return func() {}
@@ -38,7 +38,7 @@ func (v *Values) MergeText(text sourcefile.Node, u *Unit) bool {
 	return v.MergeParsed(text.InlineObjects(), text.InlineProblems(), u)
 }
 
-// MergeParsed is MergeText for what parsing a text or a file has given.
+// MergeParsed is like MergeText, for a text or a file that is already parsed.
 func (v *Values) MergeParsed(documents []sourcefile.Node, problems []diag.Problem, u *Unit) bool {
 	before := len(u.Problems)
 	u.Problems = append(u.Problems, diag.Errors(problems)...)
@@ -64,13 +64,13 @@ func (v *Values) Set(assignment string, asString bool, from sourcefile.Node) err
 	return parse(assignment, v.merged)
 }
 
-// Give makes them the values of a unit's chart.
+// Give makes these the values of a unit's chart.
 func (v *Values) Give(u *Unit) {
 	u.Values = v.Node(u.Source)
 	u.Chart.Values = [][]byte{manifest.Encode(u.Values.Value)}
 }
 
-// Node has the values, each at the place that gave it last. The map of them all is placed as otherwise is, if nothing gave any.
+// Node returns the values, each at the place that set it last. A value that no layer sets gets the place of otherwise.
 func (v *Values) Node(otherwise sourcefile.Node) sourcefile.Node {
 	merged, layers := MergeMaps(v.merged, nil), v.layers
 	return sourcefile.Derive(merged, func(path fieldpath.Path, onKey bool) (sourcefile.Place, sourcefile.Node) {
@@ -85,7 +85,7 @@ func (v *Values) Node(otherwise sourcefile.Node) sourcefile.Node {
 	})
 }
 
-// MergeMaps lays one map over a copy of another. Only maps are merged, and anything else is replaced.
+// MergeMaps returns a copy of under with over merged into it. Only maps are merged, and anything else is replaced.
 func MergeMaps(under, over map[string]any) map[string]any {
 	merged := map[string]any{}
 	maps.Copy(merged, under)

@@ -11,7 +11,7 @@ var (
 	commentedEntry = spelling.Pattern(`^\s*#[\s#]*(?:- +(?:path: +)?|path: +)["']?([^\s"']+\.(?:ya?ml|json))["']?\s*(?:#.*)?$`)
 )
 
-// CommentedOut lists the files whose entries are turned off by a comment, as those of a Kubebuilder project are until they are needed.
+// CommentedOut lists the files whose entries are commented out, as many are in a new Kubebuilder project.
 func (k *Kustomization) CommentedOut() []Input { return k.commentedOut() }
 
 func (k *Kustomization) findCommentedOut() (inputs []Input) {

@@ -1,14 +1,15 @@
 package kustomization
 
 import (
+	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// Derive reads a kustomization that a controller makes for a folder, in the place of the folder's own if it has one.
+// Derive reads a kustomization that a controller generates for a folder. It replaces the folder's own kustomization, if there is one.
 func (r *Reader) Derive(folder string, root sourcefile.Node) *Kustomization {
 	k := r.Patching(folder, root)
 	if own := r.At(folder); own != nil {
-		if k.File = own.File; !own.Root.Exists() || len(errorsOf(own.File.ParseProblems())) > 0 {
+		if k.File = own.File; !own.Root.Exists() || diag.HasError(own.File.ParseProblems()) {
 			k.Obstacles = own.Obstacles
 		}
 	}

@@ -13,8 +13,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// Explain marks the cause of a failed build. Kustomize names no line, and often no file, for a syntax error,
-// so the files are parsed again to find one.
+// Explain finds the position of a failed build's cause. For a syntax error, Kustomize
+// names no line and often no file, so the files are parsed again to find it.
 func (k *Kustomization) Explain(failure *build.Failure) []diag.Problem {
 	if failure.Code == diag.Limit || failure.Code == diag.BuildTimeout {
 		return []diag.Problem{k.Start().Problem(failure.Code, "this kustomization isn't checked: "+failure.Message)}
@@ -54,8 +54,8 @@ func (k *Kustomization) syntaxErrors(cause string) (found []diag.Problem) {
 	return found
 }
 
-// Printable makes one short line of Kustomize's words, with the user's names for folders. The words may
-// quote any file of the build, so the values of all its Secrets are hidden.
+// Printable turns Kustomize's message into one short line, with the user's names for folders.
+// The message may quote any file of the build, so the values of all its Secrets are hidden.
 func (k *Kustomization) Printable(said string) string {
 	generated := secret.NewValues()
 	var folders []string

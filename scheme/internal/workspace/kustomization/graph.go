@@ -22,7 +22,7 @@ func (k *Kustomization) Walk() iter.Seq[*Kustomization] {
 	}
 }
 
-// Tops are those that no other uses, since a base may be incomplete by itself. Of a cycle, the first counts as one.
+// Tops returns the kustomizations that no other one uses, since a base may be incomplete by itself. In a cycle, the first one counts as a top.
 func Tops(all []*Kustomization) (tops []*Kustomization) {
 	isUsed, isReached := map[*Kustomization]bool{}, map[*Kustomization]bool{}
 	for _, k := range all {
@@ -49,7 +49,7 @@ func (k *Kustomization) Names(path string) bool {
 	return is(k.File) || slices.ContainsFunc(k.Inputs, func(input Input) bool { return is(input.File) })
 }
 
-// Forget has the kustomizations that name an edited file read again, with all that build on them.
+// Forget discards the kustomizations that name an edited file, and all that build on them, so that they are read again.
 func (r *Reader) Forget(edited []string) {
 	maps.DeleteFunc(r.byFolder, func(_ string, top *Kustomization) bool {
 		for k := range top.Walk() {

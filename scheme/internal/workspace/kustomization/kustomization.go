@@ -25,14 +25,14 @@ var FileNames = []string{"kustomization.yaml", "kustomization.yml", "Kustomizati
 type Kustomization struct {
 	File *sourcefile.File
 	Root sourcefile.Node
-	// Folder has no links in it.
+	// Folder is the real path, with symbolic links resolved.
 	Folder      string
 	IsComponent bool
 	// Inputs are the files and folders that it names, with its resources and components in their order.
 	Inputs []Input
 	// Charts are its helmCharts that are in the repository, or have been fetched.
 	Charts []Chart
-	// Obstacles are why it can't be built, as far as reading it tells. Cautions don't stop a build.
+	// Obstacles are the problems that prevent a build, as far as reading the file shows. Cautions don't prevent a build.
 	Obstacles, Cautions []diag.Problem
 	// Unfetched are the sources that it names and that haven't been downloaded. Each has an obstacle.
 	Unfetched []remote.Source
@@ -57,7 +57,7 @@ type Chart struct {
 	Entry  sourcefile.Node
 }
 
-// Role is what Kustomize takes a path for.
+// Role is what Kustomize uses a path for.
 type Role int
 
 // The roles.
@@ -95,7 +95,7 @@ type Reader struct {
 	byFolder map[string]*Kustomization
 }
 
-// At returns the kustomization in a folder without links, or nil.
+// At returns the kustomization in a folder, or nil. The folder's path must have its links resolved.
 func (r *Reader) At(folder string) *Kustomization {
 	if known := r.byFolder[folder]; known != nil {
 		return known
@@ -123,13 +123,9 @@ func (r *Reader) read(k *Kustomization) {
 		return
 	}
 	k.IsComponent = k.Root.Text("kind") == "Component"
-	k.Obstacles = errorsOf(k.File.ParseProblems())
+	k.Obstacles = diag.Errors(k.File.ParseProblems())
 	r.readPaths(k, k.Root)
 	r.readCharts(k)
-}
-
-func errorsOf(problems []diag.Problem) []diag.Problem {
-	return diag.Errors(problems)
 }
 
 func codeOf(err error) diag.Code {
@@ -177,7 +173,7 @@ func (r *Reader) eachPath(k *Kustomization, fields sourcefile.Node, visit func(n
 	}
 }
 
-// isInline tells a patch or a configuration that stands in a string from a path.
+// isInline reports whether a string is an inline patch or configuration, rather than a path.
 func isInline(node sourcefile.Node) bool {
 	text := node.Text()
 	return !build.IsRemote(text) && (strings.Contains(text, "\n") || strings.Contains(text, ":") && strings.HasPrefix(text, "{"))
@@ -236,7 +232,7 @@ func (r *Reader) addBase(k *Kustomization, base *Kustomization, role Role) {
 	if k.Inputs = append(k.Inputs, Input{Role: role, Base: base}); role != Plugin {
 		return
 	}
-	// The paths in a plugin's configuration count from the kustomization that uses it.
+	// The paths in a plugin's configuration are relative to the kustomization that uses it.
 	for inner := range base.Walk() {
 		for _, input := range inner.Inputs {
 			if input.Role == Resource && input.File != nil {

@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// Lineage is the way of one object through a build.
+// Lineage is the history of one object through a build.
 type Lineage struct {
 	// Base is the object where it is written, or the entry of its generator.
 	Base sourcefile.Node
@@ -17,18 +17,18 @@ type Lineage struct {
 	// Chain has the kustomizations that the object goes through, the innermost first.
 	Chain []*Kustomization
 
-	// names and namespaces have one for the base, and one for after each kustomization.
+	// names and namespaces have an entry for the base, and one for the result of each kustomization.
 	names, namespaces []string
 	initial           any
 }
 
-// Kind is the object's in its base.
+// Kind is the object's kind in its base.
 func (l *Lineage) Kind() string { return fieldpath.Text(l.initial, "kind") }
 
 // BaseName is the object's name in its base.
 func (l *Lineage) BaseName() string { return l.names[0] }
 
-// Name is the one that prefixes and suffixes lead to. A patch or a hash may still change it.
+// Name is the object's name with all prefixes and suffixes. A patch or a hash may still change it.
 func (l *Lineage) Name() string { return l.names[len(l.names)-1] }
 
 // Namespace is the last one that a kustomization gives it.
@@ -43,7 +43,7 @@ func (k *Kustomization) Lineages(rendered func(*Kustomization) []sourcefile.Node
 	return k.accumulate(nil, nil, rendered)
 }
 
-// accumulate takes Kustomize's steps in its order. A component starts from the objects that its user has so far.
+// accumulate follows Kustomize's steps in the same order. A component starts from the objects that the kustomization using it has so far.
 func (k *Kustomization) accumulate(objects []*Lineage, users []*Kustomization, rendered func(*Kustomization) []sourcefile.Node) []*Lineage {
 	if slices.Contains(users, k) {
 		return objects
@@ -93,7 +93,7 @@ func (k *Kustomization) generate(objects []*Lineage, kind, field string) []*Line
 	return objects
 }
 
-// Version is an object after one more patch. The first has none.
+// Version is an object after one more patch. The first version has no patch.
 type Version struct {
 	Patch Patch
 	Value any
@@ -107,7 +107,7 @@ func (l *Lineage) Versions(built any) []Version {
 	for i, k := range l.Chain {
 		for _, patch := range k.Patches() {
 			latest := versions[len(versions)-1].Value
-			// Only patchesJson6902 sees the name that its own kustomization gives, but the others then name nothing.
+			// Only patchesJson6902 sees the name that its own kustomization sets. Other patches wouldn't match that name, so it is safe to include it.
 			names, namespaces := append(slices.Clip(l.names[:i+2]), fieldpath.Text(latest, "metadata", "name")), l.namespaces[:i+2]
 			if patch.isFor(latest, names, namespaces) || built != nil && patch.isFor(built, names, namespaces) {
 				next := Version{Patch: patch}

@@ -10,11 +10,11 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/listitem"
 )
 
-// Apply returns the object after the patch, and changes neither. It only serves to tell which patch set
-// a field: what is checked is always Kustomize's own output. Written is the path that an operation sets.
+// Apply returns the object after the patch, and changes neither. It only serves to find which patch set a
+// field: what is checked is always Kustomize's own output. Written is the path that an operation sets.
 func (p Patch) Apply(object any) (patched any, written fieldpath.Path) {
 	if !p.IsOperation {
-		// The rest of a patch's identity only says which object it is for.
+		// The patch's apiVersion, kind, name and namespace only say which object it is for.
 		content := maps.Clone(fieldpath.Path{}.Map(p.Value))
 		metadata := maps.Clone(fieldpath.Path{"metadata"}.Map(content))
 		delete(content, "apiVersion")
@@ -111,7 +111,7 @@ func resolve(pointer string, object any) (path fieldpath.Path) {
 	return path
 }
 
-// edit copies only what lies on the path.
+// edit applies a JSON patch operation. It copies only the maps and lists along the path.
 func edit(object any, path fieldpath.Path, operation string, value any) any {
 	if len(path) == 0 {
 		return value

@@ -87,7 +87,7 @@ func (k *Kustomization) addPatches(entry sourcefile.Node) {
 	}
 }
 
-// Replacements are those that it lists, or names the files of.
+// Replacements returns the kustomization's replacements, both inline ones and those in files.
 func (k *Kustomization) Replacements() (replacements []sourcefile.Node) {
 	entries := k.Root.All("replacements")
 	for _, configuration := range k.transformers() {
@@ -114,7 +114,7 @@ type Selector struct {
 func selectorOf(node sourcefile.Node) Selector {
 	s := Selector{Node: node, patterns: map[string]*regexp.Regexp{}}
 	for _, field := range []string{"apiVersion", "group", "version", "kind", "name", "namespace"} {
-		// Kustomize has refused one that doesn't compile.
+		// Kustomize has already refused a pattern that doesn't compile.
 		if pattern, err := regexp.Compile("^(?:" + node.Text(field) + ")$"); err == nil && node.Text(field) != "" {
 			s.patterns[field] = pattern
 		}

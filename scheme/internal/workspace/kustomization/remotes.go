@@ -9,7 +9,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// readRemote reads the downloaded copy of an entry. The builder puts the same copy in its place.
+// readRemote reads the downloaded copy of a remote entry. The builder uses the same copy.
 func (r *Reader) readRemote(k *Kustomization, node sourcefile.Node, written string, role Role) {
 	source, folder, isValid := remote.OfKustomize(written, role == Resource || role == Component || role == Plugin)
 	if !isValid {
@@ -40,7 +40,7 @@ func (r *Reader) copyOf(k *Kustomization, at sourcefile.Place, source remote.Sou
 	return path, isFetched
 }
 
-// readPluginPath is for a path in a plugin's configuration, which counts from the kustomization that uses the plugin.
+// readPluginPath reads a path in a plugin's configuration, which is relative to the kustomization that uses the plugin.
 func (r *Reader) readPluginPath(k *Kustomization, node sourcefile.Node, written string, role Role) {
 	switch from := remote.CopyOf(node.File().Real); {
 	case build.IsRemote(written):

@@ -4,12 +4,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/kindscope/kindscope/scheme/internal/text/document"
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
 var (
 	action = spelling.Pattern(`\s*\{\{.*?\}\}\s*`)
-	// silentAction prints nothing by itself.
+	// silentAction matches a template action that produces no output itself.
 	silentAction = spelling.Pattern(`\{\{-?\s*(?:(?:if|else|end|with|range|define)\b|/\*|\$\w+\s*:?=).*?\}\}`)
 )
 
@@ -22,13 +23,11 @@ type pattern struct {
 	prints bool
 }
 
-func indentOf(line string) int { return len(line) - len(strings.TrimLeft(line, " ")) }
-
 func patternOf(line string) pattern {
-	return pattern{action().Split(strings.TrimSpace(line), -1), indentOf(line), strings.Contains(silentAction().ReplaceAllString(line, ""), "{{")}
+	return pattern{action().Split(strings.TrimSpace(line), -1), document.Indentation(line), strings.Contains(silentAction().ReplaceAllString(line, ""), "{{")}
 }
 
-// fit is 0 unless the pattern can give a line, and more the surer that is.
+// fit returns 0 if the pattern can't produce a line, and otherwise a score that is higher for a more certain match.
 func (p pattern) fit(content string, indent int) int {
 	if len(p.pieces) == 0 || p.pieces[0] == "" && strings.Trim(strings.Join(p.pieces, ""), `:-" `) == "" || len(p.pieces) == 1 && content != p.pieces[0] ||
 		!strings.HasPrefix(content, p.pieces[0]) || !strings.HasSuffix(content, p.pieces[len(p.pieces)-1]) {
@@ -41,7 +40,7 @@ func (p pattern) fit(content string, indent int) int {
 		}
 	}
 	if indent != p.indent {
-		// Helm trims a document's first line, and nothing else moves a line of a template.
+		// Helm trims a document's first line, and nothing else changes the indentation of a template's line.
 		if indent > 0 {
 			return 0
 		}
@@ -59,19 +58,19 @@ const (
 	costOfJump     = 20
 	costOfLoop     = 90
 	costOfDocument = 2000
-	// gainOfAction is for a line that fits none, and so comes from an action such as toYaml or include.
+	// gainOfAction is for a line that matches no template line, and so comes from an action such as toYaml or include.
 	gainOfAction = 50
 	// maxAligned limits the product of the two lengths. Only CRDs are longer, and those are nearly all plain text.
 	maxAligned = 20_000_000
 )
 
-// align gives each line of a document the index of the template's line that gave it: the likeliest way
-// through the template, which may jump ahead past an `if` and back in a `range`.
-func align(document, template []string) []int {
-	lines := make([]int, len(document))
-	if len(document)*len(template) > maxAligned {
-		for i, at := 0, 0; i < len(document); i++ {
-			at += max(slices.Index(template[at:], document[i]), 0)
+// align returns, for each line of a document, the index of the template line that produced it. It finds
+// the likeliest path through the template, which may jump ahead past an `if` and back in a `range`.
+func align(rendered, template []string) []int {
+	lines := make([]int, len(rendered))
+	if len(rendered)*len(template) > maxAligned {
+		for i, at := 0, 0; i < len(rendered); i++ {
+			at += max(slices.Index(template[at:], rendered[i]), 0)
 			lines[i] = at
 		}
 		return lines
@@ -80,18 +79,18 @@ func align(document, template []string) []int {
 	for j, line := range template {
 		patterns[j] = patternOf(line)
 	}
-	scores, from := make([]int, len(template)), make([][]int32, len(document))
-	for i, line := range document {
+	scores, from := make([]int, len(template)), make([][]int32, len(rendered))
+	for i, line := range rendered {
 		scores, from[i] = arrivals(scores, template)
 		for j, p := range patterns {
-			if fit := p.fit(strings.TrimSpace(line), indentOf(line)); fit > 0 {
+			if fit := p.fit(strings.TrimSpace(line), document.Indentation(line)); fit > 0 {
 				scores[j] += 100 * fit
 			} else if p.prints {
 				scores[j] += gainOfAction
 			}
 		}
 	}
-	for i, j := len(document)-1, slices.Index(scores, slices.Max(scores)); i >= 0; i-- {
+	for i, j := len(rendered)-1, slices.Index(scores, slices.Max(scores)); i >= 0; i-- {
 		lines[i], j = j, int(from[i][j])
 	}
 	return lines

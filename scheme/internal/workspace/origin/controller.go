@@ -19,14 +19,14 @@ type Additions struct {
 	Metadata sourcefile.Node
 }
 
-// added locates those, and leaves the rest to the build's own source.
+// added locates the fields that come from Additions, and leaves the rest to the build's own source.
 type added struct {
 	source
 	Additions
 	built func() *document.Parsed
 }
 
-// With is the locator of the same document, once a controller has added to it. Doc is the one with its variables still in it.
+// With returns the locator of the same document after a controller's additions. Doc is the document before its variables are substituted.
 func (l Locator) With(additions Additions, doc document.Document) Locator {
 	return Locator{l.files, &added{l.source, additions, sync.OnceValue(func() *document.Parsed { return doc.Parse(l.files.MaxBytes) })}}
 }
@@ -37,7 +37,7 @@ func (a *added) move(problem *diag.Problem) (isSilenced bool) {
 	if at, _, found := a.inMetadata(m.path, m.onKey); found {
 		return at.Move(problem)
 	}
-	// The quotes around a variable are lost where it is used.
+	// A missing quote around a variable is a problem where the variable is used, not where it is set.
 	isOfUse := strings.HasPrefix(problem.Message, "must be a string")
 	name, isToBlame := a.variableOf(m)
 	switch {
@@ -68,8 +68,8 @@ func (a *added) inMetadata(path fieldpath.Path, onKey bool) (at sourcefile.Place
 	return at, same, found
 }
 
-// variableOf picks the variable that has most to do with a marked value. It is to blame if it
-// is the whole value, or if it has an unusual character and the text around it has none.
+// variableOf picks the variable that is most relevant to a marked value. The variable is to blame
+// if it is the whole value, or if it has an unusual character and the text around it has none.
 func (a *added) variableOf(m mark) (name string, isToBlame bool) {
 	text, _ := m.value.(string)
 	if m.onKey || strings.Contains(text, "\n") {
@@ -85,7 +85,7 @@ func (a *added) variableOf(m mark) (name string, isToBlame bool) {
 	return name, name != "" && (around == "" || isUnusual && plainText().MatchString(around))
 }
 
-// Written is the place of a key or a value as the build had it, before any variable was substituted.
+// Written returns the place of a key or a value in the build's output, before any variable was substituted.
 func (l Locator) Written(path fieldpath.Path, onKey bool) sourcefile.Place {
 	if withAdditions, has := l.source.(*added); has {
 		l.source = withAdditions.source

@@ -54,7 +54,8 @@ func (g *generated) locate(path fieldpath.Path, onKey bool) (sourcefile.Place, s
 	return template.Locate(m.path, m.onKey)
 }
 
-// parameterOf finds the longest one that the template's text names and the value holds. Of two such, it takes that of this Application.
+// parameterOf finds the longest parameter that the template's text names and
+// the value contains. In a tie, it prefers this Application's parameter.
 func (g *generated) parameterOf(m mark, template string) (found sourcefile.Node) {
 	var best []int
 	value, whole := fmt.Sprint(m.value), string(g.built().Text)

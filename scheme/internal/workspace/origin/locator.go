@@ -27,24 +27,24 @@ func (l Locator) Start(line int) (string, int) {
 	return l.start(line)
 }
 
-// Move gives a problem its place, and reports whether a comment there silences it.
+// Move changes a problem's position to the source file, and reports whether a comment there silences it.
 func (l Locator) Move(problem *diag.Problem) bool {
 	l.files.Lock()
 	defer l.files.Unlock()
 	return l.move(problem)
 }
 
-// IsWritten reports whether a problem marks something that a file spells out.
+// IsWritten reports whether a problem marks literal text in a file.
 func (l Locator) IsWritten(problem diag.Problem) bool {
 	l.files.Lock()
 	defer l.files.Unlock()
 	return l.isWritten(problem)
 }
 
-// Node gives the document's value its places.
+// Node returns the document's value as a node that knows where its fields are written.
 func (l Locator) Node(value any) sourcefile.Node { return sourcefile.Derive(value, l.locate) }
 
-// Builder is the file or object that a unit is built from, which each problem names unless it lies there.
+// Builder is the file or object that a unit is built from. Each problem gets it as a related place, unless the problem is in that file.
 type Builder struct {
 	// Place is nil when there is nothing to name.
 	Place func() sourcefile.Place

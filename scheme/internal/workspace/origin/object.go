@@ -30,7 +30,7 @@ type object struct {
 	versions func() []kustomization.Version
 	// problems has those of each version that was checked.
 	problems map[int][]diag.Problem
-	// searched has the versions from which firstWithProblem has searched.
+	// searched has the versions at which firstWithProblem has started a search.
 	searched []int
 }
 
@@ -65,13 +65,13 @@ type mark struct {
 // isOnValue reports whether the problem is about a scalar, and not about a field's name or a whole map or list.
 func (m mark) isOnValue() bool { return !m.onKey && isScalar(m.value) }
 
-// is reports whether a scalar is the marked one. Kustomize trims an inline patch, and with it the last string in the patch.
+// is reports whether a scalar equals the marked value. Kustomize trims an inline patch, which removes the final newline of its last string.
 func (m mark) is(value any) bool {
 	text, isText := value.(string)
 	return isScalar(value) && value == m.value || isText && strings.TrimSuffix(text, "\n") == m.value
 }
 
-// markOf is the mark of a problem, whose span counts from the start of a built text.
+// markOf returns the mark of a problem whose span is relative to a built text.
 func markOf(built *document.Parsed, problem diag.Problem) mark {
 	if problem.Path == "" && problem.Span == built.KeySpan(nil) {
 		return mark{onKey: true}
@@ -80,7 +80,7 @@ func markOf(built *document.Parsed, problem diag.Problem) mark {
 	return markAt(built, path, onKey)
 }
 
-// markAt follows a path as far as a built text has it. A variable may stand for a whole list or map.
+// markAt follows a path as far as it exists in a built text. A variable may replace a whole list or map.
 func markAt(built *document.Parsed, path fieldpath.Path, onKey bool) mark {
 	for {
 		if value, found := path.Get(built.Value); found || len(path) == 0 {
@@ -128,7 +128,7 @@ func (o *object) isWritten(problem diag.Problem) bool {
 	return template == nil || template.isWritten(problem)
 }
 
-// find returns the place that caused a problem. Same exists when that is the very key or value that the problem marks.
+// find returns the place that caused a problem. Same exists if that place has exactly the key or value that the problem marks.
 func (o *object) find(m mark, problem diag.Problem) (at sourcefile.Place, same sourcefile.Node) {
 	lineage, versions, built := o.lineage(), o.versions(), o.built().Value
 	if len(m.path) == 0 {
@@ -143,12 +143,12 @@ func (o *object) find(m mark, problem diag.Problem) (at sourcefile.Place, same s
 		value, _ := path.Get(versions[i].Value)
 		return whole && (!m.isOnValue() || m.is(value))
 	}
-	since := lasting(len(versions), hasValue)
+	since := trueSince(len(versions), hasValue)
 	if since == len(versions) {
 		if at, found := inSettings(lineage, m); found {
 			return at, same
 		}
-		since = lasting(len(versions), hasField) % len(versions)
+		since = trueSince(len(versions), hasField) % len(versions)
 	} else if m.isOnValue() {
 		since = max(since, o.lastToState(m, since))
 	}
@@ -174,8 +174,8 @@ func exactly(node sourcefile.Node, m mark) (_ sourcefile.Place, same sourcefile.
 	return node.Place(), same
 }
 
-// lasting is the first version from which a condition holds to the end, or their number if the last fails it.
-func lasting(versions int, holds func(version int) bool) int {
+// trueSince returns the first version from which a condition stays true, or the number of versions if it is false for the last.
+func trueSince(versions int, holds func(version int) bool) int {
 	since := versions
 	for since > 0 && holds(since-1) {
 		since--
@@ -183,8 +183,8 @@ func lasting(versions int, holds func(version int) bool) int {
 	return since
 }
 
-// lastToState finds the last patch that writes a value again, since changing an earlier one would have no
-// effect. A value that only says which object or item the patch is for doesn't count.
+// lastToState finds the last patch that sets the same value again, since editing an earlier one
+// would have no effect. A value that only identifies the patch's object or item doesn't count.
 func (o *object) lastToState(m mark, since int) int {
 	versions := o.versions()
 	siblings, _ := m.path.Parent().Parent().Get(o.built().Value)
@@ -198,9 +198,9 @@ func (o *object) lastToState(m mark, since int) int {
 	return since
 }
 
-// firstWithProblem is for a patch that brings a problem to a line that it leaves alone. Written is the version that wrote that line.
+// firstWithProblem finds the patch that causes a problem at a line that it doesn't change itself. Written is the version that wrote that line.
 func (o *object) firstWithProblem(written int, problem diag.Problem) int {
-	// Each search checks the object again. When many patches have a problem of their own, each is taken for its cause.
+	// Each search checks the object again, so limit their number. Past the limit, blame the patch that wrote the line.
 	const mostSearches = 8
 	last := len(o.versions()) - 1
 	if written == last || problem.Code == "" || o.check == nil {
@@ -231,7 +231,7 @@ func (o *object) hasProblem(version int, problem diag.Problem) bool {
 	})
 }
 
-// fixesAt carries over the fixes that change only the marked key or value, spelled as the source spells it.
+// fixesAt keeps the fixes that change only the marked key or value, and adapts them to the source's quoting.
 func fixesAt(source sourcefile.Node, m mark, built diag.Problem) (fixes []diag.Fix) {
 	for _, fix := range built.Fixes {
 		text, isOfMark := replacesMark(fix, built.Span)

@@ -11,8 +11,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// Overlay is a built kustomization. Kustomize can note each object's file itself, but
-// that takes time in the square of the number of patches, so objects are matched with their bases here.
+// Overlay is a built kustomization. Kustomize can record each object's file itself, but the time
+// for that is quadratic in the number of patches, so objects are matched with their bases here.
 type Overlay struct {
 	files    *sourcefile.Set
 	top      *kustomization.Kustomization
@@ -23,14 +23,14 @@ type Overlay struct {
 	// byKind and byName are nil until an object asks for its place.
 	byKind map[string][]*kustomization.Lineage
 	byName map[Identity][]*kustomization.Lineage
-	// templates has the locator of each text that a chart gave.
+	// templates has the locator of each text that a chart rendered.
 	templates map[*sourcefile.File]*template
 }
 
-// Identity is a built object's.
+// Identity identifies a built object.
 type Identity struct{ Kind, Namespace, Name string }
 
-// OfKustomization returns the overlay of a build. Rendered is what its charts gave, from those values.
+// OfKustomization returns the overlay of a build. Rendered is the output of its charts for the given values.
 func OfKustomization(files *sourcefile.Set, top *kustomization.Kustomization, rendered []build.Rendered, values Values, builder Builder) *Overlay {
 	return &Overlay{files: files, top: top, rendered: rendered, values: values, builder: builder, templates: map[*sourcefile.File]*template{}}
 }
@@ -53,7 +53,7 @@ func (o *Overlay) renderedBy(k *kustomization.Kustomization) (objects []sourcefi
 	return objects
 }
 
-// lineageOf goes by the name, and where a patch or a hash has changed that, by the content. It may be nil.
+// lineageOf finds an object's lineage by its name, or by its content if a patch or a hash has changed the name. It may return nil.
 func (o *Overlay) lineageOf(id Identity, content func() any) *kustomization.Lineage {
 	if o.byKind == nil {
 		o.index()

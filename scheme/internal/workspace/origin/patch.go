@@ -43,7 +43,7 @@ func nearest(patch sourcefile.Node, path fieldpath.Path, whole bool, m mark) (at
 	return firstChange(node).KeyPlace(), same
 }
 
-// firstChange is the first field under a node that does more than lead somewhere, and a deletion before any other.
+// firstChange returns the first field under a node that sets a value, rather than only identifying an item. It prefers a deletion.
 func firstChange(node sourcefile.Node) sourcefile.Node {
 	var leaves, deletions []sourcefile.Node
 	fieldpath.Walk(node.Value, func(path fieldpath.Path, value any) bool {

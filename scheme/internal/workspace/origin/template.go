@@ -17,7 +17,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// template locates one document of a chart. Helm says only which template gave it, so a line is found by aligning the two texts.
+// template locates the fields of one document of a chart. Helm only says
+// which template produced it, so a line is found by aligning the two texts.
 type template struct {
 	files    *sourcefile.Set
 	rendered build.Rendered
@@ -26,7 +27,7 @@ type template struct {
 	built    func() *document.Parsed
 
 	lines []string
-	// aligned has the index of the template's line for each of those.
+	// aligned has the index of the template's line for each rendered line.
 	aligned []int
 }
 
@@ -42,7 +43,7 @@ func newTemplate(files *sourcefile.Set, rendered build.Rendered, values Values, 
 	return &template{files: files, rendered: rendered, values: values, builder: builder, built: sync.OnceValue(parse)}
 }
 
-// Dependencies is the place in a chart's folder that stands for its packed and missing dependencies.
+// Dependencies returns the place in Chart.yaml at which problems with packaged and missing dependencies are reported.
 func Dependencies(files *sourcefile.Set, folder string) sourcefile.Place {
 	chart := files.File(folder + "/Chart.yaml")
 	if list := chart.Root().Get("dependencies"); list.Exists() {
@@ -76,7 +77,7 @@ func (t *template) renderedLines() []string {
 	return t.lines
 }
 
-// lineOf finds the template's line for a rendered one. Within a packed dependency, there is only a place that stands for it.
+// lineOf finds the template's line for a rendered line. For a packaged dependency, it returns Dependencies instead.
 func (t *template) lineOf(line int) (at sourcefile.Place, source, rendered string) {
 	lines := t.renderedLines()
 	line = min(max(line, 1), len(lines))
@@ -96,7 +97,8 @@ func (t *template) lineOf(line int) (at sourcefile.Place, source, rendered strin
 	return file.Line(line), written[min(line, len(written))-1], rendered
 }
 
-// lineWithKey is for a program, whose layout has nothing in common with its output. It prefers a line that has the value too.
+// lineWithKey finds a rendered line's key in a Jsonnet program, whose layout
+// is unrelated to its output. It prefers a line that also has the value.
 func lineWithKey(program []string, rendered string) int {
 	key, value, _ := strings.Cut(strings.TrimLeft(rendered, " -"), ":")
 	hasKey := func(line string) bool {
@@ -110,7 +112,7 @@ func isLiteral(source, rendered string) bool {
 	return strings.TrimSpace(source) == strings.TrimSpace(rendered)
 }
 
-// valueOf finds the one of some values, which may be nil, that is marked on a rendered line.
+// valueOf finds the chart value that a rendered line's mark comes from. Values may be nil.
 func (t *template) valueOf(values func() sourcefile.Node, m func() mark, source, rendered string) (value sourcefile.Node, onKey bool) {
 	if values == nil || t.rendered.IsVerbatim || isLiteral(source, rendered) || len(m().path) == 0 {
 		return value, false
@@ -152,7 +154,7 @@ func (t *template) move(problem *diag.Problem) (isSilenced bool) {
 	if !isLiteral(source, rendered) {
 		quote(problem, rendered)
 	}
-	// Where the template has the marked word as it is rendered, the mark and a fix of that word hold there too.
+	// If the template has the marked text literally, the same columns and a fix of that text apply there too.
 	upToMark := []rune(rendered)[:min(max(built.EndColumn-1, 0), len([]rune(rendered)))]
 	if built.EndLine != built.Line || !strings.HasPrefix(source, string(upToMark)) {
 		return at.Move(problem)

@@ -19,14 +19,14 @@ var (
 
 // Values are those of a chart. The zero Values has none.
 type Values struct {
-	// Given exists if a controller gave them. Only then is a problem marked on a value.
+	// Given exists if a controller supplied the values. Only then is a problem marked on a value.
 	Given sourcefile.Node
-	// All, which may be nil, lays them over the chart's own.
+	// All, which may be nil, returns the given values merged over the chart's own.
 	All func() sourcefile.Node
 }
 
-// inValues finds the value that a template has put at a mark of an object. Line is the template's text there.
-// Where several values fit equally well, or the fit may be chance, there is none.
+// inValues finds the value that a template has put at a mark of an object. Line is the template's text
+// there. It returns none if several values match equally well, or if the match may be a coincidence.
 func inValues(values sourcefile.Node, m mark, object any, line string) (found sourcefile.Node, onKey bool) {
 	var best []int
 	fieldpath.Walk(values.Value, func(path fieldpath.Path, value any) bool {

@@ -9,7 +9,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// verbatim locates a document that is applied as its file has it.
+// verbatim locates the fields of a document that is applied exactly as it is in its file.
 type verbatim struct {
 	file    *sourcefile.File
 	parsed  func() *document.Parsed

@@ -26,7 +26,7 @@ const (
 	argoHook       = "argocd.argoproj.io/hook"
 )
 
-// Object is one as it was last applied. Its methods return a protocol.Gone's fate and reason.
+// Object is an object as it was last applied. Its methods return the fate and reason for a protocol.Gone.
 type Object struct {
 	*manifest.Object
 	// Controller is the kind of the object that declares its unit.
@@ -50,7 +50,8 @@ func (o Object) WhenDropped(prunes bool) (fate, reason string) {
 	return o.deleted("Its " + o.Controller + " prunes it.")
 }
 
-// WhenOwnerGoes is for an object whose whole unit is gone. The owner declares the unit, and has no fate if no controller applies it.
+// WhenOwnerGoes is for an object whose whole unit is gone. The owner is the
+// object that declares the unit. Its fate is empty if no controller applies it.
 func (o Object) WhenOwnerGoes(ownersFate string, deletesWithItself bool) (fate, reason string) {
 	switch why := o.exception("Delete"); {
 	case ownersFate == protocol.LeftBehind:
@@ -76,7 +77,7 @@ func (o Object) deleted(reason string) (fate, _ string) {
 	return protocol.Deleted, reason
 }
 
-// exception is why a controller spares the object, or "". Option is Argo CD's word for what it would do: Prune or Delete.
+// exception says why a controller doesn't delete the object, or returns "". Option is Argo CD's name for the operation: Prune or Delete.
 func (o Object) exception(option string) string {
 	const isKept = "It has `" + resourcePolicy + ": keep`."
 	isDeleting := option == "Delete"
@@ -89,7 +90,7 @@ func (o Object) exception(option string) string {
 			}
 		}
 	case helmRelease:
-		// Only an uninstall allows for other spellings.
+		// Only an uninstall ignores letter case and spaces in the policy.
 		switch policy := annotation(o.Object, resourcePolicy); {
 		case policy == "keep" || isDeleting && strings.EqualFold(strings.TrimSpace(policy), "keep"):
 			return isKept

@@ -35,14 +35,14 @@ func (f *Facts) readAccess(root node) {
 	}
 }
 
-// onlyAuthorized has the names that a server authorizes by, though it serves no such resource.
+// onlyAuthorized has the resource names that a server uses in authorization, although it doesn't serve them.
 var onlyAuthorized = map[string][]string{
 	"":                      {"users", "groups"},
 	"authentication.k8s.io": {"userextras", "uids", "users", "groups", "serviceaccounts", "nodes"},
 	"certificates.k8s.io":   {"signers"},
 }
 
-// checkRule returns the problem of a resource that none of a rule's groups has. Its code is empty when one has.
+// checkRule returns a problem if none of a rule's groups has a resource. Otherwise the code is empty.
 func checkRule(c *catalog.Catalog, groups []string, written string) (code diag.Code, message string) {
 	resource, _, _ := strings.Cut(written, "/")
 	if resource == "*" || len(groups) == 0 || placeholder.IsUnknown(written) ||

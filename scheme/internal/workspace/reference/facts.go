@@ -1,5 +1,5 @@
-// Package reference relates the objects of one input by their selectors and names, and finds what points at nothing.
-// It works on a few facts of each object, so that the objects themselves needn't be kept.
+// Package reference links the objects of one input by their selectors and names, and finds references to
+// missing objects. It works on a few facts about each object, so that the objects themselves needn't be kept.
 package reference
 
 import (
@@ -29,13 +29,13 @@ var (
 
 const rbacGroup = "rbac.authorization.k8s.io"
 
-// Facts are what an object offers to others, and what it asks of them.
+// Facts are the parts of an object that others can refer to, and its own references to others.
 type Facts struct {
 	Kind            Kind
 	Namespace, Name string
 	// IsLive is set for an object that is in the cluster, and not in the input.
 	IsLive bool
-	// IsOfOtherUnit is set too for one that another unit sends there. It is only a target.
+	// IsOfOtherUnit is set, along with IsLive, for an object that another unit applies. Its own references aren't checked.
 	IsOfOtherUnit bool
 
 	controller named
@@ -48,7 +48,7 @@ type Facts struct {
 
 	uses      []use
 	selection *selection
-	// probedPorts are the port names that a container's probes and hooks give, but not its ports.
+	// probedPorts are the port names that a container's probes and hooks use, but that the container doesn't declare.
 	probedPorts []located
 	rules       []rule
 }
@@ -57,11 +57,11 @@ type Facts struct {
 type use struct {
 	kind Kind
 	name located
-	// namespace is empty for the user's own.
+	// namespace is empty for the referring object's own namespace.
 	namespace string
 	key, port located
 	optional  bool
-	// local is set for what nearly always stands beside its user.
+	// local is set for a target that is nearly always defined together with the object that refers to it.
 	local bool
 	verb  string
 }
@@ -80,13 +80,13 @@ type rule struct {
 	resources []located
 }
 
-// located is a scalar as text, and where it stands in its object.
+// located is a scalar as text, with its path in its object.
 type located struct {
 	text string
 	path fieldpath.Path
 }
 
-// Read gathers an object's facts. What has the wrong type is passed over: the verdict reports it.
+// Read gathers an object's facts. It ignores values of the wrong type, which the verdict reports.
 func Read(object *manifest.Object) *Facts {
 	root := node{value: object.Value}
 	f := &Facts{

@@ -7,7 +7,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// Graph draws the links. Describe gives an object's node. Objects that take no part are left out.
+// Graph draws the links. Describe returns an object's node. Objects without links or problems are left out.
 func (l Links) Graph(describe func(object int) protocol.Node) (graph protocol.Graph) {
 	nodes, absent, drawn := map[int]int{}, map[[2]string]int{}, map[protocol.Edge]bool{}
 	node := func(object int) int {

@@ -23,7 +23,7 @@ func withoutCopies(objects []*Facts) []*Facts {
 	return objects
 }
 
-// excuseLive makes a note of what a live object merely doesn't find, since the objects given are only a part of the cluster.
+// excuseLive turns a live object's missing references into notes, since the given objects are only a part of the cluster.
 func (r *resolver) excuseLive() {
 	for i, problem := range r.Problems {
 		if r.objects[problem.From].IsLive && problem.Related < 0 {

@@ -45,7 +45,7 @@ func (f *Facts) readService(spec node) {
 	}
 }
 
-// selectBy reads a label selector. An empty one picks everything, which is no reference.
+// selectBy reads a label selector. An empty selector matches everything, so it isn't a reference.
 func (f *Facts) selectBy(from node) {
 	var written metav1.LabelSelector
 	if kjson.UnmarshalCaseSensitivePreserveInts(manifest.Encode(from.value), &written) != nil || len(written.MatchLabels)+len(written.MatchExpressions) == 0 {
@@ -65,7 +65,7 @@ func (f *Facts) readIngress(spec node) {
 	}
 	for _, backend := range backends {
 		name, port := firstOf(backend.at("service", "name"), backend.at("serviceName")), firstOf(backend.at("service", "port", "name"), backend.at("service", "port", "number"), backend.at("servicePort"))
-		// AWS's controller takes this port to mean that the name is an annotation's, and no Service's.
+		// AWS's load balancer controller treats this port as meaning that the name refers to an annotation, not to a Service.
 		if port.text != "use-annotation" {
 			f.use(use{kind: service, name: name, port: port, local: true, verb: "routes to"})
 		}

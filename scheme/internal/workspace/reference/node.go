@@ -6,7 +6,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// node is a value that knows its path. What isn't there is a node too, without a value.
+// node is a value that knows its path. A missing field is a node without a value.
 type node struct {
 	value any
 	path  fieldpath.Path
@@ -51,7 +51,7 @@ func (n node) text() string {
 
 func (n node) located() located { return located{n.text(), n.path} }
 
-// isName tells a port's name from its number.
+// isName reports whether a port is given by name rather than by number.
 func (n node) isName() bool {
 	text, _ := n.value.(string)
 	return text != ""

@@ -20,7 +20,7 @@ type Links struct {
 	Problems []Problem
 }
 
-// Link is a reference that holds.
+// Link is a reference whose target exists.
 type Link struct {
 	From, To int
 	Verb     string
@@ -30,13 +30,13 @@ type Link struct {
 	Parts []fieldpath.Path
 }
 
-// Problem is a reference that doesn't, or may not.
+// Problem is a reference whose target is missing, or may be.
 type Problem struct {
 	From    int
 	Path    fieldpath.Path
 	Code    diag.Code
 	Message string
-	// Related is another object that takes part, or -1, and Role what it is to the problem.
+	// Related is another relevant object, or -1. Role describes how it relates to the problem.
 	Related int
 	Role    string
 	// Part is the key or port that Related lacks.
@@ -45,10 +45,10 @@ type Problem struct {
 	Absent *Absent
 }
 
-// IsWarning tells a slip from what may well be elsewhere.
+// IsWarning reports whether the problem is probably a mistake, rather than a target that is defined elsewhere.
 func (p Problem) IsWarning() bool { return p.Code.Entry().Severity == diag.Warning }
 
-// Absent is an object that a reference names in vain.
+// Absent is an object that a reference names, but that doesn't exist.
 type Absent struct{ Kind, Name, Verb string }
 
 type named struct {
@@ -75,7 +75,7 @@ type resolver struct {
 	byKind  map[Kind][]int
 	// placed has the objects by their namespace too, which is "" for those that may be in any.
 	placed map[placed][]int
-	// absent has what each object has been reported for.
+	// absent has the missing targets that have already been reported for each object.
 	absent map[absence]bool
 	// operated has the custom objects by their names and the values of their labels.
 	operated map[string][]int
@@ -159,7 +159,7 @@ func (r *resolver) add(index int, object *Facts) {
 	}
 }
 
-// mayBeIn narrows the objects of a name to those that a namespace could hold, in their order.
+// mayBeIn returns the objects with a name that could be in a namespace, in input order.
 func (r *resolver) mayBeIn(name named, namespace string) []int {
 	if namespace == "" || placeholder.IsUnknown(namespace) || name.kind == clusterRole {
 		return slices.Clone(r.byName[name])
@@ -171,7 +171,7 @@ func (r *resolver) isClusterScoped(kind Kind) bool {
 	return slices.ContainsFunc(r.catalog.VersionsOf(protocol.GVK{Group: kind.Group, Kind: kind.Name}), func(e *catalog.Entry) bool { return e.Group == kind.Group && !e.Namespaced })
 }
 
-// mayShare reports whether two namespaces could be one. An object without any goes wherever it is applied.
+// mayShare reports whether two namespaces could be the same. An object without a namespace goes wherever it is applied.
 func mayShare(a, b string) bool { return a == "" || b == "" || placeholder.Matches(a, b) }
 
 func (r *resolver) follow(from int, u use) {
@@ -211,7 +211,7 @@ func pathsOf(parts ...located) (paths []fieldpath.Path) {
 	return paths
 }
 
-// choices suggests the name that was meant, or lists those that there are.
+// choices suggests the name that was meant, or lists the names that exist.
 func choices(wanted string, offered []string) string {
 	offered = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(offered))), func(name string) bool { return name == "" })
 	if near := spelling.Nearest(wanted, offered); near != "" {
@@ -222,7 +222,7 @@ func choices(wanted string, offered []string) string {
 	return ", only " + spelling.Names(offered, "and")
 }
 
-// everyClusterHas knows the objects that a server makes by itself.
+// everyClusterHas reports whether Kubernetes creates an object in every cluster.
 func everyClusterHas(kind Kind, name string) bool {
 	switch kind {
 	case serviceAccount:
@@ -237,7 +237,7 @@ func everyClusterHas(kind Kind, name string) bool {
 	return false
 }
 
-// reportAbsent warns when the input itself suggests a slip, and otherwise notes that the object must be elsewhere.
+// reportAbsent warns if the input suggests a mistake, and otherwise notes that the object must be defined elsewhere.
 func (r *resolver) reportAbsent(from int, u use, reaches func(int) bool) {
 	const mostCompared = 200
 	name := u.name.text

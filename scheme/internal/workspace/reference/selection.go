@@ -15,7 +15,7 @@ import (
 type workloads struct {
 	all     []int
 	byLabel map[[2]string][]int
-	// withUnknownLabel are missed by byLabel.
+	// withUnknownLabel are the workloads that byLabel can't index, because a label's value is unknown.
 	withUnknownLabel []int
 }
 
@@ -130,7 +130,7 @@ func (r *resolver) indexOperated(index int, object *Facts) {
 	}
 }
 
-// mayBeOperated reports whether a custom object nearby looks like the one for which an operator makes the selected Pods.
+// mayBeOperated reports whether an operator probably creates the selected Pods, for a custom object in the same namespace.
 func (r *resolver) mayBeOperated(selecting *Facts) bool {
 	for _, wanted := range selecting.selection.equal {
 		if slices.ContainsFunc(r.operated[wanted], func(index int) bool { return mayShare(r.objects[index].Namespace, selecting.Namespace) }) {

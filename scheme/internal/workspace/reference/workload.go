@@ -84,7 +84,7 @@ func (f *Facts) readPorts(container node) {
 	}
 }
 
-// useTarget reads what an autoscaler scales. KEDA lets a Deployment's kind and version go unsaid.
+// useTarget reads what an autoscaler scales. In KEDA, the kind and version default to those of a Deployment.
 func (f *Facts) useTarget(target node) {
 	kind := protocol.ParseGVK(cmp.Or(target.at("apiVersion").text(), "apps/v1"), cmp.Or(target.at("kind").text(), "Deployment"))
 	f.use(use{kind: Kind{kind.Group, kind.Kind}, name: target.at("name").located(), local: true, verb: "scales"})

@@ -28,7 +28,7 @@ func (r *Repository) Build(ctx context.Context, cluster build.Cluster) (*Content
 	}
 }
 
-// Run builds some of the jobs that are due, on every core. Those that finish before the context ends are kept.
+// Run builds some of the pending jobs, on every core. The results of those that finish before the context ends are kept.
 func (r *Repository) Run(ctx context.Context, jobs []*Job) error { return r.runAll(ctx, jobs, 0) }
 
 func (r *Repository) runAll(ctx context.Context, jobs []*Job, doneBefore int) error {

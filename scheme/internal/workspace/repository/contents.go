@@ -18,7 +18,7 @@ type Contents struct {
 	// Loose are the manifests that no build uses. They are applied together.
 	Loose []File
 	Units []*Unit
-	// Unbuilt are the resources of the kustomizations that weren't built. They aren't checked, but their CRDs count.
+	// Unbuilt are the resources of the kustomizations that weren't built. They aren't checked, but their CRDs are used.
 	Unbuilt []File
 	// FailedOutside names what wasn't built outside the given paths, and might have declared units inside them.
 	FailedOutside []string
@@ -27,13 +27,13 @@ type Contents struct {
 	repository *Repository
 	// isUsed has the real paths of the files that builds were made from.
 	isUsed map[string]bool
-	// controlled has the parts of the units that controllers declare.
+	// controlled has the reason to skip each file that belongs to a unit which a controller declares.
 	controlled map[string]protocol.SkipReason
 	// index is nil when nothing is followed.
 	index *index
 }
 
-// Contents is what is built so far. The units whose builds are still due are marked as that.
+// Contents returns what has been built so far. A unit that still waits for its build has IsDue set.
 func (r *Repository) Contents(cluster build.Cluster) *Contents {
 	r.sources.Lock()
 	defer r.sources.Unlock()
@@ -59,11 +59,11 @@ func (r *Repository) Contents(cluster build.Cluster) *Contents {
 	return c
 }
 
-// fill gives a unit what its build for a cluster has come to.
+// fill sets a unit's result and problems from its build for a cluster.
 func (r *Repository) fill(unit *Unit, to destination) {
 	t := unit.target
 	if unit.to, unit.IsDue, unit.result, unit.Problems = to, t.isDue(to), t.result(to), nil; unit.IsDue {
-		unit.result = r.standIn(t)
+		unit.result = r.staleResult(t)
 		unit.Failed = unit.result == nil || unit.result.Failure != nil
 		return
 	}
@@ -86,19 +86,19 @@ func (c *Contents) add(unit *Unit) {
 	c.countUnfetched(unit)
 	c.report(unit.Problems...)
 	for j := 0; !unit.Failed && j < len(unit.result.read); j++ {
-		// Helm reads a chart's whole folder, which may hold manifests that are no part of it.
+		// Helm reads a chart's whole folder, which may contain manifests that aren't part of the chart.
 		file := unit.result.read[j]
 		c.isUsed[file] = c.isUsed[file] || !t.isChart() || c.partOf(file) != "" || !filetree.Within(t.folder, file) ||
 			filetree.Within(path.Join(t.folder, "crds"), file) || filetree.Within(path.Join(t.folder, "charts"), file)
 	}
 }
 
-// partOf is the reason to skip a file that is no manifest by itself, or "".
+// partOf returns the reason to skip a file that isn't a manifest by itself, or "".
 func (c *Contents) partOf(real string) protocol.SkipReason {
 	return cmp.Or(c.controlled[real], c.repository.parts[real])
 }
 
-// report keeps one of each problem, since every overlay of a base meets the base's.
+// report adds problems without duplicates, since every overlay of a base reports the base's problems.
 func (c *Contents) report(problems ...diag.Problem) {
 	for _, problem := range problems {
 		if !slices.ContainsFunc(c.Problems, func(p diag.Problem) bool {
@@ -109,7 +109,7 @@ func (c *Contents) report(problems ...diag.Problem) {
 	}
 }
 
-// relative names a folder from the innermost one that holds all the given paths, so that two revisions agree on it.
+// relative returns a folder's path relative to the common parent of all the given paths, so that it is the same in two revisions.
 func (r *Repository) relative(folder string) string {
 	top := folder
 	for _, given := range r.options.Paths {
@@ -126,7 +126,7 @@ func (c *Contents) sortFiles() {
 	for _, file := range r.files {
 		real := file.entry.Real
 		reason := c.partOf(real)
-		// A file that is named outright is checked as it is, unless it stands for a build.
+		// A file that the user names explicitly is checked as it is, unless it defines a build.
 		standsForBuild := isBuilding && (reason == kustomizationFile || reason == componentFile || reason == chartFile)
 		switch {
 		case real != "" && c.isUsed[real]:
@@ -150,7 +150,7 @@ func (c *Contents) IsOfBuild(path string) bool {
 	return c.isUsed[path] || reason != "" && reason != commentedOut
 }
 
-// Unsilenced returns, of some problems of reading or building, those that neither a code nor a comment silences.
+// Unsilenced returns those problems of reading or building that neither a code nor a comment silences.
 func (c *Contents) Unsilenced(problems []diag.Problem, codes []diag.Code) []diag.Problem {
 	sources := c.repository.sources
 	sources.Lock()

@@ -95,7 +95,7 @@ func (u *Unit) reportCycle() {
 	}
 }
 
-// Awaited has the units that must be applied before this one: what it depends on, what declares it, and so on for those.
+// Awaited returns the units that must be applied before this one: its dependencies and its parent, recursively.
 func (u *Unit) Awaited() map[*Unit]bool {
 	awaited := map[*Unit]bool{}
 	for queue := []*Unit{u}; len(queue) > 0; queue = queue[1:] {

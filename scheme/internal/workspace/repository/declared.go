@@ -22,7 +22,7 @@ type declared struct {
 	object *gitops.Object
 	// id is the unit's name. File has the object, and is named as the user would type it.
 	id, file string
-	// held has the objects of one result, and refined the same unit with other requests.
+	// held caches the objects of one build result, and refined has the targets that build the same unit with other requests.
 	held    *holding
 	refined map[string]*target
 }
@@ -35,7 +35,7 @@ func (d *declared) title() string {
 	return d.object.String()
 }
 
-// afterBuild has all that changes the objects of a build, and how they are applied.
+// afterBuild returns every setting that changes a build's objects afterwards, or changes how they are applied.
 func (d *declared) afterBuild() []any {
 	if d == nil {
 		return nil
@@ -53,14 +53,14 @@ func (d *declared) afterBuild() []any {
 
 func declares(kind gitops.Ref) bool { return flux.Declares(kind) || argo.Declares(kind) }
 
-// reading is what an object declares. It holds while its files and the objects that it looked for stay the same.
+// reading is the targets that an object declares. It is valid while its files, and the objects that it looked up, stay the same.
 type reading struct {
 	targets     []*target
 	files       map[string]bool
 	assumptions []assumption
 	// secrets are those of the objects that it read.
 	secrets []string
-	// lacksObject is set when it looked for one in vain.
+	// lacksObject is set when it looked for an object and didn't find it.
 	lacksObject bool
 }
 
@@ -88,7 +88,7 @@ func (r *Repository) readingOf(object *heldObject, parent *node, known *index) *
 
 func (r *Repository) surroundings(read *reading, parent *node, known *index) gitops.Surroundings {
 	from, roots := parent.viewpoint(), r.rootsOf(parent.entry.path)
-	// Once a unit has shown where the paths count from, a path that fits another folder does so by chance.
+	// Once a unit has established the root that paths are relative to, a path that exists under another folder is a coincidence.
 	for above := parent; above.parent != nil; above = above.parent {
 		if top := above.declared.Top; top != "" {
 			roots = slices.Compact([]string{top, roots[0]})
@@ -157,8 +157,8 @@ func (r *Repository) targetOf(d *declared, request build.Request) *target {
 
 func keyOf(request build.Request) string { return string(manifest.Encode(request)) }
 
-// standIn is the result that a target shows while its build is due, or nil.
-func (r *Repository) standIn(t *target) *result {
+// staleResult returns the result that a target shows while it waits for its build, or nil.
+func (r *Repository) staleResult(t *target) *result {
 	if t.declared != nil {
 		return r.following.latest[t.name()]
 	}

@@ -83,7 +83,7 @@ func (r *Repository) explainFailure(t *target, failure *build.Failure) []diag.Pr
 
 var failedValue = spelling.Pattern(`at <\$?\.Values\.([\w.]+)>: (can't evaluate field|wrong type|range can't)`)
 
-// valueInError finds the given value that a template couldn't use, or the one in the way of it.
+// valueInError finds the given value that a template couldn't use, or its ancestor that isn't a map.
 func valueInError(message string, values sourcefile.Node) (found sourcefile.Node) {
 	match := failedValue().FindStringSubmatch(message)
 	if match == nil {
@@ -98,7 +98,7 @@ func valueInError(message string, values sourcefile.Node) (found sourcefile.Node
 }
 
 func holdsUnknown(value any) bool {
-	return fieldpath.Holds(value, func(scalar any) bool {
+	return fieldpath.AnyScalar(value, func(scalar any) bool {
 		text, _ := scalar.(string)
 		return placeholder.IsUnknown(text)
 	})
@@ -106,7 +106,7 @@ func holdsUnknown(value any) bool {
 
 // refusal is one thing that a chart's values.schema.json refuses.
 type refusal struct {
-	// value is the nearest that was given. It is the refused one itself if isExact.
+	// value is the nearest ancestor that was given, or the refused value itself if isExact is set.
 	value         sourcefile.Node
 	isExact       bool
 	pointer, text string
@@ -117,7 +117,7 @@ var (
 	extraFields = spelling.Pattern(`^additional properties '([^']*)'`)
 )
 
-// schemaRefusals reads Helm's list. Where a value fits none of several schemas, the deepest of their complaints stands for all.
+// schemaRefusals parses Helm's list of schema errors. If a value matches none of several schemas, it keeps only the deepest of their errors.
 func schemaRefusals(failure *build.Failure, values sourcefile.Node) (refusals []refusal) {
 	if failure == nil || !strings.HasPrefix(failure.Message, build.SchemaRefusal) {
 		return nil
@@ -158,7 +158,7 @@ func (r refusal) problem() diag.Problem {
 	return at.Problem(diag.RenderFailed, fmt.Sprintf("the chart's values.schema.json refuses %s: %.300s", name, r.text))
 }
 
-// isInDoubt reports whether the refusal may not hold for the values that the cluster has.
+// isInDoubt reports whether the refusal might not occur with the values that the real cluster has.
 func (r refusal) isInDoubt(d *declared) bool {
 	text, _ := r.value.Value.(string)
 	isKnown := r.isExact && !strings.HasPrefix(r.text, "missing propert")

@@ -25,7 +25,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// builtDocument is one that a build gave. Its problems are those of its variables.
+// builtDocument is a document that a build produced. Its problems are those of its variables.
 type builtDocument struct {
 	document.Document
 	kind    string
@@ -35,7 +35,7 @@ type builtDocument struct {
 	problems         []diag.Problem
 }
 
-// Documents are the unit's objects, each with its origin. Check tells which patch brings a problem.
+// Documents returns the unit's objects, each with its origin. Check is used to find the patch that causes a problem.
 func (u *Unit) Documents(check origin.Check, hasVariables bool) []document.Document {
 	return u.documents(check, hasVariables, false)
 }
@@ -82,7 +82,7 @@ func (r *Repository) documentsOf(t *target, built *result, check origin.Check, h
 		m.values = origin.Values{Given: m.unit.Values, All: sync.OnceValue(m.allValues)}
 	}
 	for _, rendered := range built.Rendered {
-		// Kustomize has made objects of the others.
+		// Kustomize has turned the other rendered texts into objects.
 		if t.kustomization == nil && (built.Objects == nil || rendered.IsVerbatim) {
 			m.addRendered(rendered)
 		}
@@ -112,7 +112,7 @@ func (m *documentMaker) allValues() sourcefile.Node {
 
 var kindLine = spelling.Pattern(`(?m)^kind: *["']?(\w+)`)
 
-// kindOf spares a parse where the text is laid out as usual.
+// kindOf returns a document's kind. It avoids parsing if the text has the usual layout.
 func (r *Repository) kindOf(doc document.Document) string {
 	if match := kindLine().FindSubmatch(doc.Text); match != nil {
 		return string(match[1])
@@ -185,7 +185,7 @@ func (m *documentMaker) locatorOfObjects(built *result, check origin.Check) func
 	return func(id origin.Identity, doc document.Document) origin.Locator { return overlay.Object(id, doc, check) }
 }
 
-// spell writes, for each unknown value that went into a build, the variable that it comes from.
+// spell replaces the token of each unknown value in a build's output with the variable that it came from.
 func (m *documentMaker) spell(text []byte) []byte {
 	if m.declared == nil {
 		return text
@@ -253,7 +253,7 @@ func (m *documentMaker) substitute(doc *builtDocument, original []byte) {
 	doc.Build.HasOwnVariables = true
 }
 
-// unsetVariables warns once of each in a document.
+// unsetVariables warns once about each unset variable in a document.
 func (m *documentMaker) unsetVariables(doc builtDocument, isUnset func(placeholder.Use) bool, set []string) (problems []diag.Problem) {
 	value, seen := doc.Parse(m.sources.MaxBytes).Value, map[string]bool{}
 	slices.Sort(set)

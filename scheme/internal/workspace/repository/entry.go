@@ -16,21 +16,21 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// entry is something that the repository holds as it is, and from which Flux and Argo CD are followed: a target, or a loose file.
+// entry is a starting point from which Flux and Argo CD objects are followed: a target, or a loose file.
 type entry struct {
-	// path is the real one of that file, or of the target's root.
+	// path is the real path of that file, or of the target's root.
 	path string
 	// target is nil for a loose file.
 	target *target
-	// isGiven is unset for one outside the given paths, which only says how the things inside them are applied.
+	// isGiven is false for an entry outside the given paths, which only shows how the things inside them are applied.
 	isGiven bool
-	// isNamed is set when a controller's object, as it is written, names a folder that holds the entry.
-	// Managers are the objects of that sort in the entry itself, as in Flux's own installation.
+	// isNamed is set when a controller's object, as it is written, names a folder that contains
+	// the entry. Managers are such objects in the entry itself, as in Flux's own installation.
 	isNamed  bool
 	managers []gitops.Ref
 }
 
-// signs are what a look at a file's bytes tells.
+// signs are what a quick scan of a file's bytes shows that it may contain.
 type signs struct{ hasController, hasData, hasVariables bool }
 
 func signsIn(text []byte) signs {
@@ -93,7 +93,7 @@ func (r *Repository) ownEntries() (entries []*entry) {
 	return entries
 }
 
-// whole is the repository from its top, since what applies a folder is usually outside it. It is the same one if all is given.
+// whole returns the repository opened from its root, since what applies a folder is usually outside it. It returns r if the root was given.
 func (r *Repository) whole() *Repository {
 	isGiven := func(top string) bool { return r.named[top] }
 	if !slices.ContainsFunc(r.options.Tops, func(top string) bool { return !isGiven(top) }) {
@@ -103,7 +103,7 @@ func (r *Repository) whole() *Repository {
 	whole.files, whole.skipped, whole.problems, whole.targets = nil, nil, nil, nil
 	whole.named, whole.realPaths, whole.parts = map[string]bool{}, map[string]string{}, map[string]protocol.SkipReason{}
 	for _, top := range r.options.Tops {
-		// What can't be read applies nothing.
+		// A folder that can't be read applies nothing.
 		_ = whole.find(protocol.Path{Path: top})
 	}
 	whole.findTargets()
@@ -149,7 +149,7 @@ func (r *Repository) filesOf(e *entry) (files []filetree.Entry) {
 	return files
 }
 
-// noteNamedFolders tells which entries a controller most likely applies, so that they aren't built by themselves in vain.
+// noteNamedFolders marks the entries that a controller most likely applies, to avoid building them separately for nothing.
 func (r *Repository) noteNamedFolders(entries []*entry) {
 	named := map[string]bool{}
 	for _, e := range entries {
@@ -215,7 +215,7 @@ func (r *Repository) rootsOf(file string) []string {
 	return roots
 }
 
-// objectOf takes an object's identity. The namespace is for one that names none.
+// objectOf reads an object's identity. Namespace is the default for an object that has none.
 func objectOf(node sourcefile.Node, namespace string) *gitops.Object {
 	group, _, hasGroup := strings.Cut(node.Text("apiVersion"), "/")
 	if !hasGroup {

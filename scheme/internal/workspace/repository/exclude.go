@@ -12,7 +12,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// excludes are globs that match a path when they fit any run of its segments.
+// excludes are globs that match a path if they match any sequence of its consecutive segments.
 type excludes []string
 
 func newExcludes(patterns []string) (all excludes, _ error) {
@@ -30,8 +30,8 @@ func newExcludes(patterns []string) (all excludes, _ error) {
 	return all, nil
 }
 
-// crossing makes ** cross folders wherever it stands. To doublestar it does so only as a whole
-// segment, and as the last one it would match the folder's own name too.
+// crossing rewrites a pattern so that ** matches across folders wherever it appears. In doublestar
+// it does so only as a whole segment, and as the last segment it would also match the folder itself.
 func crossing(pattern string) string {
 	segments := strings.Split(pattern, "/")
 	for i, segment := range segments {
@@ -52,7 +52,7 @@ func (e excludes) matchAllIn(folder string) bool {
 	return e.match(folder+"/\x00") && e.match(folder+"/\x00\x00")
 }
 
-// Skipper tells which entries a walk of a folder passes over: the excluded ones, and the folders that hold no manifests.
+// Skipper returns a test for the entries that a walk of a folder skips: the excluded ones, and the folders that contain no manifests.
 func Skipper(open protocol.Open) (func(filetree.Entry) bool, error) {
 	globs, err := newExcludes(open.Exclude)
 	return func(entry filetree.Entry) bool {

@@ -52,7 +52,7 @@ func (r *Repository) problemsOfChart(t *target, built *result) (problems []diag.
 	switch {
 	case failure == nil:
 		return nil, true
-	// Helm's line counts in a text that it doesn't show. Checking that text finds the place.
+	// Helm's line number refers to rendered text that it doesn't show. Checking that text finds the real position.
 	case slices.ContainsFunc(built.Rendered, r.hasSyntaxError):
 		return nil, true
 	// chart-testing doesn't install such a chart with its defaults either.

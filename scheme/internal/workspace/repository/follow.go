@@ -10,14 +10,14 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/placeholder"
 )
 
-// following is what is remembered while Flux and Argo CD are followed. The lock of the sources guards it.
+// following is the state that is cached while Flux and Argo CD objects are followed. The lock of the sources guards it.
 type following struct {
 	signs   map[string]signs
 	entries []*entry
-	// trees has the current one of each cluster, and last the one that was made last, also if files have changed since.
+	// trees has the current tree of each cluster. last is the most recent tree, even if files have changed since.
 	trees map[string]*tree
 	last  *tree
-	// builds are by their request, so that two units which ask the same share one. Latest has each unit's last result by its name.
+	// builds is keyed by request, so that two units with the same request share a build. latest has each unit's last result by its name.
 	builds map[string]*builds
 	latest map[string]*result
 	// held has the objects of each entry, by its file or its result.
@@ -29,14 +29,14 @@ func newFollowing() *following {
 	return &following{signs: map[string]signs{}, builds: map[string]*builds{}, latest: map[string]*result{}, held: map[any]*holding{}, standIns: placeholder.StandIns{}}
 }
 
-// tree is the units that the controllers' objects lead to, as far as the builds so far tell.
+// tree is the units that the controllers' objects lead to, given the builds that have finished so far.
 type tree struct {
 	// nodes has each parent before its children.
 	nodes []*node
 	index *index
 	// replaced are the paths of the entries that a controller applies, so that they aren't checked by themselves.
 	replaced map[string]bool
-	// parts adds to the repository's own.
+	// parts has more files to skip, in addition to Repository.parts.
 	parts map[string]protocol.SkipReason
 	// due are the targets that must be built for the tree to grow.
 	due []*target
@@ -53,12 +53,12 @@ type node struct {
 	held   *holding
 	// destination names a cluster other than the one that the entry is applied to.
 	destination string
-	// isListed is set when it is checked, and isProvisional when a build that is due may still change what it is.
+	// isListed is set when the node is checked, and isProvisional when a pending build may still change it.
 	isListed, isProvisional bool
 }
 
-// treeOf follows the controllers. An object may need another that only a later unit holds, and an entry may turn out to
-// be applied by another. So each walk goes by what the one before has found, until two agree.
+// treeOf follows the controllers' objects. An object may need another that is only in a later unit, and an entry may
+// turn out to be applied by another entry. So each walk uses the results of the previous walk, until two walks agree.
 func (r *Repository) treeOf(to destination) *tree {
 	const mostWalks = 16
 	f := r.following
@@ -89,10 +89,10 @@ func (f *following) forget(files, edited []string) {
 		delete(f.signs, file)
 	}
 	f.keepBuildsOf(f, edited)
-	// A build that isn't kept hears of no further edit, so nothing may lead to it.
+	// A build that isn't kept is no longer invalidated by edits, so nothing may still refer to it.
 	isOutdated := func(t *target) bool {
 		clear(t.declared.refined)
-		return t.isSound && f.builds[keyOf(t.request)] != t.builds || slices.ContainsFunc(files, t.names)
+		return t.isBuildable && f.builds[keyOf(t.request)] != t.builds || slices.ContainsFunc(files, t.names)
 	}
 	for i := 0; f.last != nil && i < len(f.last.index.objects); i++ {
 		object := f.last.index.objects[i].heldObject

@@ -17,7 +17,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/origin"
 )
 
-// holding is what a controller may read of one file or one build.
+// holding is the objects in one file or one build that a controller may read.
 type holding struct {
 	// from is that file or result.
 	from    any
@@ -36,7 +36,7 @@ type heldObject struct {
 	reading *reading
 }
 
-// isSameObject takes two readings of one build for the same, since a unit may take variables from its own objects.
+// isSameObject treats equal objects from the same build as the same, since a unit may take variables from its own objects.
 func isSameObject(a, b *heldObject) bool {
 	return a == b || a.from == b.from && reflect.DeepEqual(a.Value, b.Value)
 }

@@ -12,14 +12,14 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/gitops"
 )
 
-// index has the objects that controllers look for, and tells the clusters of a repository apart. The zero index has none.
+// index has the objects that controllers look up, and distinguishes the clusters of a repository. The zero index has none.
 type index struct {
 	objects []indexed
 	byName  map[gitops.Ref][]indexed
 	crds    []indexedCRD
 	// hasPathOf is that of gitops.Surroundings.
 	hasPathOf map[string]bool
-	// clusters has, by an entry's path, the folders that set its cluster apart from others.
+	// clusters maps an entry's path to the folder names that distinguish its cluster from the others.
 	clusters map[string][]string
 }
 
@@ -57,8 +57,9 @@ func (x *index) add(n *node, held *holding) {
 	}
 }
 
-// findClusters goes by names: no cluster has two objects of one name, so two entries that declare the same unit are
-// for two clusters. Each is named after the folder at which their paths part, and so are that folder's siblings.
+// findClusters infers clusters from names: no cluster has two objects with the same name, so
+// two entries that declare the same unit are for two clusters. Each cluster is named after
+// the folder at which their paths diverge, and that folder's siblings are clusters too.
 func (x *index) findClusters(nodes []*node) {
 	entriesOf, declaring := map[declaration]map[string]bool{}, map[string]bool{}
 	for _, n := range nodes {
@@ -101,7 +102,7 @@ func commonStart(some, other string) (length int) {
 	return length
 }
 
-// sees reports whether two viewpoints may be of one cluster. What lies outside the folders of the clusters is in each.
+// sees reports whether two viewpoints may be in the same cluster. Anything outside the clusters' folders is in every cluster.
 func (x *index) sees(from, other viewpoint) bool {
 	a, b := x.clusters[from.entry], x.clusters[other.entry]
 	shared := min(len(a), len(b))
@@ -113,7 +114,7 @@ func (x *index) clusterOf(from viewpoint) string {
 	return strings.TrimSpace(path.Join(x.clusters[from.entry]...) + " " + from.destination)
 }
 
-// find returns the object of the nearest entry, or none if two that differ are as near.
+// find returns the object from the nearest entry, or none if two different objects are equally near.
 func (x *index) find(from viewpoint, ref gitops.Ref) (found []*heldObject) {
 	var best indexed
 	nearest := -1
@@ -151,7 +152,7 @@ func (x *index) all(from viewpoint, kind gitops.Ref) (found []*heldObject) {
 	return found
 }
 
-// served lists, as Helm's capabilities do, what the CRDs of a cluster's other units serve of some groups.
+// served lists the API versions in some groups that the CRDs of a cluster's other units serve, in the format of Helm's capabilities.
 func (x *index) served(from viewpoint, groups []string, unit string) (apiVersions []string) {
 	for _, group := range groups {
 		for _, crd := range x.crds {

@@ -15,7 +15,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// result is what one build gave.
+// result is the output of one build.
 type result struct {
 	build.Output
 	inputs
@@ -27,7 +27,7 @@ type inputs struct {
 	read []string
 	// asked has every path that it asked about, whether or not there is such a file.
 	asked map[string]bool
-	// unfetched are the sources that it asked for in vain.
+	// unfetched are the sources that it asked for, and that haven't been downloaded.
 	unfetched []remote.Source
 }
 
@@ -38,7 +38,7 @@ func (i inputs) includeAny(paths []string) bool {
 // builds are those of one target. A target is built once, or once for each cluster if it has a chart.
 type builds struct {
 	byCluster map[string]*result
-	// outdated, which may be nil, stands in until a target whose files have changed is built again.
+	// outdated, which may be nil, is used until a target whose files have changed is built again.
 	outdated *result
 }
 
@@ -72,14 +72,14 @@ func destinationOf(cluster build.Cluster) destination {
 	return destination{cluster, fmt.Sprint(cluster)}
 }
 
-// Job is a build that is due. Whoever has a builder starts it, lets the builder read its files, and finishes it.
+// Job is a pending build. The caller starts it, lets its builder read the job's files, and finishes it.
 type Job struct {
 	target *target
 	to     destination
 	files  recorder
 }
 
-// Due lists builds that a cluster still lacks. Once they are done there may be more, since their objects may declare units.
+// Due lists the builds that are still needed for a cluster. Once they are done there may be more, since their objects may declare units.
 func (r *Repository) Due(cluster build.Cluster) iter.Seq[*Job] {
 	return func(yield func(*Job) bool) {
 		to := destinationOf(cluster)
@@ -105,17 +105,17 @@ func (r *Repository) jobOf(t *target, to destination) *Job {
 	return &Job{target: t, to: t.destination(to), files: recorder{Repository: r}}
 }
 
-func (t *target) isDue(to destination) bool { return t.isSound && t.result(to) == nil }
+func (t *target) isDue(to destination) bool { return t.isBuildable && t.result(to) == nil }
 
 // result is nil until the target is built.
 func (t *target) result(to destination) *result {
-	if !t.isSound {
+	if !t.isBuildable {
 		return nil
 	}
 	return t.byCluster[t.destination(to).key]
 }
 
-// destination is the zero one for a target that is the same on every cluster.
+// destination returns the zero destination for a target that is the same on every cluster.
 func (t *target) destination(to destination) destination {
 	if t.needsCluster {
 		return to
@@ -131,10 +131,10 @@ func (j *Job) Uses(file string) bool {
 	r := j.files.Repository
 	r.sources.Lock()
 	defer r.sources.Unlock()
-	return (&Unit{Failed: true, repository: r, target: j.target, result: r.standIn(j.target)}).Uses(file)
+	return (&Unit{Failed: true, repository: r, target: j.target, result: r.staleResult(j.target)}).Uses(file)
 }
 
-// Start says what to ask of the builder. A job that needs none has failed already.
+// Start returns the request for the builder. A job that needs no builder has already failed.
 func (j *Job) Start() (_ build.Request, needsBuilder bool) {
 	r, t := j.files.Repository, j.target
 	request := t.request
@@ -178,9 +178,9 @@ func (j *Job) Files() build.Files { return &j.files }
 // DependsOn reports whether the build has asked about any of some paths so far.
 func (j *Job) DependsOn(paths []string) bool { return j.files.includeAny(paths) }
 
-// Finish keeps what the builder gave.
+// Finish stores the builder's output.
 func (j *Job) Finish(output build.Output) {
-	// A builder's library may wrap a refusal in many words of its own.
+	// A builder's library may wrap a refusal in a long message of its own.
 	if failure, refusals := output.Failure, j.files.refusals; failure != nil {
 		if at := slices.IndexFunc(refusals, func(refusal string) bool { return strings.Contains(failure.Message, refusal) }); at >= 0 {
 			failure.Code, failure.Message = diag.RenderRefused, refusals[at]
@@ -191,7 +191,7 @@ func (j *Job) Finish(output build.Output) {
 	j.target.byCluster[j.to.key] = &result{output, j.files.inputs}
 }
 
-// Fail finishes a job whose builder gave nothing.
+// Fail finishes a job whose builder returned no output.
 func (j *Job) Fail(code diag.Code, message string) {
 	j.Finish(build.Output{Failure: &build.Failure{Code: code, Message: message}})
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// WithLineages calls a function with the way of each object through each overlay. It looks
-// through the whole repository, since an overlay that uses the given files may lie anywhere in it.
+// WithLineages calls a function with the lineage of each object in each overlay. It searches
+// the whole repository, since an overlay that uses the given files may be anywhere in it.
 func (r *Repository) WithLineages(use func([]*kustomization.Lineage)) {
 	r.sources.Lock()
 	defer r.sources.Unlock()
 	files := slices.Clone(r.files)
 	for _, top := range r.options.Tops {
-		// What can't be read holds no overlay that could be changed.
+		// A folder that can't be read has no overlay that could be changed.
 		if entry, err := r.tree.Stat(top); err == nil && entry.IsDir() {
 			_ = r.tree.Walk(entry, filetree.Visitor{
 				Enter: func(folder filetree.Entry) bool { return whyNotEntered(folder) == "" },
@@ -37,7 +37,7 @@ func (r *Repository) RealPlace(name string, line int) diag.Related {
 	return diag.Related{File: r.realPaths[name], Span: diag.Span{Line: line}}
 }
 
-// IsExcluded reports whether the user has asked to leave a file alone, or all that a folder holds.
+// IsExcluded reports whether the user has excluded a file, or everything in a folder.
 func (r *Repository) IsExcluded(file *sourcefile.File) bool {
 	if file.IsDir() {
 		return r.excludes.matchAllIn(file.Name)

@@ -23,7 +23,8 @@ func (r *recorder) Fetched(source remote.Source) (path string, isFetched bool) {
 	return path, isFetched
 }
 
-// schemaWarnings is for a unit that was built although its builder lacked a source, which only a values.schema.json can do without.
+// schemaWarnings warns about a unit that was built although a source wasn't
+// downloaded. That only happens for the references of a values.schema.json.
 func (u *Unit) schemaWarnings() []diag.Problem {
 	if u.result == nil || u.result.Failure != nil || len(u.result.unfetched) == 0 {
 		return nil
@@ -36,7 +37,7 @@ func (u *Unit) schemaWarnings() []diag.Problem {
 		"the objects are checked, but the values aren't checked against a values.schema.json until `kindscope fetch` has downloaded "+lacking)}
 }
 
-// start is the place that stands for a whole target.
+// start returns the place at which problems with the whole target are reported.
 func (t *target) start() sourcefile.Place {
 	if t.declared != nil {
 		return t.declared.Source.Place()
@@ -44,8 +45,8 @@ func (t *target) start() sourcefile.Place {
 	return t.root.Line(1)
 }
 
-// withoutController is for the problems of a kustomization or chart that is built by itself. Kustomize
-// would download what it lacks, but `helm template` fails on a missing dependency, so that is an error.
+// withoutController adjusts the problems of a kustomization or chart that no controller builds. Kustomize
+// would download a missing source, but `helm template` fails on a missing dependency, so that is an error.
 func withoutController(t *target, problems []diag.Problem) []diag.Problem {
 	for i, problem := range problems {
 		if problem.Code == diag.NotFetched && t.isChart() {

@@ -47,14 +47,14 @@ type Repository struct {
 	sources        *sourcefile.Set
 	kustomizations *kustomization.Reader
 
-	// named has the real paths that were given outright, rather than found in a folder.
+	// named has the real paths that were given explicitly, rather than found in a folder.
 	named map[string]bool
 	files []File
-	// realPaths has those of the files by their names.
+	// realPaths maps each file's name to its real path.
 	realPaths map[string]string
 	skipped   []protocol.Skipped
 	problems  []diag.Problem
-	// parts has, by its real path, the reason to skip each file that is no manifest by itself.
+	// parts maps the real path of each file that isn't a manifest by itself to the reason to skip it.
 	parts map[string]protocol.SkipReason
 	// values are the files that every chart is given.
 	values         []*sourcefile.File
@@ -68,9 +68,9 @@ type Repository struct {
 // File is a manifest. Reading one that Kindscope refuses gives a filetree.RefusedError.
 type File struct {
 	protocol.File
-	// IsFound is set for a file that was found in a folder, and not named outright.
+	// IsFound is set for a file that was found in a folder, and not named explicitly.
 	IsFound bool
-	// Cluster is empty unless the file is for one of several.
+	// Cluster names the file's cluster, if the repository has several.
 	Cluster string
 	entry   filetree.Entry
 }
@@ -181,7 +181,7 @@ func whyNotEntered(folder filetree.Entry) protocol.SkipReason {
 	return ""
 }
 
-// hasManifestName takes from folders what kubectl would, and Kustomize's own file.
+// hasManifestName reports whether kubectl would read a file from a folder, or whether it is Kustomize's own file.
 func hasManifestName(name string) bool {
 	return remote.HasManifestName(name) || path.Base(name) == "Kustomization"
 }
@@ -210,7 +210,7 @@ func (r *Repository) noteFailure(failed string, err error) {
 	}
 }
 
-// Unreadable is the problem of a file or folder that can't be read. It stops no other verdict.
+// Unreadable returns the problem for a file or folder that can't be read. The other files are still checked.
 func Unreadable(name string, cause error) diag.Problem {
 	problem := diag.Unreadable.At(diag.At(1, 1, 0), "this can't be read, so nothing in it is checked: "+cause.Error())
 	problem.File = name

@@ -28,7 +28,7 @@ func (u *Unit) HasTheSameInputsAs(other *Unit) bool {
 	})
 }
 
-// settings are all that a controller's object gives a target, also by way of other objects.
+// settings returns everything that a controller's object contributes to a target, directly or through other objects.
 func (t *target) settings() []any {
 	d := t.declared
 	if d == nil {
@@ -84,11 +84,11 @@ func (u *Unit) Outline() string {
 	return strings.Join(slices.Sorted(slices.Values(names)), " ")
 }
 
-// Declaration tells the unit of a Flux or Argo CD object in another revision of the same folder.
+// Declaration identifies the unit of a Flux or Argo CD object across revisions of the same folder.
 type Declaration struct {
 	// Entry is the real path of the file that the controllers were followed from, or for a plain unit that of its own root.
 	Entry string
-	// Destination is empty for the entry's own cluster. Part tells apart the units of one Owner.
+	// Destination is empty for the entry's own cluster. Part distinguishes the units of one Owner.
 	Destination, Part string
 	Owner             gitops.Ref
 }
@@ -114,7 +114,7 @@ func (u *Unit) UnknownValues() string {
 	return ""
 }
 
-// RealPath is that of a file that was found, by its name.
+// RealPath returns the real path of a file that was found, given its name.
 func (c *Contents) RealPath(name string) string { return c.repository.realPaths[name] }
 
 // IsInCRDsFolder reports whether one of the unit's documents is from the crds folder of a chart.

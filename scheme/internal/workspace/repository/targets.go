@@ -21,7 +21,7 @@ const chartName = "Chart.yaml"
 type target struct {
 	// folder is empty for a declared one whose source can't be reached.
 	folder string
-	// root is the kustomization.yaml or Chart.yaml. A declared target has only the latter.
+	// root is the kustomization.yaml or Chart.yaml. A declared target only has a root if it is a chart.
 	root *sourcefile.File
 	// kustomization is nil unless one is built, and testValues unless it is one of a chart's ci/*-values.yaml.
 	kustomization *kustomization.Kustomization
@@ -29,8 +29,8 @@ type target struct {
 	// declared is nil unless a controller's object declares the target, which then has its own request.
 	declared *declared
 	request  build.Request
-	// isSound is unset when it has an obstacle, and needsCluster is set when a chart takes part in the build.
-	isSound, needsCluster bool
+	// isBuildable is false when the target has an obstacle. needsCluster is set when a chart takes part in the build.
+	isBuildable, needsCluster bool
 	*builds
 }
 
@@ -44,7 +44,7 @@ func (t *target) name() string {
 
 func (t *target) isChart() bool { return t.kustomization == nil && t.root != nil }
 
-// names reports whether one of its kustomizations is a file, or names it.
+// names reports whether a file is one of the target's kustomizations, or is named by one.
 func (t *target) names(file string) bool {
 	if t.kustomization == nil {
 		return false
@@ -58,9 +58,9 @@ func (t *target) names(file string) bool {
 }
 
 func (t *target) examine() {
-	if t.isSound, t.needsCluster = true, t.isChart(); t.kustomization != nil {
+	if t.isBuildable, t.needsCluster = true, t.isChart(); t.kustomization != nil {
 		for k := range t.kustomization.Walk() {
-			t.isSound, t.needsCluster = t.isSound && len(k.Obstacles) == 0, t.needsCluster || len(k.Charts) > 0
+			t.isBuildable, t.needsCluster = t.isBuildable && len(k.Obstacles) == 0, t.needsCluster || len(k.Charts) > 0
 		}
 	}
 }
@@ -71,7 +71,7 @@ func (r *Repository) addTarget(t target) {
 	r.targets = append(r.targets, &t)
 }
 
-// findTargets sets the parts of kustomizations and charts aside, and lists what is built by itself.
+// findTargets marks the files of kustomizations and charts as skipped, and lists the targets to build.
 func (r *Repository) findTargets() {
 	charts := r.findCharts()
 	found := r.findKustomizations(r.files)
@@ -103,7 +103,7 @@ func (r *Repository) findTargets() {
 
 // realFolder is the folder that a file was found in, without links.
 func (r *Repository) realFolder(file File) string {
-	// The file was reached through it.
+	// The file was found through this folder, so Stat can't fail.
 	folder, _ := r.tree.Stat(path.Dir(file.entry.Path))
 	return folder.Real
 }
@@ -139,14 +139,15 @@ func (r *Repository) setAside(k *kustomization.Kustomization, parts map[string]p
 			if r.options.Builds != nil && parts[input.File.Real] == "" {
 				parts[input.File.Real] = unbuiltResource
 			}
-		// A CRD that teaches Kustomize its fields is still a manifest.
+		// A CRD that is listed under `crds`, to describe its fields to Kustomize, is still a manifest.
 		case input.Role != kustomization.Data || !hasManifestName(input.File.Path) || input.File.Root().Text("kind") != openapi.CRDKind:
 			parts[input.File.Real] = generatorInput
 		}
 	}
 }
 
-// setAsideCommentedOut is for the files that no kustomization uses. Like any resource, such a one is checked alone when nothing is built.
+// setAsideCommentedOut skips the commented-out files that no kustomization uses. Like
+// any resource, a commented-out resource is checked by itself if nothing is built.
 func (r *Repository) setAsideCommentedOut(all []*kustomization.Kustomization) {
 	isUsed := map[string]bool{}
 	for _, k := range all {
@@ -165,10 +166,10 @@ func (r *Repository) setAsideCommentedOut(all []*kustomization.Kustomization) {
 	}
 }
 
-// objectKeys goes by lines, so that it matches a broken manifest too.
+// objectKeys matches lines rather than parsing, so that it matches a broken manifest too.
 var objectKeys = spelling.Pattern(`(?ms)^apiVersion:.*^kind:|^kind:.*^apiVersion:`)
 
-// findCharts lists the folders of the charts that are no subchart of another, and sets their parts aside.
+// findCharts lists the folders of the charts that aren't subcharts, and marks their files as skipped.
 func (r *Repository) findCharts() (folders []string) {
 	isChart := map[string]bool{}
 	for _, file := range r.files {
@@ -194,7 +195,7 @@ func (r *Repository) findCharts() (folders []string) {
 	return folders
 }
 
-// partOfChart goes by the file or folder at the top of the chart that a file is in.
+// partOfChart returns the reason to skip a chart's file. Top is the entry in the chart's root folder that is or contains the file.
 func (r *Repository) partOfChart(file File, top string) protocol.SkipReason {
 	switch {
 	case top == chartName:

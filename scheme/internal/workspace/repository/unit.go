@@ -11,13 +11,14 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// Unit is a kustomization, a chart with one set of values, or what a Flux or Argo CD object declares. Its objects are applied together, and apart from any other's.
+// Unit is a kustomization, a chart with one set of values, or what a Flux or Argo CD object
+// declares. Its objects are applied together, and separately from those of other units.
 type Unit struct {
-	// Folder counts from the given paths, and is "." for such a path itself. With TestValues, it tells a unit in another revision.
+	// Folder is relative to the given paths, and is "." for such a path itself. Together with TestValues, it identifies a unit across revisions.
 	Folder string
 	// TestValues is the name of the file in a chart's ci folder that the unit is built with, or "".
 	TestValues string
-	// ID tells the unit of a Flux or Argo CD object in another revision, also if its folder has moved. It is "" for the others.
+	// ID identifies the unit of a Flux or Argo CD object across revisions, even if its folder has moved. It is "" for other units.
 	ID string
 	// Title is how a report names such a unit, as in "HelmRelease shop/web", with its cluster if the repository has several.
 	Title string
@@ -49,7 +50,7 @@ type Unit struct {
 // Name is the unit's ID, or else that of its File.
 func (u *Unit) Name() string { return u.target.name() }
 
-// File names the one that stands for the unit: its kustomization, its Chart.yaml, its test values, or that of the object which declares it.
+// File names the unit's main file: its kustomization, its Chart.yaml, its test values, or the file of the object that declares it.
 func (u *Unit) File() string {
 	if d := u.target.declared; d != nil {
 		return d.file
@@ -87,7 +88,7 @@ func (u *Unit) Job() *Job {
 	return u.repository.jobOf(u.target, u.to)
 }
 
-// HasSameObjects reports whether two units have theirs from one build, and a controller does the same with them.
+// HasSameObjects reports whether two units get their objects from the same build, and a controller treats them the same way.
 func (u *Unit) HasSameObjects(other *Unit) bool {
 	if u.result != other.result || u.Failed != other.Failed {
 		return false
@@ -100,7 +101,7 @@ func (u *Unit) HasSameSources(other *Unit) bool {
 	return u.repository == other.repository && u.target.declared == other.target.declared
 }
 
-// Uses reports whether a file takes part in the unit, also if that isn't built.
+// Uses reports whether the unit uses a file, even if the unit hasn't been built.
 func (u *Unit) Uses(file string) bool {
 	switch {
 	case u.result != nil && slices.Contains(u.result.read, file) || u.ID != "" && u.File() == file:
@@ -129,7 +130,7 @@ func (u *Unit) TargetOf(patch string) any {
 	return nil
 }
 
-// ValuesFiles are the paths that a chart takes its values from. Of two that disagree, the later counts.
+// ValuesFiles returns the paths that a chart takes its values from. Later files override earlier ones.
 func (u *Unit) ValuesFiles() (paths []string) {
 	if !u.IsChart() {
 		return nil
@@ -162,14 +163,14 @@ func (u *Unit) ChartOf(values string) string {
 	return ""
 }
 
-// RealFolder is the unit's whole path.
+// RealFolder is the full path of the unit's folder.
 func (u *Unit) RealFolder() string { return u.target.folder }
 
-// DependsOnCluster reports whether another cluster may give other objects.
+// DependsOnCluster reports whether the unit's objects may differ for another cluster.
 func (u *Unit) DependsOnCluster() bool { return u.target.needsCluster }
 
-// IsChart tells a chart from a kustomization.
+// IsChart reports whether the unit is a chart.
 func (u *Unit) IsChart() bool { return u.target.isChart() }
 
 // HasObstacle reports whether the unit never reached a builder, because it names something that is remote or can't be read.
-func (u *Unit) HasObstacle() bool { return !u.target.isSound }
+func (u *Unit) HasObstacle() bool { return !u.target.isBuildable }

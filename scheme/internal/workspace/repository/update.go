@@ -4,7 +4,7 @@ import (
 	"slices"
 )
 
-// Update reads some files again, which all were there before. The builds that read one of the edited become due.
+// Update reads some existing files again. The builds that have read one of the edited files must then run again.
 func (r *Repository) Update(files, edited []string) error {
 	r.sources.Forget(files)
 	r.kustomizations.Forget(files)
@@ -47,7 +47,7 @@ func (r *Repository) HasControllers() bool { return len(r.following.entries) > 0
 func (r *Repository) KeepBuildsOf(earlier *Repository, changed []string) {
 	own, other := r.options.Builds, earlier.options.Builds
 	givesChartsTheSame := own.ReleaseName == other.ReleaseName && own.Namespace == other.Namespace && slices.Equal(own.Values, other.Values)
-	// A build that ran out of time may do with more.
+	// A build that timed out may succeed with a longer limit.
 	if own.Timeout == other.Timeout {
 		r.keepBuilds(slices.DeleteFunc(slices.Clone(earlier.targets), func(t *target) bool { return t.kustomization == nil && !givesChartsTheSame }), changed)
 		r.following.keepBuildsOf(earlier.following, changed)

@@ -46,7 +46,7 @@ func (r *Repository) FindBuilds(ctx context.Context, cluster build.Cluster) (fou
 		if len(declaring) > 0 {
 			paths = declaring
 		} else if found.AreValues = all.areOptionalValues(entry.Real); found.AreValues {
-			// Given by its file, a chart is built by itself, even if a controller applies it with other values.
+			// If a chart is given by its Chart.yaml, it is built by itself, even if a controller applies it with other values.
 			for i, folder := range paths {
 				paths[i] = path.Join(folder, chartName)
 			}
@@ -74,7 +74,7 @@ func outermost(paths []string) (kept []string) {
 	return kept
 }
 
-// unenteredFolders are those on the way from a folder down to a path that a walk passes over.
+// unenteredFolders lists the folders between top and a path that a walk would skip.
 func unenteredFolders(top, real string) (folders []string) {
 	for folder := real; folder != top && filetree.Within(top, folder); folder = path.Dir(folder) {
 		if whyNotEntered(filetree.Entry{Path: folder}) != "" {
@@ -134,7 +134,7 @@ func (u users) of(real string) (targets []*target) {
 		return named
 	}
 	for below, folder := real, path.Dir(real); below != folder; below, folder = folder, path.Dir(folder) {
-		// A chart's folder may also hold manifests that are no part of it.
+		// A chart's folder may also contain manifests that aren't part of the chart.
 		if len(u.byChart[folder]) > 0 && (slices.Contains([]string{"templates", "crds", "charts"}, path.Base(below)) || !u.isManifest(real)) {
 			targets = append(targets, u.byChart[folder]...)
 		}
@@ -153,7 +153,7 @@ func (u users) isManifest(real string) bool {
 	return u.parts[real] != TemplateFile && objectKeys().Match(u.sources.File(real).Text())
 }
 
-// areOptionalValues is true of a file such as values-production.yaml, which lies in a chart that doesn't read it by itself.
+// areOptionalValues is true for a file such as values-production.yaml, which is in a chart but isn't read by default.
 func (u users) areOptionalValues(real string) bool {
 	isChartsOwn := slices.Contains([]string{"values.yaml", "requirements.yaml", "values.schema.json"}, path.Base(real)) && u.sources.File(path.Join(path.Dir(real), chartName)).Err == nil
 	return u.parts[real] == valuesFile && !isChartsOwn && len(u.byFile[real]) == 0

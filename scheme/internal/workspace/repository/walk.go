@@ -11,7 +11,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/gitops"
 )
 
-// walk makes one tree.
+// walk builds one tree.
 type walk struct {
 	*Repository
 	tree
@@ -21,13 +21,13 @@ type walk struct {
 	covered  map[string][]*node
 	claimed  map[string]*node
 	declared map[declaration]bool
-	// later are due too, but may change once the others are built.
+	// later also need a build, but may change once the others are built.
 	later []*target
 	// assumptions are what the walk took from the earlier index.
 	assumptions []assumption
 }
 
-// declaration is an object that is followed once from an entry, also if it applies itself.
+// declaration identifies an object that is followed only once from each entry, even if it applies itself.
 type declaration struct {
 	entry       *entry
 	destination string
@@ -50,7 +50,7 @@ func (w *walk) run() *tree {
 	for _, e := range w.following.entries {
 		users := w.usersOf(e)
 		w.reached[e.path] = slices.ContainsFunc(users, func(user *node) bool { return user.entry != e && !w.reached[user.entry.path] })
-		// An entry whose turn hasn't come is most likely applied by a unit that isn't known yet.
+		// An entry that hasn't been entered yet is most likely applied by a unit that isn't known yet.
 		w.replaced[e.path] = slices.ContainsFunc(users, func(user *node) bool { return user.isListed }) || entered[e] == nil && len(w.due) > 0
 		if w.replaced[e.path] && e.target == nil {
 			w.tree.parts[e.path] = cmp.Or(w.tree.parts[e.path], unbuiltResource)
@@ -130,7 +130,7 @@ func withoutNamespace(ref gitops.Ref) gitops.Ref {
 	return ref
 }
 
-// isEndless is true of a folder that keeps applying itself under new names.
+// isEndless reports whether a folder keeps applying itself under new names.
 func isEndless(n *node) bool {
 	const mostRepeats = 3
 	repeats := 0
@@ -151,7 +151,7 @@ func (r *Repository) isGiven(real string) bool {
 	return real != "" && r.named["."]
 }
 
-// resultOf is a node's build, or while that is due the one from before. It may be nil.
+// resultOf returns a node's build result, or the previous result while the build is pending. It may be nil.
 func (w *walk) resultOf(n *node) *result {
 	if n.isDue(w.to) {
 		queue := &w.due
@@ -161,7 +161,7 @@ func (w *walk) resultOf(n *node) *result {
 		if !slices.Contains(*queue, n.target) {
 			*queue = append(*queue, n.target)
 		}
-		return w.standIn(n.target)
+		return w.staleResult(n.target)
 	}
 	if n.declared != nil {
 		w.following.latest[n.name()] = n.result(w.to)
@@ -169,8 +169,8 @@ func (w *walk) resultOf(n *node) *result {
 	return n.result(w.to)
 }
 
-// refine has a chart built again where its first build shows that this may give something else: with the custom
-// APIs that it asks about, and without its schema if that refuses only values which aren't known.
+// refine rebuilds a chart if its first build shows that the result may differ: with the
+// custom APIs that it asks about, or without its schema if that rejects only unknown values.
 func (w *walk) refine(n *node) *node {
 	first, d := n.result(w.to), n.declared
 	if first == nil || !n.isChart() {
@@ -210,7 +210,7 @@ func (w *walk) cover(n *node) {
 	}
 	if n.isChart() {
 		use(path.Join(n.folder, chartName))
-	} else if built := cmp.Or(n.result(w.to), w.standIn(n.target)); built != nil && n.declared.Directory != nil {
+	} else if built := cmp.Or(n.result(w.to), w.staleResult(n.target)); built != nil && n.declared.Directory != nil {
 		for _, file := range built.read {
 			use(file)
 		}

@@ -8,20 +8,20 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// Locate finds where a key or a value is written. Same exists when that place holds the very key or value.
+// Locate finds where a key or a value is written. Same exists if that place has exactly that key or value.
 type Locate func(path fieldpath.Path, onKey bool) (at Place, same Node)
 
-// Derive returns a node for a value that no file holds as it is, such as a built object.
+// Derive returns a node for a value that isn't literally in any file, such as a built object.
 func Derive(value any, locate Locate) Node {
 	return Node{Value: value, doc: &sourceDocument{locate: locate}}
 }
 
-// Fixed returns a node for a value all of which comes from the place of another node.
+// Fixed returns a node for a value whose parts all have the place of another node.
 func Fixed(value any, from Node) Node {
 	return Derive(value, func(fieldpath.Path, bool) (Place, Node) { return from.Place(), Node{} })
 }
 
-// Compose returns a node for a tree of maps and lists in which any part may be a Node. The other parts are placed as otherwise is.
+// Compose returns a node for a tree of maps and lists in which any part may be a Node. The other parts get the place of otherwise.
 func Compose(tree any, otherwise Node) Node {
 	return Derive(plain(tree), func(path fieldpath.Path, onKey bool) (Place, Node) {
 		for depth := range len(path) + 1 {
@@ -98,7 +98,7 @@ func (f *File) NodeAt(span diag.Span) Node {
 // Within narrows the place of a string, which may take many lines, to the first occurrence of a text in it.
 func (p Place) Within(value, text string) Place {
 	at, lines := p.InFile(), p.outermost().File().Lines()
-	// A folded string takes more lines than it has.
+	// A folded string takes more lines in the file than its value has.
 	last := at.Line + strings.Count(value, "\n") + len(value)/40 + 1
 	for line := at.Line; line <= min(last, len(lines)); line++ {
 		if before, _, found := strings.Cut(lines[line-1], text); found {

@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
-// Place is a stretch of a user's file.
+// Place is a range of text in a user's file.
 type Place struct {
 	doc *sourceDocument
 	// span counts from the start of the document.
@@ -20,12 +20,12 @@ type Place struct {
 // File is the one that the place is in.
 func (p Place) File() *File { return p.doc.file }
 
-// Columns is another stretch of the same line.
+// Columns returns another range of the same line.
 func (p Place) Columns(start, end int) Place {
 	return Place{p.doc, diag.At(p.span.Line, start, end-start)}
 }
 
-// outermost moves a place out of the strings that hold it. Only a literal block keeps lines and columns apart.
+// outermost converts a place in inline YAML to a place in the enclosing file. The line and column stay exact only in a literal block.
 func (p Place) outermost() Place {
 	for p.doc.host != nil {
 		host := *p.doc.host
@@ -63,7 +63,7 @@ func (p Place) InFile() diag.Related {
 	return diag.Related{File: p.doc.file.Name, Span: p.doc.whole.InFile(p.span)}
 }
 
-// Related is the place as a further one of some problem.
+// Related returns the place as a related place for a problem.
 func (p Place) Related(message string) diag.Related {
 	related := p.InFile()
 	related.Message = message
@@ -93,8 +93,8 @@ func (p Place) FixInFile(fix diag.Fix) *diag.Fix {
 	return nil
 }
 
-// Move brings a problem here from another text, with some fixes of this document in place of its own.
-// It reports whether a comment here silences the problem.
+// Move transfers a problem from another text to this place, and replaces its fixes with the
+// given fixes for this document. It reports whether a comment here silences the problem.
 func (p Place) Move(problem *diag.Problem, fixes ...diag.Fix) (isSilenced bool) {
 	problem.Fixes = fixes
 	return p.mark(problem)
@@ -122,7 +122,7 @@ func (p Place) mark(problem *diag.Problem) (isSilenced bool) {
 	return isSilenced
 }
 
-// Problem starts a problem here.
+// Problem returns a problem at this place.
 func (p Place) Problem(code diag.Code, message string) diag.Problem {
 	problem := code.At(p.span, message)
 	if p.mark(&problem); strings.Contains(problem.Excerpt, "://") {
@@ -131,7 +131,7 @@ func (p Place) Problem(code diag.Code, message string) diag.Problem {
 	return problem
 }
 
-// Replace is a fix like another, which writes a text in this place.
+// Replace returns a copy of a fix that instead writes text at this place.
 func (p Place) Replace(like diag.Fix, text string) diag.Fix {
 	like.Edits = []diag.Edit{{Span: p.span, Text: text}}
 	return like

@@ -15,7 +15,7 @@ import (
 // Set hold its lock while they use it, or any File, Node or Place of it.
 type Set struct {
 	sync.Mutex
-	// Stat and Read are the way to the repository, and Name gives a path as the user would type it.
+	// Stat and Read access the repository, and Name returns a path as the user would type it.
 	Stat     func(path string) (filetree.Entry, error)
 	Read     func(entry filetree.Entry) ([]byte, error)
 	Name     func(path string) string
@@ -24,7 +24,7 @@ type Set struct {
 	files map[string]*File
 }
 
-// File is a file of the repository, or a text that stands for one.
+// File is a file of the repository, or a text that is treated as one.
 type File struct {
 	filetree.Entry
 	Name string
@@ -35,7 +35,7 @@ type File struct {
 	documents func() []*sourceDocument
 }
 
-// sourceDocument is a document of a file, or of YAML that stands in a string of one.
+// sourceDocument is a document of a file, or of inline YAML in one of the file's strings.
 type sourceDocument struct {
 	file   *File
 	whole  document.Document
@@ -43,7 +43,7 @@ type sourceDocument struct {
 	// host is that string. isAltered is set when variables have been substituted in it, so that only the lines still agree.
 	host      *Node
 	isAltered bool
-	// locate is all that the document of a derived node has.
+	// locate is the only field that is set for the document of a derived node.
 	locate Locate
 }
 
@@ -69,7 +69,7 @@ func (s *Set) File(path string) *File {
 // Has reports whether File has been asked for a path.
 func (s *Set) Has(path string) bool { return s.files[path] != nil }
 
-// Forget has some files read again when they are next needed.
+// Forget discards some files, so that they are read again when they are next needed.
 func (s *Set) Forget(paths []string) {
 	for _, path := range paths {
 		delete(s.files, path)
@@ -143,7 +143,7 @@ func parseProblems(documents []*sourceDocument) (problems []diag.Problem) {
 	return problems
 }
 
-// Hide takes out of a message the values of the Secrets that the file may hold.
+// Hide removes from a message the values of any Secrets in the file.
 func (f *File) Hide(message string) string {
 	for _, doc := range f.documents() {
 		if values := doc.whole.SecretValues(); values != nil {

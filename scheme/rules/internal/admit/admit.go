@@ -57,12 +57,12 @@ type Request struct {
 	Copies int
 }
 
-// Outcome is what a plugin made of an object.
+// Outcome is a plugin's result for one object.
 type Outcome struct {
-	// Facts name what it went by. A plugin without any had nothing to do.
+	// Facts name what the plugin based its decision on. If there are none, it had nothing to do.
 	Facts           []protocol.Fact
 	Causes, Notices []server.Cause
-	// Quotas are those that the request draws on, as it leaves them.
+	// Quotas are those that the request is charged to, with their new usage.
 	Quotas  []server.Object
 	Counted []server.Usage
 }
@@ -88,14 +88,14 @@ func (r *Request) is(group, kind string) bool {
 	return r.Resource.Group == group && r.Resource.Kind == kind
 }
 
-// Run puts a request to the plugin.
+// Run runs the plugin on a request.
 func (p Plugin) Run(request *Request, attributes admission.Attributes) Outcome {
 	c := call{Request: request, attributes: attributes, plugin: p.Name}
 	p.run(&c)
 	return c.Outcome
 }
 
-// call is one plugin at work on one object.
+// call is one run of one plugin on one object.
 type call struct {
 	*Request
 	Outcome
@@ -107,7 +107,7 @@ func (c *call) fact(name, value string) {
 	c.Facts = append(c.Facts, protocol.Fact{Name: name, Value: value})
 }
 
-// deny refuses the object for one reason, which may be only a part of the server's reply.
+// deny rejects the object for one reason. Detail is that reason, and reply is the server's whole message.
 func (c *call) deny(source server.Ref, detail, reply string) {
 	c.Causes = append(c.Causes, server.Cause{Reason: server.Denied, Plugin: c.plugin, Source: source, Detail: detail, Text: reply})
 }

@@ -28,12 +28,12 @@ import (
 func (r *Request) ExplainPolicies(object runtime.Object, trial *server.Trial, explained *server.Explained) {
 	c := &call{Request: r, attributes: r.Attributes(object)}
 	c.eachBinding(func(policy typed[validating.Policy], binding *validating.PolicyBinding) {
-		// The verdict has reported a binding that doesn't work.
+		// The verdict has already reported any binding that doesn't work.
 		_ = c.dispatch(policy, binding, &explainer{policy: policy, binding: binding.Name, trial: trial, explained: explained})
 	})
 }
 
-// explainer stands in for a compiled policy, and so gets from Kubernetes' dispatcher just what that would.
+// explainer takes the place of a compiled policy, so that Kubernetes' dispatcher gives it exactly the same inputs.
 type explainer struct {
 	validating.Validator
 	policy    typed[validating.Policy]
@@ -82,7 +82,7 @@ func (e *explainer) Validate(ctx context.Context, resource schema.GroupVersionRe
 	return validating.ValidateResult{}
 }
 
-// one includes in an expression's cost that of the variables that it reads.
+// one evaluates a single expression. Its cost includes the cost of the variables that it reads.
 func (in input) one(expression cel.ExpressionAccessor) protocol.Evaluation {
 	evaluation := protocol.Evaluation{Field: in.label}
 	results, left, err := in.evaluate(in.CompileCondition([]cel.ExpressionAccessor{expression}, in.declared, environment.StoredExpressions))
@@ -109,7 +109,7 @@ func (e *explainer) add(list string, index int, key string, evaluation protocol.
 	(*outcomes)[at].Evaluations = append((*outcomes)[at].Evaluations, evaluation)
 }
 
-// explainConditions reports whether the policy goes on to its validations.
+// explainConditions evaluates the match conditions, and reports whether the policy's validations would run.
 func (e *explainer) explainConditions(in input) (matches bool) {
 	matches = true
 	for i, condition := range e.policy.value.Spec.MatchConditions {
@@ -144,7 +144,7 @@ func (e *explainer) explainRest(in input, decisions []validating.PolicyDecision)
 	e.explained.PolicyCosts[e.policy.Name] = max(e.explained.PolicyCosts[e.policy.Name], in.costOf(spec.Validations))
 }
 
-// costOf is what counts against the budget: the validations share their variables, and so do their messages.
+// costOf returns the cost that counts against the budget. The validations share their variables, and so do the message expressions.
 func (in input) costOf(validations []admissionv1.Validation) (cost uint64) {
 	var checks, messages []string
 	for _, validation := range validations {

@@ -18,8 +18,8 @@ import (
 	"k8s.io/client-go/tools/cache"
 )
 
-// These types answer the few calls that plugins make of an informer factory from the live objects.
-// A real factory would bring every typed client into the WebAssembly build.
+// The types in this file implement the few informer methods that plugins call, using the live
+// objects. A real informer factory would link every typed client into the WebAssembly build.
 
 // inTree builds a plugin whose constructor is private.
 func (c *call) inTree(register func(*admission.Plugins)) admission.Interface {
@@ -108,7 +108,7 @@ func (s storageClasses) Get(name string) (*storagev1.StorageClass, error) {
 	return get[storagev1.StorageClass](s.call, storagev1.GroupName, "StorageClass", name)
 }
 
-// namespaces always has the request's namespace, so that a matcher never turns to its client.
+// namespaces always returns the request's namespace, so that a matcher never falls back to its API client.
 type namespaces struct {
 	corelisters.NamespaceLister
 	call *call

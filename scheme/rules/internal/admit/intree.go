@@ -40,7 +40,7 @@ var claimResize = Plugin{
 		// A manifest that names no class got the cluster's default one, which isn't known.
 		unnamed := class.Name == "" && claim.Spec.StorageClassName == nil && c.OldIsManifest
 		if unnamed || class.Name != "" && len(all[storagev1.StorageClass](c, class.Group, class.Kind)) == 0 {
-			c.notice(server.Supposed, server.Ref{}, "the claim's StorageClass isn't among the live objects, so Kindscope assumes that it allows expansion", "")
+			c.notice(server.Assumed, server.Ref{}, "the claim's StorageClass isn't among the live objects, so Kindscope assumes that it allows expansion", "")
 			return
 		}
 		c.denyFor(class, c.inTree(resize.Register).(admission.ValidationInterface).Validate(c.Ctx, c.attributes, nil))
@@ -65,7 +65,7 @@ func (c *call) denyFor(source server.Ref, err error) {
 	detail := err.Error()
 	var status *apierrors.StatusError
 	if errors.As(err, &status) {
-		// The reply opens by naming the object, which the problem's place does.
+		// The reply starts by naming the object, which the problem's position already shows.
 		detail = strings.TrimPrefix(detail, admission.NewForbidden(c.attributes, errors.New("")).Error())
 	}
 	c.deny(source, detail, err.Error())

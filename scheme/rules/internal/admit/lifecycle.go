@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-// The plugin's own code sleeps and then asks a client whenever a namespace is missing, so its two conditions stand here.
+// The real plugin sleeps and then calls the API whenever a namespace is missing, so its two checks are reimplemented here.
 var namespaceLifecycle = Plugin{
 	Name: "NamespaceLifecycle", Func: "lifecycle.Lifecycle.Admit", Text: "A new object's namespace must exist, and must not be terminating.",
 	run: func(c *call) {

@@ -55,7 +55,7 @@ var mutatingPolicies = Plugin{
 	},
 }
 
-// watched tells which policies have had a hand in the object, as the dispatcher doesn't.
+// watched reports which policies have patched the object, which the dispatcher doesn't.
 type watched struct {
 	patch.Patcher
 	done func(error)

@@ -14,10 +14,10 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-// derived keeps what was decoded or compiled of a live object, since every request brings the same ones.
+// derived caches the decoded or compiled forms of live objects, since every request has the same ones.
 var derived = lru.New(4096)
 
-// remember makes a value of a live object once for each release and type. The value must never be changed.
+// remember builds a value from a live object, and caches it for each release and type. The value must never be changed.
 func remember[T any](body []byte, variant string, build func() (T, error)) (T, error) {
 	type key struct {
 		body, variant string
@@ -77,7 +77,7 @@ func (c *call) unreadable(object server.Object, err error) {
 	c.notice(server.Unreadable, object.Ref, fmt.Sprintf("the live %s `%s` wasn't used for admission, because it can't be read: %v", object.Kind, object.Name, err), "")
 }
 
-// namespace is the request's. One that isn't among the live objects has only the label that every namespace has.
+// namespace returns the request's Namespace. If that isn't among the live objects, it has only the label that every namespace has.
 func (c *call) namespace() typed[corev1.Namespace] {
 	name := c.attributes.GetNamespace()
 	for _, namespace := range all[corev1.Namespace](c, "", "Namespace") {

@@ -24,7 +24,7 @@ var podSecurity = Plugin{
 	Name: "PodSecurity", Func: "admission.Admission.Validate",
 	Text: "The namespace's labels set the Pod Security level. A Pod that violates the enforced level is rejected, but a workload only gets a warning.",
 	run: func(c *call) {
-		// The plugin passes over status and scale.
+		// The plugin ignores status and scale.
 		if c.Subresource != "" {
 			return
 		}
@@ -38,7 +38,7 @@ var podSecurity = Plugin{
 
 var podChecks = sync.OnceValues(func() (policy.Evaluator, error) { return policy.NewEvaluator(policy.DefaultChecks(), nil) })
 
-// securityCluster is the plugin's view of the cluster. It keeps each check's result, which the reply runs together.
+// securityCluster is the plugin's view of the cluster. It records each check's result, because the plugin's reply joins them into one message.
 type securityCluster struct {
 	*call
 	ownNamespace *corev1.Namespace
@@ -67,7 +67,7 @@ func (*securityCluster) RecordEvaluation(psmetrics.Decision, psapi.LevelVersion,
 func (*securityCluster) RecordExemption(psapi.Attributes)   {}
 func (*securityCluster) RecordError(bool, psapi.Attributes) {}
 
-// must is for errors that no input can cause. The pipeline turns a panic into a refusal.
+// must is for errors that no input can cause. The pipeline turns a panic into a rejection.
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -98,7 +98,7 @@ func (c *call) askPodSecurity(namespace *corev1.Namespace) (*admissionv1.Admissi
 	}), cluster.results
 }
 
-// checkExistingPods warns of the live Pods that a namespace's stricter level would refuse.
+// checkExistingPods warns about the live Pods that a namespace's stricter level would reject.
 func (c *call) checkExistingPods() {
 	if c.Old == nil {
 		return

@@ -53,7 +53,7 @@ func compiledValidating(policy typed[validating.Policy]) validating.Validator {
 
 func (c *call) matcher() *matching.Matcher { return matching.NewMatcher(namespaces{call: c}, nil) }
 
-// decisions compiles a policy only once it matches, and keeps every denial, of which the server replies with the first.
+// decisions compiles a policy only once it matches, and records every denial. The server replies with only the first.
 type decisions struct {
 	validating.Validator
 	policy typed[validating.Policy]
@@ -66,7 +66,7 @@ type denial struct {
 	expression *server.PolicyExpression
 }
 
-// expression is that of a decision, of which there is one for each validation unless the policy itself has failed.
+// expression returns the expression for a decision. There is one decision for each validation, unless the policy itself has failed.
 func (d *decisions) expression(index, decisions int) *server.PolicyExpression {
 	spec := d.policy.value.Spec
 	if decisions != len(spec.Validations) {

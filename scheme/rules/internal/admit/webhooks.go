@@ -57,7 +57,7 @@ func (w webhook) GetMatchResources() admissionv1.MatchResources {
 	return match
 }
 
-// name gives notice of a webhook that a server would call.
+// name adds a notice for a webhook if a server would call it.
 func (c *call) name(configuration server.Object, w webhook) {
 	if len(w.Rules) == 0 || rules.IsExemptAdmissionConfigurationResource(c.attributes) {
 		return

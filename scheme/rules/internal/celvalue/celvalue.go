@@ -1,11 +1,9 @@
-// Package celvalue writes CEL's values and types for people.
+// Package celvalue formats CEL's values and types for people to read.
 package celvalue
 
 import (
 	"fmt"
 	"math"
-	"regexp"
-	"sync"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -13,17 +11,18 @@ import (
 
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
+	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
-// SelfType is the name to give the type of `self`, under which those of its fields are named.
+// SelfType is the name for the type of `self`. The names of its fields' types start with it.
 const SelfType = "selfType"
 
-var ownTypes = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(SelfType + `[\w.@]*`) })
+var ownTypes = spelling.Pattern(SelfType + `[\w.@]*`)
 
-// TypeName spells a type as CEL does, and any that the schema declares as "object".
+// TypeName formats a type as CEL does, except that the schema's own types are shown as "object".
 func TypeName(of *types.Type) string { return ownTypes().ReplaceAllString(of.String(), "object") }
 
-// Result is that of an expression that decides nothing: its value as JSON, or its error.
+// Result formats the result of an expression that isn't a check: its value as JSON, or its error.
 func Result(value ref.Val, err error) (result, text string) {
 	const longest = 2000
 	if err != nil {

@@ -17,7 +17,7 @@ import (
 
 // Estimate works out the highest cost of each rule, as a server does before it accepts a CRD.
 func Estimate(schema *structural.Structural) []server.RuleEstimate {
-	// The search for limits changes the set's schemas, so it has a set of its own.
+	// The search for limits modifies the set's schemas, so it needs its own set.
 	rules := NewSet(schema).rules
 	estimates := make([]server.RuleEstimate, len(rules))
 	var withinLimits uint64
@@ -64,7 +64,7 @@ func (r rule) estimate() protocol.Estimate {
 	return protocol.Estimate{Cost: multiply(compiled.MaxCost, times), Times: times, MessageCost: compiled.MessageExpressionMaxCost}
 }
 
-// mostValues is how often one object can have the field.
+// mostValues returns how many times the field can occur in one object.
 func (n *node) mostValues() (most uint64, isBounded bool) {
 	most = 1
 	for above := n.parent; above != nil; above = above.parent {

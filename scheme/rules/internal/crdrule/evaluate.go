@@ -33,7 +33,7 @@ func (s *Set) Evaluate(ctx context.Context, object, old map[string]any) []server
 	return outcomes
 }
 
-// lastWarning is where the validator leaves a failure that it has ratcheted.
+// lastWarning receives the warning that the validator gives for a ratcheted failure.
 type lastWarning struct{ text string }
 
 func (w *lastWarning) AddWarning(_, text string) { w.text = text }
@@ -63,12 +63,13 @@ func (r rule) evaluate(ctx context.Context, at place, budget *int64) protocol.Ev
 		// Reading a variable always has a cost.
 		evaluation.Result, evaluation.Text = protocol.NotRun, needsOld
 	}
-	// The server spells the whole object's path so.
+	// The server prints the root's path as <nil>.
 	evaluation.Text = strings.TrimPrefix(evaluation.Text, "<nil>: ")
 	return evaluation
 }
 
-// IsError tells a rule that couldn't be evaluated from one that is false. Kubernetes gives them the same type, so only the text tells.
+// IsError reports whether a rule couldn't be evaluated, as opposed to being
+// false. Kubernetes gives both causes the same type, so this matches the text.
 func IsError(cause *field.Error) bool {
 	return strings.Contains(cause.Detail, " evaluating rule: ") || strings.Contains(cause.Detail, " for rule: ") || strings.HasPrefix(cause.Detail, "rule compile")
 }

@@ -23,10 +23,10 @@ func (n *node) sizeLimit() (keyword string, limit **int64) {
 	return "", nil
 }
 
-// sizes are tried in turn, each as the most items of a list or map and the most characters of a string.
+// sizes are the limits to try, in order: the maximum items of a list or map, and the maximum characters of a string.
 var sizes = [...]struct{ items, characters int64 }{{1000, 1024}, {100, 256}, {32, 128}, {16, 64}, {8, 32}}
 
-// tried is a limit that is put into the schema for a while.
+// tried is a limit that is temporarily set in the schema.
 type tried struct {
 	at      *node
 	keyword string
@@ -38,8 +38,8 @@ type tried struct {
 func (t *tried) set()     { *t.limit = &t.size }
 func (t *tried) restore() { *t.limit = t.written }
 
-// limitsToFit finds limits with which the rule's estimate is within a budget, none of which can be left out.
-// It asks Kubernetes' estimator, and so needs no model of what each function costs.
+// limitsToFit finds a minimal set of size limits that bring the rule's estimated cost within
+// a budget. It uses Kubernetes' estimator, so it needs no model of what each function costs.
 func (r rule) limitsToFit(budget uint64) (limits []server.SizeLimit, cost uint64) {
 	fits := func() bool { return r.estimate().Highest() <= budget }
 	for _, size := range sizes {
@@ -68,8 +68,8 @@ func (r rule) limitsToFit(budget uint64) (limits []server.SizeLimit, cost uint64
 	return limits, cost
 }
 
-// candidates are the lists and maps above the rule, and what it may read, as far as they allow more than a size.
-// Those that have a limit come first, so that a missing limit is suggested rather than a lower one.
+// candidates returns the lists and maps above the rule and the fields that it may read, if they allow more than the
+// given size. Those that already have a limit come first, so that a missing limit is suggested rather than a lower one.
 func (r rule) candidates(items, characters int64) []*tried {
 	nodes := r.reads(r.at)
 	for above := r.at.parent; above != nil; above = above.parent {

@@ -13,7 +13,7 @@ import (
 type place struct {
 	path  *field.Path
 	value any
-	// paired has the old value too. Without one, nearest is the closest value above that has: ratcheting goes by that.
+	// paired has the old value too. If there is no old value, nearest is the closest ancestor that has one, which ratcheting uses.
 	paired, nearest *common.CorrelatedObject
 }
 

@@ -1,4 +1,4 @@
-// Package crdrule takes a CRD's CEL rules one at a time. A server only says which have failed or cost too much.
+// Package crdrule evaluates and estimates a CRD's CEL rules one at a time. A server only says which rules have failed or cost too much.
 package crdrule
 
 import (

@@ -79,7 +79,7 @@ func (p place) variables(schema *structural.Structural, isOptional bool) map[str
 	return map[string]any{cel.ScopedVarName: cel.UnstructuredToVal(p.value, schema), cel.OldScopedVarName: old}
 }
 
-// compile declares what a rule sees. Kubernetes' own compiler would refuse an expression that isn't true or false.
+// compile compiles an expression with the variables of a rule. Kubernetes' own compiler would reject an expression that isn't a boolean.
 func compile(declared *apiservercel.DeclType, expression string, isOptional bool) (*celgo.Ast, celgo.Program, error) {
 	self := declared.MaybeAssignTypeName(celvalue.SelfType)
 	old := self.CelType()

@@ -54,7 +54,7 @@ type reader struct {
 	root string
 }
 
-// Units returns one for each source of an Application that gives objects, and one for an ApplicationSet.
+// Units returns a unit for each source of an Application that produces objects, or one unit for an ApplicationSet.
 func Units(s gitops.Surroundings, object *gitops.Object) (units []*gitops.Unit) {
 	if object.Kind == "ApplicationSet" {
 		return readSet(s, object)
@@ -181,7 +181,7 @@ func (r reader) readSource() {
 	}
 }
 
-// withOverrides lays over the source what the files beside its manifests say.
+// withOverrides returns the source with the settings from the .argocd-source files in its folder.
 func (r reader) withOverrides(folder string) sourcefile.Node {
 	source := r.source
 	for _, name := range []string{".argocd-source.yaml", ".argocd-source-" + r.object.Name + ".yaml"} {
@@ -199,7 +199,7 @@ func (r reader) withOverrides(folder string) sourcefile.Node {
 	return source
 }
 
-// expand fills in the variables of Argo CD's build environment, and takes any other for an empty one.
+// expand fills in the variables of Argo CD's build environment. Any other variable is empty.
 func (r reader) expand(text string) string {
 	return os.Expand(text, func(name string) string {
 		if strings.HasPrefix(name, "ARGOCD_APP_REVISION") {

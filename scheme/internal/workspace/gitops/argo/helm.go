@@ -82,7 +82,7 @@ func (r reader) filesAt(written sourcefile.Node, mayBeMissing bool) (files []*so
 	return files
 }
 
-// resolve follows `$ref/`, which stands for the top of another source.
+// resolve finds the path of a values file. The prefix `$ref/` means the root of another source.
 func (r reader) resolve(written sourcefile.Node) (name string, found bool) {
 	text := written.Text()
 	if first, rest, _ := strings.Cut(text, "/"); strings.HasPrefix(first, "$") && !strings.Contains(first, "ARGOCD_") {

@@ -33,7 +33,7 @@ func readSet(s gitops.Surroundings, object *gitops.Object) []*gitops.Unit {
 	return []*gitops.Unit{r.Unit}
 }
 
-// readGenerator reports whether one is followed. If not, the unit has a problem that says why.
+// readGenerator reports whether Kindscope can evaluate a generator. If not, the unit has a problem that says why.
 func (r reader) readGenerator(generator sourcefile.Node) (isFollowed bool) {
 	for _, kind := range slices.Sorted(maps.Keys(generator.Fields())) {
 		switch settings := generator.Get(kind); kind {

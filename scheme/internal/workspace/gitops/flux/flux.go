@@ -21,7 +21,7 @@ const (
 	sourceGroup    = "source.toolkit.fluxcd.io"
 )
 
-// controller is how messages call both.
+// controller is the name that messages use for both of Flux's controllers.
 const controller = "Flux"
 
 // Declares reports whether objects of a kind declare units.
@@ -49,7 +49,7 @@ type reader struct {
 	spec   sourcefile.Node
 }
 
-// Units returns the one that an object declares. An object that names no source declares none, and its own verdict says so.
+// Units returns the unit that an object declares. An object that names no source declares none, and its own verdict reports that.
 func Units(s gitops.Surroundings, object *gitops.Object) []*gitops.Unit {
 	spec := object.Get("spec")
 	r := reader{s, &gitops.Unit{Metadata: spec.Get("commonMetadata")}, object, spec}
@@ -84,7 +84,7 @@ func (r reader) dataOf(reference sourcefile.Node) map[string]sourcefile.Node {
 		for key := range holder.Get(field).Fields() {
 			node := holder.Get(field, key)
 			text := node.Text()
-			// What isn't base64 makes the Secret's own verdict an error.
+			// Invalid base64 is reported in the Secret's own verdict.
 			if decoded, err := base64.StdEncoding.DecodeString(text); err == nil && holder.Kind == "Secret" && field == "data" {
 				text, node = string(decoded), sourcefile.Fixed(string(decoded), node)
 			}

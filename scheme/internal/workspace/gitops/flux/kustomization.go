@@ -53,7 +53,7 @@ func adjust(annotations map[string]any, sent *document.Build) (isSent bool) {
 	return !has("reconcile", "disabled") && !has("ssa", "Ignore")
 }
 
-// scan lists what Flux takes from a folder that has no kustomization: each YAML file, and each folder that has one.
+// scan lists the resources that Flux uses from a folder without a kustomization: each YAML file, and each subfolder that has a kustomization.
 func (r reader) scan(from artifact, folder string) (resources []sourcefile.Node) {
 	for _, entry := range r.List(folder) {
 		file, extension := r.File(entry.Path), path.Ext(entry.Path)
@@ -105,7 +105,7 @@ func addPatches(k *gitops.Kustomization, settings sourcefile.Node) {
 
 var notInVariableName = spelling.Pattern(`^\d|\W`)
 
-// readVariables leaves the unit without any if Flux wouldn't substitute, not even defaults.
+// readVariables reads the variables to substitute. It leaves Variables nil if Flux wouldn't substitute anything, not even defaults.
 func (r reader) readVariables() {
 	postBuild := r.spec.Get("postBuild")
 	variables := &gitops.Variables{Values: map[string]sourcefile.Node{}}

@@ -39,7 +39,7 @@ func (r reader) readRelease() {
 	r.readPostRenderers()
 }
 
-// releaseName is cut to Helm's limit as Flux cuts it.
+// releaseName returns the Helm release's name, shortened to Helm's limit as Flux shortens it.
 func (r reader) releaseName() string {
 	const longest, hashed = 53, 12
 	name := r.object.Name
@@ -52,7 +52,7 @@ func (r reader) releaseName() string {
 	return name
 }
 
-// findChart also takes in the files that the chart's source lays over its own values.
+// findChart finds the chart's folder. It also merges the values files that the chart's source specifies.
 func (r reader) findChart(values *gitops.Values) (folder string, found bool) {
 	chart, reference := r.spec.Get("chart", "spec"), r.spec.Get("chartRef")
 	if reference.Text("kind") == "HelmChart" {
@@ -60,7 +60,7 @@ func (r reader) findChart(values *gitops.Values) (folder string, found bool) {
 		if object == nil {
 			return r.Copy(source, "", r.Unit)
 		}
-		// Its source is in its own namespace.
+		// The HelmChart's source is looked up in the HelmChart's own namespace.
 		chart, r.object = object.Get("spec"), object
 	} else if reference.Text("kind") == "OCIRepository" {
 		source, _ := r.sourceOf(reference)
@@ -96,7 +96,7 @@ func (r reader) listedChart(reference, chart sourcefile.Node) gitops.Source {
 	return source
 }
 
-// readValuesFiles reads those that take the place of the chart's own values.yaml.
+// readValuesFiles reads the files that replace the chart's own values.yaml.
 func (r reader) readValuesFiles(chart sourcefile.Node, root string, values *gitops.Values) (isRead bool) {
 	for _, written := range chart.All("valuesFiles") {
 		file := r.File(gitops.Inside(root, written.Text()))
@@ -158,7 +158,7 @@ func (r reader) setValue(values *gitops.Values, reference, text sourcefile.Node)
 	return values.Set(reference.Text("targetPath")+"="+value, isString, text)
 }
 
-// whyUnlessSecret leaves out Helm's words where they may quote a part of a Secret's value.
+// whyUnlessSecret returns Helm's error, unless that might quote a part of a Secret's value.
 func whyUnlessSecret(reference sourcefile.Node, cause error) string {
 	if reference.Text("kind") == "Secret" {
 		return "; a comma in the value needs a backslash before it"
@@ -176,7 +176,7 @@ func (r reader) readPostRenderers() {
 		}
 		r.Chart.PostRenderers = append(r.Chart.PostRenderers, manifest.Encode(sourcefile.Compose(one.Fields, settings).Value))
 	}
-	// Metadata is added to objects, which only a post-renderer gives.
+	// Metadata can only be added to parsed objects, which only a post-renderer produces.
 	if len(r.Chart.PostRenderers) == 0 && r.Metadata.Exists() {
 		r.Chart.PostRenderers = [][]byte{[]byte("{}")}
 	}

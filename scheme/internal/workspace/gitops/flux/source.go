@@ -18,7 +18,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace/sourcefile"
 )
 
-// artifact is what a source gives to the other controllers: the files under root, except those that it lacks.
+// artifact is the content that a source provides to the other controllers: the files under root, except those for which lacks is true.
 type artifact struct {
 	root  string
 	lacks func(*sourcefile.File) bool
@@ -54,7 +54,7 @@ func (r reader) sourceOf(reference sourcefile.Node) (gitops.Source, *gitops.Obje
 	return source, object
 }
 
-// artifact finds the source that a reference names, by a path in it. Without one, the unit has a problem that says why.
+// artifact finds the source that a reference names, given a path in it. If there is none, the unit has a problem that says why.
 func (r reader) artifact(reference sourcefile.Node, written string) (_ artifact, found bool) {
 	switch reference.Text("kind") {
 	case "ExternalArtifact":
@@ -79,7 +79,8 @@ func (r reader) artifact(reference sourcefile.Node, written string) (_ artifact,
 	return artifact{root, r.ignoreTest(root, spec.Get("ignore"))}, found
 }
 
-// ignoreTest follows Flux's own patterns or else the source's, and those of each .sourceignore on the way to a file.
+// ignoreTest returns a test for the files that a source excludes. It uses the source's
+// own patterns and those of each .sourceignore above a file, or else Flux's defaults.
 func (r reader) ignoreTest(root string, own sourcefile.Node) func(*sourcefile.File) bool {
 	split := func(name string) []string { return strings.Split(path.Join("top", name), "/") }
 	var patternsIn func(folder string) []gitignore.Pattern
@@ -94,12 +95,12 @@ func (r reader) ignoreTest(root string, own sourcefile.Node) func(*sourcefile.Fi
 		if len(patterns) == 0 {
 			patterns = sourceignore.DefaultPatterns(split(root))
 		}
-		// A later pattern may take a file back from an ignored folder.
+		// A later pattern may include a file again whose folder is ignored.
 		return !file.IsDir() && sourceignore.NewMatcher(append(sourceignore.VCSPatterns(split(root)), patterns...)).Match(split(file.Path), false)
 	}
 }
 
-// generated follows an ArtifactGenerator whose copies keep the layout of one folder of one source.
+// generated finds the artifact of an ArtifactGenerator, if its copy operations keep the layout of one folder of one source.
 func (r reader) generated(reference sourcefile.Node, written string) (_ artifact, found bool) {
 	wanted := r.refTo("source.extensions.fluxcd.io", "ArtifactGenerator", reference)
 	for _, generator := range r.All(wanted) {
@@ -127,7 +128,7 @@ func (r reader) generated(reference sourcefile.Node, written string) (_ artifact
 	return artifact{}, false
 }
 
-// layoutOf finds the source's folder that some copies all put at the top of their artifact. Without one, the alias is empty.
+// layoutOf finds the source folder that all the copy operations map to the root of the artifact. If there is none, the alias is empty.
 func layoutOf(copies []sourcefile.Node) (alias, top string, patterns []string) {
 	for i, operation := range copies {
 		from, pattern, _ := strings.Cut(strings.TrimPrefix(operation.Text("from"), "@"), "/")

@@ -12,17 +12,17 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
-// Mending is an object with its undecodable parts corrected or taken out.
+// Mending is a repaired copy of an object, in which the undecodable parts have been corrected or removed.
 type Mending struct {
 	Value map[string]any
-	// moved are problems whose field now stands at its Target; removed are paths that are gone.
+	// moved are the problems whose field was moved to their Target. removed are the paths that were deleted.
 	moved   []schemacheck.Problem
 	removed []fieldpath.Path
-	// lossy is set when a real field's value is gone, on which other fields may depend.
+	// lossy is set when the value of a real field was removed, which other fields may depend on.
 	lossy bool
 }
 
-func mend(value map[string]any, problems []schemacheck.Problem) Mending {
+func repair(value map[string]any, problems []schemacheck.Problem) Mending {
 	m := Mending{Value: runtime.DeepCopyJSON(value)}
 	for _, problem := range problems {
 		if problem.Meant != nil {
@@ -43,21 +43,21 @@ func mend(value map[string]any, problems []schemacheck.Problem) Mending {
 	return m
 }
 
-// Touched reports whether mending took out a path, or one of its fields.
+// Touched reports whether the repair removed a path, or one of its fields.
 func (m Mending) Touched(path fieldpath.Path) bool {
 	return slices.ContainsFunc(m.removed, func(removed fieldpath.Path) bool {
 		return path.Within(removed) || len(removed) > 1 && slices.Equal(path, removed.Parent())
 	})
 }
 
-// MayExplain reports whether a cause at a path may be the work of mending. Once a value is gone,
-// so may any cause that relates one field to another, wherever it stands.
+// MayExplain reports whether the repair may itself have produced a cause at a path. Once
+// a value has been removed, that is true of any cause that relates one field to another.
 func (m Mending) MayExplain(cause server.Cause, path fieldpath.Path) bool {
 	relates := cause.Type == field.ErrorTypeNotFound || cause.Type == field.ErrorTypeForbidden || cause.Type == field.ErrorTypeInvalid && cause.Value == nil
 	return m.Touched(path) || m.lossy && relates
 }
 
-// Original is where a path of the mended object stands in the user's.
+// Original converts a path in the repaired object to the path in the user's object.
 func (m Mending) Original(path fieldpath.Path) fieldpath.Path {
 	for _, problem := range m.moved {
 		if path.Within(problem.Target) {

@@ -7,11 +7,11 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/server"
 )
 
-var suppositions = &Analyzer{
-	Name: "suppositions", Doc: "says what an apply's verdict takes for granted, and when its live twin is going away", Needs: Response,
+var assumptions = &Analyzer{
+	Name: "assumptions", Doc: "reports the assumptions behind an apply's verdict, and warns if the live object is being deleted", Needs: Response,
 	Run: func(p *Pass) {
 		name := metadataPath.Child("name")
-		p.each(server.Supposed, func(notice server.Cause) { p.Report(p.Object.Problem(diag.Supposed, name, notice.Detail)) })
+		p.each(server.Assumed, func(notice server.Cause) { p.Report(p.Object.Problem(diag.Supposed, name, notice.Detail)) })
 		p.each(server.Deleting, func(notice server.Cause) {
 			problem := p.fromServer(diag.BeingDeleted, name, "the live object is being deleted, so this change will be lost", notice.Text)
 			problem.By, problem.Related = diag.ByKubectl, p.View.Old.Related(metadataPath.Child("deletionTimestamp"), "the deletion was requested at this time")
