@@ -212,7 +212,7 @@ func TestTheFoldersOwnFlagsCount(t *testing.T) {
 		"exclude: [overlays]\nvalidate: {release-name: a.b}": {"charts/cache/templates/deployment.yaml:4", "charts/cache/templates/service.yaml:4…a.b-cache"},
 		"exclude: [production]\nrelease: 0.9":                {".kindscope.yaml:2…0.9"},
 		"exclude: [production]\npack: [keda]":                {".kindscope.yaml:2…lacks the pack `keda`"},
-		"\nrelaese: 1.30":                                    {".kindscope.yaml:2…`relaese` is no flag", sizePatch},
+		"\nrelaese: 1.30":                                    {".kindscope.yaml:2…`relaese` isn't a flag", sizePatch},
 		"values: [../secrets.yaml]":                          {".kindscope.yaml:1…can't name `../secrets.yaml`", sizePatch},
 	} {
 		r.Remove(".kindscope.yaml")

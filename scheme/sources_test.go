@@ -76,7 +76,7 @@ func TestTheAggregatedOrderWinsWhereBothAreGiven(t *testing.T) {
 		expectIn(t, winner(light(t).using("", sources...), "clusters"), "clusters.fleet.example.org")
 	}
 	e := light(t).using("", legacy)
-	expectIn(t, ask(e, protocol.Resolve{Query: "clusters"}).Notes, "By name, `clusters.fleet.example.org` would win")
+	expectIn(t, ask(e, protocol.Resolve{Query: "clusters"}).Notes, "If the groups were sorted by name, `clusters.fleet.example.org` would win")
 	if notes := ask(e, protocol.Resolve{Query: "secrets"}).Notes; len(notes) > 0 {
 		t.Errorf("an answer that doesn't depend on the order says %q", notes)
 	}

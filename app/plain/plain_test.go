@@ -132,7 +132,7 @@ func TestAHugeSchemaKeepsEveryAnchor(t *testing.T) {
 	}
 	pages, engine := pagesOf(t, kite(object{"type": "object", "properties": fields}))
 	page := pages.Page(kitePage)
-	if size := gzippedSize(page); size > mostBytes || !bytes.Contains(page, []byte("cut to a sentence")) {
+	if size := gzippedSize(page); size > mostBytes || !bytes.Contains(page, []byte("cut to one sentence")) {
 		t.Errorf("the page weighs %d bytes, or doesn't say what it left out", size)
 	}
 	expectEveryAnchor(t, engine, pages.subjects[kitePage].kind, captured(ids, page))

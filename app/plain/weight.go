@@ -35,9 +35,9 @@ const tooDeep = "This schema is too large for one page, so its descriptions and 
 
 var levels = [...]level{
 	{},
-	{note: "To keep this page light, a description that repeats stands only at its first field.", once: true},
-	{note: "To keep this page light, descriptions are cut to a sentence, and stand only at their first field.", once: true, short: true},
-	{note: "To keep this page light, its fields have no descriptions.", bare: true},
+	{note: "To keep this page small, a repeated description is shown only at its first field.", once: true},
+	{note: "To keep this page small, descriptions are cut to one sentence, and a repeated one is shown only at its first field.", once: true, short: true},
+	{note: "To keep this page small, its fields have no descriptions.", bare: true},
 	{note: tooDeep, bare: true, depth: 8},
 	{note: tooDeep, bare: true, depth: 5},
 	{note: tooDeep, bare: true, depth: 3},

@@ -42,7 +42,7 @@ scenario("each view of access gives its reason, from the example on", { rules: t
 
   await user.follow("Request builder");
   await user.follow("Group developers");
-  await user.sees(".may-make", /no.*only counts in the namespace shop/);
+  await user.sees(".may-make", /no.*only applies in the namespace shop/);
   await user.fill("Namespace", "shop");
   await user.sees(".may-make", /yes.*may get pods\/exec.*yes.*may create pods\/exec/);
   await user.press(/^access\.yaml:/);

@@ -204,7 +204,7 @@ scenario("edits outlast a reopening, and leave as a patch that git applies", wit
   await replace(user, "a: b", "a: café");
   await user.fill("Path of a new file", "../outside.yaml");
   await user.press("Add");
-  await user.sees(".notice", "is no path of a file inside the folder");
+  await user.sees(".notice", "isn't a file path inside the folder");
   await user.fill("Path of a new file", "new/map.yaml");
   await user.press("Add");
   await user.insert(configMap("new"));
@@ -222,7 +222,7 @@ scenario("edits outlast a reopening, and leave as a patch that git applies", wit
   run(binary, ["validate", "--render", "."], { cwd: folder });
 
   await user.pickFolder(writeFolder({ [patch]: configMap("other") }, join(scratchFolder(), "shop")));
-  await user.sees(".notice", "Undo brings yours back");
+  await user.sees(".notice", "Undo restores your edits");
   await user.undo();
   await user.sees(".edits", "3 edited files");
 });
@@ -238,7 +238,7 @@ scenario("edits are saved only into a folder that still has what was opened", wi
     );
   await user.open("#/repository");
   await user.page.locator("input[webkitdirectory]").dispatchEvent("change");
-  await user.sees(".notice", "The browser gave no file");
+  await user.sees(".notice", "The browser returned no files");
   await user.pickFolder(writeFolder({ "a.yaml": configMap("a") }));
   await user.sees(".cm-line", "name: a");
   await replace(user, "name: a", "name: b");

@@ -69,7 +69,7 @@ scenario(
     await reader.write("# mine", box(reader, "Older version"));
     await openBench(reader, address);
     await reader.sees(".cel-rule.rejected", "minPercent must not be above maxPercent");
-    await reader.sees(".sent-as", "the object is created");
+    await reader.sees(".sent-as", "the object is checked as new");
     await reader.press(/^Undo history/);
     await reader.page.locator("#undo li", { hasText: "The link replaced" }).getByRole("button").click();
     await reader.settled();

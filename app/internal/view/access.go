@@ -61,8 +61,8 @@ func (p *page) accessExample(address string) node {
 	if at := slices.IndexFunc(examples, func(e protocol.Example) bool { return e.File == accessExampleFile }); at >= 0 {
 		open = button("primary", host.OpenFile.With(accessExampleFile, examples[at].Text, pick(address == "", examples[at].Address, address)), "Open example roles")
 	}
-	return callout("note", el("p", "No binding of yours names anyone yet. Paste roles and bindings into ", el("a", href(route.To("inspect", "")), "Inspect"),
-		", as manifests or as what is in the cluster. Kubernetes' default roles count already."), open)
+	return callout("note", el("p", "You haven't given any bindings yet. Paste roles and bindings into ", el("a", href(route.To("inspect", "")), "Inspect"),
+		", as manifests or as live objects. Kubernetes' default roles are already included."), open)
 }
 
 // decision asks whether a user may make a request, and draws the answer with its reasons.
@@ -114,7 +114,7 @@ func policyPlace(at *protocol.Place) node {
 // accessBasis draws what an answer rests on.
 func (p *page) accessBasis(basis protocol.AccessBasis) node {
 	return el("div.basis",
-		when(len(basis.LeftOut) > 0, el("div", el("h3", "What a server would refuse grants nothing"), p.problemList("refused roles", basis.LeftOut, false))),
+		when(len(basis.LeftOut) > 0, el("div", el("h3", "These objects grant nothing, because a server would refuse them"), p.problemList("refused roles", basis.LeftOut, false))),
 		each(basis.Notes, func(note string) node { return el("p.muted.small", prose(note)) }))
 }
 

@@ -70,7 +70,7 @@ func (p *page) movedNotice() node {
 
 func nothingMatches(filter string) node {
 	return el("p", "Nothing matches. ", el("a", href(route.To("browse", "")), "Clear the filters"),
-		when(filter != "", el("span", ", or ask ", el("a", href(resolveRoute(filter)), "what kubectl makes of it"))), ".")
+		when(filter != "", el("span", ", or ask ", el("a", href(resolveRoute(filter)), "how kubectl resolves it"))), ".")
 }
 
 func (p *page) apiMap(filters protocol.Browse) node {
@@ -80,8 +80,8 @@ func (p *page) apiMap(filters protocol.Browse) node {
 			return nothingMatches(filters.Filter)
 		}
 		return el("div",
-			el("p.muted.small", "From each group to its versions, and on to their kinds. A preferred version is green. A kind that shares a name with another is amber, and ",
-				el("a", href(route.To("priority", "")), "Priority"), " says who wins."),
+			el("p.muted.small", "The map shows each group, its versions and their kinds. A preferred version is green. A kind that shares a name with another is amber, and ",
+				el("a", href(route.To("priority", "")), "Priority"), " shows which one gets the name."),
 			p.picture("Map of the API", columnRoom, answer.Value))
 	})
 }

@@ -66,7 +66,7 @@ func (p *page) ruleSet(set protocol.RuleSet, hasObject bool) node {
 		p.showMore(key, len(shown)),
 		when(len(idle) > 0 && len(idle) < len(set.Rules), el("p", button("quiet disclose", host.SetValue.With(key, pick(isOpen, "", "open")), expanded(isOpen),
 			count(len(idle), "rule")+" at fields that the object doesn't have"))),
-		when(set.IsPolicy, el("p.muted.small", "A server makes no estimate for a policy, and only limits what it costs when it runs. "+
+		when(set.IsPolicy, el("p.muted.small", "A server doesn't estimate a policy's cost in advance, and only limits the cost at run time. "+
 			"Each expression's cost includes the variables that it reads.")))
 }
 
@@ -139,11 +139,11 @@ func estimateAdvice(rule protocol.BenchRule) node {
 	case !estimate.IsTooHigh:
 		return nil
 	}
-	lead := pick(estimate.Highest() > protocol.EstimateBudget, "The estimate is too high. ", "The estimate of all rules is too high, and this one has more than its share. ")
+	lead := pick(estimate.Highest() > protocol.EstimateBudget, "The estimate is too high. ", "The total estimate of all rules is too high, and this rule is one of the most expensive. ")
 	if len(rule.Limits) == 0 {
-		return callout("error", el("p", lead+"No limit on the sizes of its fields is enough, so the rule must be simpler."))
+		return callout("error", el("p", lead+"Limiting the sizes of its fields isn't enough, so you need to simplify the rule."))
 	}
-	return callout("error", el("div", el("p", lead+"It would be "+cost(estimate.CostWithLimits)+" with:"),
+	return callout("error", el("div", el("p", lead+"The estimate would be "+cost(estimate.CostWithLimits)+" with:"),
 		el("ul", each(rule.Limits, func(limit protocol.PlacedLimit) node {
 			now := ", which has none"
 			if limit.Written != nil {
@@ -159,7 +159,7 @@ func estimateAdvice(rule protocol.BenchRule) node {
 
 func (p *page) tryExpression(report protocol.BenchReport) node {
 	if len(report.Scopes) == 0 {
-		return el("p.muted", "An expression is tried on a CRD or a policy, and there is none yet. The Examples tab has some.")
+		return el("p.muted", "To try an expression, first add a CRD or a policy. The Examples tab has some.")
 	}
 	trial := protocol.BenchTrial{At: p.benchValue(host.BenchScope), Expression: p.benchValue(protocol.ExpressionPane)}
 	if !slices.Contains(report.Scopes, trial.At) {

@@ -35,7 +35,7 @@ func (p *page) comparison(c protocol.Comparison) node {
 			textBox("Filter", label("Filter the changes"), p.param("q", "")),
 			p.paramMenu("subject", subject, subjects, label("What changed"))),
 		notes("note", c.Notes),
-		when(len(shown) == 0 && len(c.Changes) > 0, el("p.muted", "No change passes the filter.")),
+		when(len(shown) == 0 && len(c.Changes) > 0, el("p.muted", "No change matches the filter.")),
 		p.changeTable("What breaks", c, shown[true]),
 		p.changeTable(pick(breaking > 0, "Other changes", "Changes"), c, shown[false]))
 }
@@ -100,6 +100,6 @@ func (p *page) side() protocol.Side {
 }
 
 func (p *page) sideNotice(catalog string) node {
-	return when(p.side().Release+p.side().Source != "", callout("note", el("p", "This is the kind as ", el("strong", cmp.Or(catalog, "the compared side")), " has it. ",
+	return when(p.side().Release+p.side().Source != "", callout("note", el("p", "This is the kind as defined in ", el("strong", cmp.Or(catalog, "the compared side")), ". ",
 		el("a", href(onSide(p.route, protocol.Side{})), "Show it in the catalog in use"))))
 }

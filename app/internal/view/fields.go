@@ -71,7 +71,7 @@ func (t fieldTree) draw() node {
 
 func (t fieldTree) matches(fields []protocol.Field, total int) node {
 	tally := count(total, "field") + pick(total > len(fields), ", of which these are the first "+number(len(fields)), "")
-	return el("div", el("p.muted.small", attr("role", "status"), pick(total == 0, "No field has that in its name.", tally)),
+	return el("div", el("p.muted.small", attr("role", "status"), pick(total == 0, "No field name contains that text.", tally)),
 		el("ul.fields", each(fields, func(f protocol.Field) node { return t.fieldAfter(strings.TrimSuffix(f.Path, f.Name), f) })))
 }
 

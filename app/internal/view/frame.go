@@ -168,5 +168,5 @@ func (p *page) needsRules() node {
 		return callout("warning", el("p", "This needs Kubernetes' own code, which didn't load: "+p.Rules.Problem+"."),
 			button("", host.LoadRules.With(), "Try again"))
 	}
-	return callout("note", el("p", "This needs Kubernetes' own code, which is on its way: "+strconv.Itoa(p.Rules.Percent)+"%."))
+	return callout("note", el("p", "This needs Kubernetes' own code, which is still loading: "+strconv.Itoa(p.Rules.Percent)+"%."))
 }

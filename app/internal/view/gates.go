@@ -20,7 +20,7 @@ func (p *page) gates() node {
 	}
 	return el("section.gates", label("Feature gates"),
 		el("div.row", button("quiet disclose", host.SetValue.With(key, pick(open, "", "open")), expanded(open), el("strong", "Feature gates"),
-			el("span.muted", pick(p.Gates == "", "as the release has them", strings.ReplaceAll(p.Gates, ",", ", ")))),
+			el("span.muted", pick(p.Gates == "", "the release's defaults", strings.ReplaceAll(p.Gates, ",", ", ")))),
 			when(p.Gates != "", button("", host.ChangeSetting.With("gates", ""), label("Reset the feature gates"), "Reset"))),
 		list)
 }
@@ -35,7 +35,7 @@ func (p *page) gateList() node {
 	return el("div", el("p", textBox("Filter by gate or field", label("Filter the gates"), p.scratch(key, ""))),
 		answered(answer.Status, func() node {
 			return el("div", notes("note", answer.Value.Notes), el("ul.gate-list", each(gates, gateRow)),
-				el("p.muted.small", pick(len(gates) == 0, "No gate matches. ", "")+"These are the gates that "+answer.Value.Release+" can switch, and that bear on a manifest."))
+				el("p.muted.small", pick(len(gates) == 0, "No gate matches. ", "")+"These are the gates that "+answer.Value.Release+" lets you turn on or off, and that affect manifests."))
 		}))
 }
 

@@ -38,7 +38,7 @@ func (p *page) storageNotes() node {
 	held, others := p.Editor.Held, p.Editor.OtherFiles
 	return el("div.storage-notes.muted.small",
 		when(len(held) > 0, el("p.unstored", prose("To protect Secrets, this is kept in this tab only: "+someOf(held)+". "),
-			"Closing the tab forgets it, unless you change that in ", el("a", href(route.To("sources", "")), "Sources"), ".")),
+			"It is discarded when you close the tab, unless you change that in ", el("a", href(route.To("sources", "")), "Sources"), ".")),
 		when(others > 0, el("p", "Other tabs have stored "+count(others, "more file")+". ", button("link", host.OpenOtherFiles.With(), "Open "+pick(others == 1, "it", "them")+" here"))))
 }
 
@@ -124,7 +124,7 @@ func (p *page) inspectTab(report protocol.Report) node {
 			", or paste a manifest to apply over them.")
 	case report.Objects == 0:
 		return el("div", el("p.muted", "There is no object here yet. One needs at least an ", el("code", "apiVersion"), " and a ",
-			el("code", "kind"), ". These open beside your text:"), p.examples())
+			el("code", "kind"), ". These examples open as separate files:"), p.examples())
 	case tab == "releases":
 		return p.releasesTab()
 	case report.Selected < 0:
@@ -162,13 +162,13 @@ func (p *page) problemPane(answer query.Answer[protocol.Report]) node {
 		el("div.list",
 			each(p.Editor.Withheld, func(w host.Withheld) node {
 				return callout("error", el("p", "On the document at ", el("code", w.File+":"+strconv.Itoa(w.Line)), ", "+w.Reason+
-					". The engine was replaced, and that document is left out until you edit it."))
+					". The engine was restarted, and skips that document until you edit it."))
 			}),
 			el("ul", each(firstOf(report.Problems, p.limit("problems")), func(problem diag.Problem) node {
 				return p.problem(problem, answer.Fresh)
 			})),
 			p.showMore("problems", len(report.Problems)),
-			when(len(report.Problems) < total, el("p.muted.small.more", "These are the "+number(len(report.Problems))+" nearest the cursor."))))
+			when(len(report.Problems) < total, el("p.muted.small.more", "These are the "+number(len(report.Problems))+" problems nearest the cursor."))))
 }
 
 func tallies(report protocol.Report, withheld int) []string {

@@ -44,7 +44,7 @@ func (p *page) kind() node {
 
 func (p *page) kindTabs(kind protocol.KindPage, fields fieldTree) node {
 	if p.plain != nil {
-		return el("div", when(p.plain.Abridged != "", callout("note", el("p", p.plain.Abridged+" ", p.plain.appLink(p.route, "The app has it all"), "."))),
+		return el("div", when(p.plain.Abridged != "", callout("note", el("p", p.plain.Abridged+" ", p.plain.appLink(p.route, "See the full schema in the app"), "."))),
 			el("h2", "Fields"), fields.draw())
 	}
 	if side := p.side(); side.Release+side.Source != "" || kind.Pack != nil && !kind.IsInUse {

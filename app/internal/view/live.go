@@ -14,14 +14,14 @@ const liveKey = "live"
 func (p *page) liveEditor() node {
 	empty := p.Editor.LiveEmpty
 	open := p.value(liveKey, pick(empty, "closed", "open")) == "open"
-	held := "the manifests are applied over this"
+	held := "the manifests are applied over these objects"
 	if _, subresource := protocol.ParseApplyMode(p.ApplyMode); subresource != "" {
-		held = "the manifests update only the " + subresource + " of this"
+		held = "the manifests update only the " + subresource + " of these objects"
 	}
 	return el("section.live", label("In the cluster"), classIf(open, "open"), attr("data-drop", host.ToLive),
 		el("div.bar",
 			el("div.files", button("quiet disclose", host.SetValue.With(liveKey, pick(open, "closed", "open")), expanded(open), el("strong", "In the cluster"),
-				el("span.muted", pick(empty, "nothing, so each object is created", held)))),
+				el("span.muted", pick(empty, "empty, so each manifest is checked as new", held)))),
 			p.otherLive(),
 			when(!empty, button("quiet", host.SetLive.With(""), label("Clear the live objects"), "Clear")),
 			when(open, filePicker("Open", host.ToLive, false))),

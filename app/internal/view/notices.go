@@ -20,7 +20,7 @@ func (p *page) undoHistory() node {
 		when(len(history) > 0, button("link", host.OpenDialog.With("undo"), "Undo history ("+number(len(history))+")")),
 		el("dialog", attr("id", "undo"), label("Undo history"), el("div.sheet",
 			el("div.row", el("h2.grow", "Undo history"), button("quiet", host.CloseDialog.With(), "Close")),
-			el("p.muted", "Each of these can be undone until the page is reloaded. The latest is first."),
+			el("p.muted", "You can undo each of these until you reload the page. The most recent is first."),
 			el("ul.undos", each(history, func(n host.Notice) node {
 				return el("li.row", el("span.grow", prose(n.Text)), button("", host.Undo.With(n.ID), "Undo"))
 			})))))

@@ -69,16 +69,16 @@ func (p *page) judgedBy(o protocol.Object) node {
 
 func otherVerdicts(answer query.Answer[protocol.Trial], rivals []string) node {
 	trial := answer.Value
-	unread := pick(trial.Unread == 0, "", " "+count(trial.Unread, "version")+" couldn't be fetched to try.")
+	unread := pick(trial.Unread == 0, "", " "+count(trial.Unread, "version")+" couldn't be downloaded and checked.")
 	switch {
 	case answer.Failure != "":
 		return nil
 	case !answer.Known || trial.Unfinished:
 		return el("p.muted.small", "Trying the other versions…")
 	case len(trial.PassesOn) == 0:
-		return el("p.muted.small", "It passes on no other version that this site has."+unread)
+		return el("p.muted.small", "No other version on this site accepts it."+unread)
 	}
-	return el("p.chips", el("span", "It passes on"), each(trial.PassesOn, func(ref string) node {
+	return el("p.chips", el("span", "Accepted by"), each(trial.PassesOn, func(ref string) node {
 		_, version, _ := strings.Cut(ref, "@")
 		return button("chip", host.ChoosePack.With(rivals, ref), pick(len(rivals) > 1, protocol.LabelOf(ref), version))
 	}), unread)
@@ -87,7 +87,7 @@ func otherVerdicts(answer query.Answer[protocol.Trial], rivals []string) node {
 // packLine names, at the top of a kind's page, the pack that its schema is from.
 func (p *page) packLine(kind protocol.KindPage) node {
 	if kind.Pack == nil {
-		return when(len(kind.Choices) > 0 && kind.Resource == nil, el("p.chips", el("span.muted", "It is in"), each(kind.Choices, func(ref string) node {
+		return when(len(kind.Choices) > 0 && kind.Resource == nil, el("p.chips", el("span.muted", "Available in"), each(kind.Choices, func(ref string) node {
 			return chip(p.route.With(packParam, ref), protocol.LabelOf(ref))
 		})))
 	}

@@ -41,7 +41,7 @@ func (p *page) permissionTree(filter string) node {
 		return el("div",
 			el("div.row.pager",
 				el("p.muted.small.grow", attr("role", "status"), prose("May use "+number(found.Usable)+" of "+count(found.Matched, "resource")+
-					", as a member of `"+strings.Join(found.User.Groups, "`, `")+"`. An amber verb is only for objects of certain names. Choose a verb to see why.")),
+					", as a member of `"+strings.Join(found.User.Groups, "`, `")+"`. An amber verb is allowed only for objects with certain names. Choose a verb to see why.")),
 				when(filter == "", checkbox("Show every kind", showsAll, host.ChooseParam.With("all")))),
 			when(found.Matched == 0, el("p", "No kind matches. ", el("a", href(p.route.With("q", "")), "Clear the filter"), ".")),
 			el("ul.groups", each(byGroup, p.permissionGroup)),

@@ -30,10 +30,10 @@ func (p *page) plan() node {
 // noLiveObjects offers to take a file or a unit as applied.
 func noLiveObjects(what string, take host.Call) node {
 	return el("div",
-		el("p.lead", prose("What `kubectl apply` would change, and who owns each field before and after. For that, say what the cluster holds.")),
-		el("p.row", button("primary", host.GoTo.With(protocol.Place{File: host.LiveFile, Line: 1, Column: 1}, false), "Paste live objects"), button("", take, "Take this "+what+" as applied")),
+		el("p.lead", prose("See what `kubectl apply` would change, and who owns each field before and after. First add the objects that are already in the cluster.")),
+		el("p.row", button("primary", host.GoTo.With(protocol.Place{File: host.LiveFile, Line: 1, Column: 1}, false), "Paste live objects"), button("", take, "Treat this "+what+" as applied")),
 		el("p.muted", prose("Live objects are the output of `kubectl get -o yaml --show-managed-fields`, or of `kindscope snapshot`. "+
-			"Earlier manifests will do too: take this "+what+" as applied, then edit it.")),
+			"You can also use earlier manifests: treat this "+what+" as applied, then edit it.")),
 		el("p.muted", "The lessons explain ", el("a", href(route.To("learn", "the-three-way-merge")), "the merge"), " and ",
 			el("a", href(route.To("learn", "field-owners-and-conflicts")), "field owners"), "."))
 }
@@ -44,7 +44,7 @@ func (p *page) wholePlan(answer query.Answer[protocol.PlanOfEditor]) node {
 	leftOut := func(name, text string, problems []diag.Problem) node {
 		return when(len(problems) > 0, callout("warning", el("div.left-out", el("strong", text), p.problemList(name, problems, answer.Fresh))))
 	}
-	live := pick(plan.LiveObjects == 0, "The live text holds no object, so every manifest counts as new.", "The plan doesn't know these parts of the live text, so their objects count as new.")
+	live := pick(plan.LiveObjects == 0, "There are no live objects in that text, so every manifest is treated as new.", "These parts of the live objects couldn't be used, so their objects are treated as new.")
 	return answered(answer.Status, func() node {
 		return when(plan.Applies, el("div.plan",
 			when(plan.PlanTotals != protocol.PlanTotals{}, planTotals(plan.PlanTotals)),
@@ -75,7 +75,7 @@ func (p *page) objectPlan(object protocol.Object, fresh bool) node {
 		when(len(reasons) > 0, el("section", label("Reasons"), p.problemList("reasons", reasons, fresh))),
 		when(object.Action == "" && !rejected, callout("warning", el("p", prose(object.Basis)))),
 		when(plan.Note != "", callout("note", el("p", prose(plan.Note)))),
-		when(len(plan.Changes) > 0, el("section", label("Changes"), el("h3", pick(rejected, "What it asks for", "What changes")),
+		when(len(plan.Changes) > 0, el("section", label("Changes"), el("h3", pick(rejected, "Requested changes", "What changes")),
 			el("ul.field-changes", each(firstOf(plan.Changes, p.limit("field changes")), func(c protocol.FieldChange) node { return p.fieldChange(object.File, c) })),
 			p.showMore("field changes", len(plan.Changes)))),
 		when(len(plan.Owners) > 0 || plan.OwnersNote != "", el("section", el("h3", "Who owns each field"),

@@ -30,7 +30,7 @@ func (p *page) priority() node {
 	priorities := answer.Value
 	preview := p.preview()
 	return el("div.column",
-		heading("Priority", "When two APIs answer to one name, a fixed order settles it. Here is that order, and every name that it settles."),
+		heading("Priority", "When two APIs have the same name, kubectl chooses by a fixed priority order. This view shows that order, and every name that it decides."),
 		preview,
 		p.tryProjects(),
 		answered(answer.Status, func() node {
@@ -78,7 +78,7 @@ func (p *page) contestRow(names []protocol.Contest) node {
 			return el("div.loser", qualifiedLink(l.Resource), when(l.Claim != first.Claim, el("span.note", "its "+l.Claim)),
 				el("div.muted.small", pick(l.Reach == "", "", "use "), reach(l)))
 		})),
-		el("td.kubectl", badge(pick(first.Warns, "", "warning"), pick(first.Warns, "warns", "says nothing"))))
+		el("td.kubectl", badge(pick(first.Warns, "", "warning"), pick(first.Warns, "warns", "no warning"))))
 }
 
 func (p *page) orders(priorities protocol.Priorities) node {
@@ -122,7 +122,7 @@ func (p *page) preview() node {
 		answered(answer.Status, func() node {
 			names := answer.Value.Names
 			return el("div", notes("error", answer.Value.Refused), notes("note", answer.Value.Notes),
-				when(len(names) > 0, table("Names", []string{"Name", "Is the", "Of", "Fate", "Now held by"}, each(firstOf(names, p.limit("fates")), func(n protocol.NameFate) node {
+				when(len(names) > 0, table("Names", []string{"Name", "Name type", "CRD", "Result", "Now used by"}, each(firstOf(names, p.limit("fates")), func(n protocol.NameFate) node {
 					return el("tr", el("td", el("code", n.Name)), el("td", n.Claim), el("td.name", n.CRD), el("td", badge(fateTones[n.Fate], n.Fate)), el("td.name", n.Rival))
 				}))),
 				p.showMore("fates", len(names)))

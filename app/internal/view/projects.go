@@ -113,7 +113,7 @@ func (p *page) project(name string) node {
 					each(project.Rivals, func(rival string) node {
 						return el("span", pick(rival == project.Rivals[0], "", ", "), el("a", href(projectRoute(rival, "")), rival))
 					}),
-					". The first by name checks manifests, unless you choose a version of the other."))),
+					". Manifests are checked against the project whose name sorts first, unless you choose a version of the other."))),
 				el("div.halves",
 					el("section", el("h2", count(project.Kinds, "kind")+" in "+project.Version), projectKinds(project.Resources, project.Ref())),
 					el("section", el("h2", "What changed"), el("ol.bare.changelog", each(project.History, func(version protocol.ProjectVersion) node {

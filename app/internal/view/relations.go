@@ -9,7 +9,7 @@ import (
 func (p *page) ownersTab() node {
 	answer := query.AskEditor(p.answers, p.unit.Unit, protocol.Owners{InUnit: p.unit})
 	return el("div.relations",
-		el("p.lead", prose("Each arrow runs from an owner to what it owns, as `metadata.ownerReferences` has it. Deleting an owner deletes what follows from it.")),
+		el("p.lead", prose("Each arrow runs from an owner to what it owns, according to `metadata.ownerReferences`. Deleting an owner also deletes its dependents.")),
 		answered(answer.Status, func() node {
 			if len(answer.Value.Nodes) == 0 {
 				return el("p.muted", prose("No object here has an owner. Paste the output of `kubectl get deploy,rs,pods -o yaml`."))

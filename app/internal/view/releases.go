@@ -14,8 +14,8 @@ func (p *page) releasesTab() node {
 	answer := query.AskEditor(p.answers, p.unit.Unit, protocol.Survey{InUnit: p.unit})
 	across := answer.Value
 	return el("div.across", attr("data-checks", strconv.Itoa(across.Checks)),
-		el("p.lead", pick(p.unit.Unit == "", "The whole editor, checked against each release. Choose one for a report on moving to it.",
-			"All that this unit sends, checked against each release. A chart is built for each.")),
+		el("p.lead", pick(p.unit.Unit == "", "Every object in the editor is checked against each release. Choose a release to see what a move to it would break.",
+			"Every object of this unit is checked against each release. A chart is built separately for each release.")),
 		answered(answer.Status, func() node {
 			if across.IsBuilding {
 				return el("p.muted", "The chart isn't built for each release yet.")

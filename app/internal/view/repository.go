@@ -58,11 +58,11 @@ func folderEditor(file string) node {
 func (p *page) noFolder() node {
 	return el("div.column.no-folder",
 		heading("Repository", "Open a folder of manifests, Kustomize overlays and Helm charts. Each is built as `kustomize build` and `helm template` would, or as "+
-			"Flux and Argo CD are told to. Each problem is marked in the base, patch, value or template that causes it. Nothing leaves your browser."),
+			"Flux and Argo CD are configured to. Each problem is marked in the base, patch, value or template that causes it. Nothing leaves your browser."),
 		el("div.dropzone",
 			el("p.row", el("span.grow", "Drop a folder here."), filePicker("Open a folder", host.ToRepository, true), button("primary", host.OpenExample.With(), "Open the example"))),
 		el("ul.muted",
-			el("li", prose("The findings are those of `kindscope validate --render`, and the folder's `.kindscope.yaml` counts.")),
+			el("li", prose("The results are the same as those of `kindscope validate --render`, and the folder's `.kindscope.yaml` is applied.")),
 			el("li", "Edits stay in this tab, until you download them as a patch or save them."),
 			el("li", "New to overlays and charts? Read ", el("a", href(route.To("learn", "what-kustomize-and-helm-send")), "what Kustomize and Helm send"), ".")))
 }
@@ -105,7 +105,7 @@ func (p *page) folderProblems(answer query.Answer[protocol.FolderReport]) node {
 				return p.problem(problem, answer.Fresh && report.Pending == 0)
 			})),
 			p.showMoreThan(p.limitFrom(fewProblems, "folder problems"), "folder problems", len(report.Problems)),
-			when(len(report.Problems) < total, el("p.muted.small.more", "The list has "+number(len(report.Problems))+" of them. Choose a file to see its own."))))
+			when(len(report.Problems) < total, el("p.muted.small.more", "Only "+number(len(report.Problems))+" problems are listed. Choose a file to see its problems."))))
 }
 
 // fewProblems keeps the list cheap to draw, which is done on every key.

@@ -19,7 +19,7 @@ var nameForms = []option{
 	{"hpa.v1.autoscaling", "A name with its version and group"},
 	{"Ingress.networking.k8s.io", "A kind with its group"},
 	{"pod/web", "One object"},
-	{"deploymnet", "A slip of the finger"},
+	{"deploymnet", "A typo"},
 }
 
 func (p *page) resolve() node {
@@ -36,7 +36,7 @@ func (p *page) resolve() node {
 		el("label.prompt", el("span", "kubectl get"), textBox("deploy", label("Name after kubectl get"), startHere, p.param("q", ""))),
 		p.tryProjects(),
 		content,
-		p.exampleOffer("Names get interesting when CRDs compete for them.", resolveRoute("cert")))
+		p.exampleOffer("To see name conflicts, load a cluster whose CRDs share names.", resolveRoute("cert")))
 }
 
 func (p *page) resolveExamples() node {
@@ -63,7 +63,7 @@ func (p *page) resolution(r protocol.Resolution) node {
 		p.candidatePicture(r.Query),
 		el("div", classIf(len(r.Losers) > 0, "with-aside"),
 			el("div", el("h2", pick(r.Error == "", "Why", "What kubectl tried")), el("ol.steps", each(r.Steps, p.reason))),
-			when(len(r.Losers) > 0, el("div.aside", el("h2", "Who lost"), el("ul.losers", each(firstOf(r.Losers, pageSize), loser))))))
+			when(len(r.Losers) > 0, el("div.aside", el("h2", "Other resources with this name"), el("ul.losers", each(firstOf(r.Losers, pageSize), loser))))))
 }
 
 func (p *page) candidatePicture(name string) node {

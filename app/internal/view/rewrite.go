@@ -27,7 +27,7 @@ func (p *page) clean() node {
 		content = p.rewrite("clean", query.AskEditor(p.answers, "", protocol.Clean{Cursor: p.Editor.Cursor, Defaults: defaults}))
 	}
 	depths := []option{{"", "what a server sets"}, {"defaults", "what a server sets, and its defaults"}}
-	return el("div", el("p.row.lead", el("span", "Ready to go back into a repository, without"), menu(depths, label("What to drop"), p.scratch(key, ""))), content)
+	return el("div", el("p.row.lead", el("span", "A copy for your repository, without"), menu(depths, label("What to drop"), p.scratch(key, ""))), content)
 }
 
 func (p *page) convert() node {

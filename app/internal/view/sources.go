@@ -11,7 +11,7 @@ import (
 func (p *page) sources() node {
 	hasExample := slices.ContainsFunc(p.Sources, func(s host.Source) bool { return s.Key == host.ExampleKey })
 	return el("div.column",
-		heading("Sources", "Every answer is made from these. Load your own cluster's APIs, or just some CRDs: they stay in this browser."),
+		heading("Sources", "Every answer is based on these sources. Load your own cluster's APIs, or just some CRDs: they stay in this browser."),
 		el("div.dropzone",
 			el("p", el("strong", "Drop a dump, a folder or an archive here")),
 			el("p.muted", prose("Discovery replies, `~/.kube/cache`, the output of `kubectl api-resources`, OpenAPI or CRDs, gzipped or not.")),
@@ -83,7 +83,7 @@ func foldedNotes(texts []string) node {
 	if len(texts) <= mostUnfolded {
 		return notes("note", texts)
 	}
-	return el("details", el("summary", count(len(texts), "note")+" on its files"),
+	return el("details", el("summary", count(len(texts), "note")+" about its files"),
 		el("ul", each(texts, func(text string) node { return el("li", prose(text)) })))
 }
 

@@ -45,7 +45,7 @@ func (p *page) trace() node {
 			button("title", goTo(i+1), expanded(open), el("strong", step.Title), goFunc(step)), body)
 	}
 	return el("div",
-		el("div.row.stepper", el("p.lead.grow", "From bytes to the server's reply."),
+		el("div.row.stepper", el("p.lead.grow", "These steps follow the object from the file's bytes to the server's reply."),
 			button("", goTo(current-1), "Previous"), button("primary", goTo(current+1), "Next step"),
 			button("quiet", host.TypeParam.With("step", false, pick(all, "", "all")), pick(all, "One at a time", "Open all"))),
 		answered(answer.Status, func() node { return el("ol.steps", rows) }),

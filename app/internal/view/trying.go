@@ -21,7 +21,7 @@ func (p *page) tryProjects() node {
 	for _, row := range projects {
 		options = append(options, option{row.Name, row.Title})
 	}
-	return when(len(projects) > 0, el("label.row.trying", el("span.muted", "As if the cluster also had"), p.paramMenu(withParam, with, options)))
+	return when(len(projects) > 0, el("label.row.trying", el("span.muted", "Preview with a project installed:"), p.paramMenu(withParam, with, options)))
 }
 
 // resolveWith keeps the projects that are being tried.
@@ -42,8 +42,8 @@ func (p *page) packCollisions(contests []protocol.Contest) node {
 	}
 	return when(len(contests) > 0, el("section",
 		el("h2", "If these projects are installed together"),
-		el("p.muted.small", "Each of these names belongs to more than one kind. kubectl lists the first, and mostly says nothing of the others."),
-		table("Names that collide", []string{"Name", "Reaches", "And not"}, each(firstOf(contests, p.limit(list)), func(c protocol.Contest) node {
+		el("p.muted.small", "Each of these names belongs to more than one kind. kubectl lists the first, and usually doesn't warn about the others."),
+		table("Names that collide", []string{"Name", "Resolves to", "Also used by"}, each(firstOf(contests, p.limit(list)), func(c protocol.Contest) node {
 			reached := claimant(c.Winners[0])
 			if c.Claim == "category" {
 				reached = el("div", "a category of "+count(len(c.Winners), "resource"))

@@ -78,7 +78,7 @@ func (p *page) builtObjects(detail protocol.UnitDetail) node {
 				button("", host.ChooseParam.With("object", o.ID), attrIf(isChosen, "aria-current", "true"),
 					verdictMark(pick(o.Verdict == "", protocol.Unchecked, o.Verdict)), kindName(o.Kind), el("span.name.grow", o.Name)))
 		})),
-		when(len(detail.Nearby) < detail.Objects, el("p.muted.small", "The list has "+number(len(detail.Nearby))+" of them, and follows your choice.")))
+		when(len(detail.Nearby) < detail.Objects, el("p.muted.small", "Only the "+number(len(detail.Nearby))+" objects nearest your selection are listed.")))
 }
 
 func (p *page) unitTab(detail protocol.UnitDetail) node {
@@ -125,7 +125,7 @@ func (p *page) unitGraph(detail protocol.UnitDetail) node {
 		el("p.lead", "A solid arrow runs from a unit to one that it declares. A dashed one runs to a unit that waits for it."),
 		answered(answer.Status, func() node {
 			return el("div", p.picture("Units", paneRoom, answer.Value.Graph),
-				when(answer.Value.Unrelated > 0, el("p.muted.small", "The cluster gets "+count(answer.Value.Unrelated, "other unit")+". Choose one to see what it is related to.")))
+				when(answer.Value.Unrelated > 0, el("p.muted.small", "The picture leaves out "+count(answer.Value.Unrelated, "unrelated unit")+". Choose a unit to see what it is related to.")))
 		}))
 }
 

@@ -16,9 +16,9 @@ func (p *page) myManifests(from, to protocol.Side) node {
 	return el("section.mine", label("My manifests"), el("h2", "My manifests"),
 		answered(answer.Status, func() node {
 			return el("div",
-				when(len(report.Breaks) == 0, callout("", el("p", "This move adds no error to the editor's "+count(report.Objects, "object")+"."))),
+				when(len(report.Breaks) == 0, callout("", el("p", "This change of version causes no new error in the editor's "+count(report.Objects, "object")+"."))),
 				p.newProblems("What breaks", protocol.Rejected, report.Breaks),
-				p.newProblems("What becomes deprecated, or is warned of", "warning", report.Warnings),
+				p.newProblems("New deprecations and warnings", "warning", report.Warnings),
 				p.newProblems("What is stored differently", "", report.Stored),
 				already(report))
 		}))
@@ -46,7 +46,7 @@ func already(report protocol.UpgradeReport) node {
 	old := report.Already
 	return el("p.muted",
 		pick(old.Errors+old.Warnings == 0, "Nothing was wrong on "+report.Old+".",
-			"Already on "+report.Old+": "+count(old.Errors, "error")+" and "+count(old.Warnings, "warning")+"."),
+			"Existing problems on "+report.Old+": "+count(old.Errors, "error")+" and "+count(old.Warnings, "warning")+"."),
 		pick(report.Unchecked > 0, " On "+report.New+", "+count(report.Unchecked, "object")+" can't be checked.", ""),
 		" ", report.Doubt)
 }

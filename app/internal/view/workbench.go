@@ -33,7 +33,7 @@ func (p *page) workbench() node {
 		results = answered(report.Status, func() node { return p.benchResults(report.Value) })
 	}
 	updates := []option{{"", "the object"}, {protocol.StatusSubresource, "its status"}, {protocol.ScaleSubresource, "its scale"}}
-	sentAs := el("p.muted.sent-as", "Without one, the object is created.")
+	sentAs := el("p.muted.sent-as", "If this is empty, the object is checked as new.")
 	if bench.Old != "" {
 		sentAs = el("label.row.sent-as", "Send an update of", menu(updates, p.scratch(host.BenchKey+host.BenchSubresource, "")))
 	}
@@ -118,13 +118,13 @@ func (p *page) benchStored(object *protocol.Object) node {
 	case object == nil:
 		return el("p.muted", "There is no object yet.")
 	case object.Difference == nil:
-		return el("p.muted", pick(object.Verdict == protocol.Rejected, "Nothing would be stored, since the object is rejected.", "This takes the server's rules. "+object.Basis))
+		return el("p.muted", pick(object.Verdict == protocol.Rejected, "Nothing would be stored, since the object is rejected.", "This needs the server's rules. "+object.Basis))
 	}
 	const lines = "stored lines"
 	return el("div",
 		el("figure.code", el("figcaption", changeLegend()), el("pre.difference", scrollable, each(firstOf(object.Difference, p.limit(lines)), diffLine))),
 		p.showMore(lines, len(object.Difference)),
-		el("p.muted.small", prose(object.Basis), " The uid and the timestamp are stand-ins."))
+		el("p.muted.small", prose(object.Basis), " The uid and the timestamp are placeholders."))
 }
 
 // benchLink offers the workbench for a CRD, a policy or a custom resource of the editor.

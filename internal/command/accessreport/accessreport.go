@@ -35,7 +35,7 @@ func Decision(t *terminal.Terminal, decision protocol.Decision) {
 			t.Line("%s", miss.Message)
 			continue
 		} else if i > 0 {
-			heading = "As near:"
+			heading = "Equally near:"
 		}
 		t.Line("%s %s", t.Paint(terminal.Bold, heading), miss.Message)
 		grant(t, miss.Grant)
@@ -75,7 +75,7 @@ func Basis(t *terminal.Terminal, basis protocol.AccessBasis) {
 		t.Line("%s %s", t.Paint(terminal.Yellow, "Warning:"), warning)
 	}
 	if len(basis.LeftOut) > 0 {
-		t.Notes([]string{"What a server would refuse grants nothing:"})
+		t.Notes([]string{"These objects grant nothing, because a server would refuse them:"})
 		report.Problems(t, basis.LeftOut)
 	}
 	t.Notes(basis.Notes)
@@ -128,7 +128,7 @@ func Holders(t *terminal.Terminal, holders protocol.Holders) {
 	t.Line("%s", holders.Summary)
 	if table(headings, holders.Holders); len(holders.Limited) > 0 {
 		t.Line("")
-		t.Line("These subjects are limited to objects of certain names:")
+		t.Line("These subjects are limited to objects with certain names:")
 		table(slices.Concat(headings, []string{"NAMES"}), holders.Limited)
 	}
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-const accessSources = "The roles and bindings are Kubernetes' defaults, those in --live, and those under each PATH, which are applied over the others.\n" +
+const accessSources = "Roles and bindings come from Kubernetes' defaults, from --live, and from each PATH. Those under PATH are applied over the others.\n" +
 	"Only RBAC is consulted, and not a cluster's other authorizers, such as Node or a webhook."
 
 // accessFlags say what is asked, and where the roles and bindings are.
@@ -28,11 +28,11 @@ type accessFlags struct {
 func (f *accessFlags) register(command *cobra.Command) {
 	flags := command.Flags()
 	f.repositoryFlags.register(command)
-	flags.StringArrayVar(&f.live, "live", nil, "`path` of the roles and bindings that the cluster holds; repeatable")
+	flags.StringArrayVar(&f.live, "live", nil, "`path` of the roles and bindings that are in the cluster; repeatable")
 	flags.StringVarP(&f.namespace, "namespace", "n", "", "`name` of the request's namespace (default: that of --default-namespace)")
 	flags.BoolVarP(&f.allNamespaces, "all-namespaces", "A", false, "ask about a request across all namespaces, which only a ClusterRoleBinding allows")
 	flags.StringVar(&f.subresource, "subresource", "", "`name` of a subresource, such as log or scale")
-	flags.StringVar(&f.defaultNamespace, "default-namespace", "", "`name` of the namespace of objects that name none, as a kubeconfig's context gives it (default: default)")
+	flags.StringVar(&f.defaultNamespace, "default-namespace", "", "`name` of the namespace for objects that don't set one, as in a kubeconfig's context (default: default)")
 }
 
 func (f *accessFlags) requestNamespace() string {
@@ -102,7 +102,7 @@ type canIFlags struct {
 func (s *session) canICommand() *cobra.Command {
 	var f canIFlags
 	command := &cobra.Command{
-		Use: "can-i VERB (TYPE[/NAME] | /URL) [PATH...] --as USER", Short: "Say whether RBAC allows a user a request, and why",
+		Use: "can-i VERB (TYPE[/NAME] | /URL) [PATH...] --as USER", Short: "Say whether RBAC allows a user to make a request, and why",
 		Long: "Answers as `kubectl auth can-i` does, with Kubernetes' own authorizer. The exit status is 0 for yes and 1 for no.\n" + accessSources,
 		Example: "  kindscope can-i list secrets -n shop --as intern --live rbac.yaml\n" +
 			"  kindscope can-i create pods --subresource exec --as system:serviceaccount:ci:deployer --render overlays/prod\n" +
@@ -121,7 +121,7 @@ func (s *session) canICommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&f.user.Name, "as", "", "`name` of the user, or system:serviceaccount:NAMESPACE:NAME")
 	flags.StringArrayVar(&f.user.Groups, "as-group", nil, "`name` of a group that the user is in; repeatable")
-	flags.BoolVar(&f.list, "list", false, "list all that the user may do in the namespace; takes no VERB or TYPE")
+	flags.BoolVar(&f.list, "list", false, "list everything that the user may do in the namespace; takes no VERB or TYPE")
 	flags.BoolVar(&f.noHeaders, "no-headers", false, "leave out the headings of --list")
 	flags.BoolVarP(&f.quiet, "quiet", "q", false, "give the answer only as the exit status")
 	return command
@@ -130,9 +130,9 @@ func (s *session) canICommand() *cobra.Command {
 func (f canIFlags) check() error {
 	switch {
 	case f.user.Name == "" && len(f.user.Groups) > 0:
-		return errors.New("--as-group needs --as, as in kubectl; any name will do for a member of the group")
+		return errors.New("--as-group needs --as, as in kubectl; to ask about a member of the group, use any user name")
 	case f.user.Name == "":
-		return errors.New("--as must name the user, since no cluster is asked who you are; `kindscope who-can` lists all who may")
+		return errors.New("--as is required, because Kindscope doesn't ask a cluster who you are; `kindscope who-can` lists everyone who may make a request")
 	case f.list && (f.quiet || f.allNamespaces || f.subresource != ""):
 		return errors.New("--list can't be used with --quiet, --all-namespaces or --subresource")
 	case f.noHeaders && !f.list:
@@ -177,7 +177,7 @@ func (s *session) whoCanCommand() *cobra.Command {
 	var f accessFlags
 	var anyNamespace bool
 	command := &cobra.Command{
-		Use: "who-can VERB (TYPE[/NAME] | /URL) [PATH...]", Short: "List the subjects that RBAC allows a request, each with its binding and role",
+		Use: "who-can VERB (TYPE[/NAME] | /URL) [PATH...]", Short: "List the subjects that may make a request, each with its binding and role",
 		Long:              "Reads its arguments as `kindscope can-i` does.\n" + accessSources,
 		Example:           "  kindscope who-can get secrets -n shop --live rbac.yaml\n  kindscope who-can create pods --subresource exec --any-namespace manifests/",
 		ValidArgsFunction: s.completeAccess,
@@ -199,6 +199,6 @@ func (s *session) whoCanCommand() *cobra.Command {
 		}),
 	}
 	f.register(command)
-	command.Flags().BoolVar(&anyNamespace, "any-namespace", false, "list all who may make the request in at least one namespace")
+	command.Flags().BoolVar(&anyNamespace, "any-namespace", false, "list everyone who may make the request in at least one namespace")
 	return command
 }

@@ -19,7 +19,7 @@ import (
 )
 
 func (f *checkFlags) registerBase(command *cobra.Command, purpose string) {
-	command.Flags().StringVar(&f.base, "base", "", "Git `ref` "+purpose+", such as origin/main, or origin/main... for where HEAD branched off")
+	command.Flags().StringVar(&f.base, "base", "", "Git `ref` "+purpose+"; for example origin/main, or origin/main... for the commit where HEAD branched off")
 }
 
 // openInput gives a question its input. The revision is nil without --base, and must be closed.
@@ -96,7 +96,7 @@ func (s *session) openRevision(open protocol.Open, typed []string, ref string) (
 		} else if _, err := given.Stream.Read(); err != nil {
 			return nil, fmt.Errorf("%s: %w", typed[i], err)
 		}
-		return nil, fmt.Errorf("`%s` is no file or folder of a Git repository", typed[i])
+		return nil, fmt.Errorf("`%s` isn't a file or folder in a Git repository", typed[i])
 	}
 	if len(open.Tops) != 1 {
 		return nil, errors.New("the paths must be in one Git repository")

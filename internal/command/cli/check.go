@@ -29,15 +29,15 @@ func (f *checkFlags) registerReading(command *cobra.Command) {
 	flags := command.Flags()
 	f.repositoryFlags.register(command)
 	flags.VarPF(&groupsFlag{groups: &f.question.IgnoreMissingSchemas}, "ignore-missing-schemas", "",
-		"leave the kinds that a CRD could supply unchecked rather than rejected: all, or after = only those of some `groups`, such as =cert-manager.io,*.fluxcd.io").NoOptDefVal = "true"
-	flags.StringVar(&f.failOn, "fail-on", "error", "the least `severity` that makes the exit status 1: error or warning")
+		"don't reject unknown kinds that a CRD could define, but leave them unchecked; to limit this to some API `groups`, write =cert-manager.io,*.fluxcd.io").NoOptDefVal = "true"
+	flags.StringVar(&f.failOn, "fail-on", "error", "the lowest `severity` that gives exit status 1: error or warning")
 	completeWith(command, "fail-on", func() []string { return []string{"error", "warning"} })
 }
 
 func (f *checkFlags) register(command *cobra.Command) {
 	command.Args = needs(1, -1)
 	f.registerReading(command)
-	command.Flags().BoolVar(&f.question.References, "references", false, "warn of references between the objects that point at nothing")
+	command.Flags().BoolVar(&f.question.References, "references", false, "warn about broken references between objects, such as to a missing ConfigMap or key")
 	command.Flags().BoolVar(&f.question.Conventions, "conventions", false, "add notes on where a CRD departs from Kubernetes' API conventions")
 	f.live.register(command)
 }
@@ -85,7 +85,7 @@ func (s *session) validateCommandWith(check func(flags checkFlags, paths []strin
 		Use: "validate PATH...", Short: "Say whether the API server would accept each object",
 		Long: "Gives the answer of `kubectl create --dry-run=server --validate=strict`, by running Kubernetes' own code.\n" +
 			"PATH is a file, a folder or - for standard input. CRDs in the input apply to the rest of it.\n" +
-			"With --live, the answer is that of `kubectl apply`, over those objects and through admission.",
+			"With --live, it gives the answer of `kubectl apply` to a cluster that has those objects, including admission.",
 		Example: "  kindscope validate manifests/\n  kindscope validate --render --pack all -o github .\n" +
 			"  kindscope validate --release 1.24,1.29,1.37 web.yaml\n  kindscope validate --render --base origin/main... .",
 		PreRun: func(*cobra.Command, []string) {
@@ -96,8 +96,8 @@ func (s *session) validateCommandWith(check func(flags checkFlags, paths []strin
 		RunE: s.opened(func(paths []string) error { return check(flags, paths) }, report.CIFormats...),
 	}
 	flags.register(command)
-	flags.registerBase(command, "whose problems are only counted, and don't fail the run")
-	command.Flags().BoolVar(&flags.fix, "fix", false, "first apply the safe fixes, which keep the meaning of the text, to the files")
+	flags.registerBase(command, "to compare with, so that only new problems are listed and fail the run")
+	command.Flags().BoolVar(&flags.fix, "fix", false, "before checking, change the files by applying the safe fixes, which keep their meaning")
 	return command
 }
 
@@ -179,7 +179,7 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 	if total.Objects+total.Errors == 0 && !total.Input.HadAnything {
 		failure := noObjects(paths[0])
 		if total.Silenced > 0 || slices.Contains(question.Silence, diag.NoObjects) {
-			failure.Problems[0].Message = "no object was checked, which fails the run whatever is silenced"
+			failure.Problems[0].Message = "no object was checked, so the run fails even if its problems are silenced"
 		}
 		emit(failure)
 	}

@@ -16,8 +16,8 @@ import (
 func (s *session) registerConfig(root *cobra.Command) {
 	var typed string
 	var ignored bool
-	root.PersistentFlags().StringVar(&typed, "config", "", "`path` of a file of flags (default: the nearest "+flagfile.Name+")")
-	root.PersistentFlags().BoolVar(&ignored, "no-config", false, "read no "+flagfile.Name)
+	root.PersistentFlags().StringVar(&typed, "config", "", "`path` of a file that sets flags (default: the nearest "+flagfile.Name+")")
+	root.PersistentFlags().BoolVar(&ignored, "no-config", false, "don't read "+flagfile.Name)
 	root.PersistentPreRunE = func(command *cobra.Command, args []string) error {
 		switch {
 		case ignored || command.Hidden:
@@ -41,7 +41,7 @@ func (s *session) registerConfig(root *cobra.Command) {
 		err := config.Apply(found, command)
 		// The file may exclude what mustn't be written, so only a run that writes nothing goes on without it.
 		if errors.Is(err, config.ErrUnread) && !command.Flags().Changed("fix") && !command.Flags().Changed("write") {
-			s.unreadConfig = fmt.Errorf("%w; the command ran without its flags", err)
+			s.unreadConfig = fmt.Errorf("%w; the command ran without that file's flags", err)
 			return nil
 		}
 		return err

@@ -32,7 +32,7 @@ func (s *session) testCommand() *cobra.Command {
 	}
 	registerExclude(command, &flags.excludes)
 	flags.registerSilence(command)
-	command.Flags().StringVar(&flags.failOn, "fail-on", "error", "the least `severity` that makes the exit status 1: error, warning, or note for an untested rule")
+	command.Flags().StringVar(&flags.failOn, "fail-on", "error", "the lowest `severity` that gives exit status 1: error, warning, or note for an untested rule")
 	completeWith(command, "fail-on", func() []string { return severities })
 	return command
 }

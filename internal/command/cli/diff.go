@@ -31,17 +31,17 @@ func (s *session) diffCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "diff OLD NEW", Short: "Compare two releases, dumps, sets of CRDs, or versions of a pack or a kind",
 		Long: "Each side is a release, the path of a dump or of CRDs, a downloaded pack (NAME@VERSION), or one version of a kind\n" +
-			"(GROUP/VERSION/KIND or NAME.VERSION.GROUP, with @RELEASE if you like). The exit status is 1 when a change breaks existing manifests.\n" +
-			"`kindscope upgrade` says what the changes do to manifests of your own.",
+			"(GROUP/VERSION/KIND or NAME.VERSION.GROUP, optionally followed by @RELEASE). The exit status is 1 when a change breaks existing manifests.\n" +
+			"`kindscope upgrade` shows how the changes affect your own manifests.",
 		Example: "  kindscope diff 1.29 1.37\n  kindscope diff 1.24 1.25 --kind psp\n  kindscope diff staging.json production.json\n" +
 			"  kindscope diff gateway-api@v1.1.1 gateway-api@v1.2.1\n  kindscope diff old/crds/ crds/ --accept Widget.spec.size -o github\n  kindscope diff hpa.v1.autoscaling hpa.v2.autoscaling",
 		Args: needs(2, 2),
 		RunE: s.opened(func(args []string) error { return s.diff(flags, args[0], args[1]) }, report.CIFormats...),
 	}
 	command.Flags().BoolVar(&flags.BreakingOnly, "breaking", false, "print only the changes that break manifests")
-	command.Flags().BoolVar(&flags.EveryPlace, "places", false, "list every place of a change that repeats")
-	command.Flags().StringVar(&flags.kind, "kind", "", "compare only the kind of this `name`")
-	command.Flags().StringSliceVar(&flags.accept, "accept", nil, "let a breaking `change` pass: its id, KIND or KIND.FIELD; repeatable")
+	command.Flags().BoolVar(&flags.EveryPlace, "places", false, "when the same change occurs in several places, list them all")
+	command.Flags().StringVar(&flags.kind, "kind", "", "compare only the kind with this `name`")
+	command.Flags().StringSliceVar(&flags.accept, "accept", nil, "accept a breaking `change`, given by its id, KIND or KIND.FIELD; repeatable")
 	return command
 }
 

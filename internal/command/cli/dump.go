@@ -15,9 +15,9 @@ import (
 func (s *session) dumpCommand() *cobra.Command {
 	var kubeconfig, context, timeout string
 	command := &cobra.Command{
-		Use: "dump [FILE]", Short: "Write the current kubeconfig's cluster as one file",
-		Long: "Writes the version, discovery in kubectl's order, OpenAPI and CRDs, to FILE or standard output.\n" +
-			"The file holds no credentials, server address or object data. What the server refuses is named, and the rest is kept.",
+		Use: "dump [FILE]", Short: "Save the APIs of the current kubeconfig's cluster to one file",
+		Long: "Writes the server's version, its discovery data in kubectl's order, its OpenAPI schemas and its CRDs to FILE or standard output.\n" +
+			"The file contains no credentials, server address or object data. If the server refuses a request, the command says so and writes the rest.",
 		Example: "  kindscope dump > cluster.json\n  kindscope dump --context staging staging.json",
 		Args:    needs(0, 1),
 		RunE: func(command *cobra.Command, args []string) error {

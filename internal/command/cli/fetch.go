@@ -23,14 +23,14 @@ func (s *session) fetchCommand() *cobra.Command {
 		Use: "fetch PATH...", Short: "Download the remote charts and bases that a repository names",
 		Long: "Downloads from Helm repositories, OCI registries, Git repositories and web servers into the user's cache, with the\n" +
 			"credentials of Helm, Docker and Git. --render then builds from that cache, offline.\n" +
-			"Running it again updates branches, ranges of versions and files. Commits, digests and whole versions are kept.",
+			"Running it again updates branches, version ranges and files. Sources pinned to a commit, a digest or an exact version aren't downloaded again.",
 		Example: "  kindscope fetch .\n  kindscope fetch --exclude archive --var CLUSTER=production clusters/",
 		Args:    needs(1, -1),
 		RunE:    s.opened(func(paths []string) error { return s.fetch(flags, paths) }),
 	}
 	flags.registerBuilding(command)
 	command.Flags().StringVarP(&flags.builds.Namespace, "namespace", "n", "", "`name` of the namespace of a chart's release")
-	flags.registerBase(command, "whose sources are downloaded too, for a plan against it")
+	flags.registerBase(command, "whose remote sources to download as well, for use with plan --base")
 	return command
 }
 
@@ -43,7 +43,7 @@ type fetched struct {
 
 func (s *session) fetch(flags checkFlags, paths []string) error {
 	if slices.Contains(paths, "-") || slices.Contains(flags.values, "-") {
-		return errors.New("fetch takes files and folders, since it reads them more than once")
+		return errors.New("fetch takes only files and folders, because it reads them more than once")
 	}
 	if err := flags.complete(); err != nil {
 		return err
@@ -59,7 +59,7 @@ func (s *session) fetch(flags checkFlags, paths []string) error {
 		if result.Unfollowed = reading.Unfollowed; len(sources) == 0 {
 			return s.finishFetch(result)
 		} else if round == maxFetchRounds {
-			return fmt.Errorf("downloads name further ones more than %d levels deep, such as %s", maxFetchRounds, sources[0])
+			return fmt.Errorf("remote sources refer to other remote sources more than %d levels deep, such as %s", maxFetchRounds, sources[0])
 		}
 		total := len(result.Sources) + len(sources)
 		s.progress.Set("Downloading: %d of %d done", len(result.Sources), total)

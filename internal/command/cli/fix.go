@@ -15,7 +15,7 @@ const maxFixRounds = 10
 // fix applies the safe fixes to their files, until none is left. It tells of each on standard error.
 func (s *session) fix(flags checkFlags, paths []string) error {
 	if slices.Contains(paths, "-") || len(flags.releases) > 0 {
-		return errors.New("--fix takes files and folders, and one release")
+		return errors.New("--fix works only on files and folders, and with a single release")
 	}
 	refused := map[string]bool{}
 	for range maxFixRounds {

@@ -22,8 +22,8 @@ import (
 func (s *session) mcpCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "mcp [FOLDER]", Short: "Serve read-only tools to a coding assistant, over the Model Context Protocol",
-		Long: "An MCP client starts this command, and talks to it on standard input and output. The tools validate, explain, search,\n" +
-			"resolve, compare and give a starter. They read only the working folder, or else FOLDER, which then becomes the working folder.",
+		Long: "An MCP client starts this command, and talks to it on standard input and output. Its tools validate manifests, explain and search\n" +
+			"schemas, resolve names, compare versions and give starter manifests. They read only FOLDER, which defaults to the working folder.",
 		Example: "  kindscope mcp\n  kindscope mcp --release 1.34 --pack cert-manager ~/src/shop",
 		Args:    needs(0, 1),
 		// Each call reads .kindscope.yaml for itself, and only from within the folder.

@@ -69,7 +69,7 @@ func (c *mcpCall) withBuilds(flags *checkFlags, path string) ([]string, error) {
 	}
 	found, err := ask(c.session, protocol.FindBuilds{Open: open})
 	if found.Unused != "" {
-		return nil, fmt.Errorf("%s isn't checked: it is a %s that no build uses, and it means nothing by itself", path, found.Unused)
+		return nil, fmt.Errorf("%s isn't checked: it is a %s that no build uses, and it can't be checked by itself", path, found.Unused)
 	}
 	if err != nil || len(found.Paths) == 0 {
 		return []string{path}, err
@@ -92,7 +92,7 @@ func (m *mcpTools) Explain(ctx context.Context, given mcp.Explain) (mcp.Answer, 
 func explanationThatFits(explanation protocol.Explanation, recursive bool) mcp.Answer {
 	printed := func(asTree bool) mcp.Answer {
 		text := report.Text(func(t *terminal.Terminal) { printExplanation(t, explanation, asTree) })
-		return mcp.Lines(strings.TrimSpace(text), "Explain a field further down, or use search.")
+		return mcp.Lines(strings.TrimSpace(text), "Call explain on a nested field, or use search.")
 	}
 	if whole := printed(recursive); whole.Fits() {
 		return whole
@@ -113,7 +113,7 @@ func explanationThatFits(explanation protocol.Explanation, recursive bool) mcp.A
 		answer = printed(true)
 	}
 	if len(fields) > 0 {
-		answer.Summary = fmt.Sprintf("Left out: the details of %s, and the fields below them. Explain one of them to see its own.", terminal.Count(len(fields), "field"))
+		answer.Summary = fmt.Sprintf("Left out: the details of %s, and the fields below them. Call explain on one of them to see its details.", terminal.Count(len(fields), "field"))
 	}
 	return answer
 }
@@ -141,7 +141,7 @@ func (c *mcpCall) explain(question protocol.Explain) (none protocol.Explanation,
 	// A kind that is known only lacks the field.
 	if resolution, _ := protocol.Ask(c.explorer, protocol.Resolve{Query: kind}); resolution.Error != "" || question.APIVersion != "" {
 		if hint := c.packHint(kind); hint != "" {
-			err = fmt.Errorf("%w\n%s", err, hint)
+			err = errors.Join(err, errors.New(hint))
 		}
 	}
 	return none, err

@@ -77,7 +77,7 @@ func printResolution(t *terminal.Terminal, answer protocol.Resolution, follows b
 	}
 	if len(rows) > 0 {
 		t.Line("")
-		t.Table("  ", []string{"LOSES", "VERSION", "HAS IT AS", "REACH IT WITH"}, []terminal.Style{terminal.Plain, terminal.Blue, terminal.Dim, terminal.Plain}, rows)
+		t.Table("  ", []string{"LOSES", "VERSION", "NAME TYPE", "REACH IT WITH"}, []terminal.Style{terminal.Plain, terminal.Blue, terminal.Dim, terminal.Plain}, rows)
 	}
 	t.Notes(answer.Notes)
 }
@@ -114,8 +114,8 @@ func (s *session) resourcesCommand() *cobra.Command {
 			return foundIf(listing.Matched == 0, err)
 		}),
 	}
-	command.Flags().StringVar(&question.Scope, "scope", "", "only `namespaced` or only cluster resources")
-	command.Flags().StringVar(&question.Verb, "verb", "", "only resources that allow a `verb`")
+	command.Flags().StringVar(&question.Scope, "scope", "", "list only the resources of this `scope`: namespaced or cluster")
+	command.Flags().StringVar(&question.Verb, "verb", "", "list only the resources that allow this `verb`")
 	command.Flags().BoolVar(&asTable, "table", false, "print a table rather than a tree")
 	command.Flags().StringVar(&question.SortBy, "sort-by", "", "print a table sorted by a `column`: group, version, kind, resource or scope")
 	return command
@@ -165,7 +165,7 @@ func (s *session) priorityCommand() *cobra.Command {
 			return err
 		}),
 	}
-	command.Flags().StringVar(&crd, "crd", "", "show instead which names the CRDs at a `path` would take over or lose")
+	command.Flags().StringVar(&crd, "crd", "", "show which names the CRDs at this `path` would take over or lose if you installed them")
 	return command
 }
 
@@ -207,6 +207,6 @@ func printImpact(t *terminal.Terminal, impact protocol.Impact) {
 	if len(rows) == 0 {
 		return
 	}
-	t.Table("", []string{"CRD", "NAME", "AS", "FATE", "RIVAL"}, []terminal.Style{terminal.Dim, terminal.Plain, terminal.Dim, terminal.Yellow, terminal.Plain}, rows)
+	t.Table("", []string{"CRD", "NAME", "NAME TYPE", "RESULT", "CONFLICTS WITH"}, []terminal.Style{terminal.Dim, terminal.Plain, terminal.Dim, terminal.Yellow, terminal.Plain}, rows)
 	t.Notes(impact.Notes)
 }

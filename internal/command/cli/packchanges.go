@@ -44,7 +44,7 @@ func (s *session) packsAddCommand() *cobra.Command {
 		},
 	}
 	command.Flags().BoolVar(&flags.all, "all", false, "add every project")
-	command.Flags().BoolVar(&flags.allVersions, "all-versions", false, "add every version of each project that is named without one")
+	command.Flags().BoolVar(&flags.allVersions, "all-versions", false, "add every version of a project, unless you give it as NAME@VERSION")
 	command.Flags().StringArrayVar(&flags.paths, "for", nil, "add the packs whose kinds occur in the files at a `path`; repeatable")
 	registerExclude(command, &flags.excludes)
 	return command
@@ -61,7 +61,7 @@ type change struct {
 func (c *change) report(what, did string, pack *packlist.Pack, err error) {
 	if err != nil {
 		if c.failed = append(c.failed, what); !errors.Is(err, context.Canceled) {
-			c.errs.Line("kindscope: %s: %s", what, disk.Plain(err).Error())
+			c.errs.Error("kindscope: "+what+": ", disk.Plain(err))
 		}
 	} else if c.done = append(c.done, pack); c.output == "text" {
 		c.out.Line("%s: %s", did, terminal.Count(len(pack.CRDs), "CRD"))
@@ -137,7 +137,7 @@ func (s *session) withNeeded(listed []*packlist.Pack, flags addFlags) ([]*packli
 	}
 	needed, unknown, err := s.cache.Needed(kinds, s.packs)
 	if len(unknown) > 0 {
-		s.errs.Notes([]string{"No pack has " + namesOfKinds(unknown) + ". `kindscope packs add GIT-URL@REF` takes the CRDs of any repository."})
+		s.errs.Notes([]string{"No pack has " + namesOfKinds(unknown) + ". `kindscope packs add GIT-URL@REF` downloads the CRDs of any Git repository."})
 	} else if err == nil && len(needed) == 0 {
 		s.errs.Notes([]string{"No pack is needed: there is no custom kind in " + strings.Join(flags.paths, ", ") + "."})
 	}
@@ -198,7 +198,7 @@ func (c *change) fetch(mirror *packs.Mirror, address packs.GitAddress) {
 func (s *session) packsRemoveCommand() *cobra.Command {
 	var all bool
 	command := &cobra.Command{
-		Use: "remove NAME[@VERSION]... | --all", Short: "Take packs out of the user's cache", Long: "Without a version, every version of a project is removed.",
+		Use: "remove NAME[@VERSION]... | --all", Short: "Remove packs from the user's cache", Long: "Without a version, every version of a project is removed.",
 		Example:           "  kindscope packs remove cert-manager gateway-api@v1.2.1\n  kindscope packs remove --all",
 		ValidArgsFunction: s.completePacks,
 		RunE: func(command *cobra.Command, arguments []string) error {
@@ -211,7 +211,7 @@ func (s *session) packsRemoveCommand() *cobra.Command {
 			if err = cmp.Or(s.checkFormat(), err); err != nil {
 				return err
 			} else if len(downloaded) == 0 {
-				s.errs.Notes([]string{"Nothing is removed, since none of that is downloaded."})
+				s.errs.Notes([]string{"Nothing was removed, because none of those packs is downloaded."})
 			}
 			removing := &change{session: s, verb: "remove"}
 			for _, pack := range downloaded {

@@ -41,7 +41,7 @@ func (s *session) packsCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "packs [FILTER]", Short: "List the projects whose CRDs can be downloaded",
 		Long: "A pack is one project's CRDs at one version. `packs add` downloads it, and --pack uses it.\n" +
-			"FILTER is part of a project's name or category, or of a kind or group that it has. A whole name also lists the versions.",
+			"FILTER is part of a project's name or category, or of a kind or group that it has. A project's full name also lists its versions.",
 		Example: "  kindscope packs\n  kindscope packs gateway-api\n  kindscope packs add cert-manager\n  kindscope validate --pack cert-manager manifests/",
 		Args:    needs(0, 1),
 		RunE: func(_ *cobra.Command, args []string) error {

@@ -33,7 +33,7 @@ func (f *repositoryFlags) register(command *cobra.Command) {
 }
 
 func (f *repositoryFlags) registerSilence(command *cobra.Command) {
-	command.Flags().StringSliceVar(&f.silenced, "silence", nil, "neither print nor fail on problems with this `code`; repeatable")
+	command.Flags().StringSliceVar(&f.silenced, "silence", nil, "don't print or fail on problems with this `code`; repeatable")
 	completeWith(command, "silence", func() (codes []string) {
 		for _, code := range diag.Codes() {
 			codes = append(codes, string(code))
@@ -46,15 +46,15 @@ func (f *repositoryFlags) registerSilence(command *cobra.Command) {
 func (f *repositoryFlags) registerBuilding(command *cobra.Command) {
 	flags := command.Flags()
 	registerExclude(command, &f.excludes)
-	flags.BoolVar(&f.placeholders, "placeholders", false, "take each ${NAME} without a value for an unknown one, and check the rest")
-	flags.StringArrayVar(&f.variables, "var", nil, "`NAME=VALUE` to put in the place of ${NAME}, as Flux does; repeatable")
+	flags.BoolVar(&f.placeholders, "placeholders", false, "treat each ${NAME} that has no value as unknown, and check the rest of the object")
+	flags.StringArrayVar(&f.variables, "var", nil, "`NAME=VALUE` to substitute for ${NAME}, as Flux does; repeatable")
 	flags.StringArrayVar(&f.values, "values", nil, "`path` of a values file for the charts that --render builds; repeatable")
 	flags.StringVar(&f.builds.ReleaseName, "release-name", "", "`name` of the Helm release of the charts that --render builds (default: release-name)")
 	flags.DurationVar(&f.builds.Timeout, "build-timeout", protocol.BuildTimeout, "`duration` that one build may take; 0 means no limit")
 }
 
 func registerExclude(command *cobra.Command, globs *[]string) {
-	command.Flags().StringArrayVar(globs, "exclude", nil, "skip files and folders that match a `glob`, in which ** crosses folders; repeatable")
+	command.Flags().StringArrayVar(globs, "exclude", nil, "skip files and folders that match a `glob`, in which ** matches across folders; repeatable")
 }
 
 // codes refuses one that doesn't exist, which would silence nothing.

@@ -30,7 +30,7 @@ func (f *rewriteFlags) register(command *cobra.Command) {
 func (s *session) convertCommand() *cobra.Command {
 	flags := rewriteFlags{question: protocol.RewriteFiles{Convert: true}}
 	command := &cobra.Command{
-		Use: "convert PATH...", Short: "Move objects to another version with the Scheme's real conversion",
+		Use: "convert PATH...", Short: "Convert objects to another API version with Kubernetes' own conversion code",
 		Long: "Prints the converted YAML, with its comments. What is lost, and why an object can't be converted, goes to standard error.\n" +
 			"--write without --to converts only the versions that are removed or deprecated.",
 		Example: "  kindscope convert --write manifests/\n  kindscope convert hpa.yaml --to autoscaling/v1 --diff",
@@ -49,14 +49,14 @@ func (s *session) cleanCommand() *cobra.Command {
 		RunE:    s.opened(func(paths []string) error { return s.rewrite(flags, paths) }),
 	}
 	flags.register(command)
-	command.Flags().BoolVar(&flags.question.Defaults, "defaults", false, "also drop what the server would default again; the stored object stays the same")
+	command.Flags().BoolVar(&flags.question.Defaults, "defaults", false, "also drop the fields that have their default value; the stored object stays the same")
 	return command
 }
 
 func (s *session) rewrite(flags rewriteFlags, paths []string) error {
 	question := flags.question
 	if question.InPlace && slices.Contains(paths, "-") {
-		return errors.New("--write takes files and folders")
+		return errors.New("--write works only on files and folders")
 	}
 	var changes *edit.Changes
 	reading := repositoryFlags{excludes: flags.excludes}
@@ -136,7 +136,7 @@ func (s *session) printRewrites(all protocol.Rewrites, flags rewriteFlags) {
 		case flags.question.InPlace:
 			s.errs.Line("%s:%d: changed %s %s", result.File, result.Line, result.Kind, result.Name)
 			for _, patch := range result.Patches {
-				s.errs.Line("%s:%d: changed to follow %s %s", patch.File, patch.Line, result.Kind, result.Name)
+				s.errs.Line("%s:%d: changed to match %s %s", patch.File, patch.Line, result.Kind, result.Name)
 			}
 			continue
 		}

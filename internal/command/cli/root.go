@@ -71,7 +71,11 @@ func Run(ctx context.Context, version string, args []string, stdin io.Reader, st
 	root.SetIn(stdin)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	err := root.ExecuteContext(ctx)
+	called, err := root.ExecuteContextC(ctx)
+	if err != nil && called.CalledAs() == "" {
+		// No command has the name. cobra quotes what was typed, and lists its suggestions on further lines.
+		err = terminal.Multiline{Err: err}
+	}
 	s.progress.Stop()
 	status := max(s.conclude(cmp.Or(cache.Damage(), err)), s.conclude(s.unreadConfig))
 	if err := s.out.Flush(); err != nil {
@@ -107,7 +111,7 @@ func (s *session) conclude(err error) int {
 		s.out.JSON(map[string]string{"error": err.Error()})
 		return exitFound
 	}
-	s.errs.Line("kindscope: %s", err.Error())
+	s.errs.Error("kindscope: ", err)
 	if missing != "" {
 		return exitFound
 	}
@@ -120,8 +124,8 @@ func (s *session) rootCommand(version string) *cobra.Command {
 		Short: "See how Kubernetes names its APIs and reads a manifest, without a cluster",
 		Long: `Kindscope shows how Kubernetes names its APIs and reads a manifest, without a cluster.
 
-Exit status: 0 all is well, warnings too; 1 an object is rejected, a name isn't found, a
-change is breaking or a request isn't allowed; 2 wrong usage, or a path or source that can't be read.`,
+The exit status is 0 on success, even with warnings. It is 1 if an object is rejected, a name isn't found,
+a change is breaking or a request isn't allowed. It is 2 for wrong usage, or a path or source that can't be read.`,
 		Example: `  kindscope validate manifests/
   kindscope resolve cert --from cluster.json
   kindscope explain deployment.spec.strategy
@@ -130,10 +134,10 @@ change is breaking or a request isn't allowed; 2 wrong usage, or a path or sourc
 		Version: version, SilenceErrors: true, SilenceUsage: true,
 	}
 	flags := root.PersistentFlags()
-	flags.StringVar(&s.release, "release", "", "built-in Kubernetes `release`, such as 1.29 (default: that of a dump in --from, or else the newest)")
+	flags.StringVar(&s.release, "release", "", "built-in Kubernetes `release`, such as 1.29 (default: the release of a dump in --from, or else the newest)")
 	flags.StringArrayVar(&s.from, "from", nil, "`path` of a discovery dump, OpenAPI or CRDs; repeatable")
-	flags.StringSliceVar(&s.packs, "pack", nil, "`name` of a downloaded pack of CRDs to use, NAME@VERSION, or all; repeatable")
-	flags.StringVar(&s.gates, "feature-gates", "", "`gates` that the server has switched, such as HPAScaleToZero=true,EnvFiles=false")
+	flags.StringSliceVar(&s.packs, "pack", nil, "`name` of a downloaded pack of CRDs to use: NAME, NAME@VERSION or all; repeatable")
+	flags.StringVar(&s.gates, "feature-gates", "", "feature `gates` that are set on the server, such as HPAScaleToZero=true,EnvFiles=false")
 	flags.BoolVarP(&s.verbose, "verbose", "v", false, "list the files that are skipped")
 	flags.StringVar(&s.cluster, "cluster", "", "`name` of the cluster to read from a kubectl cache that has several")
 	flags.StringVarP(&s.output, "output", "o", "text", "`format`: text or json; validate also has sarif, junit and github, and plan has markdown")

@@ -34,9 +34,9 @@ func (s *session) explainCommand() *cobra.Command {
 			return err
 		}),
 	}
-	command.Flags().BoolVar(&question.Recursive, "recursive", false, "list every field below, without descriptions")
-	command.Flags().StringVar(&question.APIVersion, "api-version", "", "the `group/version` to explain, in place of the preferred one")
-	command.Flags().BoolVar(&starter, "starter", false, "print a manifest to begin from")
+	command.Flags().BoolVar(&question.Recursive, "recursive", false, "list all nested fields, without descriptions")
+	command.Flags().StringVar(&question.APIVersion, "api-version", "", "the `group/version` to explain, instead of the preferred one")
+	command.Flags().BoolVar(&starter, "starter", false, "print a starter manifest of the kind")
 	return command
 }
 
@@ -115,7 +115,7 @@ func (s *session) searchCommand() *cobra.Command {
 			return foundIf(hits.Total == 0, err)
 		}),
 	}
-	command.Flags().IntVar(&question.Limit, "limit", 50, "the most results to show, or 0 for all")
+	command.Flags().IntVar(&question.Limit, "limit", 50, "the maximum number of results to show, or 0 for all")
 	return command
 }
 
@@ -158,7 +158,7 @@ func (s *session) exportCommand() *cobra.Command {
 			printAnswer(s, exported, func(t *terminal.Terminal, exported protocol.Exported) {
 				t.Line("Wrote the schemas of %s to %s.", terminal.Count(exported.Kinds, "kind"), args[0])
 				if len(exported.Skipped) > 0 {
-					t.Prose("", "Left out, for want of a schema: "+strings.Join(exported.Skipped, ", ")+".")
+					t.Prose("", "Left out because they have no schema: "+strings.Join(exported.Skipped, ", ")+".")
 				}
 			})
 			return nil

@@ -28,7 +28,7 @@ func (s *session) schemeCommand() *cobra.Command {
 		}),
 	}
 	command.AddCommand(
-		s.toolCommand("roles", "Type, create, default and convert an object", "hpa.yaml"),
+		s.toolCommand("roles", "Find an object's Go type, create one, apply defaults and convert it", "hpa.yaml"),
 		s.toolCommand("encode", "Encode an object as JSON, YAML and protobuf", "web.yaml"),
 		s.toolCommand("decode", "Decode protobuf: raw, in hex or base64, or as xxd or etcdctl prints it", "object.hex"),
 	)

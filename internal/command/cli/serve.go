@@ -18,7 +18,7 @@ import (
 func (s *session) serveCommand() *cobra.Command {
 	var address, lessons string
 	command := &cobra.Command{
-		Use: "serve [PATH...]", Short: "Serve the page, with those dumps loaded",
+		Use: "serve [PATH...]", Short: "Serve the web page, with the dumps or CRDs at each PATH loaded",
 		Long:    "The page offers every downloaded pack, or those that --pack names.",
 		Example: "  kindscope serve\n  kindscope serve cluster.json crds/\n  kindscope serve --listen :8080 --lessons my-lessons",
 		RunE: func(command *cobra.Command, args []string) error {
@@ -55,7 +55,7 @@ func (s *session) serve(ctx context.Context, listener net.Listener, handler http
 	if bound.IP.IsLoopback() {
 		handler = site.OnlyLocalNames(handler)
 	} else {
-		s.errs.Notes([]string{"Whoever can reach " + bound.String() + " can open the page and read its sources."})
+		s.errs.Notes([]string{"Anyone who can reach " + bound.String() + " can open the page and read its sources."})
 	}
 	if bound.IP.IsUnspecified() {
 		bound.IP = net.IPv4(127, 0, 0, 1)

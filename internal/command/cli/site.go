@@ -22,7 +22,7 @@ func (s *session) siteCommand() *cobra.Command {
 	command := &cobra.Command{
 		Use: "site DIR", Short: "Write the page as static files, with a cluster built in",
 		Long: "Writes the page for any static host. It starts with --release, and with each --from loaded.\n" +
-			"It also writes a plain HTML page for each kind and project. Whoever can open the site can read all of these.",
+			"It also writes a plain HTML page for each kind and project. Anyone who can open the site can read all of these.",
 		Example: "  kindscope site public\n  kindscope site public --from cluster.json --lessons my-lessons\n  kindscope site public --packs\n  kindscope site public --pack my-operator --only-packs",
 		Args:    needs(1, 1),
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -48,7 +48,7 @@ func (s *session) siteCommand() *cobra.Command {
 		},
 	}
 	addLessonsFlag(command, &lessons)
-	command.Flags().BoolVar(&allPacks, "packs", false, "put every downloaded pack in the site, except those whose licence restricts it; --pack names any")
+	command.Flags().BoolVar(&allPacks, "packs", false, "include every downloaded pack, except those whose licence restricts it; use --pack to include one of those")
 	command.Flags().BoolVar(&onlyPacks, "only-packs", false, "list only the packs' kinds, and not those of Kubernetes")
 	command.Flags().StringVar(&baseURL, "base-url", "", "the `URL` at which the site will be published, for a sitemap")
 	return command

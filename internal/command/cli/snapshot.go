@@ -18,10 +18,10 @@ func (s *session) snapshotCommand() *cobra.Command {
 	var kubeconfig, context, namespace, timeout string
 	var withRBAC bool
 	command := &cobra.Command{
-		Use: "snapshot PATH...", Short: "Fetch the live objects that some manifests need, for --live",
+		Use: "snapshot PATH...", Short: "Fetch the live objects that your manifests depend on, for use with --live",
 		Long: "Reads from the current kubeconfig's cluster each manifest's live object, its Namespace and CRD, and the LimitRanges,\n" +
-			"quotas, policies and webhook configurations that bear on it. It only reads, and leaves out every Secret's values.\n" +
-			"What it may not read is recorded in the output, and an object whose live state is missing stays unchecked.\n" +
+			"quotas, policies and webhook configurations that apply to it. It only reads, and leaves out every Secret's values.\n" +
+			"Anything that it isn't allowed to read is noted in the output, and a manifest whose live object couldn't be read stays unchecked.\n" +
 			"With --rbac it also reads every role and binding, for can-i and who-can, and needs no PATH.",
 		Example: "  kindscope snapshot manifests/ > live.yaml\n  kindscope plan manifests/ --live live.yaml\n  kindscope snapshot --rbac > rbac.yaml",
 		Args: func(command *cobra.Command, paths []string) error {
@@ -52,7 +52,7 @@ func (s *session) snapshotCommand() *cobra.Command {
 					return err
 				}
 				if namespace == "" && own != "default" && len(needed) > 0 {
-					s.errs.Notes([]string{fmt.Sprintf("Objects that name no namespace were looked for in the context's, so check them with --default-namespace %s.", own)})
+					s.errs.Notes([]string{fmt.Sprintf("Objects without a namespace were looked up in the context's namespace, so check them with --default-namespace %s.", own)})
 				}
 				return nil
 			})(command, paths)
@@ -68,7 +68,7 @@ func (s *session) snapshotCommand() *cobra.Command {
 	flags := command.Flags()
 	flags.StringVar(&kubeconfig, "kubeconfig", "", "`path` of the kubeconfig (default: $KUBECONFIG, or ~/.kube/config)")
 	flags.StringVar(&context, "context", "", "`name` of the kubeconfig's context to use")
-	flags.StringVarP(&namespace, "namespace", "n", "", "`name` of the namespace of objects that name none (default: the context's)")
+	flags.StringVarP(&namespace, "namespace", "n", "", "`name` of the namespace for objects that don't set one (default: the context's namespace)")
 	flags.BoolVar(&withRBAC, "rbac", false, "also fetch every Role, ClusterRole and binding")
 	flags.StringVar(&timeout, "request-timeout", "1m", "`duration` to wait for each request; 0 means no limit")
 	return command

@@ -13,9 +13,9 @@ import (
 func (s *session) upgradeCommand() *cobra.Command {
 	var flags checkFlags
 	command := &cobra.Command{
-		Use: "upgrade OLD NEW PATH...", Short: "Say what breaks in some manifests on the way to another release, or version of a pack",
-		Long: "OLD and NEW are releases, the paths of dumps, or downloaded packs (NAME@VERSION). First comes what breaks, on which release and with which fix; then what\n" +
-			"becomes deprecated or is stored differently; then a count of what was wrong already. The exit status is 1 if anything breaks.",
+		Use: "upgrade OLD NEW PATH...", Short: "Say what breaks in your manifests when you move to another release or pack version",
+		Long: "OLD and NEW are releases, the paths of dumps, or downloaded packs (NAME@VERSION). The report first lists what breaks, with the release and the fix.\n" +
+			"It then lists what becomes deprecated or is stored differently, and counts the problems that already existed.\nThe exit status is 1 if anything breaks.",
 		Example: "  kindscope upgrade 1.29 1.37 manifests/\n  kindscope upgrade cluster.json 1.37 --render .\n  kindscope upgrade flux-source@v1.7.4 flux-source@v1.8.5 clusters/",
 		Args:    needs(3, -1),
 		RunE:    s.opened(func(args []string) error { return s.upgrade(flags, args[0], args[1], args[2:]) }, report.CIFormats...),
@@ -34,7 +34,7 @@ func (s *session) upgrade(flags checkFlags, old, next string, paths []string) (e
 		return err
 	}
 	if len(s.from) > 0 && question.Old.Source+question.New.Source != "" {
-		return errors.New("with --from, OLD and NEW are releases or packs; give the dump with --from too")
+		return errors.New("with --from, OLD and NEW must be releases or packs; to use a dump, give it with --from too")
 	}
 	if err := flags.complete(); err != nil {
 		return err
@@ -74,7 +74,7 @@ func (s *session) survey(flags checkFlags, input protocol.Opened) (*protocol.Acr
 
 func (s *session) gatesCommand() *cobra.Command {
 	return &cobra.Command{
-		Use: "gates", Short: "List the feature gates that a release can switch, and the fields behind them",
+		Use: "gates", Short: "List the feature gates that can be set in a release, and the fields that they control",
 		Example: "  kindscope gates --release 1.33\n  kindscope validate --feature-gates HPAScaleToZero=true hpa.yaml",
 		Args:    needs(0, 0),
 		RunE: s.opened(func([]string) error {

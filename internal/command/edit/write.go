@@ -61,7 +61,7 @@ func uninterrupted(work func() error) error {
 	signal.Notify(caught, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	err := work()
 	if signal.Stop(caught); err == nil && len(caught) > 0 {
-		return errors.New("interrupted, after the changes that had begun were written")
+		return errors.New("interrupted; the changes that had already begun were written in full")
 	}
 	return err
 }

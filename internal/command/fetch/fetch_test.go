@@ -124,7 +124,7 @@ func TestIndexes(t *testing.T) {
 	}
 	for rest, want := range map[string]string{
 		"urls: [../elsewhere/shop.tgz]\n    digest: abc": "but the index says sha256:abc",
-		"urls: []": "gives no URL", "urls: [file:///shop.tgz]": "no web address", "urls: [index.yaml]": "isn't a whole tar archive",
+		"urls: []": "gives no URL", "urls: [file:///shop.tgz]": "isn't a web address", "urls: [index.yaml]": "isn't a complete tar archive",
 		"urls: {": "isn't the index of a Helm repository",
 	} {
 		entry(rest)

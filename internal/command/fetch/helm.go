@@ -99,7 +99,7 @@ func (f *Fetcher) fromHelmRepository(ctx context.Context, source remote.Source) 
 func (f *Fetcher) fromChartURL(ctx context.Context, listed *index, written string, about record) (content, error) {
 	address, err := listed.base.Parse(written)
 	if err != nil || address.Scheme != "http" && address.Scheme != "https" {
-		return content{}, fmt.Errorf("the index gives `%s` for version %s, which is no web address", written, about.Version)
+		return content{}, fmt.Errorf("the index gives `%s` for version %s, which isn't a web address", written, about.Version)
 	}
 	if isRelative := !strings.Contains(written, "//"); isRelative {
 		address.RawQuery = cmp.Or(address.RawQuery, listed.base.RawQuery)

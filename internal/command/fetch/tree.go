@@ -116,7 +116,7 @@ func (t *tree) addArchive(data []byte) error {
 		if errors.Is(err, io.EOF) && t.files > 0 {
 			return nil
 		} else if err != nil {
-			return fmt.Errorf("it isn't a whole tar archive: %w", err)
+			return fmt.Errorf("it isn't a complete tar archive: %w", err)
 		}
 		// Helm takes either separator, for archives that were made on Windows.
 		switch name := strings.ReplaceAll(header.Name, `\`, "/"); {

@@ -34,7 +34,7 @@ func pickVersion(offered []string, wanted string) (int, error) {
 	}
 	switch {
 	case newest == nil:
-		return 0, fmt.Errorf("no version matches `%s`, since there is none", wanted)
+		return 0, fmt.Errorf("no version matches `%s`, because the source lists no versions", wanted)
 	case best == nil:
 		return 0, fmt.Errorf("no version matches `%s`; the newest is %s", wanted, newest.Original())
 	}

@@ -76,7 +76,7 @@ func (c *converter) step(written step, line int) (protocol.Markup, error) {
 	var pairs []string
 	for _, old := range slices.Sorted(maps.Keys(written.Replace)) {
 		if count := strings.Count(input+"\n", old); count != 1 {
-			return block, fmt.Errorf("what a step replaces must stand once in its example, and %q stands there %d times", old, count)
+			return block, fmt.Errorf("the text that a step replaces must occur once in its example, but %q occurs %d times", old, count)
 		}
 		pairs = append(pairs, old, written.Replace[old])
 	}
@@ -112,7 +112,7 @@ func (c *converter) question(content string, line int) (protocol.Markup, error) 
 		return block, errors.New("a question needs `ask`, `tool`, `input`, `fact` and `solution`")
 	}
 	if strings.Contains(quiz.Input, "{answer}") != (quiz.Equals != "") {
-		return block, errors.New("a question has `equals` exactly when its `input` holds {answer}")
+		return block, errors.New("a question must have `equals` if its `input` contains {answer}, and must not have it otherwise")
 	}
 	if hinted != nil {
 		step, err := c.step(*hinted, line)

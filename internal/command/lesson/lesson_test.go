@@ -77,9 +77,9 @@ func TestWhatTheEngineContradictsIsNamedWithItsLine(t *testing.T) {
 		"```step\n{do: a, input: svc, fails: no such}":                            `should stop with "no such", but runs to its end`,
 		"```expect\nfacts: {Kind: Pod}":                                           "has no fact `Kind`, only: count, group, kind",
 		"```expect\nshows: [Secret]":                                              `doesn't show "Secret"`,
-		question + "solution: Service}":                                           "doesn't take its own solution, `Service`",
-		question + "solution: Pod, right: [Widget]}":                              "that it calls right, `Widget`",
-		question + "solution: Pod, wrong: {pod: a}}":                              "that it calls wrong, `pod`",
+		question + "solution: Service}":                                           "doesn't accept its own solution, `Service`",
+		question + "solution: Pod, right: [Widget]}":                              "that it lists as right, `Widget`",
+		question + "solution: Pod, wrong: {pod: a}}":                              "that it lists as wrong, `pod`",
 		question + "solution: Pod, step: {do: a, input: svc, facts: {count: 2}}}": "gives `count: 1`, and not `2`",
 	} {
 		lessons, err := read(example + block + "\n```\n")
@@ -102,7 +102,7 @@ func TestMistakesAreNamedWithTheirLine(t *testing.T) {
 		head + "```step\nfails: a\n```\n":             "07-mine.md:6: `step` needs a `try` block",
 		example + "```step\n{do: a, input: b}\n```\n": "07-mine.md:9: `step` needs an outcome",
 		example + "```step\n{do: a, fails: b}\n```\n": "07-mine.md:9: a step needs `do`, and must change",
-		example + "```step\n{do: a, replace: {svc: b}, fails: b}\n```\n": "07-mine.md:9: what a step replaces must stand once",
+		example + "```step\n{do: a, replace: {svc: b}, fails: b}\n```\n": "07-mine.md:9: the text that a step replaces must occur once",
 		head + "```try magic\n```\n":                                     `07-mine.md:6: there is no tool "magic"`,
 		head + "```question\nask: Why?\n```\n":                           "07-mine.md:6: a question needs",
 		head + "```question\nanswer: this\n```\n":                        "07-mine.md:6: the question can't be read",

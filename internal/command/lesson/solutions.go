@@ -51,14 +51,14 @@ func (t trial) answer(quiz protocol.Quiz) (faults []string) {
 			faults = append(faults, fmt.Sprintf("the question %s, `%s`, on %s: %s", fault, answer, t.where, mark.Why))
 		}
 	}
-	if try(quiz.Solution, true, "doesn't take its own solution"); len(faults) > 0 {
+	if try(quiz.Solution, true, "doesn't accept its own solution"); len(faults) > 0 {
 		return faults
 	}
 	for _, answer := range quiz.Right {
-		try(answer, true, "doesn't take an answer that it calls right")
+		try(answer, true, "doesn't accept an answer that it lists as right")
 	}
 	for _, answer := range slices.Sorted(maps.Keys(quiz.Wrong)) {
-		try(answer, false, "takes an answer that it calls wrong")
+		try(answer, false, "accepts an answer that it lists as wrong")
 	}
 	return faults
 }

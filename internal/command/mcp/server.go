@@ -60,7 +60,7 @@ func add[A arguments](s *server, answer func(context.Context, A) (Answer, error)
 		}
 		if err != nil {
 			found = Answer{Unit: "line"}
-			for line := range strings.SplitSeq(err.Error(), "\n") {
+			for _, line := range terminal.ErrorLines(err) {
 				found.Parts = append(found.Parts, terminal.Safe(line))
 			}
 		}
@@ -98,7 +98,7 @@ func (s *server) inTurn(ctx context.Context, answer func() (Answer, error)) (_ A
 	defer func() {
 		<-s.turn
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("this call met a bug in Kindscope: %v", cause)
+			err = fmt.Errorf("this call failed because of a bug in Kindscope: %v", cause)
 		}
 	}()
 	return answer()

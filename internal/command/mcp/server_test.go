@@ -43,7 +43,7 @@ func TestTheServerOutlivesACancelledCallAndAPanic(t *testing.T) {
 	}
 	for range 2 {
 		result, err := client.CallTool(t.Context(), &sdk.CallToolParams{Name: "resolve", Arguments: Resolve{Name: "a"}})
-		if err != nil || !result.IsError || result.Content[0].(*sdk.TextContent).Text != "this call met a bug in Kindscope: a bug" {
+		if err != nil || !result.IsError || result.Content[0].(*sdk.TextContent).Text != "this call failed because of a bug in Kindscope: a bug" {
 			t.Fatalf("got %+v and %v", result, err)
 		}
 	}

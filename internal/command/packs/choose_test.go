@@ -30,7 +30,7 @@ func TestNamedPacksComeBeforeTheRest(t *testing.T) {
 		"all pets-experimental":        "pets-experimental@v3.0.0 pets@v3.0.0 safes@v1.0.0",
 		"pets@1.0 all":                 "pets@v1.0.0 pets-experimental@v3.0.0 safes@v1.0.0",
 		"pets@v1.0.0 pets@v2.0.0 pets": "pets@v2.0.0",
-		"pets@v9":                      `the pack pets has no version "v9", but these: v3.0.0, v2.0.0, v1.0.0.`,
+		"pets@v9":                      `the pack pets has no version "v9"; its versions are v3.0.0, v2.0.0, v1.0.0.`,
 	} {
 		if got := refsOf(cache.Choose(strings.Fields(arguments))); !strings.HasPrefix(got+" ", want+" ") {
 			t.Errorf("%s chooses %s", arguments, got)

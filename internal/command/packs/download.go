@@ -174,7 +174,7 @@ func (d *projectDownload) verified(ctx context.Context, pack *packlist.Pack, fil
 		return nil, err
 	}
 	if sum := HashOf(data); sum != file.SHA256 {
-		return nil, fmt.Errorf("%s has the SHA-256 hash %s, but the lock list says %s", name, sum, file.SHA256)
+		return nil, fmt.Errorf("%s has the SHA-256 hash %s, but Kindscope's list of packs expects %s", name, sum, file.SHA256)
 	}
 	// A copy that is missing or cut short fails its hash, and is fetched again.
 	_ = os.MkdirAll(filepath.Dir(kept), 0o755)

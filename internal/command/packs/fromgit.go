@@ -68,7 +68,7 @@ func (c *Cache) AddFromGit(ctx context.Context, mirror *Mirror, address GitAddre
 	}
 	crds, notes := found.choose()
 	if len(crds) == 0 {
-		return nil, notes, errors.New("no YAML or JSON file there holds a whole CRD")
+		return nil, notes, errors.New("no YAML or JSON file there contains a complete CRD")
 	}
 	for _, crd := range crds {
 		files[fileName(crd.Declared)], pack.CRDs = Compress(crd.JSON), append(pack.CRDs, crd.Declared)

@@ -76,9 +76,9 @@ func (o *Offer) add(entry *packlist.Entry, versions []string, isNamed, isPublic 
 			return fmt.Errorf("the licence of %s wasn't downloaded, and a site must carry it; run `kindscope packs add %[1]s` with a mirror that has it", entry.Name)
 		case isNamed:
 		case entry.FromGit:
-			why = fmt.Sprintf("its repository may be private. `--pack %s` puts it in", entry.Name)
+			why = fmt.Sprintf("its repository may be private. `--pack %s` includes it anyway", entry.Name)
 		case slices.Contains(restricted, entry.Licence):
-			why = fmt.Sprintf("its licence is %s. `--pack %s` puts it in", entry.Licence, entry.Name)
+			why = fmt.Sprintf("its licence is %s. `--pack %s` includes it anyway", entry.Licence, entry.Name)
 		case !hasLicence:
 			why = "the mirror didn't have its licence, which a site must carry"
 		}

@@ -53,6 +53,6 @@ func findVersion(entry *packlist.Entry, typed string) (string, error) {
 			return version, nil
 		}
 	}
-	return "", fmt.Errorf("the pack %s has no version %q, but these: %s. `kindscope packs add %s@TAG` takes any other from its repository",
+	return "", fmt.Errorf("the pack %s has no version %q; its versions are %s. `kindscope packs add %s@TAG` downloads any other tag from its repository",
 		entry.Name, typed, strings.Join(versions, ", "), cmp.Or(entry.Website(), entry.Repository))
 }

@@ -23,7 +23,7 @@ func (t Tally) comparedWith() string {
 	}
 	text := fmt.Sprintf("Compared with %s (%s).%s", t.Base.Ref, t.Base.shortCommit(), skippedParts(t.Input.SinceBase))
 	if old := t.Input.OldProblems; old > 0 {
-		text += fmt.Sprintf(" Left out %s that it had already.", terminal.Count(old, "problem"))
+		text += fmt.Sprintf(" Left out %s that the revision already had.", terminal.Count(old, "problem"))
 	}
 	return text
 }
@@ -41,7 +41,7 @@ func skippedParts(c protocol.SinceBase) (text string) {
 		text = " Skipped " + strings.Join(unchanged, " and ") + "."
 	}
 	if c.Unapplied > 0 {
-		text += fmt.Sprintf(" Skipped %s of the input that no controller's object leads to any longer.", terminal.Count(c.Unapplied, "part"))
+		text += fmt.Sprintf(" Skipped %s of the input that Flux or Argo CD no longer applies.", terminal.Count(c.Unapplied, "part"))
 	}
 	return text
 }

@@ -24,7 +24,7 @@ func Changes(t *terminal.Terminal, c protocol.Comparison, options ChangeOptions)
 		case change.Breaking:
 			title, id, breaking = t.Paint(terminal.Red, "Breaks existing manifests"), " ["+change.ID+"]", breaking+1
 		case change.Accepted:
-			title, id, accepted = t.Paint(terminal.Yellow, "Breaks, and is accepted"), " ["+change.ID+"]", accepted+1
+			title, id, accepted = t.Paint(terminal.Yellow, "Breaking, but allowed by --accept"), " ["+change.ID+"]", accepted+1
 		}
 		if options.BreakingOnly && !change.Breaking {
 			continue

@@ -30,7 +30,7 @@ func usedPacks(t *terminal.Terminal, packs []protocol.Pack) {
 	}
 	for _, pack := range packs {
 		for _, other := range pack.ChosenOver {
-			t.Line("Both %s and %s declare some of these kinds, and %[1]s is used. A named pack comes before the rest of `--pack all`, and otherwise the first by name.", pack.Name, other)
+			t.Line("Both %s and %s declare some of these kinds, and %[1]s is used. A pack that you name has priority over the rest of `--pack all`. Otherwise, the pack whose name sorts first is used.", pack.Name, other)
 		}
 	}
 }

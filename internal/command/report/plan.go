@@ -119,7 +119,7 @@ func sourceOf(object protocol.Object) string {
 	return source(object.File, object.Line, cmp.Or(object.Unit, object.BuiltBy), object.BuiltWith)
 }
 
-const goneRemark = "Only the older manifests have these. `kubectl apply` leaves them in the cluster; Helm deletes them, and so do Flux and Argo CD when they prune."
+const goneRemark = "These objects are only in the older manifests. `kubectl apply` leaves them in the cluster; Helm deletes them, and so do Flux and Argo CD when they prune."
 
 func goneName(gone protocol.Gone) string {
 	return strings.TrimPrefix(gone.Namespace+"/"+gone.Name, "/")

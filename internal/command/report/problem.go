@@ -35,11 +35,11 @@ func hint(p diag.Problem) string {
 	case diag.UnknownKind:
 		return unknownKindHint
 	case diag.OtherNamespace:
-		return "`--default-namespace` sets the namespace of only those objects that name none"
+		return "`--default-namespace` sets the namespace only for objects that don't have one"
 	case diag.NoCRD:
 		return "`--from PATH` loads the CRD from anywhere, and `--pack NAME` from a downloaded pack"
 	case diag.NeedsValues:
-		return "`--values FILE` gives them"
+		return "`--values FILE` supplies the missing values"
 	case diag.BuildTimeout:
 		return "`--build-timeout` gives a build more time"
 	case diag.UnservedAPI:
@@ -47,7 +47,7 @@ func hint(p diag.Problem) string {
 	case diag.NotAManifest:
 		return "`--render` builds a kustomization or a chart, and `--from` loads a dump"
 	case diag.Template:
-		return "`--render` on a chart's folder builds it"
+		return "to build a chart, give its folder with `--render`"
 	}
 	return ""
 }

@@ -60,7 +60,7 @@ func (r *sarifReport) Finish(total Tally) {
 		})
 		r.results = r.results[:maxSARIFResults]
 		notifications = append(notifications, object{"level": "warning", "message": sarifText(
-			fmt.Sprintf("GitHub takes %d results at most. Left out: %s, the least grave.", maxSARIFResults, terminal.Count(left, "problem")))})
+			fmt.Sprintf("GitHub accepts at most %d results. Left out: %s of the lowest severity.", maxSARIFResults, terminal.Count(left, "problem")))})
 	}
 	if notifications != nil {
 		invocation["toolExecutionNotifications"] = notifications

@@ -146,7 +146,7 @@ func (t Tally) Coverage() string {
 	if input.UnchangedUnits > 0 {
 		verb = "Built"
 	}
-	line := fmt.Sprintf("%s %d of %s; the rest need something that the repository doesn't hold.", verb, checked, terminal.Count(checked+input.Unfollowed, "unit"))
+	line := fmt.Sprintf("%s %d of %s; the rest need something that isn't in the repository.", verb, checked, terminal.Count(checked+input.Unfollowed, "unit"))
 	if len(input.Unfetched) > 0 {
 		line += " `" + t.fetchCommand() + "` downloads " + terminal.Count(len(input.Unfetched), "source") + " for them."
 	}
@@ -201,13 +201,13 @@ func (t Tally) hints() (hints []string) {
 		hints = append(hints, hint)
 	}
 	if t.Base != nil && len(t.Input.Unfetched) == 0 && slices.ContainsFunc(t.Input.Unknown, func(part protocol.UnknownPart) bool { return part.WasUnfetched }) {
-		hints = append(hints, "`"+t.fetchCommand()+"` downloads what the revision names")
+		hints = append(hints, "`"+t.fetchCommand()+"` downloads the remote sources that the revision uses")
 	}
 	if t.strangers {
 		hints = append(hints, unknownKindHint)
 	}
 	if t.placeholders && !t.KnowsPlaceholders {
-		hints = append(hints, "`--placeholders` takes each `${NAME}` for an unknown value, and `--var NAME=VALUE` fills one in")
+		hints = append(hints, "`--placeholders` treats each `${NAME}` as an unknown value, and `--var NAME=VALUE` gives one a value")
 	}
 	return hints
 }

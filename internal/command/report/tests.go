@@ -118,7 +118,7 @@ func testSummary(t *terminal.Terminal, tested protocol.Tested) {
 		t.Line("Tested %s on Kubernetes %s.", strings.Join(crds, ", "), tested.Release)
 	}
 	if reworded := slices.DeleteFunc(slices.Clone(tested.Cases), func(c protocol.TestCase) bool { return c.WordedAs == "" }); len(reworded) > 0 {
-		t.Line("The expected error of %s is in another release's wording, such as that of %s at %s:%d.",
+		t.Line("In %s, the expected error uses another release's wording; for example, that of %s at %s:%d.",
 			terminal.Count(len(reworded), "case"), reworded[0].WordedAs, reworded[0].File, reworded[0].Line)
 	}
 	if tested.Rules > 0 {

@@ -43,7 +43,7 @@ func upgradeText(t *terminal.Terminal, run UpgradeRun) {
 		return
 	}
 	news(t, "What breaks", terminal.Red, run.Breaks, run.Verbose)
-	news(t, "What becomes deprecated, or is warned of", terminal.Yellow, run.Warnings, run.Verbose)
+	news(t, "New deprecations and warnings", terminal.Yellow, run.Warnings, run.Verbose)
 	news(t, "What is stored differently", terminal.Cyan, run.Stored, run.Verbose)
 	Skipped(t, run.Skipped, run.Verbose, "; --render builds kustomizations and charts")
 	style, outcome := terminal.Green, "nothing breaks"
@@ -52,7 +52,7 @@ func upgradeText(t *terminal.Terminal, run UpgradeRun) {
 	}
 	t.Line("%s", t.Paint(style, fmt.Sprintf("From %s to %s: %s in %s.", run.Old, run.New, outcome, terminal.Count(run.Objects, "object"))))
 	if old := run.Already; old.Errors+old.Warnings > 0 {
-		t.Line("Already on %s: %s and %s, which `kindscope validate` lists.", run.Old, terminal.Count(old.Errors, "error"), terminal.Count(old.Warnings, "warning"))
+		t.Line("Existing problems on %s: %s and %s, which `kindscope validate` lists.", run.Old, terminal.Count(old.Errors, "error"), terminal.Count(old.Warnings, "warning"))
 	}
 	if run.Unchecked > 0 {
 		t.Line("On %s, %s can't be checked.", run.New, terminal.Count(run.Unchecked, "object"))

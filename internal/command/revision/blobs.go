@@ -12,7 +12,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-var errMissing = errors.New("this clone lacks its content")
+var errMissing = errors.New("its content isn't in this clone")
 
 // blobs reads the contents of one repository's files through a single process. It is safe for concurrent use.
 type blobs struct {

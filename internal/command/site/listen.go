@@ -28,7 +28,7 @@ func OnlyLocalNames(next http.Handler) http.Handler {
 			host = strings.Trim(r.Host, "[]")
 		}
 		if net.ParseIP(host) == nil && host != "localhost" && !strings.HasSuffix(host, ".localhost") {
-			http.Error(w, "On loopback, Kindscope answers only to localhost. To serve other names, use --listen.", http.StatusForbidden)
+			http.Error(w, "On a loopback address, Kindscope answers only requests for localhost. To serve other host names, use --listen.", http.StatusForbidden)
 			return
 		}
 		next.ServeHTTP(w, r)

@@ -90,11 +90,11 @@ func (f Flags) read(section *yaml.Node, owner, running string) error {
 		name, inner := spelled(key.Value, known, value.Tag != "!!bool"), owner+" "+key.Value
 		switch {
 		case seen[key.Value]:
-			return placeOf(key).Errorf("`%s` stands here twice", key.Value)
+			return placeOf(key).Errorf("`%s` is set twice", key.Value)
 		case strings.Contains(commands, "\n"+inner+":") && (value.Kind == yaml.MappingNode || name == ""):
 			later = append(later, func() error { return f.read(value, inner, running) })
 		case name == "":
-			return placeOf(key).Errorf("`%s` is no flag of %s; `kindscope COMMAND --help` lists them", key.Value, owner)
+			return placeOf(key).Errorf("`%s` isn't a flag of %s; `kindscope COMMAND --help` lists them", key.Value, owner)
 		case slices.Contains(onlyTyped, name):
 			return placeOf(key).Errorf("`--%s` can only be given on the command line", name)
 		case value.Tag != "!!null" && (owner == running || owner == rootCommand || isShared(owner, running, name)):

@@ -7,7 +7,7 @@ import (
 )
 
 // OnlyRBAC is true of every answer about access.
-const OnlyRBAC = "Only RBAC was consulted. A cluster's other authorizers, such as Node or a webhook, may decide otherwise."
+const OnlyRBAC = "Only RBAC was consulted. A cluster's other authorizers, such as Node or a webhook, may decide differently."
 
 // ResourceVerbs are the verbs that requests for resources have.
 var ResourceVerbs = []string{"get", "list", "watch", "create", "update", "patch", "delete", "deletecollection"}

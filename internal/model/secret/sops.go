@@ -9,7 +9,7 @@ import (
 )
 
 // WhyNotEdited is the reason to leave a file alone for which IsSOPS is true.
-const WhyNotEdited = "SOPS has encrypted this file, and any change would void its MAC; edit it with `sops`"
+const WhyNotEdited = "SOPS has encrypted this file, and any change would invalidate its MAC; edit it with `sops`"
 
 var sopsBlock = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`(?m)^["']?sops["']?[ \t]*:|\bmac["']?\s*:\s*["']?ENC\[`)

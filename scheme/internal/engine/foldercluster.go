@@ -159,7 +159,7 @@ func (c *folderCluster) readLive() *live.Set {
 	}
 	contents := older.Contents(c.folder.cluster)
 	if slices.ContainsFunc(contents.Skipped, func(skipped protocol.Skipped) bool { return skipped.Renderable }) {
-		c.warn(first, "the kustomizations and charts among the live objects aren't built while you edit, so their resources count as they are written")
+		c.warn(first, "the kustomizations and charts among the live objects aren't built while you edit, so their resources are used as they are written")
 	}
 	set, err := workspace.ReadLive(c.asking, given, contents, c.settings)
 	if err == nil {

@@ -61,7 +61,7 @@ func (e *Engine) survey(q protocol.Survey) (protocol.Across, error) {
 
 func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err error) {
 	if q.Old.Kind != "" || q.New.Kind != "" {
-		return report, errors.New("an upgrade is from one release, cluster or version of a pack to another, and not between kinds")
+		return report, errors.New("an upgrade compares two releases, clusters or versions of a pack, and can't compare kinds")
 	}
 	sides := []protocol.Side{q.Old, upgradeOf(q.Old, q.New)}
 	var ends [2]*verdict.Checker

@@ -40,7 +40,7 @@ async function choose(name: string): Promise<void> {
   await readLate([name]);
   const file = folder.files.get(name);
   if (!file)
-    throw new Error(`\`${name}\` is no file of the folder that can be opened here. It may be inside an archive.`);
+    throw new Error(`\`${name}\` isn't a file that can be opened here. It may be inside an archive.`);
   navigate(addressWith("file", name));
   folderEditor.show(show(file));
 }

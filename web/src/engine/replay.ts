@@ -45,7 +45,7 @@ export async function sendCatalog(engine: Connection, awaited: boolean): Promise
   } catch (error) {
     if (error instanceof Stopped || release + gates === "") throw error;
     const setting = gates ? "The feature gates" : `Release ${release}`;
-    complain(`${setting} can't be used, so the default stands in: ${reasonOf(error)}`);
+    complain(`${setting} can't be used, so the default is used instead: ${reasonOf(error)}`);
     holdForVisit(gates ? { gates: "" } : { release: "" });
     catalogChanged();
     return sendCatalog(engine, awaited);

@@ -76,7 +76,7 @@ export function ask(name: string, body: string, aboutEditor: boolean, files?: At
         const input = aboutEditor ? `the text of \`${file}\`` : `\`${name} ${body.slice(0, 200)}\``;
         refusedQuestions.set(
           question,
-          `On ${input}, ${error.message}. It was replaced, and will try again when the input changes.`,
+          `On ${input}, ${error.message}. It was restarted, and will try again when the input changes.`,
         );
       }
     }

@@ -78,7 +78,7 @@ export function replaceFolder(next: Folder): () => void {
 
 export async function read(file: FolderFile): Promise<void> {
   try {
-    if (!file.source) throw new Error("the page has only its name since the reload, so open the folder again");
+    if (!file.source) throw new Error("its content wasn't kept when the page was reloaded, so open the folder again");
     if (file.source.size > mostFolderBytes) throw new Error(`it is larger than ${mostFolderBytes >> 20} MB`);
     file.original = await bytesOf(file.source);
   } catch (error) {
@@ -140,7 +140,7 @@ export const originalText = (file: FolderFile): string =>
 export function addFile(typed: string): string {
   const name = typed.trim().replaceAll("\\", "/").replace(/^\.\//, "");
   if (name.split("/").some((part) => ["", ".", "..", ".git"].includes(part.toLowerCase())))
-    throw new Error(`\`${name}\` is no path of a file inside the folder, such as \`overlays/test/patch.yaml\`.`);
+    throw new Error(`\`${name}\` isn't a file path inside the folder. Use a path such as \`overlays/test/patch.yaml\`.`);
   if (folder.files.has(name)) return name;
   const clash = [...folder.files.keys()].find((other) => other.startsWith(`${name}/`) || name.startsWith(`${other}/`));
   if (clash) throw new Error(`There can't be a file \`${name}\`, since there is one at \`${clash}\`.`);

@@ -139,7 +139,7 @@ export const actions = {
     values.set(key, "");
     await goToInFolder({ file, line: 1, column: 1 }, false);
   },
-  revertFile: (name: string) => tell(`Took back your edits to \`${name}\`.`, revert(name)),
+  revertFile: (name: string) => tell(`Reverted your edits to \`${name}\`.`, revert(name)),
   downloadPatch,
   saveIntoFolder,
   retryBuilders,

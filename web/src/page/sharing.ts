@@ -132,7 +132,7 @@ function openText({ files, cursor, live = "" }: Shared): void {
   if (!(showsEditor(currentAddress().path) || showsAccess()) || own.doc.eq(toDoc(live))) return;
   if (own.doc.length === 0) return void replaceLive(live);
   switchLive({ ...newFile(liveFile, live), lent: true });
-  tell("In this tab the cluster holds what the link says. Your own live objects are kept.", () => switchLive(own));
+  tell("This tab now uses the link's live objects. Your own live objects are kept.", () => switchLive(own));
 }
 
 function borrowSettings(shared: Shared): void {
@@ -148,7 +148,7 @@ function borrowSettings(shared: Shared): void {
     gates !== own.gates && "its feature gates",
     packs !== own.packs && "its versions of projects",
     (applyMode !== own.applyMode || manager !== own.manager || forceConflicts !== own.forceConflicts) &&
-      "its way to apply",
+      "its apply options",
   ].filter(Boolean);
   use({ release, gates, packs, applyMode, manager, forceConflicts });
   if (differences.length === 0) return;

@@ -36,9 +36,9 @@ function replaceAll(textOf: (field: keyof typeof benchParts) => string | undefin
 
 /** What isn't given is emptied. */
 export function fillBench(contents: Partial<Bench & BenchTrial>): void {
-  replaceAll((field) => contents[field], "Replaced what the workbench held.");
+  replaceAll((field) => contents[field], "Replaced the workbench's contents.");
 }
 
 export function openBenchLink(carried: Record<string, string>): void {
-  replaceAll((field) => carried[benchKey + benchParts[field]], "The link replaced what the workbench held.");
+  replaceAll((field) => carried[benchKey + benchParts[field]], "The link replaced the workbench's contents.");
 }

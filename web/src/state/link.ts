@@ -50,7 +50,7 @@ export async function unpack(payload: string): Promise<Shared> {
     value = null;
   }
   if (size > mostUnpackedBytes) throw new Error("This link unpacks to more than 16 MB, so it wasn't opened.");
-  if (!isShared(value)) throw new Error("This link is damaged. It may have been cut short on its way.");
+  if (!isShared(value)) throw new Error("This link is damaged. It may have been cut short when it was sent.");
   return value;
 }
 

@@ -95,7 +95,7 @@ function begin(left: Map<string, StoredFile>): void {
 
   const held = opened.flatMap((record) => record.held ?? []);
   if (held.length > 0) {
-    warn(`To protect Secrets, this stayed in the tab where it was typed: ${someOf(held)}.`);
+    warn(`To protect Secrets, this was kept only in the tab where it was typed: ${someOf(held)}.`);
   }
   const emptied = opened.flatMap(({ redacted, leftOut, name }) =>
     redacted ? (leftOut ?? `those in \`${name}\``) : [],

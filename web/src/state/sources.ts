@@ -165,7 +165,7 @@ export async function addSource(
   if (!(await putSource(source))) return null;
   followDump(source);
   if (earlier.length > 0)
-    tell(`\`${source.name}\` took the place of \`${earlier[0]?.name}\`.`, displace(earlier, source));
+    tell(`\`${source.name}\` replaced \`${earlier[0]?.name}\`.`, displace(earlier, source));
   return source;
 }
 

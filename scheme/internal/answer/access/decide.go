@@ -13,7 +13,7 @@ import (
 const (
 	mastersGroup         = "system:masters"
 	serviceAccountPrefix = "system:serviceaccount:"
-	mastersNote          = "A server allows the group `" + mastersGroup + "` everything, before it reads any role."
+	mastersNote          = "A server allows every request of the group `" + mastersGroup + "`, without reading any role."
 )
 
 func (p *Policy) user(named protocol.User) (protocol.User, error) {

@@ -60,7 +60,7 @@ func (p *Policy) WhoCan(q protocol.WhoCan) (protocol.Holders, error) {
 	slices.SortStableFunc(answer.Holders, bySubject)
 	slices.SortStableFunc(answer.Limited, bySubject)
 	if answer.Summary = fmt.Sprintf("%s may %s", spelling.Count(len(subjects), "subject"), p.doing(request.Access)); anyNamespace {
-		answer.Summary += " or in some"
+		answer.Summary += " or in at least one"
 	}
 	answer.Summary, answer.AccessBasis = answer.Summary+".", p.basis(request.warnings, notes)
 	return answer, nil

@@ -98,12 +98,12 @@ func (s search) nothingNear(bindings []held) []difference {
 	}
 	what := "`" + cmp.Or(s.request.Path, s.request.ResourceInRule()) + "`"
 	if len(roles) == 0 {
-		return differs("no-binding", 0, "only Kubernetes' default bindings apply to %s, and none of their rules comes near this request for %s.", userTitle(s.user), what)
+		return differs("no-binding", 0, "only Kubernetes' default bindings apply to %s, and none of their rules is close to this request for %s.", userTitle(s.user), what)
 	}
 	if len(roles) > most {
 		roles = append(roles[:most-1], spelling.Count(len(roles)-most+1, "other role"))
 	}
-	return differs("no-rule", 0, "%s is bound to %s, and no rule there comes near this request for %s.", userTitle(s.user), spelling.Join(roles, "and"), what)
+	return differs("no-rule", 0, "%s is bound to %s, and no rule there is close to this request for %s.", userTitle(s.user), spelling.Join(roles, "and"), what)
 }
 
 // unboundRoles are the user's own roles that would allow the request, and that nothing refers to.
@@ -223,7 +223,7 @@ func (s search) ofSubjects(binding *object) (*protocol.Subject, []difference) {
 	if len(binding.Subjects) == 0 || binding.original != nil {
 		return nil, nil
 	}
-	return &binding.Subjects[0], differs("other-subject", unrelated, "the binding would allow it, but names no subject that stands for %s.", userTitle(s.user))
+	return &binding.Subjects[0], differs("other-subject", unrelated, "the binding would allow it, but none of its subjects matches %s.", userTitle(s.user))
 }
 
 // confusion ends a sentence that says how a subject may have been mistaken for the user. It is "" if they aren't alike.
@@ -246,7 +246,7 @@ func (s search) confusion(subject protocol.Subject) string {
 	case subject.Kind == groupKind && isAccount && slices.Contains(s.authorizer.Impersonated(protocol.User{Name: s.user.Name}).Groups, subject.Name):
 		return ", which a server adds only when no other group is given"
 	case slices.ContainsFunc(append([]string{s.user.Name}, s.user.Groups...), func(own string) bool { return strings.EqualFold(own, subject.Name) }):
-		return ", and capitals count in names and kinds"
+		return ", and names and kinds are case-sensitive"
 	}
 	return ""
 }
@@ -255,14 +255,14 @@ func (s search) ofNamespace(binding *object) []difference {
 	if binding.countsIn(s.request.Namespace) {
 		return nil
 	}
-	where := "the RoleBinding only counts in the namespace `" + binding.Namespace + "`"
+	where := "the RoleBinding only applies in the namespace `" + binding.Namespace + "`"
 	switch {
 	case s.request.Path != "":
-		return differs("namespace", slight, "a URL is in no namespace, so only a ClusterRoleBinding can allow it.")
+		return differs("namespace", slight, "a URL has no namespace, so only a ClusterRoleBinding can allow it.")
 	case s.request.Namespace == "":
 		return differs("namespace", slight, "%s, and this request needs a ClusterRoleBinding.", where)
 	case binding.source != nil && binding.source.Meta("namespace") == "":
-		return differs("namespace", slight, "%s, where it is put because it names none.", where)
+		return differs("namespace", slight, "%s, which it gets because it doesn't set one.", where)
 	}
 	return differs("namespace", slight, "%s.", where)
 }

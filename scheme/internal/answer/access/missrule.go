@@ -56,14 +56,14 @@ func (s search) ofResources(written protocol.PolicyRule) []difference {
 		switch {
 		case s.request.Path != "" || wanted == "*":
 		case base == s.request.Resource && subresource == "*" && s.request.Subresource != "":
-			return differs("subresource", plain, "the rule has `%s`, but `*` is no wildcard after a slash. It needs `%s`.", resource, wanted)
+			return differs("subresource", plain, "the rule has `%s`, but `*` isn't a wildcard after a slash. It needs `%s`.", resource, wanted)
 		case base == s.request.Resource:
 			return differs("subresource", plain, "the rule has `%s`, and a subresource counts as a resource of its own. It needs `%s`.", resource, wanted)
 		case subresource != s.request.Subresource:
 		case s.request.Group == "" && slices.ContainsFunc(written.APIGroups, func(group string) bool { return base+"."+group == s.request.Resource }):
 			return differs("unknown-resource", slight, "the rule is for `%s`, but kubectl doesn't find that in discovery, and so asks about the core group.", s.request.Resource)
 		case slices.ContainsFunc(s.aliases, func(alias string) bool { return strings.EqualFold(alias, base) }) || isSlip(base, s.request.Resource):
-			return differs("resource", plain, "the rule has `%s`, and the request is for `%s`. The two must be spelled alike.", resource, wanted)
+			return differs("resource", plain, "the rule has `%s`, and the request is for `%s`. The two must match exactly.", resource, wanted)
 		}
 	}
 	return nil
@@ -75,7 +75,7 @@ func (s search) ofNames(names []string) []difference {
 	case s.request.Name == "":
 		why = ", and the request names no object"
 	case slices.ContainsFunc(names, func(name string) bool { return strings.Contains(name, "*") }):
-		why = ", and `*` is no wildcard there"
+		why = ", and `*` isn't a wildcard there"
 	}
 	return differs("resource-names", slight, "the rule's `resourceNames` limit it to %s%s.", spelling.Names(names, "and"), why)
 }

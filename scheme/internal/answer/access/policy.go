@@ -198,7 +198,7 @@ func (r *reader) takeApplied(from *source, checked protocol.Object, applied verd
 		return
 	}
 	if checked.Verdict == protocol.Unchecked {
-		r.note("%s counts, although it isn't known whether a server would accept it. %s", title(o.Ref), checked.Basis)
+		r.note("%s is included, although it isn't known whether a server would accept it. %s", title(o.Ref), checked.Basis)
 	}
 	if len(from.Document.StandIns()) > 0 {
 		r.note("%s has values that aren't known, and may grant more than is shown.", title(o.Ref))
@@ -242,7 +242,7 @@ func (r *reader) finish(held *live.Set) {
 	all := slices.SortedFunc(maps.Values(r.objects), func(a, b *object) int { return cmp.Or(rank(a)-rank(b), byName(a, b)) })
 	r.bindings = slices.DeleteFunc(append(all, r.refused...), func(o *object) bool { return !o.isBinding() })
 	if !slices.ContainsFunc(slices.Collect(maps.Values(r.objects)), func(o *object) bool { return o.source != nil }) && len(r.refused) == 0 {
-		r.note("No role or binding was given, so only the defaults of Kubernetes %s count.", r.catalog.Release.Name)
+		r.note("No role or binding was given, so only the defaults of Kubernetes %s are used.", r.catalog.Release.Name)
 	}
 	if held == nil {
 		return

@@ -90,7 +90,7 @@ func (a *asked) checkScope(entry *catalog.Entry) {
 		return
 	}
 	if a.Subresource == "" && entry.HasSubresource(a.Name) {
-		a.notes = append(a.notes, fmt.Sprintf("`%s/%s` is the object named `%[2]s`. The subresource is asked about as in `kubectl auth can-i %[3]s %[1]s --subresource %[2]s`.", a.Resource, a.Name, a.Verb))
+		a.notes = append(a.notes, fmt.Sprintf("`%s/%s` is the object named `%[2]s`. To ask about the subresource, use `kubectl auth can-i %[3]s %[1]s --subresource %[2]s`.", a.Resource, a.Name, a.Verb))
 	}
 	switch {
 	case entry.Namespaced || a.Namespace == "":
@@ -122,7 +122,7 @@ func (p *Policy) scopeNote(request protocol.Access) string {
 		if request.Name == request.Namespace {
 			return ""
 		}
-		return "A RoleBinding counts here because kubectl asks within a namespace. In a real request, it only gives access to the Namespace that it is in."
+		return "A RoleBinding applies here because kubectl asks within a namespace. In a real request, it only gives access to the Namespace that it is in."
 	}
-	return fmt.Sprintf("A RoleBinding counts here because kubectl asks within a namespace. A real request for `%s` is in none, so only a ClusterRoleBinding can allow it; ask with -A.", request.Resource)
+	return fmt.Sprintf("A RoleBinding applies here because kubectl asks within a namespace. A real request for `%s` has no namespace, so only a ClusterRoleBinding can allow it; ask with -A.", request.Resource)
 }

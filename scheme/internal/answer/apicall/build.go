@@ -100,7 +100,7 @@ func (k *call) onCollection() bool { return k.is(collectionVerbs...) }
 func (k *call) need(part *string, name, standIn string) {
 	if *part == "" {
 		*part = standIn
-		k.note("`%s` needs a %s, so `%s` stands in.", k.Verb, name, standIn)
+		k.note("`%s` needs a %s, so `%s` is used as an example.", k.Verb, name, standIn)
 	}
 }
 
@@ -143,7 +143,7 @@ func (k *call) normalise() (err error) {
 	}
 	for _, segment := range []string{k.Namespace, k.Name, k.Subresource} {
 		if causes := content.IsPathSegmentName(segment); len(causes) > 0 {
-			return fmt.Errorf("`%s` can't stand in a URL: it %s", segment, causes[0])
+			return fmt.Errorf("`%s` can't be used in a URL: it %s", segment, causes[0])
 		}
 	}
 	if k.limit, err = strconv.ParseInt(cmp.Or(k.Limit, "0"), 10, 64); err != nil || k.limit < 0 {
@@ -170,7 +170,7 @@ func (k *call) readExtra() (err error) {
 	}
 	for name := range k.extra {
 		if name != "dryRun" && strings.EqualFold(strings.Trim(strings.ReplaceAll(name, "-", ""), " "), "dryRun") && !k.DryRun {
-			return fmt.Errorf("a server ignores `%s`, and would really act; a dry run is `dryRun=All`", name)
+			return fmt.Errorf("a server ignores `%s`, and would carry out the request; for a dry run, use `dryRun=All`", name)
 		}
 	}
 	if k.is("list") && isOn(k.extra["watch"]) {

@@ -35,5 +35,5 @@ func takeDeleteOptions(request sent, query url.Values) (note string) {
 			query.Set(name, text)
 		}
 	}
-	return "The builder has the options of this request's body as parameters. A server that gets a body ignores such parameters in the URL."
+	return "The builder shows the options in this request's body as URL parameters. When a request has a body, the server ignores such parameters."
 }

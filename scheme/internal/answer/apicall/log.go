@@ -80,7 +80,7 @@ func Read(c *catalog.Catalog, text string) ([]protocol.ReadCall, error) {
 			*list = append(*list, read)
 		}
 		if len(calls) == most {
-			calls[most-1].Note = strings.TrimSpace(calls[most-1].Note + " The text is read no further than this call.")
+			calls[most-1].Note = strings.TrimSpace(calls[most-1].Note + " The text after this call wasn't read.")
 			break
 		}
 	}

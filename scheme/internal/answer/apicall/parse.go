@@ -13,7 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/catalog"
 )
 
-var errNoResource = errors.New("this asks for no resource, whose path starts with `/api/v1/` or `/apis/GROUP/VERSION/` and goes on with its plural")
+var errNoResource = errors.New("this isn't a request for a resource; a resource's path is `/api/v1/` or `/apis/GROUP/VERSION/`, followed by its plural")
 
 // parse reads a request as the server's RequestInfoFactory does. The note tells of a path that Build wouldn't give back.
 func parse(c *catalog.Catalog, request sent) (call protocol.Call, note string, err error) {
@@ -77,9 +77,9 @@ func parse(c *catalog.Catalog, request sent) (call protocol.Call, note string, e
 	case oldWatch:
 		note = "A path with `/watch/` is deprecated, so the builder asks for the same with `?watch=true`."
 	case method == "HEAD":
-		note = "The server takes HEAD for the verb `" + call.Verb + "`, which the builder spells as GET."
+		note = "The server treats HEAD as the verb `" + call.Verb + "`, which the builder shows as GET."
 	case strings.TrimSuffix(built.path(), "/") != strings.TrimSuffix(path, "/"):
-		note = strings.TrimSpace(fmt.Sprintf("No server has `%s` on this path. The builder has `%s`. %s", call.Verb, built.path(), note))
+		note = strings.TrimSpace(fmt.Sprintf("Servers don't support `%s` on this path, so the builder shows `%s`. %s", call.Verb, built.path(), note))
 	}
 	return call, note, err
 }

@@ -47,9 +47,9 @@ func (k *call) rbac(needs []protocol.Access) string {
 	// These checks depend on the object that is sent.
 	switch k.resource.Group + " " + resource {
 	case "rbac.authorization.k8s.io roles", "rbac.authorization.k8s.io clusterroles":
-		rule += "# The user must also hold all that the role grants, or the verb escalate on it.\n"
+		rule += "# The user must also have every permission that the role grants, or the verb escalate on it.\n"
 	case "rbac.authorization.k8s.io rolebindings", "rbac.authorization.k8s.io clusterrolebindings":
-		rule += "# The user must also hold all that the bound role grants, or the verb bind on that role.\n"
+		rule += "# The user must also have every permission that the bound role grants, or the verb bind on that role.\n"
 	case "certificates.k8s.io certificatesigningrequests/approval":
 		rule += "# The user also needs the verb approve on the resource signers, for the request's signerName.\n"
 	case "certificates.k8s.io certificatesigningrequests/status":

@@ -78,7 +78,7 @@ func (k *call) snippet(request protocol.Request, query url.Values) string {
 	var p program
 	switch {
 	case k.streams():
-		k.note("No Go program is shown, since this call becomes a stream. That takes `k8s.io/client-go/tools/remotecommand` or `portforward`.")
+		k.note("No Go program is shown, since this call becomes a stream. That needs `k8s.io/client-go/tools/remotecommand` or `portforward`.")
 		return ""
 	case len(k.extra) > 0 || k.Path != "" || k.Subresource == "log" || k.Subresource == "proxy":
 		k.withREST(&p, request, query)

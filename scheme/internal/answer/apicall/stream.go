@@ -28,7 +28,7 @@ func isOn(values []string) bool {
 func (k *call) completeStream() {
 	standIn := func(name, value string) {
 		k.extra.Set(name, value)
-		k.note("`%s` needs `%s` among the other parameters, so `%s=%s` stands in.", k.Subresource, name, name, value)
+		k.note("`%s` needs `%s` among the other parameters, so `%s=%s` is used as an example.", k.Subresource, name, name, value)
 	}
 	if k.Subresource == "portforward" {
 		if !k.extra.Has("ports") {
@@ -48,7 +48,7 @@ func (k *call) streamCommand() (string, error) {
 	name := strings.Replace(k.Subresource, "portforward", "port-forward", 1)
 	switch {
 	case k.DryRun || k.extra.Has("dryRun"):
-		return "", fmt.Errorf("`kubectl %s` has no dry run, and would really act", name)
+		return "", fmt.Errorf("`kubectl %s` has no dry run, and would carry out the request", name)
 	case !k.is("get", "create") || k.Path != "":
 		return "", fmt.Errorf("`kubectl %s` sends only a GET or a POST, to the subresource itself", name)
 	}
@@ -112,7 +112,7 @@ func (k *call) addStreams(words *command) error {
 	if k.Subresource == "exec" {
 		*words = append(*words, "--")
 	} else {
-		k.note("`kubectl attach` sets `tty` as the container has it.")
+		k.note("`kubectl attach` takes `tty` from the container's spec.")
 	}
 	for _, word := range k.extra["command"] {
 		*words = append(*words, shell.Quote(word))

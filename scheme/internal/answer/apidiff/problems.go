@@ -36,7 +36,7 @@ func (f *Found) Problems(files []protocol.File, maxDocumentBytes int) (problems 
 		}
 		message := first.describe()
 		if others := len(distinct.Changes) - 1; others > 0 {
-			message += ", and likewise in " + spelling.Count(others, "other place")
+			message += ", and the same in " + spelling.Count(others, "other place")
 		}
 		problem := first.problem(crds, fmt.Sprintf("%s (id %s)", message, first.ID))
 		for _, i := range distinct.Changes[1:min(len(distinct.Changes), maxRelated+1)] {

@@ -31,7 +31,7 @@ func (f *fieldComparer) celRules(n *node) {
 			f.reworded++
 		case at >= 0:
 		case f.follows(n, rule):
-			f.constrained(n, false, named+", which takes all that passed")
+			f.constrained(n, false, named+", which accepts everything that was valid before")
 		case celrule.IsAboutUpdates(rule):
 			f.constrained(n, true, named+", which may refuse an update")
 		default:
@@ -122,10 +122,10 @@ func (f *fieldComparer) branches(n *node) {
 	switch forms := schemacheck.Branches(after); {
 	case !changed:
 	case len(branchesOf(after)) == 0:
-		f.changed(n, false, "no longer has a choice of forms")
+		f.changed(n, false, "no longer has alternative schemas")
 	case breaking:
-		f.changed(n, true, "its choice of forms changes to `%s`, which may refuse what passed", fieldpath.Shorten(forms, 200))
+		f.changed(n, true, "its set of alternative schemas changes to `%s`, which may refuse values that were valid before", fieldpath.Shorten(forms, 200))
 	default:
-		f.changed(n, false, "its choice of forms changes to `%s`, which takes all that passed", fieldpath.Shorten(forms, 200))
+		f.changed(n, false, "its set of alternative schemas changes to `%s`, which accepts everything that was valid before", fieldpath.Shorten(forms, 200))
 	}
 }

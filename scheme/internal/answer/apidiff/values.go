@@ -198,9 +198,9 @@ func (f *fieldComparer) pattern(n *node) {
 	refused, err := f.refusedText(n.before, current)
 	effect, harmless := "refuses "+fieldpath.JSON(refused), errors.Is(err, pattern.ErrNone) || !slices.Contains(accepted(n.before), "string")
 	if harmless {
-		effect = "takes all that passed"
+		effect = "accepts everything that was valid before"
 	} else if err != nil {
-		effect = "may refuse what passed"
+		effect = "may refuse values that were valid before"
 	}
 	if old == "" {
 		f.constrained(n, !harmless, fmt.Sprintf("the pattern `%s`, which %s", current, effect))
@@ -248,7 +248,7 @@ func (f *fieldComparer) merging(n *node) {
 		if single := before.MaxItems != nil && *before.MaxItems <= 1; current == "atomic" || stillUnique || single {
 			f.changed(n, false, "the list is now %s, no longer %s", current, old)
 		} else {
-			f.changed(n, true, "the list is now %s, no longer %s, and refuses repeats", current, old)
+			f.changed(n, true, "the list is now %s, no longer %s, and refuses duplicates", current, old)
 		}
 	}
 	if wasAtomic := before.MapType == "atomic"; wasAtomic != (after.MapType == "atomic") {

@@ -38,7 +38,7 @@ func (s *suite) keepGated(p *project) {
 			name, wantsOff := strings.CutPrefix(gate, "-")
 			isOn, isKnown := p.gateIn(d, name, s.file.folder)
 			if !isKnown {
-				s.skip("it needs the feature gate `" + name + "`, and nothing says whether the CRD was generated with that")
+				s.skip("it needs the feature gate `" + name + "`, and it isn't known whether the CRD was generated with that gate")
 				return
 			}
 			fits = fits && isOn != wantsOff

@@ -121,7 +121,7 @@ func losses(problems []diag.Problem) (lost []diag.Problem) {
 	for _, problem := range problems {
 		switch problem.Fixes = nil; {
 		case problem.Code == diag.DuplicateKey:
-			problem.Message = "this key is given twice and only this one counts, so what the earlier one holds isn't tested"
+			problem.Message = "this key is given twice and only this one is used, so the contents of the earlier one aren't tested"
 		case problem.Code == diag.MissingSeparator || problem.Code == diag.UnreadText:
 			problem.Severity = diag.Error
 		case !problem.IsError():

@@ -26,7 +26,7 @@ var metaFields = []protocol.MetaField{
 	{Name: "name", SetBy: SetByYou, Meaning: "Unique among objects of this resource in one namespace. It ends the object's URL and never changes."},
 	{Name: "generateName", SetBy: SetByYou, Meaning: "A prefix from which the server makes a name when there is none, by adding five random characters."},
 	{Name: "namespace", SetBy: SetByYou, Meaning: "Where the name is unique. Without it, kubectl uses its context's namespace. Cluster-scoped kinds have none."},
-	{Name: "uid", SetBy: SetByServer, Meaning: "Tells this object from an earlier or later one of the same name."},
+	{Name: "uid", SetBy: SetByServer, Meaning: "Distinguishes this object from an earlier or later one with the same name."},
 	{Name: "resourceVersion", SetBy: SetByServer, Meaning: "Changes with every write. An update that carries an old one is refused, and a watch resumes from it."},
 	{Name: "generation", SetBy: SetByServer, Meaning: "Counts changes to the desired state. Controllers copy it to status.observedGeneration."},
 	{Name: "creationTimestamp", SetBy: SetByServer, Meaning: "When the server stored the object."},

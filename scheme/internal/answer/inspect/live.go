@@ -32,7 +32,7 @@ func whyTerminating(object *manifest.Object) []string {
 	if due == "" {
 		return nil
 	}
-	reasons := []string{"Deletion was asked for, due at `" + due + "`. That can't be undone."}
+	reasons := []string{"Deletion was requested, and is scheduled for `" + due + "`. That can't be undone."}
 	finalizers := listAt(object.Value, "metadata", "finalizers")
 	if object.GVK.Kind == "Namespace" {
 		finalizers = slices.Concat(finalizers, listAt(object.Value, "spec", "finalizers"))
@@ -52,7 +52,7 @@ func whyTerminating(object *manifest.Object) []string {
 		reasons = append(reasons, fmt.Sprintf("The kubelet on `%s` has %s seconds to stop it and must then confirm. If that node is down, the Pod stays.", plain(node), plain(grace)))
 	}
 	if len(reasons) == 1 {
-		reasons = append(reasons, "No finalizer holds it, so it should be gone by now: this copy may be out of date.")
+		reasons = append(reasons, "No finalizer is blocking it, so it should be gone by now: this copy may be out of date.")
 	}
 	return reasons
 }

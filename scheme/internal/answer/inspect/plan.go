@@ -82,7 +82,7 @@ func Plan(object *manifest.Object, checked protocol.Object, applied verdict.Appl
 		after = before
 	}
 	if plan.Owners = ownersOf(before, after); len(plan.Changes) == 0 && checked.Action == protocol.Update && checked.Verdict != protocol.Rejected {
-		plan.Note = "Only kubectl's record of the manifest changes."
+		plan.Note = "Only kubectl's last-applied-configuration annotation changes."
 	}
 	return plan
 }
@@ -95,7 +95,7 @@ func whyNoOwners(applied verdict.Applied) string {
 	case old == nil || old.IsManifest || old.Written() == nil || hasOwners(old.Body):
 		return ""
 	case hasOwners(applied.Before):
-		return lacks + "client-side apply was taken for its only manager." + how
+		return lacks + "client-side apply was assumed to be its only manager." + how
 	}
 	return lacks + "who owns its fields isn't known." + how
 }

@@ -73,17 +73,17 @@ func readerSteps(origin document.Origin, parsed *document.Parsed, object *manife
 		decoded.Facts, decoded.Failure = nil, cmp.Or(decoded.Failure, "This document holds no object, so kubectl skips it.")
 	}
 	return []protocol.Step{{
-		Title: "Bytes", Func: "resource.FileVisitor.Visit", Text: "kubectl decodes the file to UTF-8, heeding a byte order mark. These are this document's first bytes.",
+		Title: "Bytes", Func: "resource.FileVisitor.Visit", Text: "kubectl decodes the file to UTF-8, using its byte order mark if it has one. These are this document's first bytes.",
 		Facts: []protocol.Fact{{Name: "file size", Value: fmt.Sprintf("%d bytes", origin.Size)}, {Name: "encoding", Value: origin.Encoding}},
 		Data:  fmt.Sprintf("% x", parsed.Text[:min(len(parsed.Text), shownBytes)]),
 	}, {
-		Title: "YAML or JSON?", Func: "yaml.NewYAMLOrJSONDecoder", Text: "A file is JSON if its first character, after white space, is `{`. Its name plays no part.",
+		Title: "YAML or JSON?", Func: "yaml.NewYAMLOrJSONDecoder", Text: "A file is JSON if its first character, after white space, is `{`. The file's name doesn't matter.",
 		Facts: []protocol.Fact{{Name: "detected", Value: format}},
 	}, {
 		Title: "Document split", Func: splitter, Text: "YAML is cut at each line that starts with `---`, and JSON after each value.",
 		Facts: []protocol.Fact{{Name: "lines", Value: fmt.Sprintf("%d to %d", parsed.Line, parsed.Line+parsed.LineCount()-1)}}, Data: string(parsed.Text),
 	}, {
-		Title: "RawExtension", Func: converter, Text: "The document becomes JSON in a runtime.RawExtension. Comments, anchors and line numbers end here.",
+		Title: "RawExtension", Func: converter, Text: "The document becomes JSON in a runtime.RawExtension. Comments, anchors and line numbers are lost at this step.",
 		Data: string(raw), Failure: failures(parsed.Problems, nil),
 	}, decoded}
 }

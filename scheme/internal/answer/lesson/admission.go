@@ -51,5 +51,5 @@ func explainAdmission(last applied) (done steps) {
 		graph.Follow(at, "later", node)
 		done, facts = append(done, *pods), append(facts, fact("Pods stopped by", refuser))
 	}
-	return append(done, protocol.Step{Title: "The last object's way through", Facts: facts, Diagram: &graph})
+	return append(done, protocol.Step{Title: "The last object's path through admission", Facts: facts, Diagram: &graph})
 }

@@ -89,7 +89,7 @@ func (a applied) trace() (all steps) {
 // drawMerge draws what a patch is made from, and returns the patch's node. A new object has only its manifest.
 func drawMerge(graph *protocol.Graph, last applied) int {
 	result := protocol.Node{Label: "patch", Note: last.result(), State: protocol.NodeChosen}
-	given := protocol.Node{Label: "manifest", Note: "what it has is set"}
+	given := protocol.Node{Label: "manifest", Note: "its fields are set"}
 	if last.View.Old == nil {
 		result.Label = "new object"
 		return graph.Add(result, graph.Add(given))
@@ -97,7 +97,7 @@ func drawMerge(graph *protocol.Graph, last applied) int {
 	var sides []int
 	switch last.Checker.Live.Verb {
 	case server.ClientSideApply:
-		sides = append(sides, graph.Add(protocol.Node{Label: "last applied", Note: "what is missing now is deleted"}))
+		sides = append(sides, graph.Add(protocol.Node{Label: "last applied", Note: "fields removed since are deleted"}))
 	case server.ServerSideApply:
 		sides = append(sides, graph.Add(protocol.Node{Label: "field owners", Note: "what the manager drops is deleted"}))
 	}

@@ -92,7 +92,7 @@ func (b Toolbox) countObjects(input string) (count int) {
 
 var (
 	errNoObject     = errors.New("there is no object here")
-	errHugeQuantity = errors.New("it holds a number past Kindscope's limit for quantities")
+	errHugeQuantity = errors.New("it contains a number that exceeds Kindscope's limit for quantities")
 )
 
 func firstError(doc document.Document, problems []diag.Problem) error {

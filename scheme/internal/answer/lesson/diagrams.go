@@ -202,7 +202,7 @@ func (r run) twoForms() (g protocol.Graph) {
 		g.Follow(text, "as a struct", protocol.Node{Label: "no Go type", State: protocol.NodeDropped})
 		return g
 	}
-	structure := g.Follow(text, "as a struct", protocol.Node{Label: goType.Value, Note: "Keeps what it has a field for."})
+	structure := g.Follow(text, "as a struct", protocol.Node{Label: goType.Value, Note: "Keeps only the known fields."})
 	for _, path := range r.list("dropped") {
 		g.Follow(structure, "drops", protocol.Node{Label: path, State: protocol.NodeDropped})
 	}

@@ -245,6 +245,6 @@ func (b Toolbox) crd(object *manifest.Object) (steps, error) {
 			fact("preferred version", served.Version), fact("URL", served.URL("default")),
 		},
 	}, {
-		Title: "Its names meet the others", Text: strings.Join(details, " "), Facts: []protocol.Fact{list(protocol.TakesOver), list(protocol.Loses)},
+		Title: "Its names compete with existing names", Text: strings.Join(details, " "), Facts: []protocol.Fact{list(protocol.TakesOver), list(protocol.Loses)},
 	}}, nil
 }

@@ -45,7 +45,7 @@ func (b Toolbox) metadata(object *manifest.Object) (steps, error) {
 	}
 	step.Facts = append(step.Facts, fact(setByServer, listed(byServer)))
 	return steps{{
-		Title: "TypeMeta", Func: "metav1.TypeMeta", Text: "What says how to read the rest.",
+		Title: "TypeMeta", Func: "metav1.TypeMeta", Text: "These fields say how to read the rest of the object.",
 		Facts: []protocol.Fact{fact("apiVersion", object.GVK.APIVersion()), fact("kind", object.GVK.Kind)},
 	}, step}, nil
 }

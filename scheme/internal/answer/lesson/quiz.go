@@ -113,7 +113,7 @@ func (r run) whyNot(quiz protocol.Quiz) string {
 	case !found:
 		return fmt.Sprintf("With that, the example runs, but has no `%s` to show.", quiz.Fact)
 	case strings.EqualFold(result.Value, quiz.Equals):
-		return fmt.Sprintf("With that, the example gives `%s: %s`. Capitals make a difference here.", quiz.Fact, result.Value)
+		return fmt.Sprintf("With that, the example gives `%s: %s`. The answer is case-sensitive.", quiz.Fact, result.Value)
 	default:
 		return fmt.Sprintf("With that, the example gives `%s: %s`, which isn't what the question asks for.", quiz.Fact, result.Value)
 	}

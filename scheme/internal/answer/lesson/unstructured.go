@@ -81,7 +81,7 @@ func (b Toolbox) typed(value map[string]any, gvk protocol.GVK) (protocol.Step, e
 		step.Text = "A struct is chosen by group, version and kind, and this object has no valid `apiVersion`."
 		return step, nil
 	} else if b.Rules == nil {
-		return protocol.Step{Title: step.Title, Text: "This half follows once the server's rules are loaded."}, nil
+		return protocol.Step{Title: step.Title, Text: "This part appears once the server's rules are loaded."}, nil
 	}
 	encoded, goType, err := b.Rules.Typed(manifest.Encode(value))
 	if _, unknown := errors.AsType[protocol.NotFoundError](err); unknown {
@@ -94,7 +94,7 @@ func (b Toolbox) typed(value map[string]any, gvk protocol.GVK) (protocol.Step, e
 	for _, path := range fieldpath.Missing(value, manifest.Decode(encoded)) {
 		dropped = append(dropped, path.String())
 	}
-	step.Text, step.Data = "A struct. What it has no field for is dropped, and what is unset takes its zero value.", asYAML(encoded)
+	step.Text, step.Data = "A struct. Unknown fields are dropped, and unset fields get their zero value.", asYAML(encoded)
 	step.Facts = []protocol.Fact{fact("typed Go type", goType), fact("dropped", listed(dropped))}
 	return step, nil
 }

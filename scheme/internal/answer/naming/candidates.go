@@ -70,7 +70,7 @@ func (d *drawing) expand(claimants []protocol.Candidate) {
 			d.from = d.Follow(d.root, "short for", node)
 			continue
 		}
-		node.State, node.Note = protocol.NodeDropped, "Removed: a short name goes to the first in discovery that has it."
+		node.State, node.Note = protocol.NodeDropped, "Removed: a short name belongs to the first resource in discovery that has it."
 		d.Follow(d.root, "short for", node)
 	}
 }
@@ -105,7 +105,7 @@ func (d *drawing) narrow(covered []protocol.Candidate) {
 			d.Edges = append(d.Edges, protocol.Edge{From: at, To: rule, Label: "kept"})
 			continue
 		}
-		node.State, node.Note = protocol.NodeDropped, fmt.Sprintf("%s: removed by %d.", node.Note, rank)
+		node.State, node.Note = protocol.NodeDropped, fmt.Sprintf("%s: removed by priority %d.", node.Note, rank)
 		d.Edges = append(d.Edges, protocol.Edge{From: at, To: rule, Label: "removed", Weak: true})
 	}
 	if d.left = kept; len(kept) == 1 {
@@ -126,7 +126,7 @@ func (d *drawing) addUnconsidered(resolution protocol.Resolution) {
 		case loser.Claim == "short name":
 			node.Note = "Removed: a plural or singular comes before a short name."
 		default:
-			node.Note = "Removed: an earlier reading of the name found a match."
+			node.Note = "Removed: an earlier interpretation of the name found a match."
 		}
 		d.Follow(d.root, loser.Claim, node)
 	}

@@ -97,7 +97,7 @@ func (l *lookup) category(name string) ([]protocol.Resource, error) {
 		candidates[i] = protocol.Candidate{GVK: match.GVK, Resource: match.Resource, Chosen: true}
 	}
 	l.record(protocol.Reason{Title: "Expand the category", Stage: stageCategory, Candidates: candidates, Text: fmt.Sprintf(
-		"kubectl tries categories before any other name, and `%s` is one. It stands for every resource that lists it, in discovery's order, each in the version that the priority order picks.", name)})
+		"kubectl tries categories before any other name, and `%s` is one. It expands to every resource in that category, in discovery order. The priority order picks the version of each.", name)})
 	return matches, nil
 }
 
@@ -114,7 +114,7 @@ func (l *lookup) one(name string) (protocol.Resource, error) {
 		if partial.Group == "" {
 			l.step("Split the name", fmt.Sprintf("`%s` isn't a category and names no group, so it is read as a resource of any group.", name))
 		} else {
-			l.step("Split the name", fmt.Sprintf("`%s` is read as resource `%s` in group `%s`; the start of a group's name is enough.", name, partial.Resource, partial.Group))
+			l.step("Split the name", fmt.Sprintf("`%s` is read as resource `%s` in group `%s`. A prefix of a group's name also matches.", name, partial.Resource, partial.Group))
 		}
 		kind = l.kindFor(partial.WithVersion(""))
 	}
@@ -162,7 +162,7 @@ func (l *lookup) kindFor(resource schema.GroupVersionResource) (kind schema.Grou
 }
 
 func (l *lookup) mapping(kind schema.GroupKind, version string) (mapping *meta.RESTMapping, err error) {
-	l.step("Try it as a kind", fmt.Sprintf("No resource matched, so `%s` is read as a kind. A kind needs its exact group, which without a dot is the core group.", kind.Kind))
+	l.step("Try it as a kind", fmt.Sprintf("No resource matched, so `%s` is read as a kind. A kind needs its exact group, and a name without a dot means the core group.", kind.Kind))
 	l.traced(func(mapper restmapper.Mapper) { mapping, err = mapper.RESTMapping(kind, version) })
 	return mapping, err
 }

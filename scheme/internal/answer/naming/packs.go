@@ -13,7 +13,7 @@ import (
 func WithPacks(c *catalog.Catalog, answer protocol.Resolution) protocol.Resolution {
 	if answer.Error != "" {
 		if owners := suppliers(c, answer.Query); len(owners) > 0 {
-			answer.Notes = append(answer.Notes, "A cluster has this name once it has "+spelling.Join(owners, "or")+".")
+			answer.Notes = append(answer.Notes, "This name exists in a cluster that has "+spelling.Join(owners, "or")+".")
 		}
 		return answer
 	}

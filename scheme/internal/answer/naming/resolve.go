@@ -52,7 +52,7 @@ func (l *lookup) resolveTypes(types []string, named bool) ([]protocol.Resource, 
 	if !named {
 		return l.list(strings.Join(types, ","))
 	}
-	l.step("Split off the object's name", "In `type/name`, only what stands before the slash is looked up, and never as a category.")
+	l.step("Split off the object's name", "In `type/name`, only the part before the slash is looked up, and never as a category.")
 	var matches []protocol.Resource
 	for _, name := range types {
 		match, err := l.one(name)
@@ -99,7 +99,7 @@ func (l *lookup) addLosers(answer *protocol.Resolution, name string) {
 		if warns(claim(answer.Matches[0], first), answer.Losers) {
 			answer.Notes = append(answer.Notes, "kubectl warns that this short name could also match a lower priority resource.")
 		} else {
-			answer.Notes = append(answer.Notes, "kubectl says nothing about this collision: it lists the winner as if there were no other.")
+			answer.Notes = append(answer.Notes, "kubectl doesn't warn about this collision, and lists only the winner.")
 		}
 	}
 	answer.Losers = append(answer.Losers, versions...)
@@ -143,7 +143,7 @@ func (l *lookup) orderNote(answer protocol.Resolution, types string) string {
 	if groups := c.ByName(); c.Order == source.LegacyOrder && len(answer.Matches) == 1 {
 		byName := lookup{catalog: c, mapper: restmapper.NewShortcutExpander(restmapper.New(groups), groups, nil)}
 		if other, err := byName.one(types); err == nil && other.GVK != answer.Matches[0].GVK {
-			note += fmt.Sprintf(" By name, `%s` would win.", other.Qualified())
+			note += fmt.Sprintf(" If the groups were sorted by name, `%s` would win.", other.Qualified())
 		}
 	}
 	return note

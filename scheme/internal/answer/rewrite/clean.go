@@ -101,7 +101,7 @@ func (c *cleaner) dropReferenceIDs(schema *openapi.Schema) {
 		return true
 	})
 	for _, name := range slices.Compact(dropped) {
-		c.note("`" + name + "` now names its object without that object's uid or version, so that a copy of it will do.")
+		c.note("`" + name + "` now names its object without that object's uid or version, so that it also matches a copy of the object.")
 	}
 	for _, name := range slices.Compact(kept) {
 		c.note("`" + name + "` is required and stays, but only the original cluster knows it.")

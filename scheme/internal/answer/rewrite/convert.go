@@ -26,7 +26,7 @@ func Convert(checker *verdict.Checker, object *manifest.Object, apiVersion strin
 	case target.GVK == object.GVK:
 		return Unchanged(object, "It is already in `"+target.APIVersion()+"`.")
 	case checker.Rules == nil:
-		return refuse(object, "Converting takes the server's rules, which aren't loaded.")
+		return refuse(object, "Converting needs the server's rules, which aren't loaded.")
 	}
 	converted, err := checker.Convert(object, target)
 	why := ""
@@ -68,7 +68,7 @@ func whyUnknown(checker *verdict.Checker, object *manifest.Object, target *catal
 	}
 	why := fmt.Sprintf("`%s` doesn't have %s, which converting would drop.", object.GVK.APIVersion(), spelling.Names(names, "or"))
 	if checker.Value(verdict.Relabeled(object, target.GVK)).Verdict == protocol.Accepted {
-		why += " The object is already written as `" + target.APIVersion() + "` has it, so change only its `apiVersion`."
+		why += " The object already has the form that `" + target.APIVersion() + "` needs, so change only its `apiVersion`."
 	}
 	return why
 }

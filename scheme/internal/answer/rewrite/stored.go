@@ -20,7 +20,7 @@ func whyNotStored(checked protocol.Object) string {
 	if checked.Verdict == protocol.Rejected {
 		return "Nothing would be stored, since the object is rejected: " + firstError(checked)
 	}
-	return "This takes the server's rules. " + checked.Basis
+	return "This needs the server's rules. " + checked.Basis
 }
 
 // Stored shows what a server would store for an object.
@@ -31,6 +31,6 @@ func Stored(checker *verdict.Checker, object *manifest.Object) protocol.Rewrite 
 	}
 	result := finish(object, manifest.Decode(checked.Stored), "")
 	result.Apply, result.Lost = nil, nil
-	result.Notes = []string{"The uid, the timestamp and a generated name are stand-ins. Allocated addresses and ports, managedFields and what admission adds are left out."}
+	result.Notes = []string{"The uid, the timestamp and a generated name are placeholders. Allocated addresses and ports, managedFields and what admission adds are left out."}
 	return result
 }

@@ -208,7 +208,7 @@ func adviceOfTable(object *manifest.Object, problem diag.Problem, from, to Stop)
 		case emulation.Allows:
 			return match.Fix + "; " + from.Name + " " + match.Says
 		case emulation.Drops:
-			advice = "correct the field or remove it; " + from.Name + " drops it unchecked"
+			advice = "correct the field or remove it; " + from.Name + " drops it without checking it"
 		}
 	}
 	return advice

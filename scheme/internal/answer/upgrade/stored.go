@@ -21,12 +21,12 @@ func storedDifferently(object *manifest.Object, before, after []byte, oldName st
 	}
 	compare(nil, manifest.Decode(before), manifest.Decode(after), func(path fieldpath.Path, was, is any) {
 		written, _ := path.Get(object.Value)
-		message := "is stored as " + fieldpath.Show(is) + ", where " + oldName + " stores " + fieldpath.Show(was)
+		message := "is stored as " + fieldpath.Show(is) + ", whereas " + oldName + " stores " + fieldpath.Show(was)
 		switch {
 		case was == nil && written != nil:
 			message = "begins to take effect, where " + oldName + " drops it"
 		case was == nil:
-			message = "defaults to " + fieldpath.Show(is) + ", where " + oldName + " leaves it out"
+			message = "defaults to " + fieldpath.Show(is) + ", whereas " + oldName + " leaves it out"
 		case is == nil && written != nil:
 			message = "is dropped, where " + oldName + " keeps it"
 		case is == nil:

@@ -98,7 +98,7 @@ func paramKindOf(policy *manifest.Object) protocol.GVK {
 // bindingFor lets a policy be tried before it has a binding.
 func (d *definitions) bindingFor(policy *manifest.Object) (binding map[string]any, described string) {
 	spec := map[string]any{"policyName": policy.Meta("name"), "validationActions": []any{"Deny"}}
-	described = "The policy has no binding here, and a server would ignore it. It ran with one that denies"
+	described = "The policy has no binding here, and a server would ignore it. It was run with a binding whose action is Deny"
 	paramKind := paramKindOf(policy)
 	if at := slices.IndexFunc(d.objects, func(object *manifest.Object) bool { return object.GVK == paramKind }); at >= 0 {
 		param := d.objects[at]

@@ -75,7 +75,7 @@ func (w *Workbench) rulesOfKind(k *kind, s sent) protocol.RuleSet {
 	case !hasRun:
 		set.Notes = append(set.Notes, "No rule ran, since this release drops them from a CRD.")
 	case s.RulesHeldBack:
-		set.Notes = append(set.Notes, "A server runs no rule while a required field is missing, or a value has the wrong type, is too long or isn't among its choices. These results are for after that is mended.")
+		set.Notes = append(set.Notes, "A server runs no rule while a required field is missing, or a value has the wrong type, is too long or isn't among its choices. These results show what happens once that is fixed.")
 	}
 	schema := manifest.Decode(k.raw)
 	for i, estimate := range estimates {

@@ -55,7 +55,7 @@ func whyNotRun(name string, s sent) string {
 	_, hasRun := s.PolicyCosts[name]
 	switch {
 	case hasRun && s.PoliciesHeldBack:
-		return "A server asks no policy about an object that is invalid. These results are for after that is mended."
+		return "A server doesn't run policies on an invalid object. These results show what happens once that is fixed."
 	case hasRun:
 		return ""
 	case slices.ContainsFunc(s.Rules, func(o server.RuleOutcome) bool { return o.Policy == name }):

@@ -81,7 +81,7 @@ func (w *Workbench) Try(asked protocol.BenchTrial) protocol.Tried {
 	case at.policy != nil:
 		trial.Policy = at.policy.Meta("name")
 	case at.schema == nil:
-		return protocol.Tried{Note: "An expression is tried on a CRD or a policy, and there is none yet."}
+		return protocol.Tried{Note: "To try an expression, first add a CRD or a policy."}
 	default:
 		if tried = w.base.Rules.CompileTrial(w.checker.Catalog.Target, k.raw, trial); tried.Failure != "" {
 			return tried
