@@ -94,16 +94,14 @@ func (f *field) isRequired() bool {
 
 // note marks the key at a path. A fix may be nil.
 func (r *review) note(code diag.Code, path fieldpath.Path, message string, fixes ...*diag.Fix) {
-	r.add(r.object.KeyProblem(code, path, message), fixes)
-}
-
-func (r *review) noteValue(code diag.Code, path fieldpath.Path, message string, fixes ...*diag.Fix) {
-	r.add(r.object.Problem(code, path, message), fixes)
-}
-
-func (r *review) add(problem diag.Problem, fixes []*diag.Fix) {
+	problem := r.object.KeyProblem(code, path, message)
 	for _, fix := range fixes {
 		problem.Offer(fix.SafeIf(false))
 	}
 	r.notes = append(r.notes, problem)
+}
+
+// noteValue marks the value at a path.
+func (r *review) noteValue(code diag.Code, path fieldpath.Path, message string) {
+	r.notes = append(r.notes, r.object.Problem(code, path, message))
 }
