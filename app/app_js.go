@@ -30,7 +30,7 @@ func (r *root) OnMount(ctx goapp.Context) {
 	r.redraw()
 }
 
-// redraw asks for one more drawing, however often it is called before that is made.
+// redraw schedules a drawing. Several calls before that drawing result in only one.
 func (r *root) redraw() {
 	if r.ctx == nil || r.due {
 		return

@@ -55,7 +55,7 @@ func New(options Options) *Explorer {
 	return &Explorer{engine: engine.New(engine.Options(options)), release: options.Release, canBuild: options.Builders != nil, hasRules: options.Rules != nil}
 }
 
-// Ask is how Kindscope's own page and command ask everything. Its questions are internal, and may change.
+// Ask answers the questions of Kindscope's own page and command. Its questions are internal, and may change.
 func (e *Explorer) Ask(question any) (any, error) { return e.engine.Ask(question) }
 
 // AskContext is Ask, and stops checking and building when a context ends.

@@ -36,7 +36,8 @@ func (e *Explorer) Install(name string, data []byte) error {
 // Create sends one object, in YAML or JSON, as a create with strict field validation. It needs Options.Rules.
 // The Explorer keeps nothing: give Reply.Stored to Update or UpdateStatus as the old object.
 //
-// A refusal is a Reply. The error is for what gives no verdict, such as text that doesn't parse or a kind whose CRD isn't installed.
+// A refusal is a Reply. An error is returned only when there is no verdict, such as text that doesn't parse or a kind
+// whose CRD isn't installed.
 func (e *Explorer) Create(object []byte) (Reply, error) { return e.write(object, nil) }
 
 // Update is Create for an object that replaces an old one of its name, as a client's Update does.

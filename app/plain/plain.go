@@ -18,7 +18,7 @@ import (
 // Index is the path of the page that lists the others.
 const Index = view.PlainIndex
 
-// Signature is near the start of every page, and tells it from a file of someone else's.
+// Signature is near the start of every page, and shows that Kindscope wrote the file.
 const Signature = `<meta name="generator" content="Kindscope">`
 
 // Pages are those of an engine's catalog. Ask for one at a time.
@@ -49,7 +49,7 @@ func New(engine protocol.Asker, styleSheet, baseURL string) (*Pages, error) {
 		listing, err = protocol.Ask(engine, protocol.Browse{})
 		p.addKinds(listing.Resources, "")
 	}
-	// Of two projects that declare a kind, the first by name has its page, as it has its verdicts.
+	// If two projects declare a kind, its page comes from the one whose name sorts first, as its verdicts do.
 	slices.SortFunc(offered.Projects, func(a, b protocol.ProjectRow) int { return strings.Compare(a.Name, b.Name) })
 	for _, row := range offered.Projects {
 		err = errors.Join(err, p.addProject(row.Name))
@@ -119,7 +119,7 @@ func (p *Pages) Has(path string) bool {
 	return has
 }
 
-// Page writes one of Paths, as fully as its weight allows.
+// Page writes one of Paths, with as much detail as the size limit allows.
 func (p *Pages) Page(path string) (page []byte) {
 	engine := &abridger{Asker: p.engine}
 	for _, engine.level = range levels {
@@ -186,7 +186,7 @@ func (p *Pages) Sitemap() []byte {
 	return append(sitemap, "</urlset>\n"...)
 }
 
-// FirstScreen is the element that stands in index.html until the app has loaded.
+// FirstScreen is the element that index.html shows until the app has loaded.
 func FirstScreen(examples []protocol.Example) []byte {
 	var screen bytes.Buffer
 	view.FirstScreen(examples).WriteHTML(&screen)

@@ -23,10 +23,10 @@ func lightEnough(page []byte) bool {
 	return packed.Len() <= mostBytes
 }
 
-// level is one way to lighten a page. Every field keeps its place and anchor until depth is limited.
+// level is one way to make a page smaller. Every field keeps its place and anchor until depth is limited.
 type level struct {
 	note string
-	// once describes a field only where its description first stands, and short only in one sentence.
+	// once describes a field only where its description first occurs, and short only in one sentence.
 	once, short, bare bool
 	depth             int
 }
@@ -44,7 +44,7 @@ var levels = [...]level{
 	{note: tooDeep, bare: true, depth: 1},
 }
 
-// abridger stands between one page's views and the engine, and asks for the schema only once.
+// abridger shortens the engine's answers for one page's views. It asks the engine for the schema only once.
 type abridger struct {
 	protocol.Asker
 	level level

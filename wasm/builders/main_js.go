@@ -18,7 +18,7 @@ const softMemoryLimit = 1 << 30
 
 func main() {
 	debug.SetMemoryLimit(softMemoryLimit)
-	// Builders refuse every URL. Should one slip through, it still goes nowhere.
+	// Builders refuse every URL. If one gets past them, the request still fails here.
 	http.DefaultTransport = http.NewFileTransportFS(os.DirFS(os.DevNull))
 
 	host, messages := js.Global().Get("kindscope"), make(chan string, 1)

@@ -35,7 +35,7 @@ function compileInWorker(brotli: WebAssembly.Module, packed: Uint8Array): Promis
 export async function compile(path: string, onBytes?: (count: number) => void): Promise<WebAssembly.Module> {
   const [blob, brotli] = await Promise.all([download(path, onBytes), loadDecoder()]);
   const module = await compileInWorker(brotli, await bytesOf(blob));
-  // This spares the service worker a second download. Without a cache there is nothing to spare.
+  // This saves the service worker a second download. It does nothing without a cache.
   void keep(path, blob).catch(() => undefined);
   return module;
 }

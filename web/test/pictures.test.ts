@@ -16,7 +16,7 @@ scenario("the map marks preferred versions and collisions, and works by keyboard
   assert.equal(layouts(), 1);
 
   await user.press("Map of the API as text");
-  await user.sees(".twin", /certs\.example\.com.*preferred.*Certificate.*Wins/s);
+  await user.sees(".as-text", /certs\.example\.com.*preferred.*Certificate.*Wins/s);
   await user.fill("Filter", "hpa");
   await user.page.locator("svg [tabindex='0']").focus();
   assert.equal(await focused(user), "autoscaling");
@@ -33,7 +33,7 @@ scenario("a name's picture has each candidate, and the rule that removes it", {}
   await user.sees("svg [data-state=chosen]", "certs.example.com");
   await user.sees("svg [data-state=dropped]", /net\.example\.org.*removed by/i);
   await user.press("How the name resolves as text");
-  await user.sees(".twin", /net\.example\.org.*removed.*priority \d+/s);
+  await user.sees(".as-text", /net\.example\.org.*removed.*priority \d+/s);
 });
 
 scenario("a kind's history is a band for each stage of each version", {}, async ({ user }) => {
@@ -56,7 +56,7 @@ scenario("owners are a graph whose objects lead to their lines", {}, async ({ us
   await user.page.getByRole("button", { name: "Pod reload-settings", exact: true }).press("Enter");
   await user.sees(".objects [aria-current]", "reload-settings");
   await user.press("Owners as text");
-  await user.sees(".twin", /ConfigMap settings.*controls Pod reload-settings/s);
+  await user.sees(".as-text", /ConfigMap settings.*controls Pod reload-settings/s);
 });
 
 /** Seven objects, four deep and four wide. */
@@ -135,7 +135,7 @@ scenario("without the layout's code a picture says so, and still has its text", 
   await user.open("#/resolve?q=hpa");
   await user.sees(".picture .callout", "could not be fetched");
   await user.press("How the name resolves as text");
-  await user.sees(".twin", "horizontalpodautoscalers");
+  await user.sees(".as-text", "horizontalpodautoscalers");
   await user.follow("Inspect");
   await user.write(deployment);
   await user.sees(".verdict", "accepted");

@@ -63,8 +63,8 @@ const (
 	MakeLink         Action = "share"
 )
 
-// Where files go. Any other destination sets a source aside, and names it in the address's
-// parameter of that name, after SourcePrefix.
+// The destinations of opened or dropped files. Any other destination names a parameter of the address: the files are
+// loaded as a source that is set aside, and that parameter is set to SourcePrefix and the source's ID.
 const (
 	ToEditor     = "editor"
 	ToRepository = "repository"
@@ -73,8 +73,8 @@ const (
 	SourcePrefix = "source:"
 )
 
-// BenchKey comes before the name of one of the workbench's editors, or one of the other names here. That makes
-// its key in State.Values and, for an editor, the destination of its files.
+// BenchKey is the prefix of the workbench's keys in State.Values. It is followed by the name of an editor, or by one of
+// the other names here. An editor's key is also the destination for files that are dropped on it.
 const (
 	BenchKey         = "workbench "
 	BenchSubresource = "subresource"

@@ -8,10 +8,10 @@ type Layout struct {
 	Graph protocol.Graph
 	// Nodes and Labels are the sizes of the graph's nodes, and of its edges' labels.
 	Nodes, Labels []Box
-	// Name finds the picture's place in the page, whose width it keeps to. It never takes more than Room.
+	// Name identifies the picture's element in the page. The layout fits that element's width, and is never wider than Room.
 	Name string
 	Room int
-	// WindowWidth only makes the question another when the window is resized.
+	// WindowWidth is here only so that resizing the window causes a new layout.
 	WindowWidth int
 }
 

@@ -1,5 +1,5 @@
-// Package query lets a view ask its questions as it draws. Each question has a slot, which keeps
-// the last answer on show while the next is on its way.
+// Package query lets a view ask its questions as it draws. Each question has a slot, which keeps the last answer on show
+// until the next one arrives.
 package query
 
 import (
@@ -46,7 +46,7 @@ type Cache struct {
 	slots                   map[string]*slot
 	generation, textVersion int
 	waiting                 bool
-	// direct answers at once, in place of all the above.
+	// direct, if it is set, answers synchronously, and the fields above are unused.
 	direct protocol.Asker
 }
 
@@ -72,8 +72,8 @@ func (c *Cache) Begin(generation, textVersion int) {
 // Waiting reports whether the drawing lacks a fresh answer.
 func (c *Cache) Waiting() bool { return c.waiting }
 
-// Ask gives the last answer to a question about the catalog, and asks again if that is out of date.
-// The slot tells apart questions of one type that shouldn't stand in for each other.
+// Ask gives the last answer to a question about the catalog, and asks again if that is out of date. Questions of one type
+// need different slots if one's answer mustn't be shown while the other's is awaited.
 func Ask[A any](c *Cache, slot string, question protocol.Question[A]) Answer[A] {
 	return typed[A](c.ask(slot, question, reflect.TypeFor[A](), false))
 }
@@ -114,7 +114,7 @@ func (c *Cache) ask(slotName string, question any, answerType reflect.Type, abou
 		s.inFlight = true
 		c.send(name, wanted.body, aboutEditor, func(answer, failure string) {
 			s.inFlight = false
-			// An answer to older text is still news while the user types. One from other sources is not.
+			// While the user types, an answer about older text is still worth showing. An answer from other sources isn't.
 			if wanted.generation == c.generation {
 				s.store(wanted, answerType, answer, failure)
 			}

@@ -111,7 +111,7 @@ func policyPlace(at *protocol.Place) node {
 	return button("link name small", host.GoTo.With(*at, true), at.File+":"+strconv.Itoa(at.Line))
 }
 
-// accessBasis draws what an answer rests on.
+// accessBasis draws an answer's warnings, notes and excluded objects.
 func (p *page) accessBasis(basis protocol.AccessBasis) node {
 	return el("div.basis",
 		when(len(basis.LeftOut) > 0, el("div", el("h3", "These objects grant nothing, because a server would refuse them"), p.problemList("refused roles", basis.LeftOut, false))),

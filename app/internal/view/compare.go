@@ -14,7 +14,7 @@ import (
 // inUse is how the address names the catalog in use as a side of a comparison.
 const inUse = "current"
 
-// packPrefix stands before a pack's ref as a side of a comparison.
+// packPrefix comes before a pack's ref as a side of a comparison.
 const packPrefix = "pack:"
 
 func comparePacks(old, next string) route.Route {
@@ -34,7 +34,7 @@ func sideOf(choice, kind string) protocol.Side {
 }
 
 func (p *page) compare() node {
-	// At first it shows what the release in use brought.
+	// By default, it compares the release in use with the one before.
 	releases, previous := p.releases(), inUse
 	if i := slices.Index(releases, p.overview.Value.Release); i > 0 {
 		previous = releases[i-1]

@@ -66,7 +66,7 @@ func plainOptions(values ...string) []option {
 	return options
 }
 
-// blank becomes an empty attribute, since go-app trims it. Without one, an option stands for its text.
+// blank becomes an empty attribute, since go-app trims it. Without a value attribute, an option's value is its text.
 const blank = " "
 
 func menu(options []option, parts ...any) node {

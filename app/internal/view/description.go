@@ -118,7 +118,7 @@ func flattenedList(line string) (lead string, items []string) {
 	return line, nil
 }
 
-// splitItems cuts only where a marker follows the end of a sentence or precedes a quoted value, since a dash may be a dash.
+// splitItems cuts only where a marker follows the end of a sentence or precedes a quoted value, since a dash may be ordinary punctuation.
 func splitItems(text, marker string) (items []string) {
 	for piece := range strings.SplitSeq(text, " "+marker) {
 		last := len(items) - 1

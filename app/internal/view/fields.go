@@ -139,8 +139,8 @@ func signature(f protocol.Field) []node {
 	}
 }
 
-// mechanics are the constraints that matter to a patch, rather than to whoever writes the field.
-var mechanics = []string{"format", "list type", "list keys", "map type", "patch strategy", "patch key"}
+// patchConstraints are the constraints that matter to a patch, rather than to whoever writes the field.
+var patchConstraints = []string{"format", "list type", "list keys", "map type", "patch strategy", "patch key"}
 
 func constraints(f protocol.Field, all bool) node {
 	var terms []node
@@ -151,7 +151,7 @@ func constraints(f protocol.Field, all bool) node {
 		terms = append(terms, term("one of", words(f.Enum)))
 	}
 	for _, c := range f.Constraints {
-		if all || !slices.Contains(mechanics, strings.TrimPrefix(c.Name, "each item's ")) {
+		if all || !slices.Contains(patchConstraints, strings.TrimPrefix(c.Name, "each item's ")) {
 			terms = append(terms, term(c.Name, el("code", c.Value)))
 		}
 	}

@@ -56,7 +56,7 @@ func (p *page) unitRow(unit protocol.UnitRow, isCurrent bool) node {
 		attrIf(isCurrent, "data-in-view", unit.Name), verdictMark(unit.Verdict), el("span.label.of-path", el("bdi", unitLabel(unit, p.Folder.Name))), when(unitSorts[unit.Builder] != "", el("span.muted.small", unitSorts[unit.Builder]))))
 }
 
-// unitSorts tell apart the units that often have one name.
+// unitSorts label the types of unit, since units of different types often have the same name.
 var unitSorts = map[string]string{protocol.OfHelm: "chart", "HelmRelease": "release", "ApplicationSet": "set"}
 
 func (p *page) linkToUnit(name string) attribute {

@@ -159,7 +159,7 @@ func (p *page) offlineStatus() node {
 	return el("span.state.offline", class(p.Offline.State), text, p.keptLink())
 }
 
-// needsRules stands in for what only the engine with rules can answer. It is nil once that runs.
+// needsRules is shown instead of an answer that needs the rules, while they aren't loaded. It is nil once they are.
 func (p *page) needsRules() node {
 	switch p.Rules.State {
 	case host.Ready:

@@ -10,7 +10,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// gates switches the feature gates that bear on manifests.
+// gates switches the feature gates that affect manifests.
 func (p *page) gates() node {
 	const key = "gates"
 	open := p.Values[key] != ""

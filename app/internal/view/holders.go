@@ -48,7 +48,7 @@ func (p *page) holderList(title string, holders []protocol.Holder, r protocol.Re
 		p.showMore(title, len(holders)))
 }
 
-// holder leads from its name to all that it may do. The reason for the chosen verb opens beneath.
+// holder draws a subject, with a link to everything that it may do. The reason for the chosen verb opens beneath.
 func (p *page) holder(holder protocol.Holder, r protocol.Resource, request protocol.Access) node {
 	through, key := el("span", "Needs no binding."), holder.Subject.Kind+"/"+holder.Subject.Label()
 	if binding := holder.Binding; binding != nil {

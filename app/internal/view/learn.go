@@ -104,7 +104,7 @@ func (w *lessonWriter) step(m protocol.Markup) node {
 func (w *lessonWriter) quiz(key string, m protocol.Markup) node {
 	given := strings.TrimSpace(w.Values[key+" given"])
 	var result node
-	// A mark is of the answer that was checked, and goes when that is edited.
+	// The mark applies to the answer that was checked, so it disappears when the answer is edited.
 	if given != "" && given == strings.TrimSpace(w.Values[key]) {
 		if result = w.toolMissing(m.Quiz.Tool); result == nil {
 			result = w.mark(key, m.Hint, protocol.Grade{Quiz: *m.Quiz, Answer: given, Cluster: w.cluster(m)})

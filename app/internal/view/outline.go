@@ -15,7 +15,7 @@ const (
 	openedGroups  = "opened groups"
 )
 
-// outline draws the tree of groups, versions and kinds that stands beside a kind's page.
+// outline draws the tree of groups, versions and kinds that is shown beside a kind's page.
 type outline struct {
 	*page
 	current protocol.GVK
@@ -46,7 +46,7 @@ func (p *page) outline(current protocol.GVK) node {
 		}))
 }
 
-// treeStop leaves one row to the Tab key. The arrow keys reach the others.
+// treeStop makes only one row reachable with the Tab key. The arrow keys reach the others.
 func (o outline) treeStop(tabbed bool) []attribute {
 	return []attribute{attr("data-stop", "true"), attrIf(!tabbed && o.plain == nil, "tabindex", "-1")}
 }

@@ -18,10 +18,10 @@ const (
 	columnRoom = 1160
 )
 
-// mostDrawn bounds the layout, which runs between the user's keys. The text twin goes on past it.
+// mostDrawn limits the nodes that are laid out, since layout runs between keystrokes. The text version lists the rest too.
 const mostDrawn = 600
 
-// part names what an element of a picture is. It stands in for a class, which go-app can't set on SVG.
+// part names what an element of a picture is. It is used instead of a class, which go-app can't set on SVG.
 func part(name string) attribute { return attr("data-part", name) }
 
 func measure(name string, value int) attribute { return attr(name, strconv.Itoa(value)) }
@@ -58,17 +58,17 @@ func (p *page) picture(name string, room int, graph protocol.Graph) node {
 		answered(layout.Status, func() node { return p.drawGraph(name, layout.Value) }),
 		when(drawn.Omitted > 0, el("p.more", el("span.muted", "The picture leaves out "+number(drawn.Omitted)+" more."),
 			when(len(told.Nodes) < len(graph.Nodes), button("", host.SetValue.With("limit "+name, strconv.Itoa(limit)), "Show more")))),
-		p.twin(name, func() node { return graphInWords(told) }))
+		p.pictureAsText(name, func() node { return graphInWords(told) }))
 }
 
-// twin is a picture's text, drawn only while it is open.
-func (p *page) twin(name string, draw func() node) node {
+// pictureAsText is a picture's text version, drawn only while it is open.
+func (p *page) pictureAsText(name string, draw func() node) node {
 	open := slices.Contains(p.Sets["twins"], name)
 	var words node
 	if open {
 		words = draw()
 	}
-	return el("figcaption.twin", button("disclosure", host.Toggle.With("twins", name), expanded(open), label(name+" as text"), "As text"), words)
+	return el("figcaption.as-text", button("disclosure", host.Toggle.With("twins", name), expanded(open), label(name+" as text"), "As text"), words)
 }
 
 func (p *page) drawGraph(name string, placed host.Placement) node {
@@ -112,7 +112,7 @@ func graphInWords(graph protocol.Graph) node {
 	}
 	var items []node
 	for i, n := range graph.Nodes {
-		// A node that leads nowhere is told in full at the end of each arrow to it.
+		// A node without outgoing arrows is described in full at the end of each arrow to it.
 		if len(arrows[i]) == 0 && reached[i] {
 			continue
 		}

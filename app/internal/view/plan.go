@@ -102,7 +102,7 @@ func (p *page) fieldChange(file string, change protocol.FieldChange) node {
 	return el("li", el("figure.code", el("figcaption", el("span.name.grow", change.Field), cause), el("pre.difference", scrollable, each(lines, diffLine))))
 }
 
-// ownersRow says unowned where no manager is known to have had the fields.
+// ownersRow shows the unowned label where no manager of the fields is known.
 func ownersRow(owners protocol.FieldOwners, unowned string) node {
 	const mostUnfolded = 4
 	managers := func(names []string, none string) node {

@@ -46,7 +46,7 @@ func (p *page) contests(contests []protocol.Contest) node {
 	if len(contests) == 0 {
 		return el("p", "No two resources share a name.")
 	}
-	// A plural, its singular and its kind usually share one fate, and so one row.
+	// A plural, its singular and its kind usually have the same outcome, so they share a row.
 	var rows [][]protocol.Contest
 	rowOf := map[string]int{}
 	for _, c := range contests {

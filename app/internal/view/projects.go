@@ -25,7 +25,7 @@ func projectRouteOf(ref string) route.Route {
 	return projectRoute(name, version)
 }
 
-// projectOf tells a project's address from a kind's, which has three parts.
+// projectOf distinguishes a project's address from a kind's, which has three parts.
 func projectOf(address route.Route) (name string, isProject bool) {
 	name, isProject = strings.CutPrefix(address.Subject, projectsLayout+"/")
 	return name, isProject && !strings.Contains(name, "/")
@@ -33,7 +33,7 @@ func projectOf(address route.Route) (name string, isProject bool) {
 
 var allProjects = route.To("browse", "").With("as", projectsLayout)
 
-// offered asks nothing of a site without packs.
+// offered lists the site's projects. It doesn't ask the engine if the site has no packs.
 func (p *page) offered(filter string) query.Answer[protocol.Projects] {
 	if p.Kept.Offered == 0 {
 		return query.Answer[protocol.Projects]{Status: query.Status{Known: true, Fresh: true}}

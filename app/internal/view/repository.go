@@ -22,7 +22,7 @@ func (p *page) repository() node {
 	if waiting := p.needsRules(); waiting != nil {
 		return el("div.column", heading("Repository", "`"+p.Folder.Name+"` is open."), waiting)
 	}
-	// Each folder has its own slots, so that no answer about the last one stands in.
+	// Each folder has its own slots, so that no answer about the previous folder is shown.
 	answer := query.AskEditor(p.answers, p.Folder.Name, protocol.ReviewFolder{
 		File: p.Folder.File, Unit: p.route.Get("unit"), Toggled: p.Sets[p.treeKey()], Filter: p.Values[folderFilter], MostUnits: p.limitFrom(fewUnits, "units"),
 	})
@@ -131,7 +131,7 @@ func folderSummary(report protocol.FolderReport) node {
 	return line
 }
 
-// buildersStatus tells of Kustomize and Helm while a unit waits for them.
+// buildersStatus shows the download of Kustomize and Helm while a unit waits for them.
 func (p *page) buildersStatus(report protocol.FolderReport) node {
 	builders := p.Folder.Builders
 	switch {

@@ -10,7 +10,7 @@ import (
 // longLink is about where chat and mail programs begin to cut links.
 const longLink = 4000
 
-// sharedRelease names even the default, which may be another by the time that the link is opened.
+// sharedRelease names the release even if it is the default, which may have changed by the time that the link is opened.
 func (p *page) sharedRelease() string {
 	if p.overview.Value.FromDump {
 		return p.Release

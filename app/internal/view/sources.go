@@ -87,7 +87,7 @@ func foldedNotes(texts []string) node {
 		el("ul", each(texts, func(text string) node { return el("li", prose(text)) })))
 }
 
-// previewLine stands for the CRDs that Priority is trying out, which are no source until they are added.
+// previewLine shows the CRDs that Priority is previewing, which aren't a source until they are added.
 func previewLine(s host.Source) node {
 	return when(s.Purpose == previewParam, el("p.row.muted",
 		el("a", href(route.To("priority", "").With(previewParam, host.SourcePrefix+s.Key)), "Priority is previewing ", el("code", s.Name)),

@@ -9,7 +9,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// prose shows the names that stand between backquotes as code.
+// prose shows the names between backquotes as code.
 func prose(text string) []node {
 	parts := strings.Split(text, "`")
 	if len(parts)%2 == 0 {
@@ -101,7 +101,7 @@ func heading(title, lead string) node {
 	return el("div.heading", el("h1", title), el("p.lead", prose(lead)))
 }
 
-// answered draws an answer, or what stands in for it.
+// answered draws an answer, or else its failure or a loading indicator.
 func answered(status query.Status, draw func() node) node {
 	var content node
 	switch {

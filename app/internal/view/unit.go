@@ -61,7 +61,8 @@ func (p *page) unitDetail(detail protocol.UnitDetail, fresh bool) node {
 		content, when(detail.Objects == 0 && detail.IsDrawn, p.unitGraph(detail)))
 }
 
-// referenceWarnings counts them unasked only in a unit that is small enough to do so on every key.
+// referenceWarnings counts a unit's warnings about references. Unless the user asks for them, it does so only if the unit
+// is small enough to check on every keystroke.
 func (p *page) referenceWarnings(detail protocol.UnitDetail) int {
 	const mostObjects = 200
 	if detail.Objects > mostObjects && p.route.Get("tab") != "references" {

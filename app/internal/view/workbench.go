@@ -50,7 +50,7 @@ func (p *page) workbench() node {
 func (p *page) benchPane(classes, pane, title string, report query.Answer[protocol.BenchReport], footer node) node {
 	problems := slices.DeleteFunc(slices.Clone(report.Value.Problems), func(problem diag.Problem) bool { return problem.File != pane })
 	// An error comes before the notes on conventions, which may be many.
-	slices.SortStableFunc(problems, func(a, b diag.Problem) int { return gravity(b) - gravity(a) })
+	slices.SortStableFunc(problems, func(a, b diag.Problem) int { return severityRank(b) - severityRank(a) })
 	destination, text, object := host.BenchKey+pane, p.benchValue(pane), p.benchValue(protocol.ObjectPane)
 	return el("section.source", class(classes), label(title), attr("data-drop", destination),
 		el("div.bar", el("h2.grow", title),
@@ -62,7 +62,7 @@ func (p *page) benchPane(classes, pane, title string, report query.Answer[protoc
 		when(len(problems) > 0, el("div.problems", el("div.list", scrollable, attr("role", "group"), label("Problems: "+title), p.problemList(pane, problems, report.Fresh)))))
 }
 
-func gravity(problem diag.Problem) int {
+func severityRank(problem diag.Problem) int {
 	return slices.Index([]diag.Severity{diag.Warning, diag.Error}, problem.Severity)
 }
 

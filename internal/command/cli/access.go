@@ -42,7 +42,7 @@ func (f *accessFlags) requestNamespace() string {
 	return cmp.Or(f.namespace, f.defaultNamespace, "default")
 }
 
-// typed reads VERB and TYPE, and returns the paths after them.
+// typed parses VERB and TYPE, and returns the paths after them.
 func (f *accessFlags) typed(args []string) (_ *protocol.Typed, paths []string, _ error) {
 	switch {
 	case len(args) < 2:
@@ -82,7 +82,7 @@ func (s *session) completeAccess(command *cobra.Command, args []string, typed st
 	return nil, cobra.ShellCompDirectiveDefault
 }
 
-// printAccess prints an answer, and after it on standard error what it rests on.
+// printAccess prints an answer, and then its warnings and notes on standard error.
 func printAccess[A any](s *session, answer A, basis protocol.AccessBasis, text func(*terminal.Terminal, A)) error {
 	s.progress.Stop()
 	printAnswer(s, answer, text)

@@ -175,7 +175,7 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 			return err
 		}
 	}
-	// Whatever is silenced, a run that checked nothing has shown nothing.
+	// A run that checked nothing must fail, even if its problems are silenced.
 	if total.Objects+total.Errors == 0 && !total.Input.HadAnything {
 		failure := noObjects(paths[0])
 		if total.Silenced > 0 || slices.Contains(question.Silence, diag.NoObjects) {
@@ -187,7 +187,8 @@ func (s *session) check(flags checkFlags, paths []string, format report.Format) 
 	return foundIf(total.Errors > 0 || flags.failOn == "warning" && total.Warnings > 0, nil)
 }
 
-// onRelease marks each problem with its release. Most that belong to no object are the same on all, and are kept once.
+// onRelease marks each problem with its release. Most problems that belong to no object are the same on every release, so
+// only one copy is kept.
 func onRelease(found protocol.Result, release string, isFirst bool, seen map[diag.Related]bool) protocol.Result {
 	var kept []diag.Problem
 	for _, problem := range found.Problems {

@@ -103,7 +103,7 @@ func (s *session) side(arg string) (protocol.Side, error) {
 	return protocol.Side{Source: arg, Release: s.release}, s.load(arg)
 }
 
-// namesPack tells NAME@VERSION from KIND@RELEASE, and from a path that is mistyped.
+// namesPack distinguishes NAME@VERSION from KIND@RELEASE, and from a path that is mistyped.
 func (s *session) namesPack(arg string) bool {
 	if address, isGit := packs.ParseGit(arg); isGit {
 		return address.Ref != "" && !kindName.MatchString(arg)

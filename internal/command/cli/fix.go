@@ -12,7 +12,7 @@ import (
 // maxFixRounds bounds the checks of one run. One fix can uncover the next, as that of a kind does for its fields.
 const maxFixRounds = 10
 
-// fix applies the safe fixes to their files, until none is left. It tells of each on standard error.
+// fix applies the safe fixes to their files, until none is left. It reports each on standard error.
 func (s *session) fix(flags checkFlags, paths []string) error {
 	if slices.Contains(paths, "-") || len(flags.releases) > 0 {
 		return errors.New("--fix works only on files and folders, and with a single release")

@@ -135,7 +135,7 @@ func (c *mcpCall) run(name, release, path string, args ...string) error {
 	return cmp.Or(c.cache.Damage(), err, c.errs.Flush())
 }
 
-// askAs has a function answer in the place of a command, once that command's release and sources are in use.
+// askAs runs a function instead of a command's body, once that command's release and sources are in use.
 func (m *mcpTools) askAs(ctx context.Context, name, release string, answer func(*mcpCall) (mcp.Answer, error)) (found mcp.Answer, _ error) {
 	c, err := m.start(ctx, "")
 	if err != nil {

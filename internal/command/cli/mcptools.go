@@ -88,7 +88,7 @@ func (m *mcpTools) Explain(ctx context.Context, given mcp.Explain) (mcp.Answer, 
 	})
 }
 
-// explanationThatFits gives up details before it gives up fields, since a list that lacks a field suggests that there is none.
+// explanationThatFits drops details before it drops fields, since a list that lacks a field suggests that there is none.
 func explanationThatFits(explanation protocol.Explanation, recursive bool) mcp.Answer {
 	printed := func(asTree bool) mcp.Answer {
 		text := report.Text(func(t *terminal.Terminal) { printExplanation(t, explanation, asTree) })

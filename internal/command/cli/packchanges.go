@@ -115,7 +115,7 @@ func (s *session) addPacks(flags addFlags, arguments []string) error {
 		adding.fetch(mirror, address)
 	}
 	if s.progress.Set(""); s.output == "text" {
-		s.errs.Notes(packs.Rivalries(adding.done))
+		s.errs.Notes(packs.Overlaps(adding.done))
 	}
 	return adding.finish()
 }

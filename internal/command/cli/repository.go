@@ -57,7 +57,7 @@ func registerExclude(command *cobra.Command, globs *[]string) {
 	command.Flags().StringArrayVar(globs, "exclude", nil, "skip files and folders that match a `glob`, in which ** matches across folders; repeatable")
 }
 
-// codes refuses one that doesn't exist, which would silence nothing.
+// codes returns the codes given with --silence. An unknown code is an error, since it would silence nothing.
 func (f repositoryFlags) codes() (codes []diag.Code, _ error) {
 	for _, name := range f.silenced {
 		code := diag.Code(strings.TrimSpace(name))
@@ -124,7 +124,7 @@ func (s *session) openFiles(question protocol.Open) (protocol.Opened, error) {
 	return ask(s, question)
 }
 
-// ask puts a question that may take long, and stops it when the command's context ends.
+// ask asks a question that may take long, and stops it when the command's context ends.
 func ask[A any](s *session, question protocol.Question[A]) (A, error) {
 	return protocol.AskContext(s.context, s.explorer, question)
 }

@@ -33,7 +33,8 @@ const (
 	exitUsage
 )
 
-// errFound ends a command that has already said what it found: a rejection, a miss or a break.
+// errFound gives exit status 1 to a command that has already printed its finding: a rejected object, an unknown name or a
+// breaking change.
 var errFound = errors.New("found")
 
 // session is one run of the command.
@@ -46,7 +47,7 @@ type session struct {
 	builder   *worker.Memory
 	context   context.Context
 	version   string
-	// unreadConfig is why the repository's flags weren't read. It fails the command once that has done its work.
+	// unreadConfig is why the repository's flags weren't read. The command still runs, and then fails with this error.
 	unreadConfig error
 
 	release, gates, cluster, output string
@@ -184,7 +185,7 @@ func (s *session) completeKinds(*cobra.Command, []string, string) (names []strin
 	return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
 }
 
-// needs is cobra.RangeArgs with a message that shows the usage. A most of -1 means any number.
+// needs is cobra.RangeArgs with a message that shows the usage. If most is -1, it allows any number.
 func needs(least, most int) cobra.PositionalArgs {
 	return func(command *cobra.Command, args []string) error {
 		if len(args) < least || most >= 0 && len(args) > most {
@@ -214,7 +215,7 @@ func (s *session) checkFormat(more ...string) error {
 	return nil
 }
 
-// open loads --release and --from, and tells on standard error what the sources lack and which gates don't count.
+// open loads --release and --from, and reports on standard error what the sources lack and which gates are ignored.
 func (s *session) open() error {
 	if strings.Contains(s.release, ",") {
 		return errors.New("only validate takes several releases")

@@ -59,9 +59,9 @@ func (f checkFlags) leniency() protocol.Leniency {
 	return protocol.Leniency{IgnoreMissingSchemas: f.question.IgnoreMissingSchemas, Silence: f.question.Silence, Placeholders: f.question.Placeholders}
 }
 
-// survey finds where each verdict turns, between the oldest and the newest of the releases asked for.
+// survey finds the releases at which each verdict changes, between the oldest and the newest of the releases asked for.
 func (s *session) survey(flags checkFlags, input protocol.Opened) (*protocol.Across, error) {
-	// A survey is of creating objects.
+	// A survey checks each object as a new one.
 	if len(flags.live.paths) > 0 {
 		return nil, nil
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/kindscope/kindscope/internal/model/filetree"
 )
 
-// ErrBeyond is for a path that leads out of a Reader's boundary. It is the same whether or not anything is there.
-const ErrBeyond = filetree.RefusedError("it leads outside the folder that Kindscope was started in, and only that folder is read")
+// errOutsideBoundary is for a path that leads out of a Reader's boundary. It is the same whether or not anything is there.
+const errOutsideBoundary = filetree.RefusedError("it leads outside the folder that Kindscope was started in, and only that folder is read")
 
 // boundary is the part of the disk that a Reader can reach. A nil one is the whole disk.
 type boundary struct {
@@ -87,7 +87,7 @@ func (b *boundary) resolve(typed string) (real string, isDir bool, _ error) {
 	entry, err := filetree.New(system).Stat(inFS(typed))
 	switch real = onDisk(entry.Real); {
 	case errors.Is(err, filetree.ErrOutside) || err == nil && !b.holds(real):
-		return "", false, ErrBeyond
+		return "", false, errOutsideBoundary
 	case err == nil && !entry.IsDir():
 		err = filetree.CheckRegular(entry.Type)
 	}

@@ -138,7 +138,7 @@ func (e *Edited) compareEntries(folder string, before *state, changes *Changes) 
 	before.entries = now
 }
 
-// addAllIn is for a folder that has appeared, since a build may have asked in vain for a file in it.
+// addAllIn is for a folder that has appeared, since a build may have looked for a file in it while it didn't exist.
 func (e *Edited) addAllIn(folder string, changes *Changes) {
 	// What can't be listed holds nothing that a build could read.
 	_ = fs.WalkDir(e.repositories, folder, func(name string, _ fs.DirEntry, _ error) error {

@@ -13,7 +13,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/remote"
 )
 
-// FindCopy returns the folder that a source was downloaded to, and the path within it that stands for the source.
+// FindCopy returns the folder that a source was downloaded to, and the source's path within that folder.
 type FindCopy func(source remote.Source) (folder, inner string, isFetched bool)
 
 // mountedCopy is a downloaded copy that the engine can read.

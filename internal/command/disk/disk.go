@@ -15,8 +15,8 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// pipePatience is how long a named pipe may be without a writer.
-const pipePatience = 2 * time.Second
+// pipeTimeout is how long to wait for a named pipe to get a writer.
+const pipeTimeout = 2 * time.Second
 
 // Reader opens paths, of which one may be "-".
 type Reader struct {
@@ -147,8 +147,8 @@ func readOnce(name string) ([]byte, error) {
 		}
 		defer pipe.file.Close()
 		return filetree.ReadAll(pipe.file, 0, protocol.MaxFileBytes)
-	case <-time.After(pipePatience):
-		return nil, filetree.RefusedError(fmt.Sprintf("it is a named pipe that nothing opened for writing within the limit of %s", pipePatience))
+	case <-time.After(pipeTimeout):
+		return nil, filetree.RefusedError(fmt.Sprintf("it is a named pipe that nothing opened for writing within the limit of %s", pipeTimeout))
 	}
 }
 

@@ -48,7 +48,8 @@ func onDisk(name string) string {
 	return filepath.Join(string(filepath.Separator), name)
 }
 
-// holdsHome is true of a folder that is too wide to stand for a repository, whatever Git says.
+// holdsHome reports whether a folder contains the user's home folder. Such a folder is never treated as a repository, even
+// if Git says that it is one.
 func holdsHome(folder string) bool {
 	home, err := os.UserHomeDir()
 	if err == nil {

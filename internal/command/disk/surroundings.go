@@ -28,9 +28,9 @@ func RealPathOfNew(path string) string {
 	return filepath.Join(RealPathOfNew(filepath.Dir(path)), filepath.Base(path))
 }
 
-// SurroundingsOf takes the real path of a folder that a file is in, and the editor's own folders. The top is the nearest folder
-// with a .kindscope.yaml, or else the Git repository, the editor's folder, the kustomization or chart, or the folder itself.
-// There is none for a file that lies loose in the home folder or in the system's temporary one.
+// SurroundingsOf takes the real path of a folder that a file is in, and the editor's own folders. The top is the nearest
+// folder with a .kindscope.yaml, or else the Git repository, the editor's folder, the kustomization or chart, or the
+// folder itself. There is none for a file that is directly in the home folder or in the system's temporary one.
 func SurroundingsOf(folder string, workspaces []string) Surroundings {
 	git, temporary := gitTop(folder, nil), RealPathOfNew(os.TempDir())
 	var above []string

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 )
 
-// WorkFolder holds what isn't whole yet: the files of a download that was interrupted, and folders on their way in or out.
+// WorkFolder holds incomplete data: the files of an interrupted download, and folders that are being added or removed.
 const WorkFolder = "partial"
 
 // Cache is one of Kindscope's folders in the user's cache.
@@ -35,8 +35,9 @@ func (c Cache) NewWorkFolder() (string, error) {
 	return os.MkdirTemp(parent, "folder-")
 }
 
-// Store has a new folder filled, and then puts it in the place of any earlier one. Each step is one rename, so an
-// interrupt leaves no half folder. Of two runs that store at once either may win: isCurrent tells the other's folder from an old one.
+// Store fills a new folder, and then replaces any earlier one with it. Each step is one rename, so an interrupt never
+// leaves an incomplete folder. If two runs store at once, either may win; isCurrent distinguishes the other run's folder
+// from an old one.
 func (c Cache) Store(name string, fill func(folder string) error, isCurrent func(folder string) bool) error {
 	work, err := c.NewWorkFolder()
 	if err != nil {

@@ -26,10 +26,10 @@ const (
 	longestWait = 5 * time.Minute
 )
 
-// ErrUnreachable means that a server gives no file for now.
+// ErrUnreachable means that a server is unavailable for now.
 var ErrUnreachable = errors.New("the download can be resumed by running the command again")
 
-// Client downloads, and tries again after a failure that may pass.
+// Client downloads, and tries again after a failure that may be temporary.
 type Client struct {
 	// Waiting, which may be nil, is told why there is a pause before the next try.
 	Waiting func(cause error, pause time.Duration)

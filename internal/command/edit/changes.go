@@ -22,14 +22,14 @@ type Changes struct {
 	files  []*File
 	byName map[string]*File
 	seen   seenFiles
-	// checked has the hash of each file as it was read, since its edits hold for that text alone.
+	// checked has the hash of each file as it was read, since its edits are valid only for that text.
 	checked sync.Map
 }
 
 // File is one real file, however many names it has.
 type File struct {
 	Name string
-	// Edits all count in the file as it was read.
+	// Edits all have positions in the file as it was read.
 	Edits []diag.Edit
 	// Refusal is why the file stays as it is, and Changed is set once it is written.
 	Refusal error
@@ -84,7 +84,7 @@ func (f *File) Link(other *File) {
 	f.linked, other.linked = append(f.linked, other), append(other.linked, f)
 }
 
-// refuseLinked hands a file's refusal on.
+// refuseLinked also refuses the files that are linked to a refused one.
 func (f *File) refuseLinked() {
 	for _, other := range f.linked {
 		if other.Refusal == nil {

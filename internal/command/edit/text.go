@@ -92,7 +92,7 @@ func (d *decoded) offset(line, column int) int {
 	return d.offsets[min(start+max(column, 1)-1, end)]
 }
 
-// Apply makes edits, whose spans all count in the text as it is. Every byte outside them stays.
+// Apply makes edits, whose spans are all positions in the original text. Every byte outside them stays.
 func Apply(raw []byte, edits []diag.Edit) (changed []byte, _ error) {
 	d, err := decode(raw)
 	if err != nil {

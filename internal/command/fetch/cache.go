@@ -29,7 +29,7 @@ type record struct {
 	Version string `json:"version,omitempty"`
 	// Digest changes with the content. It is a commit, or the digest of a manifest, an archive or a file.
 	Digest string `json:"digest"`
-	// Inner is the path among the files that stands for the source, or "" for their top.
+	// Inner is the source's path within the copy, or "" if the source is the whole copy.
 	Inner string `json:"inner,omitempty"`
 }
 

@@ -131,7 +131,7 @@ func (f *Fetcher) refresh(ctx context.Context, source remote.Source) Outcome {
 	return outcome(Downloaded, found.record)
 }
 
-// content is what a source stands for at present. Writing it may download the rest of it.
+// content is what a source currently resolves to. Writing it may download the rest of it.
 type content struct {
 	record
 	write func(*tree) error
@@ -189,7 +189,7 @@ func isPinned(source remote.Source, held record) bool {
 	return wholeVersion.MatchString(source.Revision) || len(source.Revision) >= 7 && strings.HasPrefix(held.Digest, source.Revision)
 }
 
-// describe words an error for one line, without the source's credentials. Much of it may be a server's text.
+// describe formats an error as one line, without the source's credentials. Much of it may be a server's text.
 func describe(err error, source remote.Source) string {
 	said := strings.TrimSuffix(err.Error(), "; "+download.ErrUnreachable.Error())
 	said = download.Redact(strings.ReplaceAll(said, source.URL, remote.WithoutUser(source.URL)))

@@ -113,7 +113,7 @@ func (o Output) writeInto(f folder, list string) error {
 		return err
 	}
 	defer journal.Close()
-	// What was recognised must outlast an interrupt too.
+	// The recognised files must be on the list too, in case this run is interrupted.
 	for name, hashes := range f.written {
 		if _, err := fmt.Fprintf(journal, "%s  %s\n", hashes[0], name); err != nil {
 			return err
@@ -134,7 +134,7 @@ func (o Output) writeInto(f folder, list string) error {
 		if err := f.MkdirAll(path.Dir(name), 0o755); err != nil {
 			return err
 		}
-		// A new file spares one that shares a hard link with the old.
+		// Creating a new file avoids changing another that is hard-linked to the old one.
 		_ = f.Remove(name)
 		if err := f.WriteFile(name, data, 0o644); err != nil {
 			return errors.Join(err, f.Remove(name))

@@ -9,8 +9,8 @@ import (
 
 var acceptV2Beta1 = strings.Replace(discovery.AcceptV2, "v=v2;", "v=v2beta1;", 1)
 
-// betaDiscovery also asks for aggregated discovery in v2beta1, as the kubectl of 1.27 to 1.29 does. Their servers
-// have no v2, and their legacy list ranks groups otherwise. The two versions have the same fields.
+// betaDiscovery also asks for aggregated discovery in v2beta1, as the kubectl of 1.27 to 1.29 does. Their servers have no
+// v2, and their legacy list ranks groups differently. The two versions have the same fields.
 type betaDiscovery struct{ next http.RoundTripper }
 
 func (b betaDiscovery) RoundTrip(request *http.Request) (*http.Response, error) {

@@ -23,14 +23,14 @@ func (f *fetcher) miss(q query, why string) {
 	})
 }
 
-// Failed is the snapshot to write after an error. An empty file would pass for an empty cluster.
+// Failed is the snapshot to write after an error. An empty file would be mistaken for an empty cluster.
 func Failed() *Snapshot {
 	var f fetcher
 	f.miss(query{}, "the snapshot failed")
 	return &Snapshot{Items: f.Items}
 }
 
-// isRefusal tells a server's answer from a lost connection, after which nothing else can be read either.
+// isRefusal distinguishes a server's refusal from a lost connection, after which nothing else can be read either.
 func isRefusal(err error) bool {
 	var status apierrors.APIStatus
 	return errors.As(err, &status) && !apierrors.IsUnauthorized(err)

@@ -168,7 +168,7 @@ func (f *fetcher) read(q query) []unstructured.Unstructured {
 	return found
 }
 
-// keep empties a Secret's values. Another object that holds some is left out, since emptying them would pass for a change.
+// keep empties a Secret's values. Another object that holds some is left out, since emptying them would be mistaken for a change.
 func (f *fetcher) keep(objects ...unstructured.Unstructured) {
 	for _, object := range objects {
 		kind := object.GroupVersionKind()
@@ -201,7 +201,7 @@ func (f *fetcher) addFor(object protocol.Needed) {
 	if mapping != nil {
 		f.resources = append(f.resources, mapping.Resource.GroupResource())
 	} else {
-		// The input may bring its CRD, and a policy may await it.
+		// The input may include the kind's CRD, and a policy may already name the kind.
 		f.resources = append(f.resources, schema.GroupResource{Group: kind.Group})
 	}
 	if object.Node != "" {
@@ -213,13 +213,13 @@ func (f *fetcher) addFor(object protocol.Needed) {
 	if object.Name == "" {
 		return
 	}
-	for _, twin := range f.read(query{kind: kind, namespace: object.Namespace, name: object.Name}) {
-		f.keep(twin)
-		if class, _, _ := unstructured.NestedString(twin.Object, "spec", "storageClassName"); kind == coreKind("PersistentVolumeClaim") && class != "" {
+	for _, live := range f.read(query{kind: kind, namespace: object.Namespace, name: object.Name}) {
+		f.keep(live)
+		if class, _, _ := unstructured.NestedString(live.Object, "spec", "storageClassName"); kind == coreKind("PersistentVolumeClaim") && class != "" {
 			f.keep(f.read(query{kind: schema.GroupVersionKind{Group: "storage.k8s.io", Version: "v1", Kind: "StorageClass"}, name: class})...)
 		}
 		// A new level is checked against the Pods that are there.
-		if kind == coreKind("Namespace") && object.Enforce != "" && object.Enforce != twin.GetLabels()[protocol.EnforceLabel] {
+		if kind == coreKind("Namespace") && object.Enforce != "" && object.Enforce != live.GetLabels()[protocol.EnforceLabel] {
 			f.keep(f.read(query{kind: coreKind("Pod"), namespace: object.Name})...)
 		}
 	}

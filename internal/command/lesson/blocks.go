@@ -42,7 +42,7 @@ func (c *converter) fenced(info, content string, line int) (protocol.Markup, err
 	return protocol.Markup{Tag: "pre", Text: content}, nil
 }
 
-// promised is a block that runs the last example.
+// promised makes a block that runs the most recent example, and states the expected outcome.
 func (c *converter) promised(tag string, promise protocol.Promise, line int) (protocol.Markup, error) {
 	if c.example == nil {
 		return protocol.Markup{}, fmt.Errorf("`%s` needs a `try` block before it", tag)

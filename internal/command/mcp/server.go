@@ -24,7 +24,7 @@ const maxMessageBytes = 256 << 20
 
 type server struct {
 	*sdk.Server
-	// turn is full while a call is being answered. A check uses every core by itself.
+	// turn holds a token while a call is being answered. Calls run one at a time, since one check already uses every core.
 	turn chan struct{}
 }
 

@@ -17,7 +17,7 @@ import (
 // put any value in one, and an answer leaves the user's machine. The zero ValuesFiles is ready for use.
 type ValuesFiles struct {
 	mutex sync.Mutex
-	// texts has the files that are no manifests, and isManifest is true of the others.
+	// texts has the files that aren't manifests, and isManifest is true of the others.
 	texts      map[string][]byte
 	isManifest map[string]bool
 	// secrets is nil until a build has failed.
@@ -44,7 +44,7 @@ func (v *ValuesFiles) Note(name string, content []byte) {
 	}
 }
 
-// HideIn leaves a problem its quoted line only if that is a manifest's, and takes values out of the words of Helm and of the parser.
+// HideIn removes a problem's quoted line unless it is from a manifest, and removes values from the messages of Helm and of the parser.
 func (v *ValuesFiles) HideIn(problem *diag.Problem) {
 	v.mutex.Lock()
 	defer v.mutex.Unlock()

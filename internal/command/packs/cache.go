@@ -100,7 +100,7 @@ func (c *Cache) readHoldings() (packlist.Holdings, error) {
 
 // Downloaded lists the versions of a project that are in the cache, newest first.
 func (c *Cache) Downloaded(name string) []string {
-	// A lock list that can't be read has failed the question that led here.
+	// If the lock list couldn't be read, the caller's question has already failed.
 	holdings, _ := c.holdings()
 	return holdings.Versions[name]
 }

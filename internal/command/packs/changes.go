@@ -37,7 +37,7 @@ func (c *Cache) ToAdd(arguments []string, allVersions bool) (listed []*packlist.
 	return listed, addresses, nil
 }
 
-// ToRemove lists the downloaded packs that some arguments name. A name stands for all its versions.
+// ToRemove lists the downloaded packs that some arguments name. A name without a version means all its versions.
 func (c *Cache) ToRemove(arguments []string) (downloaded []*packlist.Pack, _ error) {
 	for _, argument := range arguments {
 		wanted, err := c.Find(argument)
@@ -63,8 +63,8 @@ func (c *Cache) ToRemove(arguments []string) (downloaded []*packlist.Pack, _ err
 	return downloaded, nil
 }
 
-// Rivalries says which of two projects `--pack all` takes a CRD from, if both declare it. Of each project the first pack counts.
-func Rivalries(packs []*packlist.Pack) (notes []string) {
+// Overlaps says which of two projects `--pack all` takes a CRD from, if both declare it. Of each project the first pack counts.
+func Overlaps(packs []*packlist.Pack) (notes []string) {
 	first := map[string]string{}
 	byName := slices.SortedStableFunc(slices.Values(packs), func(a, b *packlist.Pack) int { return strings.Compare(a.Name, b.Name) })
 	for _, pack := range slices.CompactFunc(byName, func(a, b *packlist.Pack) bool { return a.Name == b.Name }) {

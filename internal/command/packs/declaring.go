@@ -9,7 +9,7 @@ import (
 
 // Declaring names the projects whose newest version has a kind with some name: its own, its plural or a short one.
 func (c *Cache) Declaring(name string) (projects []string) {
-	// A lock list that can't be read has failed the question that led here.
+	// If the lock list couldn't be read, the caller's question has already failed.
 	index, _ := c.List.Index()
 	answersTo := func(crd packlist.CRD) bool {
 		names := append([]string{crd.Names.Kind, crd.Names.Plural}, crd.Names.ShortNames...)

@@ -89,7 +89,7 @@ func (d *projectDownload) versions(ctx context.Context, packs []*packlist.Pack, 
 		report(outcome)
 	}
 	if partial, err := cacheFolder.Path(download.WorkFolder, packs[0].Name); isDone && err == nil {
-		// What is left only takes room.
+		// If this fails, the leftover files only waste space.
 		_ = os.RemoveAll(partial)
 	}
 }
@@ -118,7 +118,7 @@ func (d *projectDownload) pack(ctx context.Context, pack *packlist.Pack) error {
 			return nil
 		})
 	}
-	_ = group.Wait() // The first failure in the list's order is told, not the first in time.
+	_ = group.Wait() // The failure that comes first in the list is reported, and not the one that happened first.
 	if at := slices.IndexFunc(failures, func(err error) bool { return err != nil && !errors.Is(err, context.Canceled) }); at >= 0 {
 		return failures[at]
 	} else if errors.Join(failures...) != nil {

@@ -26,7 +26,7 @@ const (
 	recordFile = "pack.json"
 )
 
-// record stands in for the lock list.
+// record describes a pack from Git, which the lock list doesn't have.
 type record struct {
 	Repository string         `json:"repository"`
 	Time       time.Time      `json:"time"`
@@ -55,7 +55,7 @@ func (c *Cache) AddFromGit(ctx context.Context, mirror *Mirror, address GitAddre
 	if known := c.gitProject(address); known != nil {
 		pack.Repository = known.Repository
 	}
-	found, files := harvest{folder: address.Folder}, map[string][]byte{}
+	found, files := crdCollector{folder: address.Folder}, map[string][]byte{}
 	err = revision.Files(func(file string) bool { return slices.Contains(NoticeNames, file) || found.wants(file) }, func(file string, content []byte) {
 		if !slices.Contains(NoticeNames, file) {
 			found.read(file, content)
@@ -77,8 +77,8 @@ func (c *Cache) AddFromGit(ctx context.Context, mirror *Mirror, address GitAddre
 	return pack, notes, store(pack, files)
 }
 
-// harvest gathers the CRDs under a folder of a repository, which may have several copies of each.
-type harvest struct {
+// crdCollector gathers the CRDs under a folder of a repository, which may have several copies of each.
+type crdCollector struct {
 	folder     string
 	found      []foundCRD
 	unreadable []string
@@ -95,15 +95,15 @@ var (
 	crdLine = regexp.MustCompile(`(?m)^kind: *"?` + crdKind)
 )
 
-func (h *harvest) wants(file string) bool {
+func (h *crdCollector) wants(file string) bool {
 	return IsManifest(file) && (h.folder == "" || strings.HasPrefix(file+"/", h.folder+"/"))
 }
 
-func (h *harvest) isOwn(file string) bool {
+func (h *crdCollector) isOwn(file string) bool {
 	return !notOwn.MatchString(strings.TrimPrefix(file, h.folder))
 }
 
-func (h *harvest) read(file string, content []byte) {
+func (h *crdCollector) read(file string, content []byte) {
 	// UTF-16 has a zero beside each letter.
 	if !bytes.Contains(content, []byte(crdKind)) && bytes.IndexByte(content, 0) < 0 {
 		return
@@ -131,7 +131,7 @@ func rank(file string) int {
 }
 
 // choose takes one CRD of each name, and says what it passed over.
-func (h *harvest) choose() (crds []CRD, notes []string) {
+func (h *crdCollector) choose() (crds []CRD, notes []string) {
 	candidates := slices.DeleteFunc(slices.Clone(h.found), func(crd foundCRD) bool { return !h.isOwn(crd.file) })
 	if len(candidates) == 0 {
 		candidates = h.found

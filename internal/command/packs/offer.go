@@ -24,8 +24,8 @@ type Offer struct {
 	Notes []string
 }
 
-// Offer chooses a site's packs from the arguments of --pack. A name stands for all its downloaded versions.
-// A public site has a pack that may not be the user's to publish only if that is named.
+// Offer chooses a site's packs from the arguments of --pack. A name without a version means all its downloaded versions. A
+// public site has a pack that may not be the user's to publish only if that is named.
 func (c *Cache) Offer(arguments []string, isPublic bool) (*Offer, error) {
 	offer := &Offer{Cache: c, Holdings: packlist.Holdings{Offered: true, Versions: map[string][]string{}}}
 	if len(arguments) == 0 {
@@ -169,10 +169,10 @@ func (o *Offer) ReadFile(name string) ([]byte, error) {
 	return fs.ReadFile(o.FS, name)
 }
 
-// LicenceMark is in every text that Licence writes, and tells it from a file of someone else's.
+// LicenceMark is in every text that Licence writes, and shows that Kindscope wrote the file.
 const LicenceMark = "which Kindscope has converted to JSON"
 
-// Licence is the text of a project's licence and notices. What several versions share stands once.
+// Licence is the text of a project's licence and notices. A text that several versions share is included once.
 func (o *Offer) Licence(project string) ([]byte, error) {
 	packs, err := o.packsOf(project)
 	var licence bytes.Buffer

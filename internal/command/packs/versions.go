@@ -14,7 +14,7 @@ import (
 // numbered matches the numbers at the end of a tag, such as those of knative-v1.23.0.
 var numbered = regexp.MustCompile(`^(.*?)(\d+(?:\.\d+)+)$`)
 
-// SplitVersion parts a tag into its prefix and its numbers. A tag that doesn't end in numbers has none.
+// SplitVersion splits a tag into its prefix and its numbers. A tag that doesn't end in numbers has none.
 func SplitVersion(tag string) (prefix string, numbers []int) {
 	match := numbered.FindStringSubmatch(tag)
 	if match == nil {
@@ -28,7 +28,7 @@ func SplitVersion(tag string) (prefix string, numbers []int) {
 	return match[1], numbers
 }
 
-// CompareVersions orders tags by their numbers, and what has none after them. Otherwise decides between equals.
+// CompareVersions orders tags by their numbers, and what has none after them. The argument otherwise breaks ties.
 func CompareVersions(a, b string, otherwise int) int {
 	_, first := SplitVersion(a)
 	_, second := SplitVersion(b)

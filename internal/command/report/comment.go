@@ -30,7 +30,7 @@ type section struct {
 	shortened int
 }
 
-// entry is one item of a section. Users' text stands only in code, where GitHub sees no markup, mention or link.
+// entry is one item of a section. Users' text appears only in code spans and blocks, where GitHub sees no markup, mention or link.
 type entry struct {
 	// subject and quote may be users' text, and details is lines that a Terminal has printed.
 	subject, quote, details string

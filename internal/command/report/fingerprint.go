@@ -13,8 +13,8 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// identity tells a problem from the others of a run, and stays the same while its file is edited around it.
-// It has no position and none of Kindscope's wording. Nor has it a Secret's values, since a problem quotes no line of a Secret.
+// identity distinguishes a problem from the others of a run, and stays the same while its file is edited around it. It has
+// no position and none of Kindscope's wording. Nor has it a Secret's values, since a problem quotes no line of a Secret.
 type identity struct {
 	hash string
 	// order ranks the problems that have one hash, so that their numbers don't depend on the order of the documents.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/kindscope/kindscope/internal/command/terminal"
 	"github.com/kindscope/kindscope/internal/model/diag"
@@ -38,7 +37,7 @@ func (r *planMarkdown) Add(found protocol.Result) {
 }
 
 func (r *planMarkdown) addProblem(problem diag.Problem) {
-	one := entry{subject: place(problem.File, problem.Span), quote: headline(problem), details: printed(func(t *terminal.Terminal) { Problem(t, problem) })}
+	one := entry{subject: place(problem.File, problem.Span), quote: headline(problem), details: Text(func(t *terminal.Terminal) { Problem(t, problem) })}
 	switch problem.Severity {
 	case diag.Error:
 		r.refused.add(one)
@@ -49,7 +48,7 @@ func (r *planMarkdown) addProblem(problem diag.Problem) {
 
 func (r *planMarkdown) addObject(object protocol.Object) {
 	problems := protocol.Result{Objects: []protocol.Object{object}}.AllProblems()
-	one := entry{subject: object.Kind + " " + nameOf(object), quote: cmp.Or(object.Unit, object.BuiltWith, object.BuiltBy), details: printed(func(t *terminal.Terminal) {
+	one := entry{subject: object.Kind + " " + nameOf(object), quote: cmp.Or(object.Unit, object.BuiltWith, object.BuiltBy), details: Text(func(t *terminal.Terminal) {
 		t.Line("# %s", sourceOf(object))
 		if showsChanges(object) {
 			for _, change := range object.Plan.Changes {
@@ -114,7 +113,7 @@ func (r *planMarkdown) Finish(total Tally) {
 	r.gone.remark = goneRemark
 	var parts []entry
 	for _, part := range total.Input.Unknown {
-		parts = append(parts, entry{subject: part.Name, remark: part.Reason, details: printed(func(t *terminal.Terminal) { t.Block("", terminal.Plain, part.Cause) })})
+		parts = append(parts, entry{subject: part.Name, remark: part.Reason, details: Text(func(t *terminal.Terminal) { t.Block("", terminal.Plain, part.Cause) })})
 	}
 	r.unknown.entries = append(parts, r.unknown.entries...)
 
@@ -123,16 +122,6 @@ func (r *planMarkdown) Finish(total Tally) {
 		head += fmt.Sprintf("\nCompared with %s (%s).%s\n", codeSpan(base.Ref), codeSpan(base.shortCommit()), skippedParts(total.Input.SinceBase))
 	}
 	total.Verbose = false
-	foot := entry{remark: "What was checked", details: printed(func(t *terminal.Terminal) { Summary(t, total) })}.folded()
+	foot := entry{remark: "What was checked", details: Text(func(t *terminal.Terminal) { Summary(t, total) })}.folded()
 	_, _ = r.out.WriteString(fitComment(head, []*section{&r.refused, &r.deleted, &r.unknown, &r.left, &r.gone, &r.warnings, &r.updated, &r.created}, foot))
-}
-
-// printed is what a function writes to a terminal without colour.
-func printed(write func(*terminal.Terminal)) string {
-	var text strings.Builder
-	t := terminal.New(&text)
-	write(t)
-	// A strings.Builder never fails.
-	_ = t.Flush()
-	return text.String()
 }

@@ -16,7 +16,7 @@ import (
 )
 
 func comment(objects []protocol.Object, total Tally) string {
-	return printed(func(t *terminal.Terminal) {
+	return Text(func(t *terminal.Terminal) {
 		format := New("markdown", t, Options{})
 		format.Add(protocol.Result{Objects: objects})
 		format.Finish(total)

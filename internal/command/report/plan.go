@@ -77,10 +77,10 @@ func showsChanges(object protocol.Object) bool {
 }
 
 func (r *planText) addObject(object protocol.Object) {
-	outcome, handovers := outcomeOf(object), handovers(object)
-	brief := outcome == protocol.Unchanged && len(object.Problems)+len(handovers) == 0
+	outcome, ownerChanges := outcomeOf(object), ownerChanges(object)
+	brief := outcome == protocol.Unchanged && len(object.Problems)+len(ownerChanges) == 0
 	isWarning := func(p diag.Problem) bool { return p.Severity != diag.Note }
-	if outcome == protocol.Unchanged && !r.listsUnchanged && len(handovers) == 0 && !slices.ContainsFunc(object.Problems, isWarning) {
+	if outcome == protocol.Unchanged && !r.listsUnchanged && len(ownerChanges) == 0 && !slices.ContainsFunc(object.Problems, isWarning) {
 		return
 	} else if !brief {
 		r.closeRun()
@@ -99,7 +99,7 @@ func (r *planText) addObject(object protocol.Object) {
 		}
 		r.Block("    ", terminal.Dim, object.Plan.Note)
 	}
-	for _, group := range handovers {
+	for _, group := range ownerChanges {
 		r.Line("    %s", r.Paint(terminal.Cyan, "owner "+strings.Join(group.Before, ", ")+" → "+strings.Join(group.After, ", ")+":"))
 		r.Prose("      ", strings.Join(group.Fields, ", "))
 	}
@@ -138,8 +138,8 @@ func (r *planText) addGone(all []protocol.Gone, fate string, style terminal.Styl
 	}
 }
 
-// handovers are the fields that a manager loses to another.
-func handovers(object protocol.Object) (groups []protocol.FieldOwners) {
+// ownerChanges are the fields that a manager loses to another.
+func ownerChanges(object protocol.Object) (groups []protocol.FieldOwners) {
 	if object.Plan == nil {
 		return nil
 	}

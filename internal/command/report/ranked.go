@@ -10,18 +10,18 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// gravity lists the severities, gravest first.
-var gravity = []diag.Severity{diag.Error, diag.Warning, diag.Note}
+// severityOrder lists the severities, most severe first.
+var severityOrder = []diag.Severity{diag.Error, diag.Warning, diag.Note}
 
 // Ranked is the text of Validate in pieces, for a reader that takes only the first few problems.
 type Ranked struct {
-	// Most limits Problems. Of two problems with one severity, one in the file Asked comes first.
+	// Most limits the length of Problems. Among problems of one severity, those in the file Asked come first.
 	Most  int
 	Asked string
 	// Hide changes each problem before it is printed.
 	Hide func(*diag.Problem)
 
-	// Problems has the text of each, gravest first. LeftOut counts the rest.
+	// Problems has the text of each, most severe first. LeftOut counts the rest.
 	Problems []string
 	LeftOut  int
 	Summary  string
@@ -45,9 +45,9 @@ func (r *ranking) Add(found protocol.Result) {
 func (r *ranking) keepGravest() {
 	rank := func(p diag.Problem) int {
 		if p.File == r.Asked {
-			return 2 * slices.Index(gravity, p.Severity)
+			return 2 * slices.Index(severityOrder, p.Severity)
 		}
-		return 2*slices.Index(gravity, p.Severity) + 1
+		return 2*slices.Index(severityOrder, p.Severity) + 1
 	}
 	slices.SortStableFunc(r.kept, func(a, b diag.Problem) int { return cmp.Compare(rank(a), rank(b)) })
 	r.LeftOut += max(len(r.kept)-r.Most, 0)
@@ -63,12 +63,12 @@ func (r *ranking) Finish(total Tally) {
 	r.Summary = Text(func(t *terminal.Terminal) { Summary(t, total) })
 }
 
-// Text returns what a function prints.
+// Text returns what a function prints, without colour.
 func Text(print func(*terminal.Terminal)) string {
 	var text strings.Builder
 	t := terminal.New(&text)
 	print(t)
-	// A strings.Builder takes all that is written.
+	// Writing to a strings.Builder never fails.
 	_ = t.Flush()
 	return text.String()
 }

@@ -29,7 +29,7 @@ func (r *releases) Add(result protocol.Result) {
 	}
 	result.Objects = slices.Clone(result.Objects)
 	for i, object := range result.Objects {
-		// It never grows, so pointers into it hold.
+		// It never grows, so pointers into it stay valid.
 		kept := make([]diag.Problem, 0, len(object.Problems))
 		for _, p := range object.Problems {
 			key := sameProblem{p.File, strings.ReplaceAll(p.Text(), p.Release, ""), p.Span}
@@ -53,8 +53,8 @@ func (r *releases) Finish(total Tally) {
 	r.Format.Finish(total)
 }
 
-// turns says, of each object whose verdict depends on the release, which releases accept it and why the others don't.
-func turns(t *terminal.Terminal, across protocol.Across) {
+// printVerdictChanges says, of each object whose verdict depends on the release, which releases accept it and why the others don't.
+func printVerdictChanges(t *terminal.Terminal, across protocol.Across) {
 	for _, object := range across.Differing {
 		t.Line("%s %s %s: first accepted by %s, first refused by %s", t.Paint(terminal.Bold, fmt.Sprintf("%s:%d:", object.File, object.Line)),
 			object.Kind, object.Name, object.FirstAccepts, object.FirstRefuses)

@@ -56,7 +56,7 @@ func (r *sarifReport) Finish(total Tally) {
 	}
 	if left := len(r.results) - maxSARIFResults; left > 0 {
 		slices.SortStableFunc(r.results, func(a, b *sarifResult) int {
-			return slices.Index(gravity, a.Severity) - slices.Index(gravity, b.Severity)
+			return slices.Index(severityOrder, a.Severity) - slices.Index(severityOrder, b.Severity)
 		})
 		r.results = r.results[:maxSARIFResults]
 		notifications = append(notifications, object{"level": "warning", "message": sarifText(

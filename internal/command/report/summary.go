@@ -18,7 +18,7 @@ type Tally struct {
 	Errors, Warnings, Silenced             int
 	// Releases has a line for each, when several were asked for.
 	Releases []string
-	// Across says where, between those releases, a verdict turns.
+	// Across says at which of those releases a verdict changes.
 	Across *protocol.Across
 	// Input says what became of the files.
 	Input protocol.Checked
@@ -36,8 +36,8 @@ type Tally struct {
 	unknowable string
 	// packs are by their refs.
 	packs map[string]protocol.Pack
-	// strangers is set by an unknown kind that no pack declares.
-	strangers bool
+	// hasKindWithoutPack is set by an unknown kind that no pack declares.
+	hasKindWithoutPack bool
 	// placeholders is set by an error about a ${NAME}.
 	placeholders bool
 }
@@ -52,7 +52,7 @@ func (t *Tally) Add(found protocol.Result) {
 		t.Objects++
 		for _, problem := range object.Problems {
 			t.count(problem)
-			t.strangers = t.strangers || problem.Code == diag.UnknownKind && problem.Severity != diag.Note && object.Pack == nil && len(problem.Fixes) == 0
+			t.hasKindWithoutPack = t.hasKindWithoutPack || problem.Code == diag.UnknownKind && problem.Severity != diag.Note && object.Pack == nil && len(problem.Fixes) == 0
 		}
 		if object.Pack != nil {
 			if t.packs == nil {
@@ -64,7 +64,7 @@ func (t *Tally) Add(found protocol.Result) {
 		}
 		switch object.Verdict {
 		case protocol.Accepted:
-			// A release that is less well known adds to the sentence, and the fullest one is kept.
+			// The sentence is longer for a release whose rules aren't fully known, and the longest one is kept.
 			t.Accepted, t.unknowable = t.Accepted+1, max(t.unknowable, object.Unknowable)
 			if object.CheckedBy == protocol.CheckedBySchema {
 				t.schemaOnly++
@@ -91,7 +91,7 @@ func (t *Tally) count(problem diag.Problem) {
 func Summary(t *terminal.Terminal, total Tally) {
 	notChecked(t, total)
 	if total.Across != nil {
-		turns(t, *total.Across)
+		printVerdictChanges(t, *total.Across)
 	}
 	for _, release := range total.Releases {
 		t.Line("%s", release)
@@ -203,7 +203,7 @@ func (t Tally) hints() (hints []string) {
 	if t.Base != nil && len(t.Input.Unfetched) == 0 && slices.ContainsFunc(t.Input.Unknown, func(part protocol.UnknownPart) bool { return part.WasUnfetched }) {
 		hints = append(hints, "`"+t.fetchCommand()+"` downloads the remote sources that the revision uses")
 	}
-	if t.strangers {
+	if t.hasKindWithoutPack {
 		hints = append(hints, unknownKindHint)
 	}
 	if t.placeholders && !t.KnowsPlaceholders {

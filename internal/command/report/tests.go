@@ -164,7 +164,7 @@ func testsAsJUnit(t *terminal.Terminal, tested protocol.Tested, options TestOpti
 		}
 		r.addCase(one, inOneText(c))
 	}
-	// An untested rule is no case that has passed.
+	// An untested rule mustn't count as a passed case.
 	for _, note := range tested.Untested {
 		if options.FailOnNote {
 			note.Severity = diag.Error

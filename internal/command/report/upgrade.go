@@ -42,9 +42,9 @@ func upgradeText(t *terminal.Terminal, run UpgradeRun) {
 	if Problems(t, run.Unread); run.Objects == 0 {
 		return
 	}
-	news(t, "What breaks", terminal.Red, run.Breaks, run.Verbose)
-	news(t, "New deprecations and warnings", terminal.Yellow, run.Warnings, run.Verbose)
-	news(t, "What is stored differently", terminal.Cyan, run.Stored, run.Verbose)
+	printNewProblems(t, "What breaks", terminal.Red, run.Breaks, run.Verbose)
+	printNewProblems(t, "New deprecations and warnings", terminal.Yellow, run.Warnings, run.Verbose)
+	printNewProblems(t, "What is stored differently", terminal.Cyan, run.Stored, run.Verbose)
 	Skipped(t, run.Skipped, run.Verbose, "; --render builds kustomizations and charts")
 	style, outcome := terminal.Green, "nothing breaks"
 	if len(run.Breaks) > 0 {
@@ -62,8 +62,8 @@ func upgradeText(t *terminal.Terminal, run UpgradeRun) {
 	}
 }
 
-// news says once what holds at several places. Every place of an error is listed.
-func news(t *terminal.Terminal, title string, style terminal.Style, problems []protocol.NewProblem, verbose bool) {
+// printNewProblems prints a problem once, with the places that have it. Every place of an error is listed.
+func printNewProblems(t *terminal.Terminal, title string, style terminal.Style, problems []protocol.NewProblem, verbose bool) {
 	const fewPlaces = 3
 	if len(problems) == 0 {
 		return
@@ -92,7 +92,7 @@ func news(t *terminal.Terminal, title string, style terminal.Style, problems []p
 	t.Line("")
 }
 
-// Gates lists first the gates that bear on manifests.
+// Gates lists first the gates that affect manifests.
 func Gates(t *terminal.Terminal, list protocol.GateList) {
 	var rows [][]string
 	for _, gate := range list.Gates {

@@ -54,7 +54,7 @@ func records(command *exec.Cmd) ([]string, error) {
 	return strings.Split(strings.TrimSuffix(printed, "\x00"), "\x00"), err
 }
 
-// resolve finds the commit of a ref. `A...B` is the one where they part, and a side that is left out is HEAD.
+// resolve finds the commit of a ref. `A...B` is their merge base, and a side that is left out is HEAD.
 func (g git) resolve(ref string) (commit string, err error) {
 	if _, err := output(g.command("rev-parse", "--git-dir")); err != nil {
 		return "", err

@@ -35,7 +35,7 @@ type node struct {
 	blobs *blobs
 	// children has a folder's.
 	children map[string]*node
-	// isOnDisk is set when the work tree's copy stands for it, and for all below it.
+	// isOnDisk is set when the work tree's copy is used for it, and for everything below it.
 	isOnDisk bool
 	// convertsLineEndings is set when Git may give the work tree's copy CRLF.
 	convertsLineEndings bool

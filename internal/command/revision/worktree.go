@@ -15,8 +15,8 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// workTree finds the ways in which a work tree differs from its commit without anyone having changed it.
-// The file system evens them out, so that none is taken for a change.
+// workTree finds the ways in which a work tree differs from its commit without anyone having changed it. The file system
+// hides these differences, so that none is mistaken for a change.
 type workTree struct {
 	*FS
 	git         git
@@ -83,7 +83,7 @@ func (w workTree) noteFiltered(byFilter map[string][]string) error {
 	return err
 }
 
-// addIgnored gives the commit the files that Git ignores, such as a chart's downloaded dependencies. They are no part of any change.
+// addIgnored gives the commit the files that Git ignores, such as a chart's downloaded dependencies. They aren't part of any change.
 func (w workTree) addIgnored() error {
 	listed, err := records(w.git.command("ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory"))
 	for _, record := range listed {

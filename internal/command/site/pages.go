@@ -67,7 +67,7 @@ func (w *Whole) addPages(engine protocol.Asker, styleSheet, baseURL string) (err
 // Files counts what Write writes.
 func (w *Whole) Files() int { return len(w.Site) + len(w.onDemand) }
 
-// Write puts the site in a folder, in the place of any earlier one, which may tell of another cluster. Progress may be nil.
+// Write puts the site in a folder, in the place of any earlier one, which may describe another cluster. Progress may be nil.
 func (w *Whole) Write(dir string, progress func(done, total int)) error {
 	// The plain pages keep their order, in which those of one pack are together.
 	names := slices.Concat(slices.DeleteFunc(slices.Sorted(maps.Keys(w.onDemand)), w.Pages.Has), w.Pages.Paths)

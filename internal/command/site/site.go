@@ -1,7 +1,7 @@
 // Package site lays out the static site, and writes or serves it.
 //
-// Only index.html, the service worker and a few files with fixed addresses stand at the root. All
-// else is in one folder named by a hash of its content, so that two versions can never mix.
+// Only index.html, the service worker and a few files with fixed addresses are at the root. All else is in one folder
+// named by a hash of its content, so that two versions can never mix.
 package site
 
 import (

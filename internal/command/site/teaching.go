@@ -28,7 +28,7 @@ func (s Site) addTeaching(options Options) error {
 	return err
 }
 
-// furtherLessons run on the site's own sources, if it has any, and must take their own solutions.
+// furtherLessons run on the site's own sources, if it has any, and their questions must accept their own solutions.
 func furtherLessons(options Options) ([]protocol.Lesson, error) {
 	lessons, err := lesson.ReadAll(options.Lessons)
 	if err != nil {

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// Progress is a line that says what a long run is doing. It is only shown on a terminal, and gives way to any other output.
+// Progress is a line that says what a long run is doing. It is only shown on a terminal, and is erased before any other output.
 type Progress struct {
 	mutex   sync.Mutex
 	to      io.Writer
@@ -26,7 +26,7 @@ func NewProgress(errs *Terminal, others ...*Terminal) *Progress {
 	p := &Progress{to: errs.to}
 	for _, t := range append(others, errs) {
 		if t.isTerminal {
-			t.Reset(givingWay{p, t.to})
+			t.Reset(erasingWriter{p, t.to})
 		}
 	}
 	go func() {
@@ -76,17 +76,17 @@ func (p *Progress) erase() {
 	p.isShown = false
 }
 
-// givingWay erases the progress before it writes.
-type givingWay struct {
+// erasingWriter erases the progress line before it writes.
+type erasingWriter struct {
 	progress *Progress
 	to       io.Writer
 }
 
-func (g givingWay) Write(text []byte) (int, error) {
-	g.progress.mutex.Lock()
-	defer g.progress.mutex.Unlock()
-	if g.progress.erase(); len(text) > 0 {
-		g.progress.isMidLine = text[len(text)-1] != '\n'
+func (w erasingWriter) Write(text []byte) (int, error) {
+	w.progress.mutex.Lock()
+	defer w.progress.mutex.Unlock()
+	if w.progress.erase(); len(text) > 0 {
+		w.progress.isMidLine = text[len(text)-1] != '\n'
 	}
-	return g.to.Write(text)
+	return w.to.Write(text)
 }

@@ -60,7 +60,7 @@ func isUnsafe(r rune) bool {
 	return unicode.IsControl(r) || r >= utf8.RuneSelf && (unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp) || r == '\uFEFF')
 }
 
-// Safe spells out what a terminal would act on.
+// Safe escapes the characters that a terminal would interpret.
 func Safe(text string) string {
 	if !strings.ContainsFunc(text, isUnsafe) && utf8.ValidString(text) {
 		return text

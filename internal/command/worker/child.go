@@ -25,7 +25,7 @@ const exitOutOfMemory = 3
 
 // Serve builds what the parent asks for on standard input. It takes over the process, which ends when the parent does.
 func Serve(builder build.Builder) {
-	// Builders refuse every URL. Should one slip through, it still goes nowhere.
+	// Builders refuse every URL. If one gets past them, the request still fails here.
 	http.DefaultTransport = http.NewFileTransportFS(os.DirFS(os.DevNull))
 	debug.SetMemoryLimit(memoryLimit * 3 / 4)
 	go exitAboveMemoryLimit()

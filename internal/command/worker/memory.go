@@ -36,7 +36,7 @@ type call struct {
 	answer digest
 }
 
-// Build puts an earlier build's questions to the files again, so they record the same reads as for a real build.
+// Build repeats an earlier build's calls on the files, so that they record the same reads as for a real build.
 func (m *Memory) Build(ctx context.Context, files build.Files, request build.Request) (build.Output, error) {
 	if !m.IsOn {
 		return m.Builder.Build(ctx, files, request)
@@ -86,7 +86,7 @@ func logged[A any](l *callLog, method func(build.Files, string) (A, error), path
 	return answer, err
 }
 
-// digestOf takes all failures for one, since two file systems word a missing file differently.
+// digestOf treats all failures as equal, since two file systems word a missing file differently.
 func digestOf[A any](answer A, err error) digest {
 	if err != nil {
 		return digest{}

@@ -50,7 +50,7 @@ type Chart struct {
 	Values [][]byte
 	// DropsOwnValues leaves out the chart's values.yaml.
 	DropsOwnValues bool
-	// APIVersions are served besides the cluster's. KubeVersion, unless it is empty, stands for the cluster's.
+	// APIVersions are served besides the cluster's. KubeVersion, unless it is empty, replaces the cluster's.
 	APIVersions []string
 	KubeVersion string
 	// These leave out the crds folder, all hooks, the tests, and the check against values.schema.json.

@@ -11,7 +11,7 @@ import (
 	rbacv1 "k8s.io/api/rbac/v1"
 )
 
-// Object is a role or a binding, with the fields that bear on access.
+// Object is a role or a binding, with the fields that affect access.
 type Object struct {
 	Kind     string `json:"kind"`
 	Metadata struct {

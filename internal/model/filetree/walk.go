@@ -6,7 +6,7 @@ import "io/fs"
 type Visitor struct {
 	// Enter decides whether a folder is walked.
 	Enter func(folder Entry) bool
-	// File is given everything that is no folder, regular or not.
+	// File is called for everything that isn't a folder, regular or not.
 	File func(Entry)
 	// Fail is told of a link that can't be followed, and of a folder that can't be read.
 	Fail func(path string, err error)

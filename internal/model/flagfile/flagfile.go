@@ -33,7 +33,7 @@ var onlyTyped = []string{"fix", "write", "kubeconfig", "context", "listen", "for
 // Place is a position in the file. Column is 0 when only the line is known, and both when neither is.
 type Place struct{ Line, Column int }
 
-// Error is a fault of the file.
+// Error is a mistake in the file.
 type Error struct {
 	Place
 	Message string
@@ -41,7 +41,7 @@ type Error struct {
 
 func (e *Error) Error() string { return e.Message }
 
-// Errorf is a fault at this place.
+// Errorf returns an Error at this place.
 func (p Place) Errorf(format string, arguments ...any) error {
 	return &Error{p, fmt.Sprintf(format, arguments...)}
 }

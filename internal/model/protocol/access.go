@@ -6,7 +6,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/diag"
 )
 
-// OnlyRBAC is true of every answer about access.
+// OnlyRBAC is the caveat that every answer about access carries.
 const OnlyRBAC = "Only RBAC was consulted. A cluster's other authorizers, such as Node or a webhook, may decide differently."
 
 // ResourceVerbs are the verbs that requests for resources have.
@@ -89,7 +89,7 @@ func (o PolicyObject) Label() string {
 	return o.Namespace + "/" + o.Name
 }
 
-// Grant is the way from a subject to a rule. In a Miss, some parts may be nil.
+// Grant is the chain from a subject, through a binding and a role, to a rule. In a Miss, some parts may be nil.
 type Grant struct {
 	Subject *Subject      `json:"subject,omitempty"`
 	Binding *PolicyObject `json:"binding,omitempty"`
@@ -127,7 +127,7 @@ type Typed struct {
 	Namespace string
 }
 
-// AccessBasis is what every answer about access says of itself.
+// AccessBasis has the warnings, notes and errors that come with every answer about access.
 type AccessBasis struct {
 	// Warnings are those that kubectl prints.
 	Warnings []string `json:"warnings,omitempty"`
@@ -136,7 +136,7 @@ type AccessBasis struct {
 	LeftOut []diag.Problem `json:"leftOut,omitempty"`
 }
 
-// CanI asks whether a user may make a request. Typed, when it is set, stands in for Access.
+// CanI asks whether a user may make a request. Typed, when it is set, is used instead of Access.
 type CanI struct {
 	Expects[Decision]
 	Input  *AccessInput `json:"-"`
@@ -160,7 +160,7 @@ type Decision struct {
 	AccessBasis
 }
 
-// ListRules asks for all the rules that hold for a user in a namespace.
+// ListRules asks for all the rules that apply to a user in a namespace.
 type ListRules struct {
 	Expects[RuleList]
 	Input     *AccessInput `json:"-"`
@@ -176,7 +176,7 @@ type RuleList struct {
 	AccessBasis
 }
 
-// WhoCan asks which subjects may make a request. Typed, when it is set, stands in for Access.
+// WhoCan asks which subjects may make a request. Typed, when it is set, is used instead of Access.
 type WhoCan struct {
 	Expects[Holders]
 	Input  *AccessInput `json:"-"`
@@ -204,7 +204,7 @@ type Holder struct {
 	Verbs []string `json:"verbs"`
 	// Names are those that its rules are limited to.
 	Names []string `json:"resourceNames,omitempty"`
-	// User is one that the subject stands for.
+	// User is a user that the subject matches.
 	User User `json:"user"`
 	// IsDefault says that Kubernetes itself binds this subject to the role.
 	IsDefault bool `json:"default,omitempty"`
@@ -220,7 +220,7 @@ type Subjects struct {
 	Bound []BoundSubject
 }
 
-// BoundSubject is a subject with a user that it stands for, and the namespace of its first binding.
+// BoundSubject is a subject with a user that it matches, and the namespace of its first binding.
 type BoundSubject struct {
 	Subject   Subject
 	User      User

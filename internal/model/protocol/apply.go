@@ -140,7 +140,7 @@ type FieldChange struct {
 	// Before and After are YAML.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
-	// Block is set when one of them can't stand on the line of its key.
+	// Block is set when one of them doesn't fit on the line of its key.
 	Block bool `json:"-"`
 	// Lines compares two texts of several lines, such as a file in a ConfigMap.
 	Lines []DiffLine `json:"lines,omitempty"`
@@ -176,8 +176,8 @@ type Needed struct {
 	Node, Enforce string
 }
 
-// NotInSnapshot is the reason of a Status that stands, among live objects, for some that couldn't be read.
-// Its details have their group, kind and namespace, and a name unless it stands for all of them. Without a kind, nothing could be read.
+// NotInSnapshot is the reason of a Status that a snapshot has in place of objects that couldn't be read. Its details have
+// their group, kind and namespace, and a name if only one object is missing. Without a kind, nothing could be read.
 const NotInSnapshot = "NotInSnapshot"
 
 // LastApplied is the annotation in which client-side apply keeps the manifest.

@@ -11,7 +11,7 @@ type Outline struct {
 	Current GVK
 	// Pack is the ref of the pack that the kind on show is from. Its groups are listed too.
 	Pack string
-	// Opened and Closed are the labels of groups that the user has turned.
+	// Opened and Closed are the labels of groups that the user has expanded or collapsed.
 	Opened, Closed []string
 	// Limit is the most kinds to list, beside the current one.
 	Limit int

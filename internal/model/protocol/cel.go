@@ -6,7 +6,7 @@ const (
 	Fails  = "fails"
 	// Errs is the result of an expression that doesn't compile, reads what isn't there or costs too much.
 	Errs = "error"
-	// Ratcheted is a failure that the server lets pass, since the value hasn't changed.
+	// Ratcheted is a failure that the server tolerates, since the value hasn't changed.
 	Ratcheted = "ratcheted"
 	NotRun    = "not run"
 	// Gives is the result of an expression that has a value and decides nothing.
@@ -23,7 +23,7 @@ type Evaluation struct {
 	Cost uint64
 }
 
-// Tried is what came of an expression that is no part of a definition.
+// Tried is what came of an expression that isn't part of a definition.
 type Tried struct {
 	// Failure is why it doesn't compile.
 	Failure     string
@@ -46,7 +46,7 @@ type Estimate struct {
 	CostWithLimits uint64
 }
 
-// Highest is the cost that is held against the budget of one expression.
+// Highest is the cost that is compared with the budget of one expression.
 func (e Estimate) Highest() uint64 { return max(e.Cost, e.MessageCost) }
 
 // SizeLimit is a maxItems, maxProperties or maxLength that a costly rule needs.

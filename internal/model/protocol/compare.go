@@ -36,7 +36,7 @@ type Change struct {
 	Breaking bool   `json:"breaking"`
 	// ID is the same for every repeat of a change, and in every run.
 	ID string `json:"id"`
-	// Accepted is set, in place of Breaking, on a change that the user lets pass.
+	// Accepted is set, in place of Breaking, on a change that the user has accepted.
 	Accepted bool `json:"accepted,omitempty"`
 }
 
@@ -44,7 +44,7 @@ type Change struct {
 type Distinct struct {
 	// Field is what the repeats share: a field of a shared type, such as PodSpec.hostUsers, the end of their paths, or else a list of names.
 	Field string `json:"field,omitempty"`
-	// Changes are indexes into the comparison's. The first stands for all.
+	// Changes are indexes into the comparison's. The first represents them all.
 	Changes []int `json:"changes"`
 }
 
@@ -58,7 +58,7 @@ func (c Comparison) Reached(distinct Distinct) (reached []Change) {
 	return reached
 }
 
-// Label names a change's kind, with its version if that tells it from another's.
+// Label names a change's kind, with its version if that is needed to distinguish it.
 func (c Change) Label(among []Change) string {
 	if slices.ContainsFunc(among, func(other Change) bool { return other.Kind == c.Kind && other.GVK != c.GVK }) {
 		return c.String()

@@ -68,7 +68,7 @@ type TestCase struct {
 	Problems []CaseProblem `json:"-"`
 }
 
-// CaseProblem is a fault of a case, or a way in which it fails.
+// CaseProblem is a mistake in a case, or a way in which it fails.
 type CaseProblem struct {
 	diag.Problem
 	// Difference leads from the expected object to the stored one.

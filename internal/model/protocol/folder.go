@@ -92,7 +92,7 @@ const (
 	OfHelm      = "Helm"
 )
 
-// UnitRow names a unit, and says how it fares.
+// UnitRow has a unit's name and verdict.
 type UnitRow struct {
 	// Name is the file that only this unit is built from, the ID of one that Flux or Argo CD applies, or LooseUnit.
 	Name, Label string
@@ -107,7 +107,7 @@ type UnitRow struct {
 type FileRow struct {
 	Path, Label string
 	Depth       int `json:",omitempty"`
-	// Toggle is set for a folder, and for a row without a Path, which stands for the files of a large folder that aren't listed.
+	// Toggle is set for a folder, and for a row without a Path, which represents the files of a large folder that aren't listed.
 	Toggle string `json:",omitempty"`
 	Open   bool   `json:",omitempty"`
 	// Unused is set for a file that is neither read as a manifest nor built from.
@@ -166,7 +166,7 @@ type UnitObject struct {
 type BuiltLine struct {
 	Text   string
 	Origin Place
-	// Severity is that of the gravest problem on it.
+	// Severity is that of the most severe problem on it.
 	Severity diag.Severity `json:",omitempty"`
 }
 

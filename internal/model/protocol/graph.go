@@ -16,7 +16,7 @@ type Relations struct {
 	Warnings, Notes int
 }
 
-// Graph is a picture as data. The page lays it out, and draws it and its twin in words.
+// Graph is a picture as data. The page lays it out, and draws it along with a text version.
 type Graph struct {
 	Nodes []Node `json:"nodes"`
 	Edges []Edge `json:"edges,omitempty"`

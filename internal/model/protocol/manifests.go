@@ -26,7 +26,7 @@ const (
 	Unchecked = "unchecked"
 )
 
-// What a verdict rests on.
+// What an object was checked by.
 const (
 	CheckedBySchema = "schema"
 	CheckedByRules  = "rules"
@@ -79,7 +79,7 @@ type Result struct {
 	Problems []diag.Problem
 	// Silenced counts the problems that a code or a comment took out.
 	Silenced int
-	// Trace is the journey of a document that fails before it is an object.
+	// Trace has the steps of a document that fails before it becomes an object.
 	Trace []Step
 }
 
@@ -106,7 +106,7 @@ type Check struct {
 	Attached
 	Opened Opened `json:"-"`
 	Depth  Depth
-	// Release, when set, stands in for the one in use.
+	// Release, when set, replaces the one in use.
 	Release              string
 	IgnoreMissingSchemas Groups
 	Silence              []diag.Code

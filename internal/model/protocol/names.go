@@ -150,7 +150,7 @@ func (r Resolution) InNamespace() string {
 	return cmp.Or(r.Namespace, "default")
 }
 
-// Reason is one step of a resolution. Names in Text stand between backquotes.
+// Reason is one step of a resolution. Names in Text are between backquotes.
 type Reason struct {
 	Title      string      `json:"title"`
 	Text       string      `json:"text"`
@@ -168,7 +168,7 @@ type Candidate struct {
 	Chosen bool `json:"chosen,omitempty"`
 }
 
-// Loser also answers to a name, but isn't what kubectl picks.
+// Loser is a resource that also has a name, but that kubectl doesn't pick.
 type Loser struct {
 	Resource
 	// Claim is what the name is to it: "plural", "singular", "kind" or "short name".
@@ -200,7 +200,7 @@ type PriorityEntry struct {
 	Source  string `json:"source,omitempty"`
 }
 
-// Contest is a name that more than one resource answers to.
+// Contest is a name that more than one resource has.
 type Contest struct {
 	Name string `json:"name"`
 	// Winners has several entries when a category of that name hides them all.
@@ -217,7 +217,7 @@ type Preview struct {
 	Source string
 }
 
-// Impact lists each name of the new CRDs and its fate.
+// Impact lists each name of the new CRDs, and what would happen to it.
 type Impact struct {
 	Names []NameFate `json:"names"`
 	// Refused says why the server wouldn't install some of the CRDs, whose names are left out.
@@ -225,7 +225,7 @@ type Impact struct {
 	Notes   []string `json:"notes,omitempty"`
 }
 
-// The fates of a name.
+// What can happen to a name.
 const (
 	TakesOver = "takes over"
 	Loses     = "loses"

@@ -21,7 +21,7 @@ type Asker interface {
 	Ask(question any) (any, error)
 }
 
-// Ask puts a question to an engine in the same process.
+// Ask sends a question to an engine in the same process.
 func Ask[A any](engine Asker, question Question[A]) (A, error) {
 	answer, err := engine.Ask(question)
 	typed, _ := answer.(A)
@@ -99,7 +99,7 @@ func (k GVK) APIVersion() string {
 
 func (k GVK) String() string { return k.APIVersion() + " " + k.Kind }
 
-// Link is the kind as it stands in the page's addresses, such as core/v1/Pod.
+// Link is the kind as it is written in the page's addresses, such as core/v1/Pod.
 func (k GVK) Link() string { return GroupLabel(k.Group) + "/" + k.Version + "/" + k.Kind }
 
 // ParseLink is the inverse of Link.

@@ -14,7 +14,7 @@ type Call struct {
 	Query string
 }
 
-// Build asks for every spelling of a call.
+// Build asks for a call in every form: HTTP, kubectl, RBAC and Go.
 type Build struct {
 	Expects[Request]
 	Call Call
@@ -37,7 +37,7 @@ type ReadCalls struct {
 	Text string
 }
 
-// ReadCall is one request of a text. Failure says why it is no call on a resource.
+// ReadCall is one request of a text. Failure says why it isn't a call on a resource.
 type ReadCall struct {
 	Method, URL string
 	Call        Call

@@ -2,7 +2,7 @@ package protocol
 
 // SinceBase says how an input relates to the revision that Check.Base has, or to older manifests.
 type SinceBase struct {
-	// HadAnything is set if the revision had an object or a problem. It is then no fault that the input has nothing to check.
+	// HadAnything is set if the revision had an object or a problem. An input with nothing to check is then not an error.
 	HadAnything bool `json:"-"`
 	// OldProblems counts those that weren't emitted, since the revision had them too.
 	OldProblems int `json:"oldProblems"`

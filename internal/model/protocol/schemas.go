@@ -16,7 +16,7 @@ type Field struct {
 	Rules       []Rule `json:"rules,omitempty"`
 	// Definition names the shared type, such as io.k8s.api.core.v1.PodSpec.
 	Definition string `json:"definition,omitempty"`
-	// Recursive is set when the type already stands above this field.
+	// Recursive is set when an ancestor of this field has the same type.
 	Recursive bool `json:"recursive,omitempty"`
 	// Boilerplate is set, in an Explain that is ForReading, on what every object has.
 	Boilerplate bool `json:"boilerplate,omitempty"`

@@ -43,7 +43,7 @@ type Source struct {
 	Cluster  string   `json:"cluster,omitempty"`
 	// Mixed are the indexes of the files that hold something else too, which Extract leaves out.
 	Mixed []int `json:"mixed,omitempty"`
-	// IsDump is set when it holds discovery, and so stands for a cluster.
+	// IsDump is set when it holds discovery, and so describes a whole cluster.
 	IsDump bool `json:"isDump,omitempty"`
 	// Damaged is set when a file that should be a source can't be read.
 	Damaged bool `json:"damaged,omitempty"`
@@ -67,8 +67,8 @@ type Overview struct {
 	Sources  []Source `json:"sources"`
 	// Moved is set when a dump is shown on another release than its own, and says so.
 	Moved string `json:"moved,omitempty"`
-	// Missing names what the sources lack, and what stands in for it.
+	// Missing names what the sources lack, and what is used instead.
 	Missing []string `json:"missing,omitempty"`
-	// Gaps are those of Missing that leave resources out, and so bear on every answer.
+	// Gaps are those of Missing that leave resources out, and so affect every answer.
 	Gaps []string `json:"-"`
 }

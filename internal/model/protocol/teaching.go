@@ -33,13 +33,13 @@ type Step struct {
 	Text  string `json:"text,omitempty"`
 	Facts []Fact `json:"facts,omitempty"`
 	Data  string `json:"data,omitempty"`
-	// Failure is why the journey ends here.
+	// Failure is why the trace ends at this step.
 	Failure string `json:"failure,omitempty"`
 	// Diagram, on one step of a lesson's tool, draws the whole example.
 	Diagram *Graph `json:"diagram,omitempty"`
 }
 
-// Trace asks for the journey of the object at the cursor.
+// Trace asks for the steps that the object at the cursor goes through, from bytes to the server's reply.
 type Trace struct {
 	Expects[[]Step]
 	InUnit
@@ -162,7 +162,7 @@ type Lesson struct {
 type Promise struct {
 	// Facts are values by name. Of several facts with one name, the last counts.
 	Facts map[string]string `json:"facts,omitempty"`
-	// Shows are texts that stand somewhere in the result.
+	// Shows are texts that appear somewhere in the result.
 	Shows []string `json:"shows,omitempty"`
 	// Fails is part of the reason why the run stops. Without it, the run must not stop.
 	Fails string `json:"fails,omitempty"`

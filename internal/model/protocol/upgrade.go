@@ -2,7 +2,7 @@ package protocol
 
 import "github.com/kindscope/kindscope/internal/model/diag"
 
-// Survey asks how some files, or without any the editor's text, fare on each release from one to another.
+// Survey asks for the verdicts of some files on each release in a range. Without files, it checks the editor's text.
 type Survey struct {
 	Expects[Across]
 	Attached
@@ -13,7 +13,7 @@ type Survey struct {
 	InUnit
 }
 
-// Leniency is what a question about several releases lets pass.
+// Leniency says which problems a question about several releases ignores.
 type Leniency struct {
 	IgnoreMissingSchemas Groups
 	Silence              []diag.Code
@@ -31,7 +31,7 @@ type Across struct {
 	Differing []Differing `json:"differing"`
 	// Checks is how many times a document had to be checked to make this answer.
 	Checks int `json:"checks"`
-	// Doubt is set when not all is known of some release.
+	// Doubt is set when the rules of some release aren't fully known.
 	Doubt string `json:"doubt,omitempty"`
 	// IsBuilding is all that is set while a unit of the page's folder waits to be built for some release.
 	IsBuilding bool `json:"isBuilding,omitempty"`
@@ -67,7 +67,7 @@ type Stretch struct {
 	Cause    *diag.Problem `json:"cause,omitempty"`
 }
 
-// Upgrade asks what changes for some files, or without any for the editor's text, on the way from one side to the other.
+// Upgrade asks what changes for some files between an old and a new side. Without files, it checks the editor's text.
 type Upgrade struct {
 	Expects[UpgradeReport]
 	Attached
@@ -88,13 +88,13 @@ type UpgradeReport struct {
 	Already  Already      `json:"already"`
 	// Unchecked counts the objects of which New can say nothing.
 	Unchecked int `json:"unchecked"`
-	// Doubt is set when not all is known of some release on the way.
+	// Doubt is set when the rules of some release in between aren't fully known.
 	Doubt string `json:"doubt,omitempty"`
 	// Reading is of the input as it is built for New.
 	Reading Reading `json:"-"`
 }
 
-// Already counts what Old has to say, and the objects that it refuses.
+// Already counts the problems on Old, and the objects that it refuses.
 type Already struct {
 	Errors   int `json:"errors"`
 	Warnings int `json:"warnings"`
@@ -131,7 +131,7 @@ type ListGates struct{ Expects[GateList] }
 type GateList struct {
 	Release string `json:"release"`
 	Gates   []Gate `json:"gates"`
-	// Notes explain the settings that don't count.
+	// Notes explain the settings that are ignored.
 	Notes []string `json:"notes,omitempty"`
 }
 
@@ -143,7 +143,7 @@ type Gate struct {
 	On      bool   `json:"on"`
 	// Life is its stages across releases, in words.
 	Life string `json:"life"`
-	// Fields are those that it is known to bear on. Most gates bear on no manifest.
+	// Fields are those that it is known to affect. Most gates don't affect manifests.
 	Fields []string `json:"fields,omitempty"`
 	// Toggled is the settings in use, with this gate the other way.
 	Toggled string `json:"toggled"`

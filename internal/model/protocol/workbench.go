@@ -25,7 +25,7 @@ func (b Bench) Texts() Bench { return b }
 
 // BenchTrial is an expression that the user tries.
 type BenchTrial struct {
-	// At is one of BenchReport.Scopes. Anything else stands for the report's DefaultScope.
+	// At is one of BenchReport.Scopes. Anything else means the report's DefaultScope.
 	At         string `json:"at"`
 	Expression string `json:"expression"`
 }
@@ -55,7 +55,7 @@ type RuleSet struct {
 	IsPolicy bool
 	Notes    []string
 	Rules    []BenchRule
-	// Estimate and Cost are the totals that are held against the budgets. Only a CRD has an estimate.
+	// Estimate and Cost are the totals that are compared with the budgets. Only a CRD has an estimate.
 	Estimate, Cost uint64
 }
 
@@ -66,10 +66,10 @@ type BenchRule struct {
 	// Label is the rule's field, or the expression's part in its policy. Scope is where to try it.
 	Label, Scope        string
 	Expression, Message string
-	// Result is the gravest of its evaluations', and empty without an object. IsAbsent says that the object lacks its field.
+	// Result is the worst result of its evaluations, and empty without an object. IsAbsent says that the object lacks its field.
 	Result   string
 	IsAbsent bool
-	// Evaluations are the gravest few of its Runs, and Cost and HighestCost are of them all.
+	// Evaluations are the worst few of its Runs, and Cost and HighestCost are of them all.
 	Evaluations       []Evaluation
 	Runs              int
 	Cost, HighestCost uint64

@@ -19,8 +19,8 @@ type Document struct {
 	Read func() (value any, whole bool)
 }
 
-// Holders reports, for each document of a file, whether it may hold a Secret's values. A document that is no
-// object counts if it stands next to one that does, since a stray `---` may have cut it off.
+// Holders reports, for each document of a file, whether it may hold a Secret's values. A document that isn't an object is
+// included if it is next to one that may hold them, since a stray `---` may have cut it off.
 func Holders(documents []Document) []bool {
 	holds := make([]bool, len(documents))
 	for i, document := range documents {

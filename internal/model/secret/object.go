@@ -8,7 +8,7 @@ import (
 	"github.com/kindscope/kindscope/internal/model/protocol"
 )
 
-// Hidden stands in for a value that isn't shown.
+// Hidden replaces a value that isn't shown.
 const Hidden = "(hidden)"
 
 // In a Secret, only what is listed here is shown, so a misspelt key or a tool's copy of the object leaks nothing.
@@ -65,7 +65,7 @@ func isSecret(fields map[string]any, standsAlone bool) bool {
 	return standsAlone && (isSecretKind(kind) || isSecretType(text(fields, "type")) || hasData && mayBeCore)
 }
 
-// place is where a value stands, as far as that decides whether it may be shown.
+// place is where a value is in its object, as far as that decides whether it may be shown.
 type place int
 
 const (
@@ -170,7 +170,7 @@ func holdsIn(value any) (holds bool) {
 	return holds
 }
 
-// At reports whether what stands at a path of an object may hold a Secret's values. Value is what stands there.
+// At reports whether the value at a path of an object may hold a Secret's values.
 func At(object map[string]any, path []any, value any) (holds bool) {
 	at, current := alone, any(object)
 	for _, step := range path {
@@ -185,27 +185,27 @@ func At(object map[string]any, path []any, value any) (holds bool) {
 	return holds
 }
 
-// Replace returns a copy of an object with a stand-in for each value that may be a Secret's. Keys stay.
-// So does the shape of kubectl's record of the last manifest, which an apply reads.
-func Replace(object map[string]any, standIn string) map[string]any {
-	return alone.replace("", object, standIn).(map[string]any)
+// Replace returns a copy of an object with a placeholder for each value that may be a Secret's. Keys stay. So does the
+// shape of kubectl's record of the last manifest, which an apply reads.
+func Replace(object map[string]any, placeholder string) map[string]any {
+	return alone.replace("", object, placeholder).(map[string]any)
 }
 
-func (p place) replace(key string, value any, standIn string) any {
+func (p place) replace(key string, value any, placeholder string) any {
 	switch value := value.(type) {
 	case map[string]any:
 		p = p.of(value)
 		copied := make(map[string]any, len(value))
 		for key, inner := range value {
 			if at := p.below(value, key); at != hidden || !mayBeValue(key, inner) {
-				copied[key] = at.replace(key, inner, standIn)
+				copied[key] = at.replace(key, inner, placeholder)
 			}
 		}
 		return copied
 	case []any:
 		copied := make([]any, len(value))
 		for i, item := range value {
-			copied[i] = p.replace(key, item, standIn)
+			copied[i] = p.replace(key, item, placeholder)
 		}
 		return copied
 	case string:
@@ -214,17 +214,17 @@ func (p place) replace(key string, value any, standIn string) any {
 				p = inSecret
 			}
 			// What was just decoded can be encoded.
-			encoded, _ := json.Marshal(p.replace("", earlier, standIn))
+			encoded, _ := json.Marshal(p.replace("", earlier, placeholder))
 			return string(encoded) + "\n"
 		}
 	}
 	if value != nil && p.hides(value) {
-		return standIn
+		return placeholder
 	}
 	return value
 }
 
-// mayBeValue tells a key that has swallowed its value, as in `{password:hunter2}`, or that is one.
+// mayBeValue reports whether a key may contain a value, as in `{password:hunter2}`, or may be a value itself.
 func mayBeValue(key string, value any) bool {
 	return value == nil && key != "data" && key != "stringData"
 }

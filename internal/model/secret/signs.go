@@ -8,11 +8,11 @@ import (
 	"sync"
 )
 
-// signs are what the words of a text tell, whether or not it parses.
+// signs are the indications of a Secret among a text's words. They are found whether or not the text parses.
 type signs struct {
 	// secretKind is `kind: Secret`, which a reference to a Secret has too, and secretType a type such as `Opaque`.
 	secretKind, secretType bool
-	// valuesKey is a key that only stands above a Secret's values.
+	// valuesKey is a key that is used only for a Secret's values.
 	valuesKey bool
 	// dataPatch is a JSON patch's path into `data`, and encoded a Secret in protobuf.
 	dataPatch, encoded bool
@@ -51,7 +51,7 @@ func isWordByte(c byte) bool {
 	return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' || c == '/' || c == '.'
 }
 
-// signsIn ignores punctuation where it can, since that is what a slip of the fingers breaks.
+// signsIn ignores punctuation where it can, since that is what typos often break.
 func signsIn(text []byte) signs {
 	s := signs{encoded: isEncoded(text)}
 	var previous []byte
@@ -75,7 +75,7 @@ func signsIn(text []byte) signs {
 	return s
 }
 
-// isKey tells from what follows a word. A word that is alone on its line may have lost its colon.
+// isKey decides from what follows a word whether it is a key. A word that is alone on its line may have lost its colon.
 func isKey(rest []byte, startsLine bool) bool {
 	for _, c := range rest {
 		if c != ' ' && c != '\t' && c != '"' && c != '\'' && c != '\\' {
@@ -127,7 +127,7 @@ func isDataPointer(path string) bool {
 	return strings.HasPrefix(path+"/", "/data/") || strings.HasPrefix(path+"/", "/stringData/")
 }
 
-// resembles reports whether a word differs from the right one only by case and one slip of the fingers.
+// resembles reports whether a word differs from the right one only by case and one typo.
 func resembles[Word string | []byte](word Word, right string) bool {
 	if len(word) > len(right)+1 || len(word) < len(right)-1 {
 		return false

@@ -132,7 +132,7 @@ func (v *Values) Hide(message string) string {
 		}
 		return quoted
 	})
-	if !v.standsIn(strings.ReplaceAll(message, Hidden, " ")) {
+	if !v.appearsIn(strings.ReplaceAll(message, Hidden, " ")) {
 		return message
 	}
 	for _, value := range slices.SortedFunc(slices.Values(v.whole), func(a, b string) int { return len(b) - len(a) }) {
@@ -155,8 +155,8 @@ func (v *Values) Hide(message string) string {
 // isDistinct reports whether a whole value can be told from the words of a message.
 func (v *Values) isDistinct(value string) bool { return len(value) > 2 && !v.keys[value] }
 
-// standsIn reports whether any value stands in a text without quotation marks.
-func (v *Values) standsIn(text string) bool {
+// appearsIn reports whether any value appears in a text without quotation marks.
+func (v *Values) appearsIn(text string) bool {
 	return slices.ContainsFunc(words(text), func(word string) bool {
 		isProse := !unicode.IsDigit(rune(word[0])) && !strings.ContainsFunc(word[1:], func(r rune) bool { return !unicode.IsLower(r) })
 		return (!isProse || strings.Contains(text, "="+word) || strings.Contains(text, ":"+word)) && v.isValue(word)

@@ -107,7 +107,7 @@ func (e *Engine) refreshFolder() error {
 		return nil
 	}
 	base, problems, err := e.checkerOfFolder()
-	// The end of the question's context would pass for a problem of the flags.
+	// A cancelled question would be mistaken for a problem of the flags.
 	if err = cmp.Or(err, context.Cause(e.asking)); err != nil {
 		return err
 	}

@@ -44,7 +44,7 @@ func (e *Engine) withLive(base *cluster.Cluster, given *protocol.Live, settings 
 	if err := firstError(slices.Concat(contents.Unsilenced(contents.Problems, settings.Silence), set.Problems)); err != nil {
 		return nil, nil, fmt.Errorf("the live objects can't be read: %w", err)
 	}
-	// A folder may well hold other files, but a file that is named and gives nothing would pass for an empty cluster.
+	// A folder may well hold other files, but a file that is named and gives nothing would be mistaken for an empty cluster.
 	for _, ignored := range set.Ignored {
 		if len(set.Objects()) == 0 && slices.ContainsFunc(contents.Loose, func(f repository.File) bool { return f.Name == ignored.File && !f.IsFound }) {
 			ignored.Severity = diag.Error

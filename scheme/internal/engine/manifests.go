@@ -130,7 +130,7 @@ func (e *Engine) openForCheck(q protocol.Check) (*workspace.Snapshot, error) {
 	return workspace.Open(e.asking, verdict.NewChecker(target, settings), contents, older)
 }
 
-// completePlan names the namespace that a controller supplies, and takes back a create that isn't certain.
+// completePlan names the namespace that a controller supplies, and clears the create action if the object may exist already.
 func completePlan(object *protocol.Object, snapshot *workspace.Snapshot, doc workspace.Placed) {
 	if object.Namespace == "" && object.Namespaced {
 		object.Namespace = doc.AsWritten(doc.Applied().Namespace)

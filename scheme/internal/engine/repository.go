@@ -40,7 +40,7 @@ func capabilities(c *catalog.Catalog) build.Cluster {
 	return build.Cluster{Version: c.ServerVersion(), APIVersions: slices.Compact(versions)}
 }
 
-// firstError is for an input that is only read. An object that is missed there would pass for an absent one.
+// firstError is for an input that is only read. An object that is missed there would be mistaken for an absent one.
 func firstError(problems []diag.Problem) error {
 	if at := slices.IndexFunc(problems, diag.Problem.IsError); at >= 0 {
 		return fmt.Errorf("%s:%d:%d: %s", problems[at].File, problems[at].Line, problems[at].Column, problems[at].Text())

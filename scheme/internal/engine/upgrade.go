@@ -96,7 +96,7 @@ func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err
 			sides = append(sides, protocol.Side{Release: name, Source: q.Old.Source, Pack: q.Old.Pack})
 		}
 	}
-	// One clock for every stop, so that only the release tells their stored objects apart.
+	// One clock for every stop, so that their stored objects differ only by the release.
 	settings, now := e.settings, e.settings.Now()
 	settings.Depth, settings.Upgrading, settings.Now = protocol.DryRun, true, func() time.Time { return now }
 	way, err := e.way(inputOf(q.Opened, q.Files), settings, q.Leniency, sides, checkerOf)
@@ -114,7 +114,7 @@ func (e *Engine) upgrade(q protocol.Upgrade) (report protocol.UpgradeReport, err
 	return report, err
 }
 
-// replacing is the checker of a side with another source. No pack stands in there for a kind that the old cluster had.
+// replacing is the checker of a side with another source. If it lacks a kind that the old cluster had, no pack supplies that kind.
 func (e *Engine) replacing(old *catalog.Catalog, next protocol.Side) (*verdict.Checker, error) {
 	spec, err := e.spec(e.use, next)
 	if err != nil {
@@ -146,7 +146,7 @@ func (e *Engine) way(input *repository.Repository, settings verdict.Settings, le
 	checkerOf func(protocol.Side) (*verdict.Checker, error),
 ) (way upgrade.Way, err error) {
 	settings.IgnoreMissingSchemas, settings.Silence, settings.Placeholders = lenient.IgnoreMissingSchemas, lenient.Silence, lenient.Placeholders
-	// Stops are asked for on all cores, and the engine is for one.
+	// Stops are requested from several goroutines, and the engine isn't safe for concurrent use.
 	var engine sync.Mutex
 	plain := func(side protocol.Side) (*verdict.Checker, error) {
 		engine.Lock()

@@ -13,7 +13,7 @@ const (
 	runtimeBytes = 48 << 20
 )
 
-// pacer keeps the limit half above the memory in use. At the limit itself, the collector would never stop.
+// pacer keeps the limit 50% above the memory in use. With the heap at the limit, the collector would run constantly.
 type pacer struct {
 	live  []metrics.Sample
 	limit int64

@@ -1,4 +1,4 @@
-// The page's editors. They outlive the views, which only say where a <kindscope-editor> stands.
+// The page's editors. They outlive the views, which only say where a <kindscope-editor> goes.
 
 import type { Fix, Place, Problem } from "../protocol";
 import { changed } from "../state/changes";
@@ -65,7 +65,7 @@ customElements.define(
       this.editor().putInto(this);
     }
 
-    /** go-app reuses an element for whatever comes to stand in its place. */
+    /** go-app reuses an element for whatever is drawn in its place next. */
     attributeChangedCallback(): void {
       if (this.isConnected && this.firstChild !== this.editor().view.dom) this.connectedCallback();
     }

@@ -18,7 +18,7 @@ export function withhold(file: string, sent: Text, line: number, reason: string)
   return true;
 }
 
-/** A document is the same one when others come to stand before or after it. */
+/** A document is the same one when others are added before or after it. */
 function bare(document: string): string {
   return document.replace(/^---/, "").trim();
 }

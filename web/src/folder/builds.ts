@@ -35,14 +35,14 @@ function refreshViews(afterMs: number): void {
   touch();
 }
 
-/** Builds all that is due, and settles when nothing more is. */
+/** Runs every pending build, and settles when none is left. */
 export function build(): Promise<void> {
   isAsked = true;
   building ??= (async () => {
     try {
       while (isAsked) await buildAll();
     } catch {
-      // The engine has failed, and the view's own question tells why.
+      // The engine has failed, and the view's own question reports why.
       builder?.stop();
     } finally {
       building = undefined;

@@ -23,7 +23,7 @@ export const exampleName = "Example shop";
 /** The name of the folder that is being read. */
 export let opening = "";
 
-/** The engine asks for any other file when it needs it. This only spares it most of those questions. */
+/** The engine asks for any other file when it needs it. This only avoids most of those questions. */
 function likelyNeeded(files: FolderFile[]): FolderFile[] {
   const charts = files.flatMap(({ name }) => /^(.*\/|)Chart\.yaml$/.exec(name)?.[1] ?? []);
   return files.filter(

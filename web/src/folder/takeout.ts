@@ -38,7 +38,7 @@ async function fileAt(top: FileSystemDirectoryHandle, name: string, create: bool
   return top.getFileHandle(parts.at(-1) ?? "", { create });
 }
 
-/** Reports whether the disk has what was opened. That also tells that the user has chosen the same folder. */
+/** Reports whether the disk has what was opened. That also shows that the user has chosen the same folder. */
 async function isAsOpened(top: FileSystemDirectoryHandle, { name, original, isNew }: FolderFile): Promise<boolean> {
   const handle = await fileAt(top, name, false).catch(() => undefined);
   if (!handle || isNew) return !handle === Boolean(isNew);

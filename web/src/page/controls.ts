@@ -20,7 +20,7 @@ async function run(call: string | undefined, ...value: unknown[]): Promise<void>
   await (actions[name] as (...args: unknown[]) => unknown)(...given, ...value);
 }
 
-/** After one of these, something else may stand under the pointer or have the focus. */
+/** After one of these, something else may be under the pointer or have the focus. */
 const removing =
   /^\["(removeSource|closeFile|closeAllFiles|closeFolder|revertFile|setLive|moveToSources|forgetEverything|undo|dismiss|fix)"/;
 let justRemoved = false;
@@ -38,7 +38,7 @@ function onClick(event: MouseEvent): void {
   run(call).catch(report);
 }
 
-/** What each paste box holds, which spares reading a large one at every drawing. */
+/** What each paste box holds, which avoids reading a large one at every drawing. */
 const shownDrafts = new WeakMap<Control, string>();
 
 function onInput({ target }: Event): void {

@@ -1,4 +1,4 @@
-// The setting to store Secrets' values. Storage is shared, so the setting holds for every tab at once.
+// The setting to store Secrets' values. Storage is shared, so the setting applies to every tab at once.
 
 import { scope } from "../site";
 import { changed } from "./changes";

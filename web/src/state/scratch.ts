@@ -37,7 +37,7 @@ export const values = new Scratch<string>();
 /** The members of each set, such as the branches of a tree that were opened or closed. */
 export const sets = new Scratch<string[]>();
 
-/** What stands in each paste box. It may be a whole dump, so it never passes through the views or into a link. */
+/** The text of each paste box. It may be a whole dump, so it never passes through the views or into a link. */
 export const drafts = new Scratch<string>();
 
 export function toggle(key: string, member: string): void {

@@ -13,7 +13,7 @@ export const defaults: Readonly<Settings> = {
   keptPacks: "",
 };
 
-/** The settings in force. A share link's hold for the visit, and are never stored. */
+/** The settings in force. Those from a share link last for the visit, and are never stored. */
 export const settings: Settings = { ...defaults };
 
 /** What the user chose. */

@@ -11,7 +11,7 @@ import { announceDeleted, newKey } from "./storage";
 
 const formatVersion = 1;
 
-/** Nothing tells when a tab is closed for good, so its texts go after this long. An open tab writes them again. */
+/** No event says that a tab is closed for good, so its texts are deleted after this long. An open tab writes them again. */
 const keptMs = 30 * 24 * 3600 * 1000;
 
 export const sealed = new Database<{ texts: { key: string; data: Uint8Array } }>(

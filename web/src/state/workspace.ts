@@ -99,8 +99,8 @@ export function openFiles(added: NewFile[]): EditorFile[] {
   const files = workspace.files.filter((file) => file.doc.length > 0);
   const opened = added.map(({ name, text, original, pristine }, i) => {
     const doc = toDoc(text);
-    const twin = files.find((file) => file.name === name && file.doc.eq(doc));
-    if (twin) return twin;
+    const same = files.find((file) => file.name === name && file.doc.eq(doc));
+    if (same) return same;
     const created = Date.now() + i / 1e3;
     const file = { ...newFile(freeName(name, files)), doc, original, pristine, created };
     files.push(file);

@@ -38,7 +38,8 @@ func (p *Policy) rulesOf(role *object) []rule {
 	return ownRules([]*object{role})
 }
 
-// aggregate works out where Kubernetes' aggregation controller comes to rest. It can't run here, since it needs a server to watch.
+// aggregate computes the rules that Kubernetes' aggregation controller would end up with. The controller itself can't run
+// here, since it needs a server to watch.
 func (p *Policy) aggregate() {
 	roles := slices.DeleteFunc(slices.SortedFunc(maps.Values(p.objects), byName), func(o *object) bool { return o.Kind != clusterRoleKind })
 	selected := map[*object][]*object{}

@@ -30,7 +30,7 @@ func everything() protocol.PolicyRule {
 	return protocol.PolicyRule{Verbs: all, APIGroups: all, Resources: all, NonResourceURLs: all}
 }
 
-// subjectFor finds the subject of a binding that stands for a user, or nil.
+// subjectFor finds the subject of a binding that matches a user, or nil.
 func (p *Policy) subjectFor(binding *object, user protocol.User) *protocol.Subject {
 	for i := range binding.Subjects {
 		if p.authorizer.Authorize(server.Binding{Subjects: binding.Subjects[i : i+1], Rules: []protocol.PolicyRule{everything()}}, user, protocol.Access{}) {
@@ -40,7 +40,7 @@ func (p *Policy) subjectFor(binding *object, user protocol.User) *protocol.Subje
 	return nil
 }
 
-// countsIn reports whether a binding holds in a namespace or, for "", outside any.
+// countsIn reports whether a binding applies in a namespace or, for "", outside any.
 func (o *object) countsIn(namespace string) bool {
 	return o.Namespace == "" || o.Namespace == namespace
 }
@@ -135,7 +135,7 @@ func (p *Policy) CanI(q protocol.CanI) (protocol.Decision, error) {
 	return decision, nil
 }
 
-// ListRules has every rule that holds for a user in a namespace, as `kubectl auth can-i --list` does.
+// ListRules has every rule that applies to a user in a namespace, as `kubectl auth can-i --list` does.
 func (p *Policy) ListRules(q protocol.ListRules) (protocol.RuleList, error) {
 	user, err := p.user(q.User)
 	if err != nil {

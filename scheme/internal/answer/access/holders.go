@@ -9,7 +9,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
-// userOf is a user that a subject stands for.
+// userOf is a user that a subject matches.
 func userOf(subject protocol.Subject) protocol.User {
 	switch subject.Kind {
 	case serviceAccountKind:

@@ -155,7 +155,7 @@ func (s search) ofBinding(binding *object) (misses []miss) {
 	if role == nil {
 		const missing = "the binding refers to %s, which doesn't exist."
 		misses = append(misses, miss{grant{subject: subject, binding: binding}, slices.Concat(differences, differs("missing-role", large, missing, title(ref)))})
-		for _, other := range s.namesakes(binding) {
+		for _, other := range s.similarRoles(binding) {
 			add(other, s.ofRole(other), differs("missing-role", slight, missing+" It may mean %s.", title(ref), title(other.Ref)))
 		}
 	} else if role.AggregationRule != nil {
@@ -194,10 +194,10 @@ func (s search) ofRules(rules []rule) (nearest miss) {
 	return nearest
 }
 
-// namesakes are the roles that a binding may mean by a name that none has.
-func (s search) namesakes(binding *object) (found []*object) {
+// similarRoles are the roles that a binding may have meant when the one that it names doesn't exist.
+func (s search) similarRoles(binding *object) (found []*object) {
 	for _, role := range s.objects {
-		if !role.isBinding() && (role.Name == binding.RoleRef.Name || role.countsIn(binding.Namespace) && isSlip(role.Name, binding.RoleRef.Name)) {
+		if !role.isBinding() && (role.Name == binding.RoleRef.Name || role.countsIn(binding.Namespace) && isTypo(role.Name, binding.RoleRef.Name)) {
 			found = append(found, role)
 		}
 	}
@@ -205,7 +205,7 @@ func (s search) namesakes(binding *object) (found []*object) {
 	return found
 }
 
-func isSlip(a, b string) bool {
+func isTypo(a, b string) bool {
 	const shortest = 5
 	return strings.EqualFold(a, b) || len(a) >= shortest && max(len(a)-len(b), len(b)-len(a)) <= 1 && spelling.Distance(a, b) <= 1
 }

@@ -62,7 +62,7 @@ func (s search) ofResources(written protocol.PolicyRule) []difference {
 		case subresource != s.request.Subresource:
 		case s.request.Group == "" && slices.ContainsFunc(written.APIGroups, func(group string) bool { return base+"."+group == s.request.Resource }):
 			return differs("unknown-resource", slight, "the rule is for `%s`, but kubectl doesn't find that in discovery, and so asks about the core group.", s.request.Resource)
-		case slices.ContainsFunc(s.aliases, func(alias string) bool { return strings.EqualFold(alias, base) }) || isSlip(base, s.request.Resource):
+		case slices.ContainsFunc(s.aliases, func(alias string) bool { return strings.EqualFold(alias, base) }) || isTypo(base, s.request.Resource):
 			return differs("resource", plain, "the rule has `%s`, and the request is for `%s`. The two must match exactly.", resource, wanted)
 		}
 	}

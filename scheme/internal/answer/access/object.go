@@ -30,7 +30,7 @@ func isPolicyKind(kind string) bool {
 
 func isNamespacedKind(kind string) bool { return kind == roleKind || kind == roleBindingKind }
 
-// content is the part of a role or a binding that bears on access.
+// content is the part of a role or a binding that affects access.
 type content struct {
 	Metadata struct {
 		Labels map[string]string `json:"labels"`
@@ -83,7 +83,7 @@ func newObject(ref server.Ref, body []byte, from *source) (*object, error) {
 	return o, err
 }
 
-// restorePlaceholders puts each ${NAME} back in the place of its stand-in.
+// restorePlaceholders puts each ${NAME} back where it was substituted.
 func (o *object) restorePlaceholders() {
 	texts := []*string{&o.Namespace, &o.Name, &o.RoleRef.Name}
 	for i := range o.Subjects {

@@ -55,7 +55,7 @@ func (p *Policy) show(g grant) protocol.Grant {
 	return shown
 }
 
-// basis ends with what is true of the policy, after some notes on one question.
+// basis has the notes on one question, followed by those on the policy as a whole.
 func (p *Policy) basis(warnings, notes []string) protocol.AccessBasis {
 	notes = slices.Concat(notes, p.notes, []string{protocol.OnlyRBAC})
 	for i, note := range notes {
@@ -64,7 +64,7 @@ func (p *Policy) basis(warnings, notes []string) protocol.AccessBasis {
 	return protocol.AccessBasis{Warnings: warnings, Notes: notes, LeftOut: p.leftOut}
 }
 
-// doing words a request to follow "may".
+// doing describes a request, in words that can follow "may".
 func (p *Policy) doing(request protocol.Access) string {
 	text := request.Verb
 	if text == "*" {

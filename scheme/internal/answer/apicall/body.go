@@ -18,7 +18,7 @@ func (k *call) posted(starter string) string {
 	}
 	switch k.Subresource {
 	case "":
-		// Without a starter, the bare object stands in.
+		// Without a starter, the bare object is used.
 		_ = yaml.Unmarshal([]byte(starter), &body)
 	case "eviction":
 		const firstWithV1 = 22

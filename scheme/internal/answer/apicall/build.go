@@ -96,11 +96,11 @@ func (k *call) is(verbs ...string) bool { return slices.Contains(verbs, k.Verb) 
 
 func (k *call) onCollection() bool { return k.is(collectionVerbs...) }
 
-// need fills in a stand-in for a part that the verb can't do without.
-func (k *call) need(part *string, name, standIn string) {
+// need fills in an example value for a missing part that the verb requires.
+func (k *call) need(part *string, name, example string) {
 	if *part == "" {
-		*part = standIn
-		k.note("`%s` needs a %s, so `%s` is used as an example.", k.Verb, name, standIn)
+		*part = example
+		k.note("`%s` needs a %s, so `%s` is used as an example.", k.Verb, name, example)
 	}
 }
 

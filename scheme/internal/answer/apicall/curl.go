@@ -16,12 +16,12 @@ var curlLetters = map[byte]string{'X': "request", 'd': "data", 'F': "form", 'T':
 
 const lettersWithValue = "XdFTAbcCDeEHKmoPQrtuUwxyYz"
 
-// curlOptionsWithValue are the long options whose value could be taken for an address, or that bear on the request.
+// curlOptionsWithValue are the long options whose value could be taken for an address, or that affect the request.
 var curlOptionsWithValue = strings.Fields(`request url url-query json upload-file form form-string data data-ascii data-binary data-raw data-urlencode
 	header user user-agent referer cookie cookie-jar output output-dir dump-header write-out config oauth2-bearer
 	cacert capath cert key proxy preproxy resolve connect-to unix-socket trace trace-ascii stderr netrc-file`)
 
-// curlRequests reads the curl commands of a line, whose options may stand on either side of the address.
+// curlRequests reads the curl commands of a line, whose options may be on either side of the address.
 func curlRequests(line string) (requests []sent) {
 	for at := curlCommand.FindStringIndex(line); at != nil; at = curlCommand.FindStringIndex(line) {
 		var words []string
@@ -139,7 +139,7 @@ func readCurl(words []string) (requests []sent) {
 		implied = cmp.Or(implied, "POST")
 	}
 	for _, address := range addresses {
-		// A variable, such as $SERVER, may stand for the host.
+		// A variable, such as $SERVER, may be used for the host.
 		if at := strings.Index(address, "/api"); at > 0 && strings.Contains(address[:at], "$") {
 			address = address[at:]
 		}

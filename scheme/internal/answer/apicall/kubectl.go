@@ -14,7 +14,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/spelling"
 )
 
-// command is a command line in the making.
+// command is a command line that is being built.
 type command []string
 
 func (c *command) flag(name, value string) {

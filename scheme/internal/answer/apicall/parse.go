@@ -15,7 +15,7 @@ import (
 
 var errNoResource = errors.New("this isn't a request for a resource; a resource's path is `/api/v1/` or `/apis/GROUP/VERSION/`, followed by its plural")
 
-// parse reads a request as the server's RequestInfoFactory does. The note tells of a path that Build wouldn't give back.
+// parse reads a request as the server's RequestInfoFactory does. The note explains a path that Build would write differently.
 func parse(c *catalog.Catalog, request sent) (call protocol.Call, note string, err error) {
 	method, address := methodOf(request.verb), request.address
 	if at := strings.Index(address, "/api"); at > 0 && !strings.Contains(address[:at], "/") {

@@ -32,7 +32,7 @@ func check(err error) {
 
 const machinery = "k8s.io/apimachinery/pkg/"
 
-// program is a Go program in the making.
+// program is a Go program that is being built.
 type program struct {
 	imports []string
 	body    strings.Builder

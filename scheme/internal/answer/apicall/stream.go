@@ -24,23 +24,23 @@ func isOn(values []string) bool {
 	return len(values) > 0 && values[0] != "0" && !strings.EqualFold(values[0], "false")
 }
 
-// completeStream puts stand-ins into the request for what a stream can't do without, so that the URL shows them too.
+// completeStream fills in example values for the parameters that a stream requires, so that the URL shows them too.
 func (k *call) completeStream() {
-	standIn := func(name, value string) {
+	fillIn := func(name, value string) {
 		k.extra.Set(name, value)
 		k.note("`%s` needs `%s` among the other parameters, so `%s=%s` is used as an example.", k.Subresource, name, name, value)
 	}
 	if k.Subresource == "portforward" {
 		if !k.extra.Has("ports") {
-			standIn("ports", "8080")
+			fillIn("ports", "8080")
 		}
 		return
 	}
 	if k.Subresource == "exec" && !k.extra.Has("command") {
-		standIn("command", "date")
+		fillIn("command", "date")
 	}
 	if !k.extra.Has("stdin") && !k.extra.Has("stdout") && !k.extra.Has("stderr") {
-		standIn("stdout", "true")
+		fillIn("stdout", "true")
 	}
 }
 

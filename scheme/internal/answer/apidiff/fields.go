@@ -23,7 +23,7 @@ type fieldComparer struct {
 	room int
 	// descriptive is set for built-in kinds, whose schemas describe rules that live in code.
 	descriptive bool
-	// partial is set when the old schema may have left out a constraint that held all the same.
+	// partial is set when the old schema may have left out a constraint that was enforced anyway.
 	partial     bool
 	sameVersion bool
 	// lossy is set when either side is OpenAPI v2.
@@ -55,7 +55,7 @@ func (f *fieldComparer) changed(n *node, breaking bool, format string, arguments
 	f.note(n, protocol.Changed, breaking, format, arguments...)
 }
 
-// constrained reports a constraint where there was none, which is no break if it was merely unpublished.
+// constrained reports a constraint where there was none, which isn't breaking if it was only unpublished before.
 func (f *fieldComparer) constrained(n *node, breaking bool, what string) {
 	if f.partial {
 		f.changed(n, false, "now publishes %s", what)
@@ -201,7 +201,7 @@ func (f *fieldComparer) kept(n *node) {
 	wasRequired := slices.Contains(before.Required, n.name)
 	switch tightened := f.demanded(after, n.name) && !f.demanded(before, n.name); {
 	case tightened && (f.descriptive && f.sameVersion || f.lossy && wasRequired):
-		// Kubernetes doesn't tighten a served version: it has only begun to say so.
+		// Kubernetes doesn't tighten a served version: it has only begun to publish the requirement.
 		f.changed(n, false, "is now published as required")
 	case tightened:
 		f.changed(n, true, "is now required")

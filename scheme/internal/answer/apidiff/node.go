@@ -58,7 +58,7 @@ func (n *node) sharedField() string {
 	return ""
 }
 
-// recurs reports whether the same pair of shared types already stands above.
+// recurs reports whether the same pair of shared types already occurs in an ancestor.
 func (n *node) recurs() bool {
 	for above := n.parent; above != nil && n.before.Definition != "" && n.after.Definition != ""; above = above.parent {
 		if above.before.Definition == n.before.Definition && above.after.Definition == n.after.Definition {

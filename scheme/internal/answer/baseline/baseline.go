@@ -1,4 +1,4 @@
-// Package baseline tells the problems that a change has brought from those that an earlier revision had already.
+// Package baseline separates the problems that a change has introduced from those that an earlier revision had already.
 package baseline
 
 import (
@@ -75,8 +75,9 @@ func findingsIn(results []protocol.Result) (all []*finding) {
 	return all
 }
 
-// RemoveOld takes the older results' problems out of the newer ones, and counts them. Each older problem excuses only one.
-// It may have moved within its object, and the object may have another file or another name if it has left the old one.
+// RemoveOld takes the older results' problems out of the newer ones, and counts them. Each older problem cancels only one
+// newer problem. It may have moved within its object, and the object may have another file or another name if it has left
+// the old one.
 func RemoveOld(older, newer []protocol.Result) (count int) {
 	was, is := findingsIn(older), findingsIn(newer)
 	match(was, is, func(f finding) finding { return f })

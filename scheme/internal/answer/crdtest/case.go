@@ -72,7 +72,7 @@ func (c *testCase) readObject(key string) sourcefile.Node {
 	return sourcefile.Node{}
 }
 
-// wants is a part of the error that the case expects. A block's last line break is no part of it.
+// wants is a part of the error that the case expects. A block's last line break isn't part of it.
 func (c *testCase) wants(key string) string {
 	if strings.TrimSpace(c.node.Text(key)) == "" {
 		return ""

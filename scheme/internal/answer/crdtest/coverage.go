@@ -13,7 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/manifest"
 )
 
-// ruleKey tells a rule from others, and is the same in each of a CRD's files.
+// ruleKey identifies a rule, and is the same in each of a CRD's files.
 type ruleKey struct {
 	kind              protocol.GVK
 	field, expression string

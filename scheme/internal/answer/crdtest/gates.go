@@ -22,7 +22,7 @@ const (
 	everyGateSet = "CustomNoUpgrade"
 )
 
-// keepGated drops the CRDs in which one of the suite's gates isn't as it asks, and skips the suite where that can't be told.
+// keepGated drops the CRDs in which one of the suite's gates isn't as it asks, and skips the suite if that can't be determined.
 func (s *suite) keepGated(p *project) {
 	var gates []string
 	for _, gate := range append(s.itemsOf(s.root, "featureGates"), s.root.Get("featureGate")) {

@@ -146,8 +146,8 @@ func refusalOf(response server.Response, kind protocol.GVK, minor int) string {
 	return ""
 }
 
-// otherWording names the release nearest to a minor whose error has a text, or is empty.
-// A test file quotes the server that its authors ran, and a newer wording of the same causes is no fault of the CRD.
+// otherWording names the release nearest to a minor whose error has a text, or is empty. A test file quotes the server
+// that its authors ran, and a newer wording of the same causes doesn't mean that the CRD is wrong.
 func otherWording(response server.Response, wanted string, minor int) (release string) {
 	since := 0
 	for _, refusal := range response.Refusals {

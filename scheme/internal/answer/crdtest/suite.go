@@ -100,7 +100,7 @@ func isSuite(root sourcefile.Node) bool {
 	}).Exists()
 }
 
-// readSuites returns nothing for a file that is no test file.
+// readSuites returns nothing for a file that isn't a test file.
 func readSuites(f *file) (suites []*suite, problems []diag.Problem) {
 	if !mayHoldSuite(f) {
 		return nil, nil

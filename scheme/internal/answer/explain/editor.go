@@ -13,7 +13,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// marker stands in for the word at the cursor, so that a parser can say where that is.
+// marker replaces the word at the cursor, so that a parser can say where that is.
 const marker = "kindscopecursor"
 
 // within finds the object that a path of a document lies in: the document, or an item of its list.

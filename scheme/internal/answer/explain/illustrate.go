@@ -156,7 +156,7 @@ func label(text string, object *yaml.Node, root *place, wanted, added string) (l
 			case value.Kind == yaml.SequenceNode:
 				visit(child, at, schema.Item())
 			case i%2 == 1:
-			// Like the schema's tree, the lines enter a recursive type only on the way to the wanted field.
+			// As in the schema's tree, the lines enter a recursive type only on the way to the wanted field.
 			case schema.Field(child.Value) == nil || at.recursive() && !strings.HasPrefix(wanted, at.path()+"."):
 				paths[child.Line] = append(paths[child.Line], at.path())
 				visit(value.Content[i+1], at, schema.Values())

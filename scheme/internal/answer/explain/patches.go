@@ -103,7 +103,7 @@ func kindOfPatch(c *catalog.Catalog, target any, patch map[string]any) protocol.
 	return own
 }
 
-// pathOfPointer reads a JSON pointer. Only the schema tells an index from a key.
+// pathOfPointer reads a JSON pointer. Only the schema can distinguish an index from a key.
 func pathOfPointer(root *openapi.Schema, pointer string) (path fieldpath.Path) {
 	unescaper := strings.NewReplacer("~1", "/", "~0", "~")
 	for _, token := range strings.Split(pointer, "/")[1:] {

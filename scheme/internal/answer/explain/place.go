@@ -61,7 +61,7 @@ func (p *place) names() []string {
 
 func (p *place) path() string { return strings.Join(p.names(), ".") }
 
-// recursive reports whether the field's type already stands above it.
+// recursive reports whether the field's type already occurs in an ancestor.
 func (p *place) recursive() bool {
 	definition := p.schema.Element().Definition
 	for above := p.parent; above != nil && definition != ""; above = above.parent {
@@ -108,7 +108,7 @@ func stepsOf(path string) []string {
 	return steps
 }
 
-// find follows a dotted path. Indexes are ignored, and a name with dots may have them escaped, stand in brackets, or neither.
+// find follows a dotted path. Indexes are ignored, and a name with dots may have them escaped, be in brackets, or neither.
 func (k kind) find(path string) (*place, error) {
 	at := &place{schema: k.Root}
 	names := stepsOf(path)

@@ -77,7 +77,7 @@ func Summarize(c *catalog.Catalog, resources []protocol.Resource) {
 	}
 }
 
-// withoutSubject drops the name that a Go comment begins with, since it stands beside the summary.
+// withoutSubject drops the name that a Go comment begins with, since the name is shown beside the summary.
 func withoutSubject(sentence, kind string) string {
 	article, rest, found := strings.Cut(sentence, kind+" ")
 	rest = strings.TrimPrefix(rest, "is ")

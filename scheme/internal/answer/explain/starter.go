@@ -38,7 +38,7 @@ func Starter(checker *verdict.Checker, gvk protocol.GVK) (string, error) {
 	object["apiVersion"], object["kind"] = gvk.APIVersion(), gvk.Kind
 	var comments string
 	if k.Custom && (s.unsure || root.Field("metadata").Field("name").Pattern != "") {
-		best := mend(checker, root, object)
+		best := searchValid(checker, root, object)
 		object = best.object
 		for _, problem := range best.problems {
 			comments += "# Still to do: " + strings.Join(strings.Fields(problem.Text()), " ") + "\n"
@@ -70,8 +70,8 @@ type attempt struct {
 // maxAttempts bounds the search for an object that a CRD's rules accept.
 const maxAttempts = 400
 
-// mend varies the values that problems are about, always going on from the attempt with the fewest.
-func mend(checker *verdict.Checker, root *openapi.Schema, object map[string]any) attempt {
+// searchValid tries other values for the fields that have problems, always continuing from the attempt with the fewest problems.
+func searchValid(checker *verdict.Checker, root *openapi.Schema, object map[string]any) attempt {
 	var open []attempt
 	tried := map[string]bool{}
 	try := func(object map[string]any) (accepted bool) {

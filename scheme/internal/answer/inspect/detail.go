@@ -1,4 +1,4 @@
-// Package inspect shows the inside of one object: its metadata, its tree, who owns what, and its journey to the server.
+// Package inspect shows the inside of one object: its metadata, its tree, who owns what, and its steps from bytes to the server's reply.
 package inspect
 
 import (

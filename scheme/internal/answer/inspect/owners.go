@@ -94,7 +94,7 @@ func (v *vertex) applyOver(old *vertex) {
 	}
 }
 
-// link finds each reference's owner, and returns a stand-in for each owner that isn't there.
+// link finds each reference's owner, and returns a placeholder for each owner that isn't there.
 func (g *ownerGraph) link() (missing []*vertex) {
 	byUID, byName := map[string]*vertex{}, map[[3]string]*vertex{}
 	for _, v := range g.objects {

@@ -22,7 +22,7 @@ func explainAdmission(last applied) (done steps) {
 		}
 		node := protocol.Node{Label: strings.TrimPrefix(step.Title, "Admission: ")}
 		if refuses {
-			// A refusal is what the lesson shows, not a fault of the example.
+			// The lesson is meant to show the refusal, so it isn't a failure of the example.
 			step.Facts, step.Failure, node.State = append(step.Facts, fact("refuses", step.Failure)), "", protocol.NodeFailed
 			stopped.Value = node.Label
 		}

@@ -36,7 +36,7 @@ func commandOf(doc document.Document) (command, error) {
 	c := command{line: "kubectl apply", verb: "apply"}
 	for _, match := range commandComment.FindAllStringSubmatch(string(doc.Text), -1) {
 		verb, rest := match[2], strings.TrimSpace(match[3])
-		// A comment that goes on in words is a sentence about kubectl, and no misspelt command.
+		// A comment that goes on in words is a sentence about kubectl, and not a misspelt command.
 		misspelt := (rest == "" || rest[0] == '-') && spelling.Nearest(verb, verbs) != ""
 		if slices.Contains(verbs, verb) {
 			c.line, c.verb = strings.TrimSpace(match[1]), verb

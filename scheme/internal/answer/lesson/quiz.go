@@ -36,7 +36,7 @@ func (b Toolbox) Grade(quiz protocol.Quiz, answer string) (protocol.Mark, error)
 	return mark, err
 }
 
-// foreseen is what the lesson has to say of a wrong answer.
+// foreseen is the lesson's own feedback on a wrong answer that it anticipates.
 func foreseen(quiz protocol.Quiz, answer string) (reason string) {
 	for _, wrong := range slices.Sorted(maps.Keys(quiz.Wrong)) {
 		if strings.EqualFold(bare(wrong), bare(answer)) {

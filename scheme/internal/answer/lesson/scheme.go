@@ -130,7 +130,7 @@ func (b Toolbox) decode(input string) (steps, error) {
 		return steps{{Title: "The object", Text: "This is JSON, as etcd holds custom resources, which have no protobuf.", Data: asYAML(encoded)}}, nil
 	}
 	body, envelope, err := b.Rules.FromProtobuf(encoded)
-	// etcdctl ends a value with a newline, which is no part of it.
+	// etcdctl ends a value with a newline, which isn't part of it.
 	if value, printed := bytes.CutSuffix(encoded, []byte("\n")); err != nil && printed {
 		body, envelope, err = b.Rules.FromProtobuf(bytes.TrimSuffix(value, []byte("\r")))
 	}

@@ -11,8 +11,8 @@ import (
 func groupOf(r protocol.Resource) string   { return r.Group }
 func versionOf(r protocol.Resource) string { return r.Version }
 
-// Outline returns every group with a kind that passes the filter, and the kinds of those that are open.
-// A filter also reaches a site's packs. With onlyPacks, they stand in the place of Kubernetes' own groups.
+// Outline returns every group with a kind that passes the filter, and the kinds of those that are open. A filter also
+// reaches a site's packs. With onlyPacks, they replace Kubernetes' own groups.
 func Outline(c *catalog.Catalog, question protocol.Outline, onlyPacks bool) (tree protocol.Tree) {
 	room, own := question.Limit, c
 	if question.Filter != "" || onlyPacks {
@@ -64,7 +64,7 @@ func Outline(c *catalog.Catalog, question protocol.Outline, onlyPacks bool) (tre
 	return tree
 }
 
-// Map draws the resources that pass a filter. A kind stands once in its group, under every version that serves it.
+// Map draws the resources that pass a filter. A kind appears once in its group, under every version that serves it.
 func Map(c *catalog.Catalog, question protocol.Map) (graph protocol.Graph) {
 	collisions := collisionNotes(c)
 	matched := Browse(c, protocol.Browse{Filter: question.Filter, Scope: question.Scope, Verb: question.Verb}).Resources

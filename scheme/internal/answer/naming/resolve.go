@@ -123,7 +123,7 @@ func notesOn(c *catalog.Catalog, match protocol.Resource) (notes []string) {
 	return notes
 }
 
-// orderNote speaks up when an answer rests on an order of groups that may not be kubectl's.
+// orderNote warns when an answer depends on an order of groups that may not be kubectl's.
 func (l *lookup) orderNote(answer protocol.Resolution, types string) string {
 	c := l.catalog
 	involved := map[string]bool{}
@@ -178,7 +178,7 @@ func suggest(c *catalog.Catalog, name string) []string {
 	return suggestions
 }
 
-// Miss words a resolution's error with its suggestions.
+// Miss formats a resolution's error with its suggestions.
 func Miss(resolution protocol.Resolution) string {
 	if len(resolution.Suggestions) == 0 {
 		return resolution.Error

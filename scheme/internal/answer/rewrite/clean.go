@@ -153,6 +153,6 @@ func (c *cleaner) dropFinalizer(name string) {
 func (c *cleaner) authorship(path fieldpath.Path) (authored, known bool) {
 	owners := objectdiff.OwnersOf(c.written)
 	applied := manifest.Decode([]byte(fieldpath.Text(c.written, "metadata", "annotations", protocol.LastApplied)))
-	twin, whole := listitem.Correspond(path, c.written, applied)
-	return owners[path.String()] != nil || whole && at(applied, twin...) != nil, len(owners) > 0 || applied != nil
+	inApplied, whole := listitem.Correspond(path, c.written, applied)
+	return owners[path.String()] != nil || whole && at(applied, inApplied...) != nil, len(owners) > 0 || applied != nil
 }

@@ -44,7 +44,8 @@ func (c *cleaner) dropDefaults(checker *verdict.Checker, schema *openapi.Schema)
 	})
 }
 
-// mayBeDefault spares a map's entries the trial, and keeps what the server would drop, of which validating warns.
+// mayBeDefault excludes a map's entries from the test. It also keeps the fields that the server would drop, since
+// validation warns about those.
 func mayBeDefault(schema *openapi.Schema, path fieldpath.Path, written, stored any) bool {
 	// A volume without a source is an emptyDir, but no reader would know.
 	if path.Key() == "emptyDir" || len(path) == 1 && slices.Contains([]string{"apiVersion", "kind", "metadata"}, path.Key()) {

@@ -42,7 +42,7 @@ func FollowInOverlays(checker *verdict.Checker, input *repository.Repository, re
 type follower struct {
 	checker *verdict.Checker
 	input   *repository.Repository
-	// results are the conversions that still stand, by the real path and line of their objects.
+	// results are the conversions that haven't been refused, by the real path and line of their objects.
 	results map[diag.Related]*protocol.Rewrite
 }
 
@@ -181,7 +181,7 @@ func (f follower) convertSelector(selector kustomization.Selector, object any, t
 		return nil, err
 	}
 	for _, written := range selector.FieldPaths {
-		// Conversions move whole fields of the spec, so the first two steps tell.
+		// Conversions move whole fields of the spec, so the first two steps of the path are enough to decide.
 		var path fieldpath.Path
 		for _, step := range strings.SplitN(written, ".", 3)[:min(strings.Count(written, ".")+1, 2)] {
 			path = append(path, step)

@@ -11,8 +11,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/cluster/pack"
 )
 
-// Index has some kinds and every field of each. A field that several versions of a kind have stands
-// once, with the preferred one. Fields hold only numbers, so that half a million of them are quick to scan.
+// Index has some kinds and every field of each. A field that several versions of a kind have is indexed once, with the
+// preferred one. Fields hold only numbers, so that half a million of them are quick to scan.
 type Index struct {
 	// IsPartial is set when a built-in schema or its descriptions couldn't be read.
 	IsPartial bool
@@ -33,7 +33,7 @@ type kind struct {
 	Names, Categories []string
 	// Pack is a ref, or empty.
 	Pack string
-	// First is the index of the kind's preferred version, which stands for all.
+	// First is the index of the kind's preferred version, which represents them all.
 	First int32
 	// Description is an index of the texts.
 	Description int32

@@ -61,7 +61,7 @@ type scan struct {
 	notes []note
 }
 
-// context is how the query bears on a kind.
+// context is how the query matches a kind.
 type context struct {
 	// words are those in its names, group, versions and project, and naming those that are exactly one of its names.
 	words, naming wordSet
@@ -250,7 +250,7 @@ func (s *scan) rankName(found *match, name *note, c context, path trail) {
 	}
 }
 
-// rankDescription lets the words that name the kind stand outside the description.
+// rankDescription lets the words that name the kind be absent from the description.
 func (s *scan) rankDescription(found *match, description int32, c context) bool {
 	found.matched, found.class = "description", inDescription
 	if rest := s.all &^ c.words; c.naming != 0 && rest != 0 {

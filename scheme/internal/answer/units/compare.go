@@ -75,13 +75,13 @@ func nearest(own *workspace.Part, others []*workspace.Part) *workspace.Part {
 	return best
 }
 
-// pair gives each of the later objects the index of its twin among the earlier, or -1.
-func pair(earlier, later []workspace.Found) (twins []int, isPaired []bool) {
+// pair gives each of the later objects the index of the corresponding earlier object, or -1.
+func pair(earlier, later []workspace.Found) (counterparts []int, isPaired []bool) {
 	type key struct {
 		source
 		namespace, name string
 	}
-	twins, isPaired = slices.Repeat([]int{-1}, len(later)), make([]bool, len(earlier))
+	counterparts, isPaired = slices.Repeat([]int{-1}, len(later)), make([]bool, len(earlier))
 	for _, keyOf := range []func(*workspace.Found) key{
 		func(o *workspace.Found) key { return key{source: sourceOf(o), name: o.Name} },
 		func(o *workspace.Found) key { return key{source{kind: o.Kind}, o.Namespace, o.Name} },
@@ -95,12 +95,12 @@ func pair(earlier, later []workspace.Found) (twins []int, isPaired []bool) {
 			}
 		}
 		for i := range later {
-			if k := keyOf(&later[i]); twins[i] < 0 && len(free[k]) > 0 {
-				twins[i], isPaired[free[k][0]], free[k] = free[k][0], true, free[k][1:]
+			if k := keyOf(&later[i]); counterparts[i] < 0 && len(free[k]) > 0 {
+				counterparts[i], isPaired[free[k][0]], free[k] = free[k][0], true, free[k][1:]
 			}
 		}
 	}
-	return twins, isPaired
+	return counterparts, isPaired
 }
 
 func (f Folder) compare(comparison *protocol.UnitComparison, own, other []workspace.Found) {
@@ -114,20 +114,20 @@ func (f Folder) compare(comparison *protocol.UnitComparison, own, other []worksp
 	add := func(o workspace.Found, change string, lines []protocol.DiffLine) {
 		comparison.Objects = append(comparison.Objects, protocol.ObjectDifference{Kind: o.Kind, Name: o.Name, Change: change, Lines: lines})
 	}
-	twins, isPaired := pair(own, other)
-	for i, twin := range twins {
-		if twin < 0 {
+	counterparts, isPaired := pair(own, other)
+	for i, counterpart := range counterparts {
+		if counterpart < 0 {
 			add(other[i], protocol.Added, nil)
 			continue
 		}
-		lines := changedLines(rewrite.Difference(valueOf(own[twin]), valueOf(other[i])))
+		lines := changedLines(rewrite.Difference(valueOf(own[counterpart]), valueOf(other[i])))
 		for j, line := range lines {
-			lines[j].Text, lines[j].Was = other[i].Doc.AsWritten(line.Text), own[twin].Doc.AsWritten(line.Was)
+			lines[j].Text, lines[j].Was = other[i].Doc.AsWritten(line.Text), own[counterpart].Doc.AsWritten(line.Was)
 		}
 		if len(lines) == 0 {
 			comparison.Same++
 		} else {
-			add(own[twin], protocol.Changed, lines)
+			add(own[counterpart], protocol.Changed, lines)
 		}
 	}
 	for i, o := range own {

@@ -18,7 +18,7 @@ import (
 )
 
 const (
-	// checksAtOnce keeps one question short enough for the next key to get its turn.
+	// checksAtOnce keeps one question short, so that the next keystroke is handled promptly.
 	checksAtOnce = 200
 	mostProblems = 200
 )
@@ -76,7 +76,8 @@ func (f Folder) Review(ctx context.Context, q protocol.ReviewFolder) (report pro
 	return report, nil
 }
 
-// pendingTest tells the parts whose findings can't be shown yet. A kind isn't called unknown while a unit that may define it isn't built.
+// pendingTest identifies the parts whose findings can't be shown yet. A kind isn't called unknown while a unit that may
+// define it isn't built.
 func (f Folder) pendingTest() func(*workspace.Part) bool {
 	mayLackCRDs := f.mayLackCRDs()
 	return func(part *workspace.Part) bool {
@@ -152,7 +153,7 @@ func (f Folder) firstFile(problems []diag.Problem) string {
 	return ""
 }
 
-// startOf is the file that stands for a part, or "".
+// startOf is the file that represents a part, or "".
 func startOf(part *workspace.Part) string {
 	if part.Unit != nil {
 		return part.Unit.File()

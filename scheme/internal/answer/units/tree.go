@@ -91,7 +91,7 @@ func (w *treeWriter) list(folder string, depth int) {
 			w.rows = append(w.rows, w.fileRow(name, entry.Name(), depth))
 		default:
 			row := protocol.FileRow{Path: name, Label: entry.Name(), Depth: depth, Errors: counts.errors, Warnings: counts.warnings}
-			// A toggle names what it does, so that it holds when another file is chosen.
+			// A toggle names what it does, so that it still applies when another file is chosen.
 			if row.Toggle = "open " + name; holdsChosen || w.Reading.Files <= mostUnfolded && entry.Name()[0] != '.' {
 				row.Toggle, row.Open = "close "+name, true
 			}

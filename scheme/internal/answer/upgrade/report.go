@@ -32,7 +32,7 @@ func Report(ctx context.Context, way Way) (protocol.UpgradeReport, error) {
 	w.followsMentions = true
 	type outcome struct {
 		old, latest *verdict.Result
-		news        []protocol.NewProblem
+		added       []protocol.NewProblem
 	}
 	var skipper workspace.Skipper
 	// Overlays of one base have its problems in common.
@@ -42,13 +42,13 @@ func Report(ctx context.Context, way Way) (protocol.UpgradeReport, error) {
 		if err != nil {
 			return outcome{}, err
 		}
-		return outcome{j.results[0], j.results[last], w.news(j)}, nil
+		return outcome{j.results[0], j.results[last], w.newProblems(j)}, nil
 	}, func(doc workspace.Placed, o outcome) {
 		if skips(&skipper, doc, o.old) {
 			return
 		}
 		countAlready(&report, o.old, o.latest)
-		for _, problem := range o.news {
+		for _, problem := range o.added {
 			key := diag.Related{File: problem.File, Span: problem.Span, Message: problem.Text()}
 			if isListed[key] {
 				continue
@@ -64,7 +64,7 @@ func Report(ctx context.Context, way Way) (protocol.UpgradeReport, error) {
 		}
 	})
 	report.Reading = way.Input.Reading(&skipper)
-	// What comes first on the way must be mended first.
+	// The problems of earlier releases must be fixed first.
 	order := func(p protocol.NewProblem) int {
 		return slices.IndexFunc(way.Stops, func(stop Stop) bool { return stop.Name == p.Release })
 	}
@@ -114,7 +114,7 @@ func storesAlike(a, b *verdict.Result) bool {
 	return slices.EqualFunc(a.Objects, b.Objects, func(a, b protocol.Object) bool { return bytes.Equal(a.Stored, b.Stored) })
 }
 
-// spot tells a problem from others, and is the same on every release, whose words may differ.
+// spot identifies a problem, and is the same on every release, whose words may differ.
 type spot struct {
 	line, column, nth int
 	path, subject     string
@@ -134,8 +134,8 @@ func spotsOf(doc workspace.Placed, problems []diag.Problem) []spot {
 	return spots
 }
 
-// news lists once each problem that a later stop has and the first doesn't.
-func (w *walker) news(j *journey) (news []protocol.NewProblem) {
+// newProblems lists once each problem that a later stop has and the first doesn't.
+func (w *walker) newProblems(j *journey) (added []protocol.NewProblem) {
 	for index, object := range j.objects {
 		forPeople := func(stop int) []diag.Problem {
 			return protocol.Result{Objects: j.results[stop].Objects[index : index+1]}.AllProblems()
@@ -169,9 +169,9 @@ func (w *walker) news(j *journey) (news []protocol.NewProblem) {
 			slices.Sort(stops[i])
 			found[i].Releases = release.Ranges(stops[i])
 		}
-		news = append(news, found...)
+		added = append(added, found...)
 	}
-	return news
+	return added
 }
 
 // advise prefers the table's words on a rule that has changed to a fix's title.

@@ -21,7 +21,7 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/workspace"
 )
 
-// Stop is one cluster on the way. Its checkers are made when a document first needs them.
+// Stop is one of the clusters that an input is checked against in turn. Its checkers are made when a document first needs them.
 type Stop struct {
 	Name string
 	// Minor is 0 for a cluster that differs from its neighbours in more than its release.
@@ -51,7 +51,7 @@ const strictDecoding = 25
 
 func only(minor int) release.Set { return 1 << (minor - gate.Oldest) }
 
-// changesOf marks the releases that may treat an object otherwise than the one before, by the rows that matter.
+// changesOf marks the releases that may treat an object differently from the one before, by the rows that matter.
 func (w *walker) changesOf(checker *verdict.Checker, object *manifest.Object) (release.Set, error) {
 	c := checker.Catalog
 	changes, err := c.Library.Changes(object.GVK, object.Value)
@@ -94,7 +94,7 @@ func newWalker(ctx context.Context, way Way, matters func(*emulation.Difference)
 		}
 		objects, _ := manifest.Read(doc.Parse(checker.MaxDocumentBytes))
 		for _, object := range objects {
-			// An index that can't be read fails the document's own turn.
+			// If the index can't be read, checking the document reports that.
 			more, _ := w.changesOf(checker, object)
 			changes |= more
 		}
@@ -128,7 +128,7 @@ func (w *walker) follow(doc workspace.Placed) (*journey, error) {
 			return nil, err
 		}
 		if w.followsMentions && len(mention.In(object)) > 0 {
-			// What it names may be a custom kind of the input, which only another cluster treats otherwise.
+			// What it names may be a custom kind of the input, which only another cluster treats differently.
 			j.custom, changes = j.custom || w.Stops[0].Minor == 0, everyRelease
 		}
 		if changes |= more; !checker.Catalog.BuiltIn(object.GVK.Group) {

@@ -8,8 +8,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/text/fieldpath"
 )
 
-// gravestFirst orders the results of evaluations.
-var gravestFirst = []string{protocol.Errs, protocol.Fails, protocol.Ratcheted, protocol.Gives, protocol.Passes, protocol.NotRun}
+// worstFirst orders the results of evaluations.
+var worstFirst = []string{protocol.Errs, protocol.Fails, protocol.Ratcheted, protocol.Gives, protocol.Passes, protocol.NotRun}
 
 // summarize keeps a few of a rule's evaluations, of which a long list has thousands.
 func summarize(rule *protocol.BenchRule, evaluations []protocol.Evaluation) {
@@ -21,7 +21,7 @@ func summarize(rule *protocol.BenchRule, evaluations []protocol.Evaluation) {
 		}
 	}
 	sorted := slices.SortedStableFunc(slices.Values(evaluations), func(a, b protocol.Evaluation) int {
-		return cmp.Compare(slices.Index(gravestFirst, a.Result), slices.Index(gravestFirst, b.Result))
+		return cmp.Compare(slices.Index(worstFirst, a.Result), slices.Index(worstFirst, b.Result))
 	})
 	if rule.Result, rule.Evaluations = protocol.NotRun, sorted[:min(len(sorted), mostKept)]; len(sorted) > 0 {
 		rule.Result = sorted[0].Result

@@ -1,4 +1,4 @@
-// Package logutil stands in for etcd's.
+// Package logutil replaces etcd's package of that name in the wasm build.
 package logutil
 
 import (

@@ -1,4 +1,4 @@
-// Package transport stands in for etcd's.
+// Package transport replaces etcd's package of that name in the wasm build.
 package transport
 
 import (

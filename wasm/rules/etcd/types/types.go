@@ -1,4 +1,4 @@
-// Package types stands in for etcd's.
+// Package types replaces etcd's package of that name in the wasm build.
 package types
 
 import (

@@ -1,4 +1,4 @@
-// Package verify stands in for etcd's.
+// Package verify replaces etcd's package of that name in the wasm build.
 package verify
 
 // Verify checks nothing.
