@@ -44,7 +44,7 @@ async function tour(user: Visitor, check: (where: string) => Promise<void>): Pro
   await user.press(/^Feature gates/);
   await check("the feature gates");
   await user.open("#/inspect?tab=plan");
-  await user.press("Take this file as applied");
+  await user.press("Treat this file as applied");
   await check("a plan");
   await user.follow("Repository");
   await check("no folder");

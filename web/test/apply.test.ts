@@ -6,7 +6,7 @@ scenario("a plan shows the diff and the owners, and Trace the merge", { rules: t
   await user.open("#/inspect?tab=plan");
   await user.write(deployment);
   await user.rulesLoaded();
-  await user.press("Take this file as applied");
+  await user.press("Treat this file as applied");
   await user.sees(".plan h2", "would stay as it is");
 
   await user.write(deployment.replace("1.27", "1.28"));
@@ -29,7 +29,7 @@ scenario("a plan says what it leaves out, and why an object is rejected", { rule
   await user.rulesLoaded();
   await user.press("Paste live objects");
   await user.page.keyboard.type("Name:   web");
-  await user.sees(".plan .left-out", /holds no object.*kubectl describe/s);
+  await user.sees(".plan .left-out", /no live objects.*kubectl describe/s);
   await user.sees(".plan .left-out", /leaves them out.*isn't valid YAML/s);
 
   await user.write(service(", uid: u1", "  clusterIP: 10.0.0.1\n  clusterIPs: [10.0.0.1]\n"), user.liveEditor);

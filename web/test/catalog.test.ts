@@ -87,7 +87,7 @@ scenario("Resolve names the winner, the reason and the way to each loser", {}, a
 scenario("Priority lists contests, and previews a CRD without installing it", {}, async ({ user }) => {
   await user.loadExampleCluster();
   await user.follow("Priority");
-  await user.sees("tbody tr", /clusters.*fleet\.example\.org.*postgres\.example\.com.*says nothing/);
+  await user.sees("tbody tr", /clusters.*fleet\.example\.org.*postgres\.example\.com.*no warning/);
   await user.press("Try an example");
   await user.sees(".preview tr", /^certificates.*takes over.*certs\.example\.com/);
   await user.sees(".preview tr", /^cm.*loses.*configmaps/);

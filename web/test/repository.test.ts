@@ -88,7 +88,7 @@ scenario("Plan, Trace, Releases, References and Owners are about the built objec
   await openExample(user);
   await replace(user, "memory: 512Mi", "memory: 200Mi");
   await user.follow("Plan");
-  await user.press("Take this unit as applied");
+  await user.press("Treat this unit as applied");
   await replace(user, "replicas: 3", "replicas: 5");
   await user.sees(".plan", /1 to update.*3 unchanged.*spec.replicas.*size.yaml:9/s);
   await user.follow("Trace");

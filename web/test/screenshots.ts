@@ -31,7 +31,7 @@ const scenes: Record<string, (user: Visitor) => Promise<void>> = {
   async plan(user) {
     await user.open("#/inspect?tab=plan");
     await user.write(deployment);
-    await user.press("Take this file as applied");
+    await user.press("Treat this file as applied");
     await user.choose("Apply mode", "server");
     await user.write(deployment.replace("1.27", "1.28").replace(/ *replicas:.*\n/, ""));
     await user.sees(".field-changes", "nginx:1.28");
