@@ -39,8 +39,7 @@ export function showDrawnFile(): void {
 async function choose(name: string): Promise<void> {
   await readLate([name]);
   const file = folder.files.get(name);
-  if (!file)
-    throw new Error(`\`${name}\` isn't a file that can be opened here. It may be inside an archive.`);
+  if (!file) throw new Error(`\`${name}\` isn't a file that can be opened here. It may be inside an archive.`);
   navigate(addressWith("file", name));
   folderEditor.show(show(file));
 }

@@ -140,7 +140,9 @@ export const originalText = (file: FolderFile): string =>
 export function addFile(typed: string): string {
   const name = typed.trim().replaceAll("\\", "/").replace(/^\.\//, "");
   if (name.split("/").some((part) => ["", ".", "..", ".git"].includes(part.toLowerCase())))
-    throw new Error(`\`${name}\` isn't a file path inside the folder. Use a path such as \`overlays/test/patch.yaml\`.`);
+    throw new Error(
+      `\`${name}\` isn't a file path inside the folder. Use a path such as \`overlays/test/patch.yaml\`.`,
+    );
   if (folder.files.has(name)) return name;
   const clash = [...folder.files.keys()].find((other) => other.startsWith(`${name}/`) || name.startsWith(`${other}/`));
   if (clash) throw new Error(`There can't be a file \`${name}\`, since there is one at \`${clash}\`.`);

@@ -72,7 +72,8 @@ function take(next: Folder): void {
   }
   const names = namesOf(lost);
   tell(`Closed \`${earlier.name}\`, with your edits to ${names}.`, undo);
-  if (isAgain) warn(`You edited ${names}, but the copy on disk has changed too, and is shown instead. Undo restores your edits.`);
+  if (isAgain)
+    warn(`You edited ${names}, but the copy on disk has changed too, and is shown instead. Undo restores your edits.`);
 }
 
 /** An edit holds in a folder that is opened again, unless the disk has another text than it was made to. */

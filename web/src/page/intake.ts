@@ -54,7 +54,9 @@ async function walk(entry: FileSystemEntry): Promise<Picked[]> {
 
 export async function take(files: Picked[], destination: Destination): Promise<void> {
   if (files.length === 0)
-    return complain("The browser returned no files. A symbolic link in the folder can cause this. If the folder isn't empty, drop it here instead.");
+    return complain(
+      "The browser returned no files. A symbolic link in the folder can cause this. If the folder isn't empty, drop it here instead.",
+    );
   const name = nameOf(files);
   if (destination === "editor" || destination === "repository") {
     if (files.some(({ path }) => path.includes("/"))) return openFolder(files, name);

@@ -164,8 +164,7 @@ export async function addSource(
   };
   if (!(await putSource(source))) return null;
   followDump(source);
-  if (earlier.length > 0)
-    tell(`\`${source.name}\` replaced \`${earlier[0]?.name}\`.`, displace(earlier, source));
+  if (earlier.length > 0) tell(`\`${source.name}\` replaced \`${earlier[0]?.name}\`.`, displace(earlier, source));
   return source;
 }
 
