@@ -60,7 +60,7 @@ func (f *Found) Accept(names []string) {
 			}
 		}
 		if !used {
-			f.notes = append(f.notes, "`"+name+"` is given with --accept, but matches no breaking change.")
+			f.notes = append(f.notes, "`"+name+"` is listed as accepted, but matches no breaking change.")
 		}
 	}
 }
