@@ -54,7 +54,7 @@ func (r *run) withoutNumberFormats(causes field.ErrorList) field.ErrorList {
 		format, _, _ := strings.Cut(rest, ":")
 		if wanted := map[string]string{"int32": "integer", "int64": "integer", "float": "number", "double": "number"}[format]; wanted != "" && cause.Type == field.ErrorTypeTypeInvalid {
 			given := "number"
-			switch value, _ := (exchange.Mending{Value: object}).Locate(cause.Field, nil).Get(object); value.(type) {
+			switch value, _ := (exchange.Repair{Value: object}).Locate(cause.Field, nil).Get(object); value.(type) {
 			case bool:
 				given = "boolean"
 			case map[string]any:

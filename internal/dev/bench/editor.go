@@ -166,7 +166,9 @@ func (r run) editTimes(name string, large, small files, file string) error {
 	if err = errors.Join(err, sides[0].stop(), sides[1].stop()); err != nil {
 		return err
 	}
-	median := func(all []time.Duration) float64 { return slices.Sorted(slices.Values(all))[len(all)/2].Seconds() * 1000 }
+	median := func(all []time.Duration) float64 {
+		return slices.Sorted(slices.Values(all))[len(all)/2].Seconds() * 1000
+	}
 	for i, event := range []string{"shown", "cleared"} {
 		many, one := median(times[0][i]), median(times[1][i])
 		report("lsp: "+name+", "+event, many/one, "times that of it alone", "<= 3", many/one <= 3, fmt.Sprintf("%.2f ms, %.2f ms", many, one))

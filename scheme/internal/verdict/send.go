@@ -39,7 +39,8 @@ func (c *Checker) send(pass *analyzer.Pass, trace func(protocol.Step)) error {
 	if err != nil {
 		return err
 	}
-	if schemacheck.HoldsHugeQuantity(pass.Object.Value) && slices.ContainsFunc(pass.Schema().Problems, func(p schemacheck.Problem) bool { return p.Code == diag.Limit }) {
+	if schemacheck.MayHoldHugeQuantity(pass.Body) && schemacheck.HoldsHugeQuantity(pass.Object.Value) &&
+		slices.ContainsFunc(pass.Schema().Problems, func(p schemacheck.Problem) bool { return p.Code == diag.Limit }) {
 		return errors.New("a value exceeds Kindscope's limit, so the server's rules weren't run")
 	}
 	schema := func(scope schemacheck.Scope) schemacheck.Result {

@@ -63,3 +63,17 @@ func TestScenarios(t *testing.T) {
 		return text
 	})
 }
+
+// Users keep these IDs in .kindscope.yaml, so a change of wording must not change them.
+func TestAReleasedIDStaysTheSame(t *testing.T) {
+	e := explorer()
+	for _, c := range []struct{ old, current, id string }{
+		{"{type: object, x-kubernetes-preserve-unknown-fields: true}", "{type: object}", "22a49869"},
+		{"{type: array, items: {type: string}}", "{type: array, items: {type: string}, x-kubernetes-list-type: set}", "dc481017"},
+		{"{type: string}", "{type: string, maxLength: 5}", "0d858dec"},
+	} {
+		if changes := between(t, e, widgets(c.old), widgets(c.current)).Changes; len(changes) != 1 || changes[0].ID != c.id {
+			t.Errorf("%s: want %s, got %+v", c.current, c.id, changes)
+		}
+	}
+}

@@ -143,9 +143,9 @@ func (f *fieldComparer) fields(n *node) {
 	switch wasOpen := !before.Closed(); {
 	case f.lossy:
 	case wasOpen && after.Closed(), before.PreserveUnknown && !after.PreserveUnknown && after.Type == "array":
-		f.changed(n, true, "no longer keeps unknown fields")
+		f.changed(n, true, "no longer keeps fields that it doesn't name")
 	case !before.PreserveUnknown && after.PreserveUnknown, !wasOpen && after.Values() != nil:
-		f.changed(n, false, "now keeps unknown fields")
+		f.changed(n, false, "now keeps fields that it doesn't name")
 	}
 	if !before.Embedded && after.Embedded {
 		f.constrained(n, true, "to be an object with `apiVersion` and `kind`")
@@ -185,7 +185,7 @@ func (f *fieldComparer) added(n *node) {
 	case f.demanded(holder, n.name):
 		f.note(n, protocol.Added, true, "is added, and required (`%s`)", n.after.TypeName())
 	case f.defaulted(n.after) && (holder.MaxProperties != nil || len(holder.Enum) > 0):
-		f.note(n, protocol.Added, true, "is added (`%s`), with a default that counts against the limits of its parent object", n.after.TypeName())
+		f.note(n, protocol.Added, true, "is added (`%s`), with a default that counts against the limits of what holds it", n.after.TypeName())
 	default:
 		f.note(n, protocol.Added, false, "is added (`%s`)", n.after.TypeName())
 	}

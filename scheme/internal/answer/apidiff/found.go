@@ -36,6 +36,7 @@ func (f *Found) record(c change, thing string) {
 }
 
 // identify gives each change an ID that covers all its places, so that accepting it accepts no later one.
+// Users keep IDs in .kindscope.yaml, and the message is part of the ID, so the message of a breaking change must not be reworded.
 func (f *Found) identify() {
 	hashes := map[string]hash.Hash{}
 	for _, c := range f.changes {

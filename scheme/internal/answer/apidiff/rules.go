@@ -122,10 +122,10 @@ func (f *fieldComparer) branches(n *node) {
 	switch forms := schemacheck.Branches(after); {
 	case !changed:
 	case len(branchesOf(after)) == 0:
-		f.changed(n, false, "no longer has alternative schemas")
+		f.changed(n, false, "no longer has a choice of forms")
 	case breaking:
-		f.changed(n, true, "its set of alternative schemas changes to `%s`, which may refuse values that were valid before", fieldpath.Shorten(forms, 200))
+		f.changed(n, true, "its choice of forms changes to `%s`, which may refuse what passed", fieldpath.Shorten(forms, 200))
 	default:
-		f.changed(n, false, "its set of alternative schemas changes to `%s`, which accepts everything that was valid before", fieldpath.Shorten(forms, 200))
+		f.changed(n, false, "its choice of forms changes to `%s`, which accepts everything that was valid before", fieldpath.Shorten(forms, 200))
 	}
 }

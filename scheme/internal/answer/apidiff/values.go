@@ -200,7 +200,7 @@ func (f *fieldComparer) pattern(n *node) {
 	if harmless {
 		effect = "accepts everything that was valid before"
 	} else if err != nil {
-		effect = "may refuse values that were valid before"
+		effect = "may refuse what passed"
 	}
 	if old == "" {
 		f.constrained(n, !harmless, fmt.Sprintf("the pattern `%s`, which %s", current, effect))
@@ -248,7 +248,7 @@ func (f *fieldComparer) merging(n *node) {
 		if single := before.MaxItems != nil && *before.MaxItems <= 1; current == "atomic" || stillUnique || single {
 			f.changed(n, false, "the list is now %s, no longer %s", current, old)
 		} else {
-			f.changed(n, true, "the list is now %s, no longer %s, and refuses duplicates", current, old)
+			f.changed(n, true, "the list is now %s, no longer %s, and refuses repeats", current, old)
 		}
 	}
 	if wasAtomic := before.MapType == "atomic"; wasAtomic != (after.MapType == "atomic") {

@@ -42,7 +42,7 @@ func unexpectedRefusal(s step, response server.Response, refusal string) *failur
 	f := &failure{at: s.object, message: "the server refuses " + s.what + ", and the case doesn't expect that", refusal: refusal}
 	// The order of the causes differs from run to run.
 	for _, cause := range response.Causes {
-		path := exchange.Mending{Value: s.object.Value.(map[string]any)}.Locate(cause.Field, cause.Value)
+		path := exchange.Repair{Value: s.object.Value.(map[string]any)}.Locate(cause.Field, cause.Value)
 		if cause.Field != "<nil>" && (f.path == nil || path.String() < f.path.String()) {
 			f.path = path
 		}

@@ -81,7 +81,7 @@ func (i *installer) judge(ctx context.Context, suites []*suite) {
 			continue
 		}
 		for _, problem := range i.errorsOf(d.value) {
-			problem, _ = d.mark(problem, exchange.Mending{Value: d.value}.Locate(problem.Path, nil))
+			problem, _ = d.mark(problem, exchange.Repair{Value: d.value}.Locate(problem.Path, nil))
 			if i.isUnusable[d] = i.isUnusable[d] || !isAboutCost(problem); !isNeeded[d] && isAboutCost(problem) {
 				problem.Severity, problem.Message = diag.Warning, problem.Message+". This file is only for a preview feature set, which no test asks for"
 			}

@@ -14,7 +14,7 @@ import (
 
 // Priorities returns the priority orders and every contested name.
 func Priorities(c *catalog.Catalog) protocol.Priorities {
-	answer := protocol.Priorities{Contests: contests(c), Notes: slices.Concat(c.Missing, c.Rivalries())}
+	answer := protocol.Priorities{Contests: contests(c), Notes: slices.Concat(c.Missing, c.OverlapNotes())}
 	for _, pattern := range restmapper.PriorityOrder(c.Groups) {
 		answer.Resources = append(answer.Resources, protocol.PriorityEntry{
 			Group: pattern.Group, Version: pattern.Version, Reason: pattern.Reason, Source: c.SourceOf(pattern.String()),

@@ -111,8 +111,8 @@ func (c *Catalog) OriginOf(entry *Entry) string {
 	return entry.CRD.Origin() + ", which is used instead of " + spelling.Join(entry.ChosenOver, "and")
 }
 
-// Rivalries has a note for each pair of packs that declare the same CRDs, saying which pack is used.
-func (c *Catalog) Rivalries() (notes []string) {
+// OverlapNotes has a note for each pair of packs that declare the same CRDs, saying which pack is used.
+func (c *Catalog) OverlapNotes() (notes []string) {
 	shared := map[[2]string][]string{}
 	for crd, losers := range c.chosenOver {
 		for _, loser := range losers {

@@ -100,7 +100,9 @@ func ParseCRD(raw []byte) (*CRD, error) {
 		} `json:"spec"`
 	}
 	if err := unmarshalUnstructured(raw, &object); err != nil {
-		return nil, fmt.Errorf("a CRD has a field of the wrong type: %w", err)
+		// The decoder would print the whole definition of an unnamed struct.
+		cause, _, _ := strings.Cut(err.Error(), " of type struct {")
+		return nil, fmt.Errorf("a CRD has a field of the wrong type: %s", cause)
 	}
 	spec, names := object.Spec, object.Spec.Names
 	crd := &CRD{

@@ -111,7 +111,7 @@ func (s *Source) noteFailures(failures []error) {
 	for _, failure := range failures {
 		var unknown unrecognisedError
 		if !errors.As(failure, &unknown) {
-			unreadable = append(unreadable, strings.TrimSuffix(failure.Error(), "."))
+			unreadable = append(unreadable, strings.TrimSuffix(strings.ReplaceAll(failure.Error(), "\n", "; "), "."))
 		} else if !unknown.expected {
 			unrecognised = append(unrecognised, unknown.file)
 		}

@@ -96,7 +96,7 @@ func splitWarning(warning string) (named, message string, offending any) {
 func placeDecodingError(object map[string]any, text string) (path fieldpath.Path, message string) {
 	message = "the server can't decode this: " + strings.TrimPrefix(text, "json: ")
 	if field, _, found := strings.Cut(text, ": Invalid value"); found {
-		path = exchange.Mending{Value: object}.Locate(field, nil)
+		path = exchange.Repair{Value: object}.Locate(field, nil)
 	}
 	mistyped := goTypeError().FindStringSubmatch(text)
 	typeNames := map[string]string{"string": "a string", "number": "a number", "bool": "a boolean", "array": "a list", "object": "a map"}

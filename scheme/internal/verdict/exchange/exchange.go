@@ -22,7 +22,7 @@ type Exchange struct {
 	AsWritten server.Response
 	// Undecodable are the schema's problems at which a server would stop.
 	Undecodable []schemacheck.Problem
-	Mending
+	Repair
 
 	merged map[string]any
 }
@@ -34,7 +34,7 @@ var errUndecodable = errors.New("the rules can't decode this object")
 // set. That means that the schema, rather than the rules' Go types, decides which fields exist.
 func Send(handle server.Handler, request server.Request, object *manifest.Object, schema func(schemacheck.Scope) schemacheck.Result, ownSchema bool) (*Exchange, error) {
 	response := handle(request)
-	x := &Exchange{Response: response, AsWritten: response, Mending: Mending{Value: object.Value}}
+	x := &Exchange{Response: response, AsWritten: response, Repair: Repair{Value: object.Value}}
 	var found schemacheck.Result
 	if ownSchema || response.Undecodable != "" {
 		found = schema(schemacheck.Whole)
@@ -48,7 +48,7 @@ func Send(handle server.Handler, request server.Request, object *manifest.Object
 		}
 		return x, nil
 	}
-	x.Mending = repair(object.Value, x.Undecodable)
+	x.Repair = repair(object.Value, x.Undecodable)
 	if strings.EqualFold(object.GVK.Kind, request.Resource.Kind) {
 		x.Value["kind"] = request.Resource.Kind
 	}

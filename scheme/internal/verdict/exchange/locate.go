@@ -34,7 +34,7 @@ var respellings = [][2]string{
 
 // Locate finds the path in the user's object for a field that the server names. Steps that the object lacks are kept
 // at the end of the path. If the offending value is given, Locate narrows the path to the key or item that has it.
-func (m Mending) Locate(field string, offending any) fieldpath.Path {
+func (m Repair) Locate(field string, offending any) fieldpath.Path {
 	// The validator of a PersistentVolumeClaim leaves out a level, also for a claim inside another object.
 	field = strings.Replace(field, "resources[storage]", "resources.requests.storage", 1)
 	object := m.Value

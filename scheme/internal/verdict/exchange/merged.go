@@ -17,12 +17,12 @@ func (x *Exchange) MergedValue() map[string]any {
 	return x.merged
 }
 
-// LocateMerged is Mending.Locate in MergedValue.
+// LocateMerged is Repair.Locate in MergedValue.
 func (x *Exchange) LocateMerged(field string, offending any) fieldpath.Path {
-	return Mending{Value: x.MergedValue()}.Locate(field, offending)
+	return Repair{Value: x.MergedValue()}.Locate(field, offending)
 }
 
-// Locate is Mending.Locate, allowing for the items that a merge has added to a list or moved in it.
+// Locate is Repair.Locate, allowing for the items that a merge has added to a list or moved in it.
 func (x *Exchange) Locate(field string, offending any) fieldpath.Path {
 	return x.FromMerged(x.LocateMerged(field, offending))
 }

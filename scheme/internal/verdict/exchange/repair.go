@@ -12,8 +12,8 @@ import (
 	"github.com/kindscope/kindscope/scheme/internal/verdict/schemacheck"
 )
 
-// Mending is a repaired copy of an object, in which the undecodable parts have been corrected or removed.
-type Mending struct {
+// Repair is a repaired copy of an object, in which the undecodable parts have been corrected or removed.
+type Repair struct {
 	Value map[string]any
 	// moved are the problems whose field was moved to their Target. removed are the paths that were deleted.
 	moved   []schemacheck.Problem
@@ -22,8 +22,8 @@ type Mending struct {
 	lossy bool
 }
 
-func repair(value map[string]any, problems []schemacheck.Problem) Mending {
-	m := Mending{Value: runtime.DeepCopyJSON(value)}
+func repair(value map[string]any, problems []schemacheck.Problem) Repair {
+	m := Repair{Value: runtime.DeepCopyJSON(value)}
 	for _, problem := range problems {
 		if problem.Meant != nil {
 			problem.At.Set(m.Value, problem.Meant)
@@ -44,7 +44,7 @@ func repair(value map[string]any, problems []schemacheck.Problem) Mending {
 }
 
 // Touched reports whether the repair removed a path, or one of its fields.
-func (m Mending) Touched(path fieldpath.Path) bool {
+func (m Repair) Touched(path fieldpath.Path) bool {
 	return slices.ContainsFunc(m.removed, func(removed fieldpath.Path) bool {
 		return path.Within(removed) || len(removed) > 1 && slices.Equal(path, removed.Parent())
 	})
@@ -52,13 +52,13 @@ func (m Mending) Touched(path fieldpath.Path) bool {
 
 // MayExplain reports whether the repair may itself have produced a cause at a path. Once
 // a value has been removed, that is true of any cause that relates one field to another.
-func (m Mending) MayExplain(cause server.Cause, path fieldpath.Path) bool {
+func (m Repair) MayExplain(cause server.Cause, path fieldpath.Path) bool {
 	relates := cause.Type == field.ErrorTypeNotFound || cause.Type == field.ErrorTypeForbidden || cause.Type == field.ErrorTypeInvalid && cause.Value == nil
 	return m.Touched(path) || m.lossy && relates
 }
 
 // Original converts a path in the repaired object to the path in the user's object.
-func (m Mending) Original(path fieldpath.Path) fieldpath.Path {
+func (m Repair) Original(path fieldpath.Path) fieldpath.Path {
 	for _, problem := range m.moved {
 		if path.Within(problem.Target) {
 			return problem.At.Child(path[len(problem.Target):]...)

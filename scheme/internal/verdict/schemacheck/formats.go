@@ -61,6 +61,21 @@ func isHugeQuantity(text string) bool {
 	return len(text)-len(strings.TrimLeft(text, "+-.0123456789")) > maxQuantityDigits || hugeExponent.MatchString(text)
 }
 
+// MayHoldHugeQuantity is a quick test of an object's JSON, so that most objects needn't be walked by HoldsHugeQuantity.
+// It looks for a very long number, or an `e` before at least four characters of a number.
+func MayHoldHugeQuantity(json []byte) bool {
+	length := 0
+	for i, c := range json {
+		if length++; (c < '0' || c > '9') && c != '+' && c != '-' && c != '.' {
+			length = 0
+		}
+		if length > maxQuantityDigits || length == len("1000") && i >= length && (json[i-length] == 'e' || json[i-length] == 'E') {
+			return true
+		}
+	}
+	return false
+}
+
 func isQuantity(text string) bool {
 	if isHugeQuantity(text) {
 		return false
