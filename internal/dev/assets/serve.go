@@ -46,7 +46,7 @@ func serve() error {
 		return err
 	}
 	close(built[rulesEngine.file()])
-	fmt.Println("The rules are built, and the page takes them up by itself. Ctrl-C stops the server.")
+	fmt.Println("The rules are built, and the page loads them automatically. Ctrl-C stops the server.")
 	if err := buildBuilders(); err != nil {
 		return err
 	}
