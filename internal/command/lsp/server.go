@@ -40,7 +40,7 @@ type Engine struct {
 // ErrNoShutdown ends a server that was told to exit before it was told to shut down. The protocol asks for exit status 1 then.
 var ErrNoShutdown = errors.New("the editor sent exit without shutdown")
 
-// server's fields belong to the goroutine that works through the queue, except for the first three.
+// server has the state of one session. The fields from handlers on belong to the goroutine that works through the queue.
 type server struct {
 	Options
 	stream jsonrpc2.Stream
