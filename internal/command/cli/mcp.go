@@ -168,14 +168,10 @@ func (c *mcpCall) useDownloadedPacks() error {
 	if err != nil || overview.FromDump || len(c.packs) > 0 {
 		return err
 	}
-	downloaded, err := c.cache.Choose([]string{protocol.AllPacks})
+	downloaded, err := c.packRefs([]string{protocol.AllPacks})
 	if err != nil {
 		return err
 	}
-	use := protocol.Use{Release: c.release, Gates: c.gates, Sources: c.from}
-	for _, pack := range downloaded {
-		use.Packs = append(use.Packs, pack.Ref())
-	}
-	_, err = protocol.Ask(c.explorer, use)
+	_, err = protocol.Ask(c.explorer, protocol.Use{Release: c.release, Gates: c.gates, Sources: c.from, Packs: downloaded})
 	return err
 }

@@ -21,19 +21,14 @@ import (
 // Find returns the nearest file at or above a path, within its Git repository, or "".
 func Find(path string) string {
 	for folder := path; ; folder = filepath.Join(folder, "..") {
-		if file := filepath.Join(folder, flagfile.Name); exists(file) {
+		if file := filepath.Join(folder, flagfile.Name); disk.Exists(file) {
 			return file
 		}
 		absolute, err := filepath.Abs(folder)
-		if err != nil || absolute == filepath.Dir(absolute) || exists(filepath.Join(folder, ".git")) {
+		if err != nil || absolute == filepath.Dir(absolute) || disk.Exists(filepath.Join(folder, ".git")) {
 			return ""
 		}
 	}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }
 
 type file struct {

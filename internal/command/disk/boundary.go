@@ -62,11 +62,10 @@ func (b *boundary) openFile(path string, flags int) (*os.File, error) {
 }
 
 func (b *boundary) exists(path string) bool {
-	lstat := os.Lstat
-	if b != nil {
-		lstat, path = b.root.Lstat, b.inRoot(path)
+	if b == nil {
+		return Exists(path)
 	}
-	_, err := lstat(path)
+	_, err := b.root.Lstat(b.inRoot(path))
 	return err == nil
 }
 

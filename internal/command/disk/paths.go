@@ -24,6 +24,12 @@ func RealPath(path string) (string, error) {
 	return filepath.Join(here, real), err
 }
 
+// Exists reports whether anything is at a path, even a link that leads nowhere.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // Within reports whether a path is a folder or lies under it, going by their names.
 func Within(folder, path string) bool {
 	relative, err := filepath.Rel(folder, path)

@@ -45,12 +45,12 @@ func SurroundingsOf(folder string, workspaces []string) Surroundings {
 	}
 	having := func(names ...string) string {
 		return nearest(func(folder string) bool {
-			return slices.ContainsFunc(names, func(name string) bool { return exists(filepath.Join(folder, name)) })
+			return slices.ContainsFunc(names, func(name string) bool { return Exists(filepath.Join(folder, name)) })
 		})
 	}
 	top := cmp.Or(
-		having(flagfile.Name), git, nearest(func(folder string) bool { return slices.Contains(workspaces, folder) && exists(folder) }),
-		having(append(konfig.RecognizedKustomizationFileNames(), "Chart.yaml")...), nearest(exists),
+		having(flagfile.Name), git, nearest(func(folder string) bool { return slices.Contains(workspaces, folder) && Exists(folder) }),
+		having(append(konfig.RecognizedKustomizationFileNames(), "Chart.yaml")...), nearest(Exists),
 	)
 	skipped := nearest(func(folder string) bool {
 		name := filepath.Base(folder)
@@ -60,9 +60,4 @@ func SurroundingsOf(folder string, workspaces []string) Surroundings {
 		return Surroundings{}
 	}
 	return Surroundings{Top: top, Folder: cmp.Or(skipped, top)}
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

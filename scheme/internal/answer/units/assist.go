@@ -6,7 +6,6 @@ import (
 	"path"
 	"strings"
 
-	"github.com/kindscope/kindscope/internal/model/diag"
 	"github.com/kindscope/kindscope/internal/model/protocol"
 	"github.com/kindscope/kindscope/scheme/internal/answer/explain"
 	"github.com/kindscope/kindscope/scheme/internal/text/document"
@@ -28,24 +27,21 @@ func (f Folder) Complete(cursor protocol.Place) []protocol.Completion {
 func (f Folder) Hover(cursor protocol.Place) protocol.Field {
 	at := f.cursorAt(cursor)
 	checker := at.part.Checker()
-	parsed := at.doc.Parse(checker.MaxDocumentBytes)
 	if chart := f.chartOf(cursor.File); chart != "" {
-		return explain.HoverValue(explain.SchemaOfChart(f.Files, chart), parsed, at.line, at.column)
+		return explain.HoverValue(explain.SchemaOfChart(f.Files, chart), at.doc, at.line, at.column)
 	}
-	return explain.HoverInFile(checker.Catalog, checker.Rules, at.target, parsed, at.line, at.column)
+	return explain.HoverInFile(checker.Catalog, checker.Rules, at.target, at.doc, at.line, at.column)
 }
 
 // cursor is a place in one document, which may be a patch that is written in a string.
 type cursor struct {
-	doc          document.Document
+	doc          *document.Parsed
 	line, column int
 	// part has the CRDs that count there.
 	part *workspace.Part
 	// target is the `target` that a kustomization gives the document as a patch, or nil.
 	target any
 }
-
-func (c cursor) inFile(span diag.Span) diag.Span { return c.doc.InFile(span) }
 
 func (f Folder) read(path string) *document.File {
 	// A file that can't be read has nothing to explain.
@@ -61,25 +57,26 @@ func (f Folder) cursorAt(place protocol.Place) cursor {
 			file = document.NewEditorFile(withoutActions(file.Text()))
 		}
 	}
-	at.moveInto(file, place, 0)
-	parsed := at.doc.Parse(f.Checker().MaxDocumentBytes)
-	field, start, isInValue := parsed.ValueAround(at.line, at.column)
+	maxBytes := f.Checker().MaxDocumentBytes
+	at.moveInto(file, place, 0, maxBytes)
+	field, start, isInValue := at.doc.ValueAround(at.line, at.column)
 	if isInValue && start.Line < at.line && (field.Key() == "patch" || field.Parent().Key() == "patchesStrategicMerge") {
-		at.target, _ = field.Parent().Child("target").Get(parsed.Value)
-		at.moveInto(document.NewEditorFile(blockAfter(parsed.Lines(), start.Line)), place, at.inFile(start).Line)
+		at.target, _ = field.Parent().Child("target").Get(at.doc.Value)
+		at.moveInto(document.NewEditorFile(blockAfter(at.doc.Lines(), start.Line)), place, at.doc.InFile(start).Line, maxBytes)
 	}
 	return at
 }
 
-// moveInto finds the document at a place, in a text that starts after some lines of the file.
-func (c *cursor) moveInto(text *document.File, place protocol.Place, linesBefore int) {
-	c.doc = document.Document{Line: linesBefore + 1, Column: 1}
+// moveInto parses the document at a place, in a text that starts after some lines of the file.
+func (c *cursor) moveInto(text *document.File, place protocol.Place, linesBefore, maxBytes int) {
+	found := document.Document{Line: linesBefore + 1, Column: 1}
 	for doc := range text.WholeDocuments() {
 		if doc.Line += linesBefore; doc.Line > place.Line {
 			break
 		}
-		c.doc = doc
+		found = doc
 	}
+	c.doc = found.Parse(maxBytes)
 	if c.line, c.column = place.Line-c.doc.Line+1, place.Column; c.line == 1 {
 		c.column -= c.doc.Column - 1
 	}

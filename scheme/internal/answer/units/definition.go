@@ -21,7 +21,7 @@ import (
 // Definition finds what a place refers to. On a key that is the field in a CRD, and on a value an object or a file.
 func (f Folder) Definition(ctx context.Context, cursor protocol.Place) ([]diag.Related, error) {
 	at := f.cursorAt(cursor)
-	parsed := at.doc.Parse(f.Checker().MaxDocumentBytes)
+	parsed := at.doc
 	field, onKey, isFound := parsed.PathAt(at.line, at.column)
 	if !isFound {
 		return nil, nil
@@ -38,7 +38,7 @@ func (f Folder) Definition(ctx context.Context, cursor protocol.Place) ([]diag.R
 			return places, nil
 		}
 	}
-	targets, err := f.targetsAt(ctx, cursor, at.inFile(parsed.ValueSpan(field)))
+	targets, err := f.targetsAt(ctx, cursor, parsed.InFile(parsed.ValueSpan(field)))
 	if len(targets) == 0 && err == nil && written != "" {
 		targets = f.objectsNamed(ctx, at.part, written, kindTest(parsed.Value, field))
 	}
